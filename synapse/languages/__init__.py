@@ -1,0 +1,71 @@
+"""Source to facts, one package for each language, and the table that says which reads what.
+
+Importing this module loads no grammar: a run that finds nothing changed needs only the table.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from typing import Final, NamedTuple, cast
+
+from synapse.model.errors import InvalidInputError
+from synapse.model.language import Language
+from synapse.model.settings import SETTINGS_FILE
+
+
+class Entry(NamedTuple):
+    """`package` provides `LANGUAGES[name]`. A configuration file has no symbols."""
+
+    package: str
+    extensions: str
+    grammar: str
+    configuration: str = ""  # a pattern for the end of a path, from a folder boundary
+
+
+ENTRIES: Final = {
+    "python": Entry("python", ".py .pyi .pyw", "tree_sitter_python", r"pyproject\.toml|setup\.cfg"),
+}
+
+
+@cache
+def language(name: str) -> Language:
+    package = import_module(f"{__name__}.{ENTRIES[name].package}")
+    return cast(Language, package.LANGUAGES[name])
+
+
+def family(name: str) -> str:
+    """Languages of one family call one another directly."""
+    return ENTRIES[name].package
+
+
+class Classifier:
+    """Tells the language of a path. `extensions` are the further ones of the settings."""
+
+    def __init__(self, extensions: Mapping[str, str]) -> None:
+        self._by_extension = {
+            e: n for n, entry in ENTRIES.items() for e in entry.extensions.split()
+        }
+        for extension, name in extensions.items():
+            if name not in ENTRIES:
+                raise InvalidInputError(
+                    f"{SETTINGS_FILE}: extensions: {name!r} is not one of {', '.join(ENTRIES)}"
+                )
+            self._by_extension["." + extension.lower().lstrip(".")] = name
+        self._longest = max(extension.count(".") for extension in self._by_extension)
+        patterns = (f"(?P<{n}>{e.configuration})" for n, e in ENTRIES.items() if e.configuration)
+        self._configuration = re.compile(rf"(?:^|/)(?:{'|'.join(patterns)})\Z")
+
+    def __call__(self, path: str) -> str | None:
+        found, dot = None, len(path)
+        for _ in range(self._longest):
+            dot = max(path.rfind(".", 0, dot), 0)
+            found = self._by_extension.get(path[dot:].lower(), found)
+        if found is None and (match := self._configuration.search(path)):
+            return match.lastgroup
+        return found
+
+
+def is_configuration(name: str, path: str) -> bool:
+    pattern = ENTRIES[name].configuration
+    return bool(pattern and re.search(rf"(?:^|/)(?:{pattern})\Z", path))

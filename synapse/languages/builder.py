@@ -1,0 +1,201 @@
+"""Collects the facts of one file while an extractor reads it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import astuple
+
+from synapse.model import expressions as x
+from synapse.model.expressions import UNKNOWN, Call, Expr, Local
+from synapse.model.facts import Body, Declaration, Definition, Diagnostic, EdgeKind, Facts
+from synapse.model.ids import FUNCTION_KINDS, MODULE_NAME, format_id
+from synapse.model.text import line_starts, measure
+
+_LONGEST_SUMMARY = 240
+_MOST_INLINED = 24  # slots that one declaration may take in
+_LEAVES = frozenset({x.Unknown, x.Outside, x.Name, x.Import, x.Scope, str, int, bool})
+_CALLS, _REFERENCES = int(EdgeKind.CALLS), int(EdgeKind.REFERENCES)
+
+
+class Builder:
+    """Definitions are opened and closed in source order; sites belong to those that are open."""
+
+    def __init__(self, path: str, source: bytes) -> None:
+        self.path, self.source = path, source
+        self.module = format_id(path, MODULE_NAME, "module")
+        self.outline = [
+            Definition(self.module, MODULE_NAME, MODULE_NAME, "module", -1, 0, len(source), 0)
+        ]
+        self.slots: list[Expr] = []
+        self.place = 0  # in the outline, of the innermost open definition
+        self.caller = 0  # of the innermost open function, else the module
+        self.prefix = ""  # of the qualified names that are opened next
+        self._open: list[tuple[int, int, str]] = []
+        self._ordinals: dict[tuple[str, str], int] = {}
+        self._shared: dict[Expr, Local] = {}
+        self._declarations: list[tuple[str, str, Expr, str]] = []
+        self._sites: list[tuple[int, int, int]] = []
+        self._offsets: list[int] = []
+        self._inlined = 0
+
+    def open(
+        self,
+        name: str,
+        kind: str,
+        span: tuple[int, int],
+        name_start: int,
+        *,
+        signature: str = "",
+        doc: str = "",
+        tags: Iterable[str] = (),
+        qualifier: str = "",
+        scoping: bool = True,
+        member: bool = True,
+    ) -> Definition:
+        """Start a definition. Its id is final; its other fields may be set until `finish`.
+
+        `qualifier` goes before the name, as the receiver of a Go method does. Without `scoping`,
+        the definitions inside do not get its name. Without `member`, it gets no `MEMBER_OF` edge
+        to the definition around it.
+        """
+        name = name or "_"  # the grammar made up a missing name
+        qualified = f"{self.prefix}{qualifier}.{name}" if qualifier else self.prefix + name
+        ordinal = self._ordinals[qualified, kind] = self._ordinals.get((qualified, kind), -1) + 1
+        definition = Definition(
+            format_id(self.path, qualified, kind, ordinal),
+            name,
+            qualified,
+            kind,
+            self.place,
+            span[0],
+            span[1],
+            name_start,
+            _one_line(signature),
+            _one_line(doc),
+            tuple(tags),
+        )
+        around = self.outline[self.place].id if self.place and member else ""
+        self._open.append((self.place, self.caller, self.prefix))
+        self.place = len(self.outline)
+        self.outline.append(definition)
+        if around:
+            self.link(EdgeKind.MEMBER_OF, x.Scope("", around))
+        if kind in FUNCTION_KINDS:
+            self.caller = self.place
+        if scoping:
+            self.prefix = qualified + "."
+        return definition
+
+    @property
+    def outer_caller(self) -> int:
+        """`caller` as it was before the last `open`: where decorators and defaults run."""
+        return self._open[-1][1]
+
+    def close(self) -> None:
+        self.place, self.caller, self.prefix = self._open.pop()
+
+    def declare(self, scope: str, name: str, value: Expr, symbol: str = "") -> None:
+        """Make `name` visible to the project. `value` may use slots that are filled later."""
+        self._declarations.append((scope, name, value, symbol))
+
+    def slot(self, expr: Expr) -> Local:
+        """`expr`, evaluated once. Equal expressions share a slot."""
+        if type(expr) is Local:
+            return expr
+        local = self._shared.get(expr)
+        if local is None:
+            local = self._shared[expr] = self.reserve(expr)
+        return local
+
+    def reserve(self, expr: Expr = UNKNOWN) -> Local:
+        """A slot of its own, to `fill` later: a hoisted name, or a call whose lambdas need it."""
+        self.slots.append(expr)
+        return Local(len(self.slots) - 1)
+
+    def fill(self, local: Local, expr: Expr) -> None:
+        self.slots[local.index] = expr
+
+    def call(self, call: Call, at: int, reserved: Local | None = None) -> Local:
+        """A call site whose name starts at the offset `at`. Gives its result."""
+        if reserved is None:
+            reserved = Local(len(self.slots))
+            self.slots.append(call)
+        else:
+            self.slots[reserved.index] = call
+        self._sites.append((_CALLS, self.caller, reserved.index))
+        self._offsets.append(at)
+        return reserved
+
+    def reference(self, expr: Expr, at: int) -> Local:
+        """A use without a call. It is an edge only if `expr` turns out to be a symbol."""
+        local = self.slot(expr)
+        self._sites.append((_REFERENCES, self.place, local.index))
+        self._offsets.append(at)
+        return local
+
+    def link(self, kind: EdgeKind, target: Expr, at: int = -1, source: Expr | None = None) -> None:
+        """An edge to what `target` is, or is an instance of, from the open definition or `source`.
+
+        `IMPORTS` and `EXPORTS` start at the module, and `INVOKES_COMMAND` at the open function.
+        `IMPORTS` ends at the module of the target's file. `EXTENDS` becomes `IMPLEMENTS` from a
+        class to an interface. For `OVERRIDES`, `Attr(own instance, name)` seeks along each base.
+        """
+        if source is not None:
+            owner = ~self.slot(source).index
+        elif kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS):
+            owner = 0
+        else:
+            owner = self.caller if kind is EdgeKind.INVOKES_COMMAND else self.place
+        self._sites.append((int(kind), owner, self.slot(target).index))
+        self._offsets.append(at)
+
+    def finish(self, unparsed: Iterable[tuple[int, int]] = ()) -> Facts:
+        measure(self.outline, self.source)
+        declarations = []
+        for scope, name, value, symbol in self._declarations:
+            self._inlined = 0
+            declarations.append(Declaration(scope, name, self._inline(value), symbol))
+        body = Body([definition.id for definition in self.outline], self.slots, self._sites)
+        return Facts(self.outline, declarations, body, self._offsets, self._diagnose(unparsed))
+
+    def _inline(self, value: Any) -> Any:
+        """`value` without slots, so that other files can evaluate it and edits can compare it."""
+        kind = type(value)
+        if kind in _LEAVES:
+            return value
+        if kind is Local:
+            self._inlined += 1
+            if self._inlined > _MOST_INLINED:
+                return UNKNOWN
+            return self._inline(self.slots[value.index])
+        if kind is tuple:
+            return tuple([self._inline(item) for item in value]) if value else value
+        if kind is x.Attr:
+            return x.Attr(self._inline(value.base), value.name)
+        if kind is x.Passed:
+            return UNKNOWN
+        if kind is Call:
+            # Only the first arguments, and no keywords, say anything about the result's type.
+            callee, types = self._inline(value.callee), self._inline(value.type_args)
+            rest = (UNKNOWN,) * len(value.args[3:])
+            args = self._inline(value.args[:3]) + rest
+            return Call(callee, args, (UNKNOWN,) * len(value.keywords), types)
+        return kind(*[f if type(f) in _LEAVES else self._inline(f) for f in astuple(value)])
+
+    def _diagnose(self, unparsed: Iterable[tuple[int, int]]) -> list[Diagnostic]:
+        if not (ranges := list(unparsed)):
+            return []
+        starts = line_starts(self.source)
+        lines = dict.fromkeys(
+            (bisect_right(starts, start), bisect_right(starts, max(start, end - 1)))
+            for start, end in ranges
+        )
+        spans = [f"{first}" if first == last else f"{first}-{last}" for first, last in lines]
+        more = f" and {len(spans) - 5} more" if len(spans) > 5 else ""
+        message = f"could not parse line {', '.join(spans[:5])}{more}"
+        return [Diagnostic(self.path, "syntax-error", message)]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text[: 4 * _LONGEST_SUMMARY].split())[:_LONGEST_SUMMARY] if text else ""

@@ -1,0 +1,170 @@
+"""How Python finds modules and members."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import Final
+
+from synapse.languages.python.standard import GLOBALS, STANDARD_MODULES
+from synapse.model.expressions import OUTSIDE, Scope, Special
+from synapse.model.facts import PRELUDE
+from synapse.model.ids import module_id
+from synapse.model.language import Rules, World
+from synapse.model.values import Class, Closure, Env, Instance, Items, Value, several, unnamed
+
+STUB: Final = "builtins.stub"
+BUILTINS: Final = PRELUDE + STUB
+ITERATE: Final = "iterate"
+SUBMODULE: Final = "submodule"  # what `from package import name` gives, if that is a module
+LIBRARY: Final = "python:library"  # the scope of a standard module that the stub describes
+
+# Each module says that the folders above it exist, for namespace packages; each `__init__.py` says
+# where the package of its name is.
+FOLDERS: Final = "python:folder:"
+PACKAGES: Final = "python:package:"
+ROOTS: Final = "python:roots"
+
+_DESCRIBED = frozenset(
+    {"typing", "typing_extensions", "collections", "contextlib", "contextvars", "copy"}
+    | {"queue", "asyncio", "weakref", "itertools", "concurrent", "builtins"}
+)
+_SYNONYMS = {
+    name: described
+    for described, names in {
+        "list": "List MutableSequence deque Deque",
+        "set": "Set FrozenSet frozenset AbstractSet MutableSet WeakSet",
+        "dict": "Dict Mapping MutableMapping OrderedDict defaultdict DefaultDict ChainMap "
+        "WeakKeyDictionary WeakValueDictionary",
+        "Iterable": "Iterable Collection AsyncIterable Reversible ValuesView KeysView",
+        "Iterator": "Iterator Generator AsyncIterator AsyncGenerator",
+        "Sequence": "Sequence",
+        "ContextManager": "ContextManager AbstractContextManager AsyncContextManager "
+        "AbstractAsyncContextManager",
+        "ContextVar": "ContextVar",
+        "Queue": "Queue SimpleQueue LifoQueue PriorityQueue",
+        "Future": "Future Task",
+        "ReferenceType": "ReferenceType ref",
+        "chain": "chain islice cycle",
+        "copy": "copy deepcopy",
+    }.items()
+    for name in names.split()
+}
+_STEPS = {"enter": ("__enter__", "__aenter__"), "index": ("__getitem__",)}
+
+
+class PythonRules(Rules):
+    prelude = BUILTINS
+    builtins = GLOBALS
+    constructors = ("__init__",)
+    element_step = ITERATE
+
+    def module(self, world: World, origin: str, spec: str) -> Value:
+        folder = posixpath.dirname(origin)
+        return world.remember(("python", folder, spec), lambda: _find(world, folder, spec))
+
+    def member(self, world: World, value: Value, name: str) -> Value:
+        if type(value) is Scope:
+            return _module_member(world, value, name)
+        if name == "__class__" and type(value) is Instance:
+            return Class(value.type, value.args)
+        found = world.plain_member(value, name)
+        if found is None and isinstance(value, Class | Instance | Closure):
+            inherent = name.startswith("__") or type(value) is Closure
+            return OUTSIDE if inherent or _is_builtin(value) else None
+        return found
+
+    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+        found = world.member(world.evaluate(expr.operands[0]), expr.words[0])
+        return found if type(found) is Scope else None
+
+    def step(self, world: World, value: Value, name: str) -> Value:
+        if type(value) is Items:
+            return several(value.items[int(name) :][:1] if name.isdigit() else value.items)
+        if name.isdigit():  # a constant index, which only a tuple tells apart
+            name = "index"
+        if type(value) is Class:  # `Box[int]`, or the members of an enumeration
+            return value if name == "index" else world.instance(value)
+        if name == ITERATE:
+            iterator = _run(world, value, ("__iter__", "__aiter__"))
+            return _run(world, iterator, ("__next__", "__anext__"))
+        if name == "enter" and type(value) is Instance and not _is_builtin(value):
+            # What an outside base's `__enter__` returns is nearly always the object itself.
+            inherited = all(
+                world.member(value, method) in (None, OUTSIDE) for method in _STEPS[name]
+            )
+            if inherited:
+                return value
+        return _run(world, value, _STEPS[name])
+
+
+def _find(world: World, folder: str, spec: str) -> Value:
+    name = spec.lstrip(".")
+    relative = name.replace(".", "/")
+    if dots := len(spec) - len(name):
+        return _module_at(world, join(folder, "../" * (dots - 1) + relative))
+    top = name.partition(".")[0]
+    if top in _DESCRIBED:
+        return Scope(LIBRARY)
+    if top in STANDARD_MODULES:
+        return OUTSIDE
+    bare_folder = None
+    for root in _roots(world, folder, top):
+        found = _module_at(world, join(root, relative))
+        if found and found.symbol:
+            return found
+        bare_folder = bare_folder or found
+        if world.has_file(join(root, f"{top}/__init__.py")):
+            return found
+    return bare_folder or OUTSIDE
+
+
+def _roots(world: World, folder: str, top: str) -> Iterator[str]:
+    """Where an absolute import is sought: the nearest folders first, then the whole project."""
+    while folder:
+        if not world.has_file(f"{folder}/__init__.py"):
+            yield from (folder, f"{folder}/src")
+        folder = posixpath.dirname(folder)
+    yield from ("", "src")
+    for declaration in world.declared(ROOTS, "roots"):
+        assert type(declaration.value) is Special
+        yield from declaration.value.words
+    homes = world.declared_in(PACKAGES + top)
+    tops = [home for home in homes if not world.has_file(join(home, "__init__.py"))]
+    # Among tests and examples, a package of a dependency's name is a stand-in, not the real one.
+    if len(tops) == 1 and posixpath.basename(tops[0]) in ("src", "lib", "python"):
+        yield tops[0]
+
+
+def _module_at(world: World, path: str) -> Scope | None:
+    for ending in ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".PY"):
+        file = (path + ending).lstrip("/")
+        if world.has_file(file):
+            return Scope(file, module_id(file))
+    if not path or world.declared(FOLDERS + path, "exists"):
+        return Scope(join(path, "__init__.py"))
+    return None
+
+
+def _module_member(world: World, module: Scope, name: str) -> Value:
+    if module.key == LIBRARY:
+        if name in ("abc", "futures"):
+            return module
+        return world.value_of(world.declared(BUILTINS, _SYNONYMS.get(name, ""))) or OUTSIDE
+    found = world.plain_member(module, name)
+    folder, file = posixpath.split(module.key)
+    if found in (None, OUTSIDE) and file.startswith("__init__."):
+        return _module_at(world, join(folder, name)) or found
+    return found
+
+
+def _run(world: World, value: Value, methods: tuple[str, ...]) -> Value:
+    results = (world.result(unnamed(world.member(value, method))) for method in methods)
+    return next(filter(None, results), None)
+
+
+def _is_builtin(value: Value) -> bool:
+    return isinstance(value, Class | Instance) and value.type.scope.startswith(PRELUDE)
+
+
+def join(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined

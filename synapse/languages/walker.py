@@ -1,0 +1,139 @@
+"""One pass over a syntax tree, and the `Language` that is made of such a pass."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any, cast
+
+from tree_sitter import Node
+
+from synapse.languages import is_configuration
+from synapse.languages.builder import Builder
+from synapse.languages.grammar import Grammar
+from synapse.model.expressions import UNKNOWN, Expr
+from synapse.model.facts import PRELUDE, Declaration, Diagnostic, Facts
+from synapse.model.language import Rules
+from synapse.model.settings import Limits
+
+_COMMENT_MARKS = re.compile(
+    r"^\s*(?:/\*+!?|//[/!]?|\*+/?)[ \t]?|\*+/\s*$|</?summary>", re.MULTILINE
+)
+
+
+class Walker(Builder):
+    """`visit` hands a node to the method `on_<its type>`, which gives the node's value.
+
+    A node with no such method, or whose method returns `None`, has an unknown value. Without a
+    method, its children are visited.
+    """
+
+    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+        super().__init__(path, source)
+        self._handlers = _handlers(cast(type, type(self)), grammar)
+        self._ascii = source.decode("ascii") if source.isascii() else ""
+
+    def walk(self, root: Node) -> None:
+        """Read the whole file. The root may be an error node, so it is never handed to a method."""
+        self.children(root)
+
+    def visit(self, node: Node | None) -> Expr:
+        if node is None:
+            return UNKNOWN
+        handler = self._handlers.get(node.kind_id)
+        if handler:
+            return handler(self, node) or UNKNOWN
+        for child in node.named_children:
+            self.visit(child)
+        return UNKNOWN
+
+    def children(self, node: Node | None) -> None:
+        if node is not None:
+            for child in node.named_children:
+                self.visit(child)
+
+    def text(self, node: Node | None) -> str:
+        if node is None:
+            return ""
+        if self._ascii:
+            return self._ascii[node.start_byte : node.end_byte]
+        return self.between(node.start_byte, node.end_byte)
+
+    def between(self, start: int, end: int) -> str:
+        return self.source[start:end].decode("utf-8", "replace")
+
+    def header(self, node: Node, body: Node | None = None) -> str:
+        """The text of `node` up to its body, or its first line: a signature."""
+        start = node.start_byte
+        text = self.between(start, min((body.start_byte if body else node.end_byte), start + 1000))
+        return text if body else text.partition("\n")[0]
+
+    def comment_above(self, start: int) -> str:
+        """The `//` or `/* */` comment that ends on the line before the offset, without marks."""
+        end = self.source.rfind(b"\n", 0, start)
+        if end < 0 or self.source[max(end, start - 200) : start].strip():
+            return ""
+        if self.source[self.source.rfind(b"\n", 0, end) + 1 : end].rstrip().endswith(b"*/"):
+            first = self.source.rfind(b"/*", max(0, end - 20_000), end)
+            if first < 0 or self.source[self.source.rfind(b"\n", 0, first) + 1 : first].strip():
+                return ""
+        else:
+            first = end + 1
+            while first > 0:
+                line = self.source.rfind(b"\n", 0, first - 1) + 1
+                if not self.source[line : first - 1].lstrip().startswith(b"//"):
+                    break
+                first = line
+        return _COMMENT_MARKS.sub("", self.between(first, end)).strip() if first < end else ""
+
+
+def summary(doc: str) -> str:
+    """The first paragraph of a doc comment or docstring."""
+    return re.split(r"\n\s*(?:\n|@)", doc.strip(), maxsplit=1)[0] if doc else ""
+
+
+class TreeLanguage:
+    """A `Language` from a grammar, a walker and rules.
+
+    `stub` names a file beside the walker that describes the standard library in the language's
+    own syntax; it is read as `PRELUDE + stub`. `configure` reads a configuration file, and raises
+    `ValueError` for a malformed one.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        grammar: Grammar,
+        walker: type[Walker],
+        rules: Rules,
+        *,
+        stub: str = "",
+        configure: Callable[[str, str], list[Declaration]] | None = None,
+    ) -> None:
+        self.name, self.rules = name, rules
+        self._grammar, self._walker, self._stub, self._configure = grammar, walker, stub, configure
+
+    def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
+        if self._configure and is_configuration(self.name, path):
+            try:
+                return Facts(declarations=self._configure(path, source.decode()))
+            except ValueError as error:
+                return Facts(diagnostics=[Diagnostic(path, "bad-configuration", str(error))])
+        root, unparsed = self._grammar.parse(source, limits.nesting)
+        walker = self._walker(path, source, self._grammar)
+        walker.walk(root)
+        return walker.finish(unparsed)
+
+    def prelude(self) -> Sequence[Declaration]:
+        if not self._stub:
+            return ()
+        stub = files(self._walker.__module__.rpartition(".")[0]).joinpath(self._stub)
+        return self.extract(PRELUDE + self._stub, stub.read_bytes(), Limits()).declarations
+
+
+@cache
+def _handlers(walker: type, grammar: Grammar) -> dict[int, Callable[[Any, Node], Expr | None]]:
+    language = grammar.language
+    named = filter(language.node_kind_is_named, range(language.node_kind_count))
+    methods = ((i, getattr(walker, f"on_{language.node_kind_for_id(i)}", None)) for i in named)
+    return {kind: method for kind, method in methods if method}

@@ -1,0 +1,1 @@
+"""Records, settings, errors and ids: what every other layer shares."""

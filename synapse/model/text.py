@@ -1,0 +1,57 @@
+"""A symbol's own text, and the hashes and tokens that are taken from it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from blake3 import blake3
+
+from synapse.model.facts import Definition
+
+
+def digest(data: bytes) -> str:
+    """128 bits of BLAKE3, which fit the graph's fixed-width UUID column."""
+    return blake3(data).hexdigest(16)
+
+
+def line_starts(source: bytes) -> list[int]:
+    """The offset of each line, so that `bisect_right(starts, offset)` is a 1-based line number."""
+    return [0, *accumulate(len(line) + 1 for line in source.split(b"\n")[:-1])]
+
+
+def own_texts(outline: Sequence[Definition], source: bytes) -> list[bytes]:
+    """The text of each definition without the definitions nested in it."""
+    holes: dict[int, list[tuple[int, int]]] = {}
+    for definition in outline:
+        holes.setdefault(definition.parent, []).append((definition.start, definition.end))
+    texts = []
+    for place, definition in enumerate(outline):
+        pieces, at = [], definition.start
+        for start, end in sorted(holes.get(place, ())):
+            pieces.append(source[at : min(start, definition.end)])
+            at = max(at, end)
+        pieces.append(source[at : definition.end])
+        texts.append(b"".join(pieces))
+    return texts
+
+
+def measure(outline: Sequence[Definition], source: bytes) -> None:
+    """Fill in the lines and the content hash of each definition from its offsets."""
+    starts = line_starts(source)
+    for definition, text in zip(outline, own_texts(outline, source), strict=True):
+        line = definition.start_line = bisect_right(starts, definition.start)
+        definition.end_line = max(line, bisect_right(starts, definition.end - 1))
+        indent = source[starts[line - 1] : definition.start]
+        if indent.isspace():
+            text = text.replace(b"\n" + indent, b"\n")
+        lines = filter(None, map(bytes.rstrip, text.split(b"\n")))
+        definition.content_hash = digest(b"\n".join(lines))
+
+
+def tokens(text: bytes) -> list[str]:
+    """Words and single marks: what is left of code when its spacing is ignored."""
+    return _TOKEN.findall(text.decode("utf-8", "replace"))
+
+
+_TOKEN = re.compile(r"\w+|\S")

@@ -1,0 +1,203 @@
+"""From a file's sites to its edges."""
+
+from collections.abc import Iterator, Sequence
+
+from synapse.model import lookups
+from synapse.model.expressions import (
+    Attr,
+    Call,
+    Cast,
+    Either,
+    Expr,
+    Item,
+    Local,
+    Name,
+    Outside,
+    Scope,
+    Special,
+    Step,
+)
+from synapse.model.facts import PRELUDE, Body, EdgeKind, Link, Resolution
+from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of, module_id
+from synapse.model.language import Language
+from synapse.model.values import Class, Closure, Instance, Named, Value, options, symbol_of
+from synapse.resolve import members
+from synapse.resolve.evaluator import MOST_STEPS, Evaluator
+from synapse.resolve.project import Project
+
+CERTAIN = 1.0
+ONE_OF_SEVERAL = 0.7  # twins under `if` and `else`, a union's sides, overloads that all fit
+MOST_CALL_TARGETS = 4  # more than that is no answer, and the site counts as unbound
+
+_CALLS, _REFERENCES, _IMPORTS = EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.IMPORTS
+
+
+def resolve(project: Project, language: Language, body: Body) -> Resolution:
+    """The edges that one file gives rise to."""
+    return _Linker(Evaluator(project, language, body.slots), body).run()
+
+
+class _Linker:
+    def __init__(self, world: Evaluator, body: Body) -> None:
+        self.world, self.body = world, body
+        self.links: dict[tuple[int, str, str], Link] = {}
+        self.unbound: dict[tuple[str, str], list[int]] = {}
+        self.called: dict[int, list[str]] = {}  # by slot
+        self.named: dict[int, list[str]] = {}
+
+    def run(self) -> Resolution:
+        world, symbols = self.world, self.body.symbols
+        for site, (kind, owner, slot) in enumerate(self.body.sites):
+            world.steps = MOST_STEPS
+            if kind == _CALLS:
+                self.call(site, symbols[owner], slot)
+            elif kind == _REFERENCES:
+                if slot not in self.named:
+                    found = options(world.slot(slot))
+                    self.named[slot] = _symbols([v for v in found if type(v) is not Scope])
+                if targets := self.named[slot]:
+                    self.add(kind, symbols[owner], targets, site, _confidence(targets))
+            else:
+                sources = [symbols[owner]] if owner >= 0 else _definitions(world.slot(~owner))
+                for source in sources:
+                    self.relate(kind, source, slot, site)
+        self.data_flows()
+        self.implied_imports()
+        unbound = [(name, owner, sites) for (name, owner), sites in self.unbound.items()]
+        return Resolution(list(self.links.values()), unbound, lookups.pack(world.lookups))
+
+    def add(self, kind: int, source: str, targets: list[str], site: int, confidence: float) -> None:
+        for target in targets:
+            if target == source and kind != _CALLS:
+                continue
+            link = self.links.get((kind, source, target))
+            if link is None:
+                link = self.links[kind, source, target] = Link(kind, source, target, confidence, [])
+            elif confidence > link.confidence:
+                link.confidence = confidence
+            if site >= 0:
+                link.sites.append(site)
+
+    def call(self, site: int, caller: str, slot: int) -> None:
+        world = self.world
+        call = world.slots[slot]
+        assert type(call) is Call
+        callee = world.callee(slot)
+        targets = _symbols(options(callee))
+        if not targets:
+            holders = _symbols([v for v in options(world.locate(call.callee)) if type(v) is Named])
+            if holders and world.rules.calls_variables:
+                targets = holders
+            elif holders:
+                self.add(_REFERENCES, caller, holders, site, _confidence(holders))
+                return
+        if 0 < len(targets) <= MOST_CALL_TARGETS:
+            self.called[slot] = targets
+            self.add(_CALLS, caller, targets, site, _confidence(targets))
+        elif (targets or callee is None) and (name := self.spelling(call.callee)):
+            self.unbound.setdefault((name, caller), []).append(site)
+
+    def relate(self, kind: int, source: str, slot: int, site: int) -> None:
+        expr = self.world.slots[slot]
+        if kind == EdgeKind.OVERRIDES and type(expr) is Attr:
+            targets = _symbols(self.overridden(source, expr))
+        else:
+            targets = _definitions(self.world.slot(slot))
+        if kind == _IMPORTS:
+            targets = [module_id(file_of(target)) for target in targets]
+        for target in targets:
+            self.add(_inheritance(kind, source, target), source, [target], site, CERTAIN)
+
+    def overridden(self, method: str, expr: Attr) -> list[Value]:
+        """The nearest method of the same name along each direct base."""
+        world = self.world
+        owner = world.evaluate(expr.base)
+        if type(owner) is not Instance:
+            return []
+        found: list[Value] = []
+        for base in members.bases(world, owner):
+            if type(base) is not Outside:
+                found += options(world.member(base, expr.name))
+        methods = [value for value in found if type(value) is Closure]
+        if not world.rules.inherits_overloads:
+            return list(methods)
+        own = options(world.value_of(world.declared(owner.type.scope, expr.name)))
+        ours = [value for value in own if type(value) is Closure and symbol_of(value) == method]
+        return [m for m in methods if any(members.same_parameters(world, o, m) for o in ours)]
+
+    def data_flows(self) -> None:
+        for slot, targets in self.called.items():
+            call = self.world.slots[slot]
+            assert type(call) is Call
+            for argument in call.args + call.keywords:
+                for origin in self.origins(argument, 8):
+                    sources = _functions(self.called[origin])
+                    confidence = min(_confidence(sources), _confidence(targets))
+                    for source in sources:
+                        self.add(EdgeKind.DATA_FLOWS, source, _functions(targets), -1, confidence)
+
+    def origins(self, expr: Expr, depth: int) -> Iterator[int]:
+        """The slots of the bound calls whose result `expr` is."""
+        if depth == 0:
+            return
+        if type(expr) is Local:
+            if expr.index in self.called:
+                yield expr.index
+            else:
+                yield from self.origins(self.world.slots[expr.index], depth - 1)
+        elif type(expr) is Step or type(expr) is Item:
+            yield from self.origins(expr.base, depth - 1)
+        elif type(expr) is Cast:
+            yield from self.origins(expr.value, depth - 1)
+        elif type(expr) is Either:
+            for option in expr.options:
+                yield from self.origins(option, depth - 1)
+
+    def implied_imports(self) -> None:
+        if not self.body.symbols:
+            return
+        module = self.body.symbols[0]
+        origin = file_of(module)
+        uses = _CALLS, _REFERENCES, EdgeKind.EXTENDS
+        used = {file_of(target) for kind, _, target in self.links if kind in uses}
+        files = [file for file in sorted(used) if self.world.rules.implies_import(origin, file)]
+        self.add(_IMPORTS, module, [module_id(file) for file in files], -1, CERTAIN)
+
+    def spelling(self, callee: Expr) -> str:
+        """The name by which a call asks for its target, if it has one."""
+        for _ in range(8):
+            if type(callee) is Name or type(callee) is Attr:
+                return callee.name
+            if type(callee) is Special and callee.words:
+                return callee.words[-1]
+            if type(callee) is not Local:
+                break
+            callee = self.world.slots[callee.index]
+        return ""
+
+
+def _symbols(values: Sequence[Value]) -> list[str]:
+    """The project's own symbols among `values`, each once."""
+    ids = [symbol for symbol in map(symbol_of, values) if symbol and symbol[0] != PRELUDE]
+    return list(dict.fromkeys(ids)) if len(ids) > 1 else ids
+
+
+def _definitions(value: Value) -> list[str]:
+    """`_symbols`, where an instance stands for its type."""
+    return _symbols([Class(v.type) if type(v) is Instance else v for v in options(value)])
+
+
+def _functions(symbols: list[str]) -> list[str]:
+    return [symbol for symbol in symbols if kind_of(symbol) in FUNCTION_KINDS]
+
+
+def _confidence(targets: list[str]) -> float:
+    return CERTAIN if len(targets) == 1 else ONE_OF_SEVERAL
+
+
+def _inheritance(kind: int, source: str, target: str) -> int:
+    """A type that names an interface among its bases implements it; an interface extends it."""
+    abstract = "interface", "trait"
+    if kind == EdgeKind.EXTENDS and kind_of(target) in abstract and kind_of(source) not in abstract:
+        return EdgeKind.IMPLEMENTS
+    return kind

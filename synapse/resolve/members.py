@@ -1,0 +1,162 @@
+"""Finding a name: outward through lexical scopes, through star imports, and up through bases."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from synapse.model.expressions import OUTER, OUTSIDE, SELF, STAR, Outside, Scope
+from synapse.model.values import (
+    Class,
+    Closure,
+    Env,
+    Instance,
+    Value,
+    options,
+    several,
+    symbol_of,
+)
+
+if TYPE_CHECKING:
+    from synapse.resolve.evaluator import Evaluator
+
+MOST_ANCESTORS = 64
+
+
+def lexical(world: Evaluator, scope: str, name: str) -> Value:
+    """`name` as code in `scope` sees it."""
+    outside = False
+    pending: list[Value] = [Scope(scope)]
+    for place in pending:
+        if type(place) is Scope:
+            key, found = place.key, in_scope(world, place.key, name)
+        else:
+            key = place.type.scope if isinstance(place, Class | Instance) else ""
+            found = world.member(place, name)
+        # An outside base or star import only might have the name, unlike a declaration.
+        if (found is not None and type(found) is not Outside) or world.declared(key, name):
+            return found
+        outside |= found is not None
+        for declaration in world.declared(key, OUTER):
+            outer = options(world.evaluate(declaration.value))
+            pending += (value for value in outer if value not in pending)
+    if declarations := world.declared(world.rules.prelude, name):
+        return world.value_of(declarations)
+    return OUTSIDE if outside or name in world.rules.builtins else None
+
+
+def in_scope(world: Evaluator, scope: str, name: str) -> Value:
+    """`name` among the declarations of `scope`, else among what it imports wholesale."""
+    if declarations := world.declared(scope, name):
+        return world.once((scope, name), lambda: world.value_of(declarations))
+    if not world.declared(scope, STAR):
+        return None
+    return world.once((scope, name), lambda: _through_stars(world, scope, name))
+
+
+def in_type(world: Evaluator, owner: Class | Instance, name: str) -> Value:
+    """`name` in the first ancestor that declares it."""
+    receiver = Instance(owner.type, owner.args)
+    above = type(owner) is Instance and owner.above
+    found: list[Value] = []
+    outside = assigned = False
+    for ancestor in world.ancestors(receiver)[above:]:
+        if type(ancestor) is not Instance:
+            outside = True
+        elif declarations := world.declared(ancestor.type.scope, name):
+            value = world.value_of(declarations, environment(ancestor, receiver))
+            if not world.rules.inherits_overloads:
+                if value is None:
+                    assigned = True
+                    continue  # an untyped assignment says less than a base's declaration
+                return _through_type(value) if type(owner) is Class else value
+            if not found and not any(type(option) is Closure for option in options(value)):
+                return value
+            found += [o for o in options(value) if not _hidden(world, o, found)]
+    return several(found) or (OUTSIDE if outside and not assigned else None)
+
+
+def environment(instance: Instance, receiver: Value) -> Env:
+    """The type parameters as the members of `instance` see them."""
+    env: dict[str, Value] = {SELF: receiver}
+    if instance.args:
+        env.update(zip(instance.type.generics, instance.args, strict=False))
+    return env
+
+
+def bases(world: Evaluator, instance: Instance) -> list[Value]:
+    env = environment(instance, None)
+    found: list[Value] = []
+    for base in instance.type.bases:
+        values = options(world.evaluate(base, env))
+        found += [v if type(v) is Instance else OUTSIDE for v in values] or [OUTSIDE]
+    return found
+
+
+def linearise(world: Evaluator, instance: Instance) -> list[Value]:
+    """The lookup order of `instance`. A base that is not the project's appears as `OUTSIDE`."""
+    if world.rules.breadth_first:
+        order: list[Value] = [instance]
+        seen = {instance.type.scope}
+        for ancestor in order:
+            if type(ancestor) is Instance and len(order) < MOST_ANCESTORS:
+                for base in bases(world, ancestor):
+                    if _scope(base) not in seen:
+                        seen.add(_scope(base))
+                        order.append(base)
+        return order
+    direct = bases(world, instance)
+    lines = [list(world.ancestors(base)) for base in direct if type(base) is Instance]
+    merged = lines[0] if len(lines) == 1 else _merge(lines)
+    inherited = [a for a in merged if type(a) is Instance and a.type.scope != instance.type.scope]
+    outside = OUTSIDE in direct or any(line[-1] == OUTSIDE for line in lines)
+    return [instance, *inherited[:MOST_ANCESTORS], *[OUTSIDE] * outside]
+
+
+def same_parameters(world: Evaluator, a: Closure, b: Closure) -> bool:
+    """Whether one of two same-named methods overrides the other, rather than overloads it."""
+    if len(a.function.params) != len(b.function.params):
+        return False
+    for ours, theirs in zip(a.function.params, b.function.params, strict=True):
+        x, y = world.evaluate(ours, a.env), world.evaluate(theirs, b.env)
+        if x is not None and y is not None and _scope(x) != _scope(y):
+            return False
+    return True
+
+
+def _through_stars(world: Evaluator, scope: str, name: str) -> Value:
+    outside = False
+    for star in world.declared(scope, STAR):
+        found = world.member(world.evaluate(star.value), name)
+        if found is not None and type(found) is not Outside:
+            return found
+        outside |= found is not None
+    return OUTSIDE if outside else None
+
+
+def _merge(lines: list[list[Value]]) -> list[Value]:
+    """The C3 merge. Where the bases admit no order, the leftmost goes first."""
+    by_scope = {_scope(a): a for line in reversed(lines) for a in line if type(a) is Instance}
+    pending = [[a.type.scope for a in line if type(a) is Instance] for line in lines]
+    order: list[Value] = []
+    while pending := [line for line in pending if line]:
+        waiting = {scope for line in pending for scope in line[1:]}
+        head = next((line[0] for line in pending if line[0] not in waiting), pending[0][0])
+        order.append(by_scope[head])
+        pending = [[scope for scope in line if scope != head] for line in pending]
+    return order
+
+
+def _through_type(value: Value) -> Value:
+    if type(value) is Closure and value.function.explicit_receiver:
+        return Closure(value.function, value.env, skip=1)
+    return value
+
+
+def _hidden(world: Evaluator, value: Value, nearer: list[Value]) -> bool:
+    if type(value) is not Closure:
+        return bool(nearer)
+    return any(type(n) is Closure and same_parameters(world, n, value) for n in nearer)
+
+
+def _scope(value: Value) -> str:
+    return value.type.scope if type(value) is Instance else symbol_of(value)

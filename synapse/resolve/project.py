@@ -1,0 +1,100 @@
+"""The declarations of a whole project, loaded scope by scope as resolution asks for them."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, Protocol
+
+from synapse.model.facts import Declaration, Facts
+from synapse.model.ids import file_of
+from synapse.model.language import Language
+from synapse.model.lookups import Lookup
+
+Names = dict[str, list[Declaration]]
+
+
+class FactSource(Protocol):
+    """Where a project's facts are kept."""
+
+    def contributors(self, scope: str) -> Sequence[str]:
+        """The files that declare names in `scope`."""
+
+    def declarations(self, path: str) -> Sequence[Declaration]: ...
+
+    def has_file(self, path: str) -> bool: ...
+
+    def ids_named(self, name: str) -> Sequence[str]: ...
+
+
+class Project:
+    """A cache over facts that do not change while it lives."""
+
+    def __init__(self, source: FactSource) -> None:
+        self.source = source
+        self.scopes: dict[str, Names] = {}
+        self.remembered: dict[Hashable, tuple[Any, set[Lookup]]] = {}
+        self._files: dict[str, dict[str, Names]] = {}
+        self._preludes: dict[Language, dict[str, Names]] = {}
+
+    def load(self, scope: str) -> Names:
+        """The names of `scope`, merged over its files in path order."""
+        parts = [self._file(path)[scope] for path in sorted(self.source.contributors(scope))]
+        if len(parts) == 1:
+            merged = parts[0]
+        else:
+            merged = {}
+            for part in parts:
+                for name, declarations in part.items():
+                    merged.setdefault(name, []).extend(declarations)
+        self.scopes[scope] = dict(sorted(merged.items()))  # no answer may depend on source order
+        return self.scopes[scope]
+
+    def prelude(self, language: Language) -> dict[str, Names]:
+        if language not in self._preludes:
+            self._preludes[language] = _by_scope(language.prelude())
+        return self._preludes[language]
+
+    def _file(self, path: str) -> dict[str, Names]:
+        if path not in self._files:
+            self._files[path] = _by_scope(self.source.declarations(path))
+        return self._files[path]
+
+
+class Overlay:
+    """Facts held in memory over those of `base`. `None` hides a file of the base."""
+
+    def __init__(self, files: Mapping[str, Facts | None], base: FactSource | None = None) -> None:
+        self._files, self._base = files, base
+        self._contributors: dict[str, list[str]] = {}
+        self._named: dict[str, list[str]] = {}
+        for path, facts in files.items():
+            if facts:
+                for scope in {declaration.scope for declaration in facts.declarations}:
+                    self._contributors.setdefault(scope, []).append(path)
+                for definition in facts.outline:
+                    self._named.setdefault(definition.name, []).append(definition.id)
+
+    def contributors(self, scope: str) -> Sequence[str]:
+        below = self._base.contributors(scope) if self._base else ()
+        return [*(p for p in below if p not in self._files), *self._contributors.get(scope, ())]
+
+    def declarations(self, path: str) -> Sequence[Declaration]:
+        if path not in self._files and self._base:
+            return self._base.declarations(path)
+        facts = self._files.get(path)
+        return facts.declarations if facts else ()
+
+    def has_file(self, path: str) -> bool:
+        if path not in self._files and self._base:
+            return self._base.has_file(path)
+        return self._files.get(path) is not None
+
+    def ids_named(self, name: str) -> Sequence[str]:
+        below = self._base.ids_named(name) if self._base else ()
+        return [*(i for i in below if file_of(i) not in self._files), *self._named.get(name, ())]
+
+
+def _by_scope(declarations: Iterable[Declaration]) -> dict[str, Names]:
+    scopes: dict[str, Names] = {}
+    for declaration in declarations:
+        names = scopes.setdefault(declaration.scope, {})
+        names.setdefault(declaration.name, []).append(declaration)
+    return scopes

@@ -1,0 +1,51 @@
+"""The lookups of one file's resolution, each noted so that a change can invalidate it."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TypeVar, cast
+
+from synapse.model.facts import Declaration
+from synapse.model.language import Language
+from synapse.model.lookups import EVERY_NAME, FILES, SYMBOLS, Lookup
+from synapse.resolve.project import Names, Project
+
+T = TypeVar("T")
+
+
+class Recorder:
+    """The part of `World` that reads the project."""
+
+    def __init__(self, project: Project, language: Language) -> None:
+        self.lookups: set[Lookup] = set()
+        self._project = project
+        self._prelude = project.prelude(language)
+
+    def declared(self, scope: str, name: str) -> Sequence[Declaration]:
+        self.lookups.add((scope, name))
+        return self._names(scope).get(name, ())
+
+    def declared_in(self, scope: str) -> Mapping[str, Sequence[Declaration]]:
+        self.lookups.add((scope, EVERY_NAME))
+        return self._names(scope)
+
+    def has_file(self, path: str) -> bool:
+        self.lookups.add((FILES, path))
+        return self._project.source.has_file(path)
+
+    def symbols_named(self, name: str) -> Sequence[str]:
+        self.lookups.add((SYMBOLS, name))
+        return sorted(self._project.source.ids_named(name))
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        known = self._project.remembered.get(key)
+        if known is None:
+            outer, self.lookups = self.lookups, set()
+            try:
+                known = self._project.remembered[key] = compute(), self.lookups
+            finally:
+                self.lookups = outer
+        self.lookups |= known[1]
+        return cast(T, known[0])
+
+    def _names(self, scope: str) -> Names:
+        names = self._prelude.get(scope) or self._project.scopes.get(scope)
+        return self._project.load(scope) if names is None else names
