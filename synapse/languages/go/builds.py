@@ -1,0 +1,134 @@
+"""Build constraints, which tell apart the twins that a package defines for different platforms.
+
+The builds that include a file are a set of bits: one for each port with the default tags, the most
+used port first, and then one for each port with every other tag reversed.
+"""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from synapse.languages.go.vocabulary import FILE, OWN
+from synapse.model.expressions import Special
+from synapse.model.facts import Declaration
+from synapse.model.ids import file_of
+from synapse.model.language import World
+from synapse.model.values import Value
+
+EVERY_BUILD: Final = ""
+_MOST_TWINS = 4
+
+_ARCHITECTURES = {
+    "linux": "amd64 arm64 386 arm loong64 mips mipsle mips64 mips64le ppc ppc64 ppc64le riscv64 "
+    "s390x sparc64",
+    "darwin": "arm64 amd64",
+    "windows": "amd64 arm64 386 arm",
+    "freebsd": "amd64 arm64 386 arm riscv64",
+    "netbsd": "amd64 arm64 386 arm",
+    "openbsd": "amd64 arm64 386 arm mips64 ppc64 riscv64",
+    "android": "arm64 amd64 386 arm",
+    "ios": "arm64 amd64",
+    "plan9": "amd64 386 arm",
+    "dragonfly": "amd64",
+    "solaris": "amd64",
+    "illumos": "amd64",
+    "aix": "ppc64 ppc",
+    "zos": "s390x",
+    "hurd": "386",
+    "js": "wasm",
+    "wasip1": "wasm",
+}
+_PORTS = sorted(
+    ((system, cpu) for system, cpus in _ARCHITECTURES.items() for cpu in cpus.split()),
+    key=lambda port: _ARCHITECTURES[port[0]].split().index(port[1]),
+)
+_IMPLIED = {"android": "linux", "ios": "darwin", "illumos": "solaris"}
+_NOT_UNIX = frozenset({"windows", "plan9", "js", "wasip1", "zos"})
+_DEFAULT = (1 << len(_PORTS)) - 1
+_ALL = (1 << 2 * len(_PORTS)) - 1
+_CONSTRAINT = re.compile(r"^//(?:go:build|\s*(\+build))[ \t]+(.{1,500})$", re.MULTILINE)
+
+
+def builds_of(path: str, preamble: str) -> str:
+    """The builds of a file, from its name and the text above its package clause."""
+    named = _ALL
+    words = posixpath.basename(path).partition(".")[0].removesuffix("_test").split("_")[1:]
+    if words and words[-1] in _PLATFORMS and words[-1] not in (*_ARCHITECTURES, "unix"):
+        named &= _PLATFORMS[words.pop()]
+    if words and words[-1] in _ARCHITECTURES:
+        named &= _PLATFORMS[words[-1]]
+    builds = named
+    for legacy, condition in _CONSTRAINT.findall(preamble):
+        if legacy:
+            condition = "||".join(condition.replace(",", "&&").split())
+        builds &= _any_of(re.findall(r"[\w.]+|&&|\|\||[!()]", condition)[::-1])
+    builds = builds or named & ~_DEFAULT  # it takes a mix of tags
+    return EVERY_BUILD if builds == _ALL else f"{builds:x}"
+
+
+def narrow(world: World, twins: Sequence[Declaration], viewer: Value) -> Sequence[Declaration]:
+    """The `twins` that can be built with the file that views them, for the commonest ports."""
+    _, builds, path = viewer.words if type(viewer) is Special else ("", EVERY_BUILD, "")
+    files = [file_of(twin.symbol or _function_id(twin)) for twin in twins]
+    if path in files:
+        return [twin for twin, file in zip(twins, files, strict=True) if file == path]
+    theirs = [_builds_at(world, file) for file in files]
+    shared = [_bits(builds) & each for each in theirs]
+    if not any(shared):
+        shared = theirs
+    ranked = sorted((bits & -bits, place) for place, bits in enumerate(shared) if bits)
+    return [twins[place] for _, place in ranked[:_MOST_TWINS]]
+
+
+def _function_id(declaration: Declaration) -> str:
+    value = declaration.value
+    return getattr(value.operands[0] if type(value) is Special else value, "symbol", "")
+
+
+def _builds_at(world: World, path: str) -> int:
+    for declaration in world.declared(FILE + path, OWN):
+        if type(declaration.value) is Special:
+            return _bits(declaration.value.words[1])
+    return _ALL
+
+
+def _bits(builds: str) -> int:
+    return int(builds, 16) if builds else _ALL
+
+
+def _any_of(tokens: list[str]) -> int:
+    """The builds that satisfy a condition, whose tokens are taken from the end of the list."""
+    alternatives, builds = 0, _term(tokens)
+    while tokens and (operator := tokens.pop()) != ")":
+        if operator == "||":
+            alternatives, builds = alternatives | builds, _ALL
+        builds &= _term(tokens)
+    return alternatives | builds
+
+
+def _term(tokens: list[str]) -> int:
+    token = tokens.pop() if tokens else ""
+    if token == "!":
+        return _ALL & ~_term(tokens)
+    if token == "(":
+        return _any_of(tokens)
+    if token in _PLATFORMS:
+        return _PLATFORMS[token]
+    return _DEFAULT if token in ("cgo", "gc") or token.startswith("go1.") else _ALL & ~_DEFAULT
+
+
+def _platforms() -> dict[str, int]:
+    tags: dict[str, int] = {}
+    for bit, (system, cpu) in enumerate(_PORTS * 2):
+        for tag in (
+            system,
+            cpu,
+            _IMPLIED.get(system, system),
+            *["unix"] * (system not in _NOT_UNIX),
+        ):
+            tags[tag] = tags.get(tag, 0) | 1 << bit
+    return tags
+
+
+_PLATFORMS = _platforms()

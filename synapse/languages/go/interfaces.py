@@ -1,0 +1,186 @@
+"""Which types implement which interfaces.
+
+Each interface is filed under the key of one method that it needs, so a type meets only those
+interfaces that ask for a method that it has. One with no method of its own is reached from an
+interface that it embeds.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from synapse.languages.go.members import (
+    environment,
+    fields_scope,
+    kind_of_type,
+    lineage,
+    type_member,
+    underlying_kind,
+)
+from synapse.languages.go.vocabulary import ANY_TYPE, ASSERTED, EMBEDDERS, INTERFACES, METHOD
+from synapse.model.expressions import Expr, Function, Special, Tuple
+from synapse.model.facts import PRELUDE
+from synapse.model.language import World
+from synapse.model.values import Closure, Env, Instance, Items, Named, Several, Value, options
+
+_MOST_EMBEDDERS = 32
+
+
+class _Method(NamedTuple):
+    function: Function
+    env: Env | None
+    spellings: tuple[str, ...]
+
+
+def implemented(world: World, instance: Instance) -> Value:
+    """The interfaces that the type of `instance`, or a pointer to it, implements."""
+    key = "go:implemented", instance.type.symbol
+    return world.once(key, lambda: Several(tuple(_implemented(world, instance))))
+
+
+def overridden(world: World, receiver: Instance, name: str) -> Value:
+    """The interface methods that the method `name` implements, and the promoted one it hides."""
+    key = "go:served", receiver.type.symbol
+    served = world.once(key, lambda: Several(tuple(_served(world, receiver))))
+    found: list[Value] = []
+    for pair in options(served):
+        if type(pair) is Named and pair.symbol == name:
+            found.append(pair.value)
+    if receiver.type.bases and kind_of_type(receiver.type) == "struct":
+        hidden = type_member(world, Instance(receiver.type, receiver.args, above=True), name)
+        found += [option for option in options(hidden) if type(option) is Closure]
+    return Several(tuple(found))
+
+
+def _implemented(world: World, instance: Instance) -> Iterator[Instance]:
+    methods = _method_set(world, instance)
+    if not methods or underlying_kind(world, instance) == "interface":
+        return
+    # The compiler has checked these, with the parts that lie outside the project.
+    asserted = [
+        interface
+        for declaration in world.declared(instance.type.scope, ASSERTED)
+        for interface in options(world.evaluate(declaration.value))
+        if type(interface) is Instance and kind_of_type(interface.type) == "interface"
+    ]
+    pending = asserted.copy()
+    for key in methods:
+        for declarations in world.declared_in(INTERFACES + key).values():
+            for filed in (declaration.value for declaration in declarations):
+                if type(filed) is Special and all(word in methods for word in filed.words):
+                    pending += _instances(world, filed.operands[0])
+    seen = set()
+    for interface in pending:
+        if interface.type.symbol not in seen:
+            seen.add(interface.type.symbol)
+            if interface in asserted or _satisfies(world, methods, interface):
+                yield interface
+                pending += _embedders(world, interface, "interface")
+
+
+def _served(world: World, receiver: Instance) -> Iterator[Named]:
+    """The interface methods, each under its name, that those of `receiver` stand for: in that
+    type, or in one that embeds it."""
+    own = {
+        key: method
+        for key, method in _method_set(world, receiver).items()
+        if world.declared(receiver.type.scope, _name(key))
+    }
+    holders, seen = [receiver], {receiver.type.symbol}
+    for holder in holders:
+        for outer in _embedders(world, holder, "struct"):
+            if outer.type.symbol not in seen and len(holders) < _MOST_EMBEDDERS:
+                seen.add(outer.type.symbol)
+                holders.append(outer)
+    done = set()
+    for holder in holders:
+        theirs = own if holder is receiver else _method_set(world, holder)
+        promoted = {k for k, m in own.items() if k in theirs and theirs[k].function is m.function}
+        for interface in options(implemented(world, holder)) if promoted else ():
+            assert type(interface) is Instance
+            for key, wanted in _method_set(world, interface).items():
+                if key in promoted and wanted.function.symbol not in done:
+                    done.add(wanted.function.symbol)
+                    yield Named(_name(key), Closure(wanted.function))
+
+
+def _embedders(world: World, embedded: Instance, kind: str) -> list[Instance]:
+    """The types of one kind that may embed `embedded`: they embed something of its name."""
+    name = embedded.type.scope.rpartition(".")[2]
+    declarations = world.declared(EMBEDDERS + name, kind)
+    return [found for d in declarations for found in _instances(world, d.value)]
+
+
+def _instances(world: World, expr: Expr) -> list[Instance]:
+    return [option for option in options(world.evaluate(expr)) if type(option) is Instance]
+
+
+def _method_set(world: World, instance: Instance) -> dict[str, _Method]:
+    """Own and promoted methods by key. A shallower field or method hides one of its name."""
+    methods: dict[str, _Method] = {}
+    taken: set[str] = set()
+    owners = [owner for owner in lineage(world, instance) if type(owner) is Instance]
+    for owner in owners:
+        env = environment(owner)
+        scopes = [] if owner.above else [owner.type.scope]
+        if len(owners) > 1 or kind_of_type(owner.type) == "interface":
+            scopes.append(fields_scope(owner.type))
+        for scope in scopes:
+            names = world.declared_in(scope)
+            for name, declarations in names.items():
+                value = declarations[0].value
+                if type(value) is Special and value.op == METHOD and name not in taken:
+                    (function,) = value.operands
+                    assert type(function) is Function
+                    methods[value.words[0]] = _Method(function, env, value.words[1:])
+            taken.update(names)
+    return methods
+
+
+def _satisfies(world: World, methods: dict[str, _Method], interface: Instance) -> bool:
+    if any(type(embedded) is not Instance for embedded in lineage(world, interface)):
+        return False  # it asks for more than the project shows
+    return all(
+        key in methods and _same_signature(world, methods[key], wanted)
+        for key, wanted in _method_set(world, interface).items()
+    )
+
+
+def _same_signature(world: World, ours: _Method, wanted: _Method) -> bool:
+    pairs = zip(ours.spellings, wanted.spellings, _types(ours), _types(wanted), strict=False)
+    for our_spelling, spelling, our_type, wanted_type in pairs:
+        if spelling == ANY_TYPE:
+            continue
+        a = _named(world.evaluate(our_type, ours.env))
+        b = _named(world.evaluate(wanted_type, wanted.env))
+        if our_spelling == ANY_TYPE and ours.env:  # promoted from an instantiated type
+            our_spelling = spelling
+        # Spellings leave out packages, and an alias spells the same type otherwise.
+        if a != b or (_marks(our_spelling) != _marks(spelling) if a else our_spelling != spelling):
+            return False
+    return True
+
+
+def _types(method: _Method) -> tuple[Expr, ...]:
+    returns = method.function.returns
+    several_results = len(method.spellings) > len(method.function.params) + 1
+    results = returns.items if several_results and type(returns) is Tuple else (returns,)
+    return method.function.params + results
+
+
+def _named(value: Value) -> list[str]:
+    """The project's named types in a type."""
+    if type(value) is Items:
+        return [name for item in value.items for name in _named(item)]
+    if type(value) is Several:
+        return _named(value.options[0])
+    if type(value) is Instance and value.type.symbol[:1] not in ("", PRELUDE):
+        return [value.type.scope]
+    return []
+
+
+def _marks(spelling: str) -> str:
+    return "".join(mark for mark in spelling if not mark.isalnum() and mark != "_")
+
+
+def _name(key: str) -> str:
+    return key.partition("/")[0]

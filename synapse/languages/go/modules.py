@@ -1,0 +1,147 @@
+"""From an import path to a package, by `go.mod`, `go.work` and vendor folders."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from synapse.languages.go.vocabulary import FOLDER
+from synapse.model.expressions import Special
+from synapse.model.facts import Declaration
+from synapse.model.language import World
+
+_MODULE = "go:go.mod:"  # and a folder: the directives of its file
+_WORKSPACE = "go:go.work:"
+_HOMES = "go:module:"  # and a module path: the folders that have it
+_NOT_HERE = ".."  # where a module is that the project does not hold
+_TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()])+')
+
+
+def read_configuration(path: str, text: str) -> list[Declaration]:
+    folder = posixpath.dirname(path)
+    scope = (_WORKSPACE if path.endswith(".work") else _MODULE) + folder
+    found: list[tuple[str, str, tuple[str, ...]]] = []
+    for line, verb, words in _directives(text):
+        if verb in ("module", "use") and len(words) != 1:
+            raise ValueError(f"line {line}: `{verb}` takes one path")
+        if verb == "module":
+            found += (scope, verb, (words[0],)), (_HOMES + words[0], "folder", (folder,))
+        elif verb == "use":
+            found.append((scope, verb, (_join(folder, words[0]),)))
+        elif verb == "require":
+            found.append((scope, verb, (words[0],)))
+        elif verb == "replace":
+            if "=>" not in words[1:-1]:
+                raise ValueError(f"line {line}: `replace` takes the form `old => new`")
+            new = words[words.index("=>", 1) + 1].replace("\\", "/")
+            found.append(
+                (scope, verb, (words[0], _join(folder, new) if _is_path(new) else _NOT_HERE))
+            )
+    return [Declaration(where, verb, Special(verb, words)) for where, verb, words in found]
+
+
+def find_package(world: World, folder: str, spec: str) -> tuple[str, str] | None:
+    """The folder and the name of what code in `folder` imports, if the project has it."""
+
+    def find() -> tuple[str, str] | None:
+        for place in _places(world, folder, spec):
+            if packages := world.declared_in(FOLDER + place):
+                return place, max(packages, key=lambda name: (name != "main", len(packages[name])))
+        return None
+
+    return world.remember(("go:package", folder, spec), find)
+
+
+def usual_name(spec: str) -> str:
+    """The name that a package has by convention: `yaml` for `gopkg.in/go-yaml.v3`."""
+    last = re.sub(r"(?<=.)/v(?:[2-9]|[1-9]\d+)$", "", spec).rpartition("/")[2]
+    return re.sub(r"^go[-.]|[-.](?:go|v\d+)$|\W", "", last)
+
+
+def _places(world: World, folder: str, spec: str) -> Iterator[str]:
+    if _is_path(spec):
+        yield _join(folder, spec)
+        return
+    above = list(_upward(folder))
+    roots = [root for root in above if world.declared(_MODULE + root, "module")]
+    if roots:
+        homes = world.remember(("go:modules", roots[0]), lambda: _modules(world, roots))
+        for module in _upward(spec):
+            if module in homes:
+                yield _join(homes[module], spec[len(module) :].lstrip("/"))
+                if homes[module] != _NOT_HERE:
+                    break
+    for root in roots or above:
+        yield _join(root, f"vendor/{spec}")
+    if not roots:  # a GOPATH, whole or from within its `src`
+        yield from (_join(root, spec) for root in above if posixpath.basename(root) == "src")
+        if "." in spec.partition("/")[0]:
+            yield spec
+
+
+def _modules(world: World, roots: list[str]) -> dict[str, str]:
+    """The folder of each module that the one at `roots[0]` can see. Later sources win."""
+    own = roots[0]
+    homes: dict[str, str] = {}
+    for (module,) in _words(world, _MODULE + own, "require"):
+        if len(folders := _words(world, _HOMES + module, "folder")) == 1:
+            homes[module] = folders[0][0]
+    homes |= _named(world, roots[::-1])
+    replacing, used = [_MODULE + own], []
+    for folder in _upward(own):
+        if members := [member for (member,) in _words(world, _WORKSPACE + folder, "use")]:
+            if own in members:
+                used = members
+                replacing = [*(_MODULE + m for m in members), *replacing, _WORKSPACE + folder]
+            break
+    for scope in replacing:
+        homes |= {words[0]: words[1] for words in _words(world, scope, "replace")}
+    return homes | _named(world, [*used, own])
+
+
+def _named(world: World, folders: list[str]) -> dict[str, str]:
+    """The modules in `folders`. The packages of the standard library have no prefix."""
+    return {
+        "" if module == "std" else module: folder
+        for folder in folders
+        for (module,) in _words(world, _MODULE + folder, "module")
+    }
+
+
+def _words(world: World, scope: str, name: str) -> list[tuple[str, ...]]:
+    return [d.value.words for d in world.declared(scope, name) if type(d.value) is Special]
+
+
+def _directives(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    block = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        words = [word.strip('"`') for word in _TOKEN.findall(line) if not word.startswith("//")]
+        if not words or words[1:] == ["(", ")"]:
+            continue
+        if block and words == [")"]:
+            block = ""
+        elif block:
+            yield number, block, words
+        elif words[1:] == ["("]:
+            block = words[0]
+        elif len(words) == 1:
+            raise ValueError(f"line {number}: nothing follows {words[0]!r}")
+        else:
+            yield number, words[0], words[1:]
+    if block:
+        raise ValueError(f"the `{block}` block is never closed")
+
+
+def _upward(path: str) -> Iterator[str]:
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+    yield ""
+
+
+def _is_path(spec: str) -> bool:
+    return spec.partition("/")[0] in (".", "..")
+
+
+def _join(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined
