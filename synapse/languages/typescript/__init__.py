@@ -1,0 +1,43 @@
+"""TypeScript, TSX and JavaScript: three grammars, one walker and one set of rules."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import tree_sitter_javascript
+import tree_sitter_typescript
+
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript.configuration import read_configuration
+from synapse.languages.typescript.frameworks import ScriptWalker
+from synapse.languages.typescript.repairs import JSX_REPAIRS, TYPE_REPAIRS
+from synapse.languages.typescript.rules import ScriptRules
+from synapse.languages.walker import TreeLanguage
+from synapse.model.facts import Declaration
+
+_RULES = ScriptRules()
+_TYPESCRIPT = TreeLanguage(
+    "typescript",
+    Grammar(tree_sitter_typescript.language_typescript, TYPE_REPAIRS),
+    ScriptWalker,
+    _RULES,
+    stub="library.stub",
+    configure=read_configuration,
+)
+_prelude = cache(_TYPESCRIPT.prelude)
+
+
+class _Dialect(TreeLanguage):
+    """A language that shares TypeScript's standard library."""
+
+    def prelude(self) -> Sequence[Declaration]:
+        return _prelude()
+
+
+_TSX = Grammar(tree_sitter_typescript.language_tsx, (*JSX_REPAIRS, *TYPE_REPAIRS))
+_JAVASCRIPT = Grammar(tree_sitter_javascript.language, JSX_REPAIRS)
+
+LANGUAGES = {
+    "typescript": _TYPESCRIPT,
+    "tsx": _Dialect("tsx", _TSX, ScriptWalker, _RULES),
+    "javascript": _Dialect("javascript", _JAVASCRIPT, ScriptWalker, _RULES),
+}

@@ -1,0 +1,89 @@
+"""What `package.json`, `tsconfig.json` and their like say about where modules are.
+
+Each setting is declared in the scope of its file's path, as a `Special` with plain words.
+"""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from synapse.languages.typescript.names import PACKAGES
+from synapse.model.expressions import Special
+from synapse.model.facts import Declaration
+
+_STRING = r'("(?:[^"\\\n]|\\.)*+")'
+_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
+_DEPENDENCIES = "dependencies", "devDependencies", "peerDependencies", "optionalDependencies"
+
+Setting = tuple[str, list[str]]
+
+
+def read_configuration(path: str, text: str) -> list[Declaration]:
+    """Raises `ValueError` for what is no JSON object. A setting of the wrong type is ignored."""
+    text = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    text = _TRAILING_COMMA.sub(lambda match: match[1] or "", text)
+    is_package = posixpath.basename(path) == "package.json"
+    try:
+        data = json.loads(text if text.strip() else "{}")
+        if not isinstance(data, dict):
+            raise ValueError("expected a JSON object")
+        settings = list(_package(data) if is_package else _compiler(data))
+    except RecursionError:
+        raise ValueError("the JSON nests too deeply") from None
+    found = [Declaration(path, key, Special("setting", tuple(words))) for key, words in settings]
+    if is_package and isinstance(name := data.get("name"), str):
+        found.append(Declaration(PACKAGES + name, "home", Special("setting", (path,))))
+    return found
+
+
+def _package(data: dict[str, Any]) -> Iterator[Setting]:
+    entries = [data.get(key) for key in ("source", "main", "module", "types", "typings")]
+    yield "main", _strings(entries)
+    yield "version", _strings(data.get("version"))
+    if workspaces := data.get("workspaces"):
+        yield "workspaces", _strings(_table(workspaces).get("packages", workspaces))
+    exports = data.get("exports")
+    if exports and not any(key.startswith(".") for key in _table(exports)):
+        exports = {".": exports}
+    for key, table in ("exports", exports), ("imports", data.get("imports")):
+        for pattern, targets in _table(table).items():
+            yield key, [pattern, *_targets(targets)]
+    for key in _DEPENDENCIES:
+        for name, version in _table(data.get(key)).items():
+            yield f"needs {name}", _strings(version)
+
+
+def _compiler(data: dict[str, Any]) -> Iterator[Setting]:
+    options = _table(data.get("compilerOptions"))
+    yield "extends", _strings(data.get("extends"))
+    references = data.get("references")
+    if isinstance(references, list):
+        yield "references", _strings([_table(reference).get("path") for reference in references])
+    for key in "baseUrl", "rootDir", "outDir":
+        if isinstance(options.get(key), str):
+            yield key, [options[key]]
+    if isinstance(paths := options.get("paths"), dict):
+        # Even an empty table replaces that of the configuration which is extended.
+        for pattern, targets in (paths or {"": []}).items():
+            yield "paths", [pattern, *_strings(targets)]
+
+
+def _targets(value: object) -> list[str]:
+    """The files under all conditions. Code comes before its type declarations."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list):
+        return _strings(value)
+    files = dict.fromkeys(file for item in value for file in _targets(item))
+    return sorted(files, key=lambda file: ".d." in file)
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _strings(value: object) -> list[str]:
+    return [item for item in (value if isinstance(value, list) else [value]) if type(item) is str]

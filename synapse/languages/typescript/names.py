@@ -1,0 +1,60 @@
+"""The names that the extractor and the rules agree on, and the globals of the platforms."""
+
+from typing import Final
+
+from synapse.model.expressions import Expr, Name, Of
+
+# Prefixes of declared names. Types live beside values of the same name, statics beside members.
+TYPE: Final = "~"
+STATIC: Final = "."
+
+WHOLE: Final = "="  # what `module.exports = x` or `export = x` exports
+INDEX: Final = "[]"  # the member that an index signature declares, and the step that takes it
+
+# Prefixes of project-wide scopes, each completed by a name.
+AMBIENT: Final = "js:ambient:"  # globals that modules see too
+SCRIPTS: Final = "js:script:"  # globals of plain JavaScript files, which only their like see
+NAMESPACES: Final = "js:namespace:"
+AUGMENTED: Final = "js:augmented:"  # members that `declare module` adds to an interface
+PACKAGES: Final = "js:package:"
+
+# Steps.
+AWAIT: Final = "await"
+ITERATE: Final = "iterate"
+GUARDED: Final = "guarded"  # from the result of a type guard to the type that it vouches for
+
+# Operations of a `Special`.
+GLOBAL: Final = "global"  # words: the scope prefixes to try, then the name
+REQUIRE: Final = "require"  # operand: an `Import`
+EXPORTED: Final = "exported"  # all that `export * from` its operand passes on
+RECORD: Final = "record"  # an object literal of plain data; an empty word stands for a spread
+PARAMETER: Final = "parameter"  # the type that a function expects at the position in the word
+DEFINED: Final = "defined"  # the operand, unless it is an instance, which is no definition
+ONLY: Final = "only"  # the first operand, where it is known to be of the second's type
+EXCEPT: Final = "except"  # the first operand, where it is known not to be
+
+_PLATFORM_VALUES = """
+    AbortController AbortSignal AggregateError ArrayBuffer Atomics BigInt BigInt64Array Blob Boolean
+    Buffer Bun CustomEvent DOMException DOMParser DataView Date Deno Element Error EvalError Event
+    EventSource EventTarget File FileReader Float32Array Float64Array FormData Function HTMLElement
+    Headers Image Infinity Int16Array Int32Array Int8Array IntersectionObserver Intl JSON Math
+    MessageChannel MutationObserver NaN Node Number Proxy RangeError ReadableStream ReferenceError
+    Reflect RegExp Request ResizeObserver Response SharedArrayBuffer String Symbol SyntaxError
+    TextDecoder TextEncoder TransformStream TypeError URIError URL URLSearchParams Uint16Array
+    Uint32Array Uint8Array Uint8ClampedArray WebAssembly WebSocket Worker WritableStream
+    XMLHttpRequest __dirname __filename alert arguments atob btoa cancelAnimationFrame
+    clearImmediate clearInterval clearTimeout confirm console crypto decodeURI decodeURIComponent
+    document encodeURI encodeURIComponent escape eval fetch getComputedStyle global globalThis
+    history isFinite isNaN localStorage location module navigator parseFloat parseInt performance
+    process queueMicrotask requestAnimationFrame require self sessionStorage setImmediate
+    setInterval setTimeout structuredClone unescape window
+"""
+_TEST_RUNNERS = (
+    "after afterAll afterEach before beforeAll beforeEach describe expect it jest test vi"
+)
+PLATFORM: Final = frozenset(f"{_PLATFORM_VALUES} {_TEST_RUNNERS}".split())
+
+
+def library(name: str, *args: Expr) -> Expr:
+    """An instance of a type of the standard library's stub."""
+    return Of(Name(AMBIENT + TYPE + name, TYPE + name), args)

@@ -1,0 +1,292 @@
+"""How TypeScript and JavaScript find exports and members."""
+
+import posixpath
+
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.specifiers import find_module
+from synapse.model.expressions import (
+    CALL,
+    OUTSIDE,
+    STAR,
+    Call,
+    Function,
+    Import,
+    Outside,
+    Scope,
+    Special,
+    Type,
+    Var,
+)
+from synapse.model.facts import PRELUDE
+from synapse.model.ids import kind_of
+from synapse.model.language import Rules, World
+from synapse.model.values import (
+    Class,
+    Closure,
+    Env,
+    Instance,
+    Items,
+    Named,
+    Several,
+    Value,
+    options,
+    several,
+    unnamed,
+)
+
+_DEFAULTS = "default", n.TYPE + "default"
+_INHERENT = frozenset({"hasOwnProperty", "toString", "valueOf", "name", "length", "call", "apply"})
+_BIND = Function(returns=Var("bound"))
+_ITERABLE = n.library("Iterable", Var("item"))
+
+
+class ScriptRules(Rules):
+    constructors = ("constructor",)
+    element_step = n.ITERATE
+    calls_variables = True
+
+    def module(self, world: World, origin: str, spec: str) -> Value:
+        return _module(world, origin, spec)
+
+    def member(self, world: World, value: Value, name: str) -> Value:
+        if type(value) is Instance:
+            return _instance_member(world, value, name)
+        if type(value) is Scope:
+            return _export(world, value, name)
+        if type(value) is Class:
+            if name == "prototype":
+                return Instance(value.type, value.args)
+            found = world.plain_member(value, n.STATIC + name)
+            return found or (OUTSIDE if name in _INHERENT or _is_library(value.type) else None)
+        if type(value) is Closure:
+            return _function_member(world, value, name)
+        if type(value) is Special:
+            return _record_member(world, value, name)
+        if type(value) is Items:
+            array = world.evaluate(n.library("Array", Var("item")), {"item": several(value.items)})
+            return world.member(array, name)
+        return None
+
+    def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
+        if type(callee) is Closure or type(callee) is Class:
+            return callee
+        runnable = (
+            unnamed(world.member(option, CALL)) if type(option) is Instance else option
+            for option in options(callee)
+            if type(option) is not Scope  # a namespace that is merged with a function
+        )
+        return world.choose(several(runnable), call, env)
+
+    def step(self, world: World, value: Value, name: str) -> Value:
+        if name == n.AWAIT:
+            return _argument(value) if _is(value, "Promise") else value
+        if name == n.GUARDED:
+            return _argument(value) if _is(value, "$Guard") else None
+        if type(value) is Items:
+            return several(value.items)
+        if name == n.INDEX:
+            return world.plain_member(value, name) if type(value) is Instance else None
+        bindings: dict[str, Value] = {"item": None}
+        world.infer(_ITERABLE, value, bindings)
+        return bindings["item"]
+
+    def accepts(self, world: World, parameter: Value, argument: Value) -> int | None:
+        if type(parameter) is not Instance:
+            return None
+        if type(argument) is Closure:
+            return 2 if type(world.member(parameter, CALL)) in (Closure, Several) else 0
+        if type(argument) is Instance and not _descends(world, argument, parameter):
+            # Types are structural: only a class is unlikely to be met by something unrelated.
+            symbol = parameter.type.symbol
+            return int(not symbol or kind_of(symbol) != "class")
+        return None
+
+    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+        if expr.op == n.RECORD:
+            return expr
+        if expr.op == n.GLOBAL:
+            return _global(world, expr.words[:-1], expr.words[-1])
+        if expr.op == n.DEFINED:
+            located = options(world.locate(expr.operands[0], env))
+            return several(option for option in located if type(option) is not Instance)
+        value = world.evaluate(expr.operands[0], env)
+        if expr.op == n.REQUIRE:
+            return _required(world, value)
+        if expr.op == n.EXPORTED:
+            return _all_exports(world, value)
+        if expr.op == n.PARAMETER:
+            return _parameter(world, value, int(expr.words[0]))
+        return _narrowed(world, value, world.evaluate(expr.operands[1], env), expr.op == n.ONLY)
+
+
+def _module(world: World, origin: str, spec: str) -> Scope | Outside | None:
+    folder = posixpath.dirname(origin)
+    return world.remember(("js:module", folder, spec), lambda: find_module(world, folder, spec))
+
+
+def _export(world: World, module: Scope, name: str) -> Value:
+    key = module.key
+    if world.declared(key, name):
+        return world.plain_member(module, name)
+    if name == "default":  # a CommonJS module is its own default export
+        return _required(world, module)
+    if name in _DEFAULTS:
+        return world.value_of(world.declared(key, n.TYPE + n.WHOLE))
+    found: Value = None
+    if world.declared(key, STAR):
+        home = world.remember(("js:export", key, name), lambda: _exporter(world, key, name))
+        found = world.plain_member(home, name) or world.plain_member(module, name)
+    if found is None and world.declared(key, n.WHOLE):
+        whole_value = unnamed(world.plain_member(module, n.WHOLE))
+        return world.once((key, n.WHOLE, name), lambda: world.member(whole_value, name))
+    return found
+
+
+def _exporter(world: World, key: str, name: str) -> Scope | None:
+    """The module behind a barrel that declares `name`: a shortcut that all files share."""
+    return next((Scope(each) for each in _behind(world, key) if world.declared(each, name)), None)
+
+
+def _behind(world: World, key: str) -> list[str]:
+    """`key`, and the modules that it passes on with `export *`, nearest first."""
+
+    def search() -> list[str]:
+        keys, seen = [key], {key}
+        for each in keys:
+            for star in world.declared(each, STAR):
+                if type(star.value) is Import:
+                    module = _module(world, star.value.origin, star.value.spec)
+                    if type(module) is Scope and module.key not in seen:
+                        seen.add(module.key)
+                        keys.append(module.key)
+        return keys
+
+    return world.remember(("js:barrel", key), search)
+
+
+def _all_exports(world: World, module: Value) -> Value:
+    found: dict[str, list[Value]] = {}
+    for key in _behind(world, module.key) if type(module) is Scope else ():
+        for name, declarations in world.declared_in(key).items():
+            if name not in found and name not in _DEFAULTS and name[-1:] not in (STAR, n.WHOLE):
+                values = (
+                    Named(each.symbol, None) if each.symbol else world.locate(each.value)
+                    for each in declarations
+                )
+                found[name] = [option for value in values for option in options(value)]
+    return Several(tuple(value for values in found.values() for value in values))
+
+
+def _required(world: World, module: Value) -> Value:
+    """What `require` gives: the whole export if there is one, with the named exports beside it."""
+    if type(module) is not Scope or not world.declared(module.key, n.WHOLE):
+        return module
+    return several([world.plain_member(module, n.WHOLE), Scope(module.key)])
+
+
+def _global(world: World, prefixes: tuple[str, ...], name: str) -> Value:
+    """Of unrelated files that claim one global, none is believed; namespaces merge."""
+    for prefix in prefixes:
+        if declarations := world.declared(prefix + name, name):
+            value = world.plain_member(Scope(prefix + name), name)
+            if len(declarations) == 1:
+                return value
+            return several(option for option in options(value) if type(option) is Scope)
+    return None
+
+
+def _instance_member(world: World, instance: Instance, name: str) -> Value:
+    found = world.plain_member(instance, name)
+    if found is not None and type(found) is not Outside:
+        return found
+    for addition in world.declared(n.AUGMENTED + name, name):
+        assert type(addition.value) is Special
+        target, own = (world.evaluate(operand) for operand in addition.value.operands)
+        if type(target) is Instance and _descends(world, instance, target):
+            return world.plain_member(own, name)
+    if found is None and name != CALL and not _is(instance, "Array"):
+        found = world.plain_member(instance, n.INDEX)
+    if found is None and (name in _INHERENT or not _is(instance, "Record")):
+        ancestors = world.ancestors(instance)
+        if name in _INHERENT or any(type(a) is Instance and _is_library(a.type) for a in ancestors):
+            return OUTSIDE
+    return found
+
+
+def _function_member(world: World, closure: Closure, name: str) -> Value:
+    symbol = closure.function.symbol
+    if symbol and (declarations := world.declared(symbol, n.STATIC + name)):
+        return world.once((symbol, n.STATIC + name), lambda: world.value_of(declarations[:1]))
+    if name == "prototype":
+        return Instance(Type(symbol, symbol)) if symbol else None
+    if name in ("call", "apply"):
+        return Closure(closure.function, closure.env, skip=1)
+    if name == "bind":
+        return Closure(_BIND, {"bound": closure})
+    return OUTSIDE if name in _INHERENT else None
+
+
+def _record_member(world: World, record: Special, name: str) -> Value:
+    def find() -> Value:
+        for key, value in zip(reversed(record.words), reversed(record.operands), strict=True):
+            if key == name:
+                return world.locate(value)
+            if not key and (spread := world.member(world.evaluate(value), name)):
+                return spread
+        return None
+
+    return world.once((record, name), find)
+
+
+def _parameter(world: World, callee: Value, position: int) -> Value:
+    found: list[Value] = []
+    for option in options(callee):
+        if type(option) is Class:
+            option = unnamed(world.member(world.instance(option), "constructor"))
+        elif type(option) is Instance:
+            option = unnamed(world.member(option, CALL))
+        for closure in options(option):
+            if type(closure) is Closure and position < len(closure.function.params):
+                found.append(world.evaluate(closure.function.params[position], closure.env))
+    return several(found)
+
+
+def _narrowed(world: World, value: Value, tested: Value, holds: bool) -> Value:
+    wanted = [option for option in options(tested) if type(option) is Instance]
+    if not wanted:
+        return value or (tested if holds else None)
+    kept = several(
+        option
+        for option in options(value)
+        if holds == (type(option) is Instance and any(_descends(world, option, w) for w in wanted))
+    )
+    if kept or not holds:
+        return kept or value
+    # An interface may describe only a part of the value, which then keeps its other members.
+    partial = any(not each.type.symbol or kind_of(each.type.symbol) != "class" for each in wanted)
+    related = any(
+        type(option) is Instance and _descends(world, each, option)
+        for option in options(value)
+        for each in wanted
+    )
+    return (
+        several([tested, value]) if partial and not related and type(value) is Instance else tested
+    )
+
+
+def _descends(world: World, instance: Instance, base: Instance) -> bool:
+    ancestors = world.ancestors(instance)
+    return any(type(each) is Instance and each.type.scope == base.type.scope for each in ancestors)
+
+
+def _is_library(declared: Type) -> bool:
+    return declared.scope.startswith(PRELUDE)
+
+
+def _is(value: Value, name: str) -> bool:
+    """Whether `value` is an instance of the standard library's type `name`."""
+    return type(value) is Instance and _is_library(value.type) and f":{name}:" in value.type.scope
+
+
+def _argument(value: Value) -> Value:
+    return value.args[0] if type(value) is Instance and value.args else None
