@@ -1,1 +1,91 @@
-""""""
+"""The command line, a thin twin of `Index`. Only the module of the given command is loaded."""
+
+import gc
+import os
+import sys
+from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import Final, NoReturn
+
+from synapse.cli.command import Command, Parser
+from synapse.cli.output import warn
+from synapse.model.errors import SynapseError
+
+# For each module: its commands, each a `Command` of that name there, and what they do.
+COMMANDS: Final = {
+    "indexing": {
+        "reindex": "index the project, or bring its index up to date",
+        "status": "say what the index holds and what it could not read",
+        "export": "print every symbol and edge",
+        "cypher": "run one read-only Cypher statement",
+    },
+    "navigation": {
+        "symbols": "list the symbols of a file",
+        "callers": "list who calls a symbol",
+        "callees": "list what a symbol calls",
+    },
+}
+
+
+def main() -> NoReturn:
+    gc.set_threshold(100_000, 20, 100)  # the default spends much of a first index collecting
+    for stream in sys.stdout, sys.stderr:
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(argv: Sequence[str]) -> int:
+    """Run a command line, and give its exit status."""
+    top = main_parser().parse_args(argv)
+    command, parser = load(top.command)
+    args = parser.parse_args(top.arguments)
+    try:
+        if top.folder:
+            os.chdir(top.folder)
+        status = command.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has what it wanted, as `head` does
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (SynapseError, OSError) as error:
+        warn(str(error))
+        return 1
+    except KeyboardInterrupt:
+        warn("interrupted")
+        return 130
+    return status
+
+
+def load(name: str) -> tuple[Command, ArgumentParser]:
+    module, summaries = next(item for item in COMMANDS.items() if name in item[1])
+    command: Command = getattr(import_module(f"{__name__}.{module}"), name)
+    return command, command.parser(f"synapse {name}", summaries[name])
+
+
+def main_parser() -> ArgumentParser:
+    summaries = {name: text for group in COMMANDS.values() for name, text in group.items()}
+    listing = "".join(f"\n  {name:<12} {text}" for name, text in summaries.items())
+    parser = Parser(
+        prog="synapse",
+        usage="synapse [-C DIR] COMMAND [ARGUMENT ...]",
+        description="A code graph whose symbols keep their identity, and their notes.",
+        epilog=f"commands:{listing}\n\n`synapse COMMAND --help` gives a command's options.",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("-C", dest="folder", metavar="DIR", help="run as if started in DIR")
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.add_argument("command", choices=summaries, metavar="COMMAND", help="see below")
+    parser.add_argument("arguments", nargs=REMAINDER, help=SUPPRESS).required = False
+    return parser
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("synapse", version("synapse-codegraph"))
+        parser.exit()

@@ -1,1 +1,1 @@
-""""""
+"""The only code that knows the graph engine: Ladybug, or Kuzu, whose interface is the same."""

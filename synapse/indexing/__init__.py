@@ -1,1 +1,1 @@
-""""""
+"""The single write path."""

@@ -23,8 +23,17 @@ class Entry(NamedTuple):
     configuration: str = ""  # a pattern for the end of a path, from a folder boundary
 
 
+_TS_CONFIGURATION = (
+    r"package\.json|[^/]*[tj]sconfig[^/]*\.json|[^/]*(?:ts|typescript-)config/[^/]*\.json"
+)
+
 ENTRIES: Final = {
     "python": Entry("python", ".py .pyi .pyw", "tree_sitter_python", r"pyproject\.toml|setup\.cfg"),
+    "typescript": Entry("typescript", ".ts .mts .cts", "tree_sitter_typescript", _TS_CONFIGURATION),
+    "tsx": Entry("typescript", ".tsx", "tree_sitter_typescript"),
+    "javascript": Entry("typescript", ".js .jsx .mjs .cjs", "tree_sitter_javascript"),
+    "go": Entry("go", ".go", "tree_sitter_go", r"go\.mod|go\.work"),
+    "rust": Entry("rust", ".rs", "tree_sitter_rust", r"Cargo\.toml"),
 }
 
 

@@ -8,8 +8,9 @@ from msgspec.structs import astuple
 
 from synapse.model import expressions as x
 from synapse.model.expressions import UNKNOWN, Call, Expr, Local
-from synapse.model.facts import Body, Declaration, Definition, Diagnostic, EdgeKind, Facts
+from synapse.model.facts import Body, Declaration, Definition, EdgeKind, Facts
 from synapse.model.ids import FUNCTION_KINDS, MODULE_NAME, format_id
+from synapse.model.records import Diagnostic
 from synapse.model.text import line_starts, measure
 
 _LONGEST_SUMMARY = 240
@@ -198,4 +199,8 @@ class Builder:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text[: 4 * _LONGEST_SUMMARY].split())[:_LONGEST_SUMMARY] if text else ""
+    return (
+        " ".join(text[: 4 * _LONGEST_SUMMARY].replace("\0", " ").split())[:_LONGEST_SUMMARY]
+        if text
+        else ""
+    )

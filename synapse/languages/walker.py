@@ -12,8 +12,9 @@ from synapse.languages import is_configuration
 from synapse.languages.builder import Builder
 from synapse.languages.grammar import Grammar
 from synapse.model.expressions import UNKNOWN, Expr
-from synapse.model.facts import PRELUDE, Declaration, Diagnostic, Facts
+from synapse.model.facts import PRELUDE, Declaration, Facts
 from synapse.model.language import Rules
+from synapse.model.records import Diagnostic
 from synapse.model.settings import Limits
 
 _COMMENT_MARKS = re.compile(

@@ -5,11 +5,12 @@ edit inside a function changes the body. Only a change to the declarations can m
 """
 
 from enum import IntEnum
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec import Struct, field
 
 from synapse.model.expressions import Expr
+from synapse.model.records import Diagnostic, Symbol
 
 # The folder of the stubs that describe standard libraries. No project path starts with it.
 PRELUDE: Final = "/"
@@ -32,12 +33,12 @@ class EdgeKind(IntEnum):
     INVOKES_COMMAND = 11
 
 
-class Diagnostic(Struct, frozen=True):
-    """Why a file, or a part of one, is missing from the index."""
+class FileState(NamedTuple):
+    """What tells whether a file changed. While its `stamp` from `stat` holds, so does `digest`."""
 
-    path: str
-    code: str
-    message: str
+    language: str
+    digest: str
+    stamp: str
 
 
 class Definition(Struct, array_like=True, gc=False):
@@ -61,6 +62,11 @@ class Definition(Struct, array_like=True, gc=False):
     start_line: int = 0
     end_line: int = 0
     content_hash: str = ""
+
+    def symbol(self, file: str) -> Symbol:
+        names = self.id, file, self.name, self.qualified_name, self.kind
+        lines = self.start_line, self.end_line
+        return Symbol(*names, *lines, self.content_hash, self.signature, self.doc, self.tags)
 
 
 class Declaration(Struct, frozen=True, array_like=True, gc=False):
@@ -114,3 +120,4 @@ class Resolution(Struct, array_like=True, gc=False):
     links: list[Link] = []
     unbound: list[tuple[str, str, list[int]]] = []
     lookups: bytes = b""
+    failure: str = ""

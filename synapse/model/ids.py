@@ -74,6 +74,11 @@ def kind_of(symbol_id: str) -> str:
     return symbol_id.split(":")[2]
 
 
+def ordinal_of(symbol_id: str) -> int:
+    """The ordinal of a well-formed id."""
+    return int(symbol_id.rpartition(":")[2]) if symbol_id[-1].isdigit() else 0
+
+
 _PART = r"((?:[^:%]|%25|%3A)++)"
 _ID = re.compile(rf"{_PART}:{_PART}:([a-z]+)(?::(0|[1-9][0-9]{{0,8}}))?")
 

@@ -16,6 +16,10 @@ SYMBOLS: Final = "\0symbol"  # the scope of bare symbol names
 EVERY_NAME: Final = "\0"  # the name that stands for all of a scope
 
 
+# A resolution that failed has this among its lookups, and every change has it among its keys.
+ANY_CHANGE: Final = ("\0", "\0")
+
+
 def pack(lookups: Iterable[Lookup]) -> bytes:
     return array("I", sorted(keys(lookups))).tobytes()
 

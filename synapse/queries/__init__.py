@@ -1,1 +1,1 @@
-""""""
+"""Reads of one generation, which give plain records."""

@@ -15,7 +15,7 @@ class FactSource(Protocol):
     """Where a project's facts are kept."""
 
     def contributors(self, scope: str) -> Sequence[str]:
-        """The files that declare names in `scope`."""
+        """The files that declare names in `scope`, and perhaps a few that do not."""
 
     def declarations(self, path: str) -> Sequence[Declaration]: ...
 
@@ -36,7 +36,8 @@ class Project:
 
     def load(self, scope: str) -> Names:
         """The names of `scope`, merged over its files in path order."""
-        parts = [self._file(path)[scope] for path in sorted(self.source.contributors(scope))]
+        paths = sorted(self.source.contributors(scope))
+        parts = [self._file(path).get(scope, {}) for path in paths]
         if len(parts) == 1:
             merged = parts[0]
         else:

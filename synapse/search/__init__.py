@@ -1,1 +1,1 @@
-""""""
+"""The only code that knows the search indexes."""

@@ -1,0 +1,52 @@
+"""The tables of the catalog. A symbol or a file keeps its number as long as its id or path."""
+
+from typing import Final
+from zlib import crc32
+
+TABLES: Final = """
+CREATE TABLE files (
+    number INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, digest TEXT, stamp TEXT,
+    skipped INTEGER, diagnostics BLOB, failure TEXT DEFAULT ''
+);
+-- One row for each part of a file's facts, so that reading or rewriting one leaves the others.
+CREATE TABLE parts (number INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE lookups (file INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE scopes (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
+-- An id is put together from its parts: stored and indexed whole, ids would outweigh all else.
+CREATE TABLE symbols (
+    number INTEGER PRIMARY KEY, file INTEGER, place INTEGER, ordinal INTEGER,
+    name TEXT, qualified_name TEXT, kind TEXT, start_line INTEGER, end_line INTEGER,
+    content_hash BLOB, signature TEXT, doc TEXT, tags TEXT,
+    parent INTEGER, start INTEGER, end INTEGER, name_start INTEGER
+);
+-- `file` gave rise to the edge, and `sites` are its sites. Several files may give the same edge.
+CREATE TABLE edges (
+    target INTEGER, kind INTEGER, source INTEGER, file INTEGER, confidence REAL, sites BLOB,
+    PRIMARY KEY (target, kind, source, file)
+) WITHOUT ROWID;
+CREATE TABLE unbound (file INTEGER, name TEXT, caller INTEGER, sites BLOB);
+"""
+
+# A first index makes these after it has loaded the rows, which is faster.
+SYMBOL_INDEXES: Final = """
+CREATE INDEX IF NOT EXISTS symbols_by_file ON symbols (file);
+CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name);
+"""
+EDGE_INDEXES: Final = """
+CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source);
+CREATE INDEX IF NOT EXISTS edges_by_file ON edges (file);
+CREATE INDEX IF NOT EXISTS unbound_by_file ON unbound (file);
+CREATE INDEX IF NOT EXISTS unbound_by_name ON unbound (name);
+"""
+
+# The fields of `Packed` that `parts` holds, at `file * 8 + place in this tuple`.
+PARTS: Final = ("source", "declarations", "body", "offsets", "lines")
+
+
+def part_number(file: int, part: str) -> int:
+    return file * 8 + PARTS.index(part)
+
+
+def scope_key(scope: str) -> int:
+    """A hash. Two scopes that share one only make each other's files load."""
+    return crc32(scope.encode())

@@ -1,0 +1,121 @@
+"""Declaring commands, and what they all do first: find the project and refresh its index."""
+
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
+
+from synapse.cli.output import progress_bar, warn
+from synapse.model.errors import NotIndexedError
+from synapse.model.terminal import printable
+
+if TYPE_CHECKING:
+    from synapse.index import Index
+
+Handler = Callable[["Index", Namespace], int | None]
+
+
+class Argument(NamedTuple):
+    names: tuple[str, ...]
+    options: dict[str, Any]
+
+
+def argument(*names: str, **options: Any) -> Argument:
+    """What `ArgumentParser.add_argument` takes."""
+    return Argument(names, options)
+
+
+def from_here(spelling: str) -> str:
+    """A file, or `file:line`, as seen from the current folder if it is there; else as it is."""
+    file = re.sub(r"(?::[0-9]+){1,2}\Z", "", spelling)
+    return os.path.join(os.getcwd(), spelling) if "." in file and os.path.isfile(file) else spelling
+
+
+def positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**31):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+SYMBOL = argument(
+    "symbol", metavar="SYMBOL", type=from_here, help="an id, file:line, or a qualified or bare name"
+)
+JSON = argument("--json", action="store_true", help="print one JSON object")
+REFRESH = argument("--no-refresh", action="store_true", help="answer from the index as it is")
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+class Command(Protocol):
+    def parser(self, prog: str, summary: str) -> ArgumentParser: ...
+
+    def run(self, args: Namespace) -> int: ...
+
+
+class Single(NamedTuple):
+    handler: Handler
+    arguments: tuple[Argument, ...]
+    example: str
+    creates: bool
+
+    def parser(self, prog: str, summary: str) -> ArgumentParser:
+        return self.configure(Parser(prog=prog), summary)
+
+    def configure(self, parser: ArgumentParser, summary: str) -> ArgumentParser:
+        parser.description = f"{summary[0].upper()}{summary[1:]}."
+        parser.epilog = f"example:\n  {self.example}".replace("%", "%%")
+        parser.formatter_class = RawDescriptionHelpFormatter
+        parser.allow_abbrev = False  # or a later flag could break a script
+        for names, options in self.arguments:
+            parser.add_argument(*names, **options)
+        return parser
+
+    def run(self, args: Namespace) -> int:
+        from synapse.index import Index
+
+        with Index.open(getattr(args, "root", None) or _find_root(self.creates)) as index:
+            if REFRESH in self.arguments:
+                with progress_bar() as progress:
+                    fresh = not index.is_stale() if args.no_refresh else index.refresh(progress)
+                if not fresh:
+                    warn("the index is stale: this answer is from before the latest edits")
+            return self.handler(index, args) or 0
+
+
+class Group(NamedTuple):
+    """A command with verbs, such as `rune add`. Each verb has its summary."""
+
+    verbs: Mapping[str, tuple[Single, str]]
+
+    def parser(self, prog: str, summary: str) -> ArgumentParser:
+        parser = Parser(prog=prog, description=f"{summary[0].upper()}{summary[1:]}.")
+        verbs = parser.add_subparsers(dest="verb", metavar="VERB", required=True)
+        for name, (verb, text) in self.verbs.items():
+            verb.configure(verbs.add_parser(name, help=text), text)
+        return parser
+
+    def run(self, args: Namespace) -> int:
+        return self.verbs[args.verb][0].run(args)
+
+
+def command(
+    *arguments: Argument, example: str, creates: bool = False
+) -> Callable[[Handler], Single]:
+    """Make a command of a function. With `REFRESH` among its arguments, the index is refreshed
+    first. One that `creates` an index takes the current folder if there is no project around."""
+    return lambda handler: Single(handler, arguments, example, creates)
+
+
+def _find_root(creates: bool) -> str:
+    folder = start = os.getcwd()
+    while not any(os.path.lexists(os.path.join(folder, mark)) for mark in (".synapse", ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            if creates:
+                return start
+            raise NotIndexedError(f"{start} is in no indexed project; run `synapse reindex` in one")
+    return folder

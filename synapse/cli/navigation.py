@@ -1,0 +1,62 @@
+"""Commands that list symbols and calls."""
+
+from argparse import Namespace
+
+from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, from_here, positive
+from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, count, print_json, say, symbol_table, table
+from synapse.index import Index
+from synapse.model.records import CallRow, Calls
+
+_LIMIT = argument("--limit", type=positive, default=100, metavar="N", help="most rows shown (100)")
+
+
+@command(
+    argument("file", metavar="FILE", type=from_here, help="a source file"),
+    JSON,
+    REFRESH,
+    example="synapse symbols shop/cart.py",
+)
+def symbols(index: Index, args: Namespace) -> None:
+    found = index.symbols(args.file)
+    if args.json:
+        print_json({"symbols": found})
+    else:
+        symbol_table(found, lambda symbol: symbol.doc[:80])
+
+
+@command(SYMBOL, _LIMIT, JSON, REFRESH, example="synapse callers Cart.total")
+def callers(index: Index, args: Namespace) -> None:
+    calls = index.callers(args.symbol)
+    rows = [
+        (f"{c.file}:{c.lines[0]}", c.qualified_name, _note(c, c.lines[1:])) for c in calls.symbols
+    ]
+    _show(calls, "caller", rows, args)
+
+
+@command(SYMBOL, _LIMIT, JSON, REFRESH, example="synapse callees shop/cart.py:12")
+def callees(index: Index, args: Namespace) -> None:
+    calls = index.callees(args.symbol)
+    rows = [
+        (f"{c.file}:{c.start_line}", c.qualified_name, _note(c, c.lines)) for c in calls.symbols
+    ]
+    _show(calls, "callee", rows, args)
+
+
+def _show(calls: Calls, noun: str, rows: list[tuple[str, str, str]], args: Namespace) -> None:
+    if args.json:
+        print_json(calls)
+        return
+    unbound = f", and {count(calls.unresolved, 'site')} that could not be bound"
+    say(f"{calls.symbol.id}: {count(len(rows), noun)}{unbound * bool(calls.unresolved)}", BOLD)
+    sites = [(f"{s.file}:{s.line}", f"{s.name}(…)", "not bound") for s in calls.unresolved_sites]
+    for listed, styles in (rows, (CYAN, "", DIM)), (sites, (CYAN, "", YELLOW)):
+        table(listed[: args.limit], styles, indent="  ")
+        if len(listed) > args.limit:
+            say(f"  and {len(listed) - args.limit:,} more; --limit shows them", DIM)
+
+
+def _note(row: CallRow, lines: tuple[int, ...]) -> str:
+    notes = [f"on line {', '.join(map(str, lines))}"] * bool(lines)
+    if len(lines) < len(row.lines) and notes:
+        notes[0] = f"also {notes[0]}"
+    return "; ".join(notes + ["one of several possible targets"] * (row.confidence < 1))

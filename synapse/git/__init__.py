@@ -1,0 +1,1 @@
+"""The only code that knows git: its folders and its command."""

@@ -1,0 +1,164 @@
+"""The graph's tables: loading them in bulk, applying a difference, and reading them back."""
+
+import csv
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+
+from synapse.graph.engine import Database
+from synapse.model.delta import Delta
+from synapse.model.facts import EdgeKind
+from synapse.model.records import Edge, Symbol
+
+# The hash changes with every edit. As a string, each change would rewrite its whole column.
+_COLUMNS = {
+    "id": "STRING PRIMARY KEY",
+    "file": "STRING",
+    "name": "STRING",
+    "qualified_name": "STRING",
+    "kind": "STRING",
+    "start_line": "INT32",
+    "end_line": "INT32",
+    "content_hash": "UUID",
+    "signature": "STRING",
+    "doc": "STRING",
+    "tags": "STRING",
+}
+_CSV = (
+    "(header=false, parallel=false, auto_detect=false, escape='\"', quote='\"', delim=',',"
+    " null_strings=['\x01'])"
+)
+_BETWEEN = "MATCH (a:Symbol {id: $source}), (b:Symbol {id: $target})"
+
+
+def load_nodes(graph: Database, files: Iterable[tuple[str, str]], symbols: Iterable[Symbol]) -> int:
+    """Make the tables of an empty graph, and fill all but the edges. Gives the symbols' count."""
+    columns = ", ".join(f"{name} {kind}" for name, kind in _COLUMNS.items())
+    graph.run("BEGIN TRANSACTION")
+    graph.run("CREATE NODE TABLE File(path STRING PRIMARY KEY, language STRING)")
+    graph.run(f"CREATE NODE TABLE Symbol({columns})")
+    graph.run("CREATE REL TABLE DEFINES(FROM File TO Symbol)")
+    for kind in EdgeKind:
+        graph.run(f"CREATE REL TABLE {kind.name}(FROM Symbol TO Symbol, confidence DOUBLE)")
+    graph.run("COMMIT")
+
+    def rows() -> Iterator[tuple[str, Sequence[object]]]:
+        yield from (("File", file) for file in files)
+        for symbol in symbols:
+            yield "Symbol", _row(symbol)
+            yield "DEFINES", (symbol.file, symbol.id)
+
+    return _copy(graph, rows()).get("Symbol", 0)
+
+
+def load_edges(graph: Database, edges: Iterable[Edge]) -> int:
+    """Fill the empty edge tables. Gives the edges' count."""
+    counts = _copy(graph, ((e.kind, (e.source, e.target, e.confidence)) for e in edges))
+    graph.run("CHECKPOINT")
+    return sum(counts.values())
+
+
+def apply(graph: Database, delta: Delta) -> None:
+    """One transaction. A rollback crashes Kuzu, so on an error the file is discarded instead."""
+    graph.run("BEGIN TRANSACTION")
+    gone = {symbol.id for symbol in delta.removed.values()}
+    for edge in delta.edges_removed:
+        if edge.source not in gone and edge.target not in gone:
+            graph.run(
+                f"MATCH (a:Symbol {{id: $source}})-[e:{edge.kind}]->(b:Symbol {{id: $target}})"
+                " DELETE e",
+                {"source": edge.source, "target": edge.target},
+            )
+    for symbol_id in sorted(gone):
+        graph.run("MATCH (s:Symbol {id: $id}) DETACH DELETE s", {"id": symbol_id})
+    for path, language in delta.files.items():
+        if language is None:
+            graph.run("MATCH (f:File {path: $path}) DETACH DELETE f", {"path": path})
+        else:
+            statement = "MERGE (f:File {path: $path}) SET f.language = $language"
+            graph.run(statement, {"path": path, "language": language})
+    values = ", ".join(f"{column}: {_typed('$' + column, column)}" for column in _COLUMNS)
+    for symbol in delta.added.values():
+        graph.run(
+            f"MATCH (f:File {{path: $file}}) CREATE (f)-[:DEFINES]->(:Symbol {{{values}}})",
+            dict(zip(_COLUMNS, _row(symbol), strict=True)),
+        )
+    _update(graph, delta.updated.values())
+    # Edges go one statement each, and are never `SET`: both shortcuts corrupt or exhaust an engine.
+    for edge in delta.edges_added:
+        graph.run(
+            f"{_BETWEEN} CREATE (a)-[:{edge.kind} {{confidence: $confidence}}]->(b)",
+            {"source": edge.source, "target": edge.target, "confidence": edge.confidence},
+        )
+    graph.run("COMMIT")
+    graph.run("CHECKPOINT")
+
+
+def read_symbols(graph: Database) -> list[Symbol]:
+    """Sorted by id."""
+    symbols = []
+    for row in graph.rows(f"MATCH (s:Symbol) RETURN {', '.join('s.' + c for c in _COLUMNS)}"):
+        row[7], row[10] = row[7].hex, tuple(row[10].split())
+        symbols.append(Symbol(*row))
+    return sorted(symbols, key=lambda symbol: symbol.id)
+
+
+def read_edges(graph: Database) -> list[Edge]:
+    """Sorted by kind, source and target."""
+    query = "MATCH (a:Symbol)-[e:{}]->(b:Symbol) RETURN a.id, b.id, e.confidence"
+    return sorted(Edge(k.name, *row) for k in EdgeKind for row in graph.rows(query.format(k.name)))
+
+
+def _update(graph: Database, pairs: Iterable[tuple[Symbol, Symbol]]) -> None:
+    """Set just the columns that changed, with one statement for each combination of them."""
+    groups: dict[tuple[str, ...], list[dict[str, object]]] = {}
+    for before, after in pairs:
+        cells = zip(_COLUMNS, _row(before), _row(after), strict=True)
+        changed = {column: new for column, old, new in cells if old != new}
+        groups.setdefault(tuple(changed), []).append({"id": after.id, **changed})
+    for columns, rows in groups.items():
+        if {"signature", "doc"}.isdisjoint(columns):
+            sets = ", ".join(f"s.{c} = {_typed('r.' + c, c)}" for c in columns)
+            statement = f"UNWIND $rows AS r WITH r MATCH (s:Symbol {{id: r.id}}) SET {sets}"
+            graph.run(statement, {"rows": rows})
+        else:
+            sets = ", ".join(f"s.{c} = {_typed('$' + c, c)}" for c in columns)
+            for row in rows:
+                graph.run(f"MATCH (s:Symbol {{id: $id}}) SET {sets}", row)
+
+
+def _typed(value: str, column: str) -> str:
+    return f"CAST({value} AS UUID)" if _COLUMNS[column] == "UUID" else value
+
+
+def _row(s: Symbol) -> tuple[object, ...]:
+    names = s.id, s.file, s.name, s.qualified_name, s.kind
+    return *names, s.start_line, s.end_line, s.content_hash, s.signature, s.doc, " ".join(s.tags)
+
+
+def _copy(graph: Database, rows: Iterable[tuple[str, Sequence[object]]]) -> dict[str, int]:
+    """Load rows through a CSV file for each table, in the order that the tables first appear."""
+    counts: dict[str, int] = {}
+    try:
+        with ExitStack() as files:
+            writers = {}
+            for table, row in rows:
+                if table not in counts:
+                    path = f"{graph.path}.{table}.csv"
+                    file = files.enter_context(open(path, "x", encoding="utf-8", newline=""))
+                    writers[table] = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerow
+                    counts[table] = 0
+                writers[table](row)
+                counts[table] += 1
+        for table in counts:
+            graph.run(f"COPY {table} FROM {_literal(f'{graph.path}.{table}.csv')} {_CSV}")
+    finally:
+        for table in counts:
+            with suppress(OSError):
+                os.unlink(f"{graph.path}.{table}.csv")
+    return counts
+
+
+def _literal(path: str) -> str:
+    escaped = path.replace("\\", "\\\\").replace("'", "\\'")
+    return f"'{escaped}'"

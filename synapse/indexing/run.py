@@ -1,0 +1,28 @@
+"""How one update is to be carried out, and its line back to the caller."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import TYPE_CHECKING, NamedTuple
+
+from synapse.model.errors import CancelledError
+from synapse.model.records import Progress
+from synapse.scan.workers import Workers
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class Run(NamedTuple):
+    workers: Workers
+    progress: Callable[[Progress], None] | None = None
+    cancel: Event | None = None
+    jobs: int | None = None
+    executor: "Executor | None" = None
+    wait: bool = True  # for another writer, rather than raise `BusyError`
+
+    def step(self, phase: str, done: int = 0, total: int = 0) -> None:
+        """Report progress. This is also where a cancellation takes effect."""
+        if self.progress:
+            self.progress(Progress(phase, done, total))
+        if self.cancel and self.cancel.is_set():
+            raise CancelledError("the update was cancelled")

@@ -1,0 +1,132 @@
+"""Bringing the index up to date: deciding what there is to do, and doing it as the one writer."""
+
+import sqlite3
+import time
+from collections.abc import Collection
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from synapse.git.layout import head_commit
+from synapse.indexing.run import Run
+from synapse.model.delta import Delta, is_shift
+from synapse.model.errors import NotIndexedError, StorageError
+from synapse.model.records import EdgeCounts, FileCounts, Report, SymbolCounts
+from synapse.model.settings import Settings, load_settings
+from synapse.scan.survey import Survey, affected, survey
+from synapse.scan.workers import default_jobs
+from synapse.search.words import SEARCH_RULES
+from synapse.store.compatibility import outdated
+from synapse.store.snapshot import Snapshot, SupersededError, newest
+from synapse.store.state import DamagedError, State, db_folder, read_state
+
+
+class _Plan(NamedTuple):
+    """`why_full` is empty where `before` can be built upon."""
+
+    seen: State | None
+    before: Snapshot | None
+    why_full: str
+    changes: Survey
+
+
+def update(
+    root: str, run: Run, held: Snapshot | None, *, full: bool = False, paths: Collection[str] = ()
+) -> tuple[Report, Snapshot]:
+    """Look at `paths`, or at the whole project. Gives the generation that is published after."""
+    began = time.perf_counter()
+    try:
+        return _update(root, run, held, full, affected(paths), began)
+    except (OSError, sqlite3.Error) as error:
+        raise StorageError(
+            f"cannot update the index of {root}: {error}; the last published index is untouched"
+        ) from error
+    finally:
+        run.workers.trim()
+
+
+def _update(
+    root: str, run: Run, held: Snapshot | None, full: bool, only: list[str], began: float
+) -> tuple[Report, Snapshot]:
+    settings, folder, commit = load_settings(root), db_folder(root), head_commit(root)
+    run.step("scanning")
+    plan = _plan(root, settings, run, held, full, only)
+    if plan.before and _is_current(plan) and plan.before.state.last_commit_hash == commit:
+        return _report(plan, plan.before.state, None, began), plan.before
+
+    from synapse.indexing.build import build
+    from synapse.store.publish import sweep, switch, writing
+
+    if plan.changes.changed and not run.executor:
+        run.workers.warm(1)
+    with writing(folder, (lambda: run.step("waiting")) if run.wait else None):
+        if _state(folder) != plan.seen:  # another writer came first
+            plan = _plan(root, settings, run, plan.before, full, only)
+        delta = None
+        if plan.before and _is_current(plan):
+            state = replace(plan.before.state, last_commit_hash=commit)
+        else:
+            base = None if plan.why_full else plan.before
+            state, delta = build(folder, settings, run, base, plan.changes, commit)
+        switch(folder, state)
+        after = Snapshot(folder, state, verified=True)
+        sweep(folder, state)
+    return _report(plan, state, delta, began), after
+
+
+def _plan(
+    root: str, settings: Settings, run: Run, held: Snapshot | None, full: bool, only: list[str]
+) -> _Plan:
+    folder = db_folder(root)
+    while True:
+        seen, before = _state(folder), None
+        try:
+            before = newest(folder, held)
+            why_full = outdated(before.state, settings)
+            before.verify_all()
+        except SupersededError:
+            continue
+        except NotIndexedError:
+            why_full = outdated(seen, settings) if seen else "there was no index"
+        except DamagedError as error:
+            before, why_full = None, f"{error.name} was damaged"
+        break
+    why_full = why_full or ("a full reindex was asked for" if full else "")
+    if before and not why_full:
+        return _Plan(seen, before, "", survey(root, settings, before.catalog.files(only), only))
+    if not run.executor:
+        run.workers.warm(min(run.jobs or default_jobs(), 2))
+    return _Plan(seen, before, why_full, survey(root, settings, {}))
+
+
+def _state(folder: str) -> State | None:
+    try:
+        return read_state(folder)
+    except (NotIndexedError, DamagedError):
+        return None
+
+
+def _is_current(plan: _Plan) -> bool:
+    searchable = plan.before is not None and plan.before.state.search_rules == SEARCH_RULES
+    return searchable and not plan.why_full and not plan.changes
+
+
+def _report(plan: _Plan, state: State, delta: Delta | None, began: float) -> Report:
+    totals, changes = state.totals, plan.changes
+    parsed = sum(source.refusal is None for source in changes.changed)
+    files = FileCounts(totals.files, parsed, totals.skipped)
+    symbols, edges = SymbolCounts(totals.symbols), EdgeCounts(totals.edges)
+    seconds = round(time.perf_counter() - began, 3)
+    if delta is None:
+        return Report("unchanged", "no file changed", files, symbols, edges, seconds)
+    if plan.why_full:
+        symbols, edges = replace(symbols, added=symbols.total), replace(edges, added=edges.total)
+        return Report("full", plan.why_full, files, symbols, edges, seconds)
+    shifted = sum(is_shift(*pair) for pair in delta.updated.values())
+    counts = len(delta.added), len(delta.removed), len(delta.updated) - shifted, shifted
+    count = len(changes.changed) + len(changes.removed)
+    reason = f"{count} file{'s' * (count != 1)} changed" if count else "the search rules changed"
+    edges = EdgeCounts(totals.edges, len(delta.edges_added), len(delta.edges_removed))
+    return Report(
+        "incremental", reason, files, SymbolCounts(totals.symbols, *counts), edges, seconds
+    )

@@ -1,0 +1,48 @@
+"""Child processes of our own, and the framed messages that pass between them and us."""
+
+import os
+import sys
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from {} import serve; serve()"
+
+
+def start(module: str) -> "Popen[bytes]":
+    """Run `module.serve()` in a new interpreter that finds what this one finds.
+
+    Nothing is forked and `__main__` is not imported, so this works from any thread of any script.
+    The current folder is left off the path: it may be the indexed project, whose code never runs.
+    """
+    import subprocess
+
+    package = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    here = os.path.realpath(".") if os.path.isdir(".") else ""
+    paths = [p for p in sys.path if os.path.isabs(p) and os.path.realpath(p) != here]
+    if package not in paths:
+        paths.append(package)
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _BOOT.format(module), *paths],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=os.path.abspath(os.sep),
+    )
+
+
+def send(stream: IO[bytes], message: bytes) -> None:
+    stream.write(len(message).to_bytes(8, "little"))
+    stream.write(message)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> bytes | None:
+    """The next message, or `None` if the other side has gone."""
+    header = stream.read(8)
+    if len(header) < 8:
+        return None
+    size = int.from_bytes(header, "little")
+    message = stream.read(size)
+    return message if len(message) == size else None

@@ -1,0 +1,125 @@
+"""What indexing and the basic queries give back. `--json` prints these records as they are."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Symbol(Struct, frozen=True, tag_field="type", tag="symbol"):
+    """A definition. Lines are 1-based and inclusive."""
+
+    id: str
+    file: str
+    name: str
+    qualified_name: str
+    kind: str
+    start_line: int
+    end_line: int
+    content_hash: str
+    signature: str
+    doc: str
+    tags: tuple[str, ...]
+
+
+class Edge(Struct, frozen=True, order=True, tag_field="type", tag="edge"):
+    kind: str
+    source: str
+    target: str
+    confidence: float
+
+
+class Diagnostic(Struct, frozen=True):
+    """Why a file, or a part of one, is missing from the index."""
+
+    path: str
+    code: str
+    message: str
+
+
+class Progress(Struct, frozen=True):
+    """`done` of `total` steps of a phase, such as the files that are being parsed."""
+
+    phase: str
+    done: int
+    total: int
+
+
+class FileCounts(Struct, frozen=True):
+    total: int
+    parsed: int
+    skipped: int
+
+
+class SymbolCounts(Struct, frozen=True):
+    """A symbol that was edited counts as `changed`, whether or not it shifted too."""
+
+    total: int
+    added: int = 0
+    removed: int = 0
+    changed: int = 0
+    shifted: int = 0
+
+
+class EdgeCounts(Struct, frozen=True):
+    total: int
+    added: int = 0
+    removed: int = 0
+
+
+class Report(Struct, frozen=True):
+    """What a `reindex` or an `update` did, and why."""
+
+    mode: Literal["full", "incremental", "unchanged"]
+    reason: str
+    files: FileCounts
+    symbols: SymbolCounts
+    edges: EdgeCounts
+    seconds: float
+
+
+class Status(Struct, frozen=True):
+    """The published index. `unindexed` counts source files by a language that is not read."""
+
+    stale: bool
+    files: int
+    symbols: int
+    edges: int
+    unresolved: int
+    bytes: int
+    engine: str
+    languages: dict[str, int]
+    unindexed: dict[str, int]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class CallRow(Symbol, frozen=True):
+    """A caller or a callee, with the lines of the calls in the caller's file."""
+
+    lines: tuple[int, ...]
+    confidence: float
+
+
+class UnresolvedSite(Struct, frozen=True, order=True):
+    """A call of `name` whose target is not known."""
+
+    file: str
+    line: int
+    name: str
+    caller: str
+
+
+class Calls(Struct, frozen=True):
+    """The callers or callees of `symbol`, and the sites that might belong among them."""
+
+    symbol: Symbol
+    symbols: tuple[CallRow, ...]
+    unresolved: int
+    unresolved_sites: tuple[UnresolvedSite, ...]
+
+
+class Table(Struct, frozen=True):
+    """The answer to a Cypher query."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[object, ...], ...]
+    truncated: bool

@@ -1,0 +1,66 @@
+"""Who calls a symbol, whom it calls, and which calls could not be bound."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import asdict
+
+from synapse.catalog.reader import Catalog, StoredEdge, Unbound
+from synapse.languages import family
+from synapse.model.facts import EdgeKind
+from synapse.model.packed import unpack_numbers
+from synapse.model.records import CallRow, Calls, UnresolvedSite
+from synapse.queries.lookup import Found
+from synapse.store.snapshot import Snapshot
+
+
+def callers(snapshot: Snapshot, found: Found) -> Calls:
+    catalog = snapshot.catalog
+    edges = catalog.edges_into([found.number], [EdgeKind.CALLS])
+    rows = _rows(catalog, {edge.source: edge for edge in edges})
+    rows.sort(key=lambda row: (row.file, row.lines, row.id))
+    sites = unresolved_sites(catalog, unbound_towards(catalog, found))
+    return Calls(found.symbol, tuple(rows), len(sites), sites)
+
+
+def callees(snapshot: Snapshot, found: Found) -> Calls:
+    catalog = snapshot.catalog
+    edges = catalog.edges_out_of([found.number], [EdgeKind.CALLS])
+    rows = _rows(catalog, {edge.target: edge for edge in edges})
+    rows.sort(key=lambda row: (row.lines, row.id))
+    sites = unresolved_sites(catalog, catalog.unbound_in(found.number))
+    return Calls(found.symbol, tuple(rows), len(sites), sites)
+
+
+def unbound_towards(catalog: Catalog, found: Found) -> list[Unbound]:
+    """The unbound calls that might be of this symbol: those of its name, in its language."""
+    unbound = catalog.unbound_named(found.symbol.name)
+    if not unbound:
+        return []
+    own = family(catalog.files([found.symbol.file])[found.symbol.file].language)
+    return [calls for calls in unbound if family(calls.language) == own]
+
+
+def unresolved_sites(catalog: Catalog, unbound: list[Unbound]) -> tuple[UnresolvedSite, ...]:
+    owners = catalog.numbered({calls.caller for calls in unbound}) if unbound else {}
+    sites = [
+        UnresolvedSite(owners[calls.caller].file, line, calls.name, owners[calls.caller].id)
+        for calls in unbound
+        for line in site_lines(catalog, calls)
+    ]
+    return tuple(sorted(sites))
+
+
+def site_lines(catalog: Catalog, owner: StoredEdge | Unbound) -> Iterable[int]:
+    lines = catalog.site_lines(owner.file)
+    return (lines[site] for site in unpack_numbers(owner.sites) if lines[site])
+
+
+def _rows(catalog: Catalog, edges: dict[int, StoredEdge]) -> list[CallRow]:
+    return [
+        CallRow(
+            **asdict(symbol),
+            lines=tuple(sorted(set(site_lines(catalog, edges[number])))),
+            confidence=edges[number].confidence,
+        )
+        for number, symbol in catalog.numbered(edges).items()
+    ]

@@ -1,0 +1,81 @@
+"""What the published index holds, what it lacks, and whether the sources have moved on."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+
+from synapse.languages import Classifier
+from synapse.model.records import Status
+from synapse.model.settings import load_settings
+from synapse.scan.discovery import walk
+from synapse.scan.survey import survey
+from synapse.store.compatibility import outdated
+from synapse.store.snapshot import Snapshot
+
+_OTHER_LANGUAGES = {
+    extension: name
+    for name, extensions in {
+        "clojure": ".clj .cljs .cljc",
+        "css": ".css .scss .sass .less",
+        "dart": ".dart",
+        "elixir": ".ex .exs",
+        "erlang": ".erl .hrl",
+        "fortran": ".f .f90",
+        "fsharp": ".fs",
+        "groovy": ".groovy",
+        "haskell": ".hs",
+        "html": ".html .htm",
+        "julia": ".jl",
+        "kotlin": ".kt .kts",
+        "lua": ".lua",
+        "objective-c": ".m .mm",
+        "ocaml": ".ml .mli",
+        "perl": ".pl .pm",
+        "php": ".php",
+        "r": ".r",
+        "ruby": ".rb",
+        "scala": ".scala",
+        "shell": ".sh .bash .zsh .ps1",
+        "sql": ".sql",
+        "svelte": ".svelte",
+        "swift": ".swift",
+        "vue": ".vue",
+        "zig": ".zig",
+    }.items()
+    for extension in extensions.split()
+}
+
+
+def status(snapshot: Snapshot) -> Status:
+    catalog, totals = snapshot.catalog, snapshot.state.totals
+    classify = Classifier(load_settings(snapshot.root).extensions)
+    others = (os.path.splitext(p)[1].lower() for p, _ in walk(snapshot.root) if not classify(p))
+    unindexed = Counter(_OTHER_LANGUAGES[e] for e in others if e in _OTHER_LANGUAGES)
+    languages = Counter(language for _, language in catalog.indexed_files())
+    return Status(
+        stale=is_stale(snapshot),
+        files=totals.files,
+        symbols=totals.symbols,
+        edges=totals.edges,
+        unresolved=catalog.unbound_count(),
+        bytes=_size(snapshot.folder),
+        engine=snapshot.state.engine,
+        languages=dict(sorted(languages.items())),
+        unindexed=dict(sorted(unindexed.items())),
+        diagnostics=tuple(catalog.diagnostics()),
+    )
+
+
+def is_stale(snapshot: Snapshot) -> bool:
+    settings = load_settings(snapshot.root)
+    if outdated(snapshot.state, settings):
+        return True
+    return bool(survey(snapshot.root, settings, snapshot.catalog.files()))
+
+
+def _size(folder: str) -> int:
+    size = 0
+    for name in os.listdir(folder):
+        with suppress(FileNotFoundError):
+            size += os.lstat(os.path.join(folder, name)).st_size
+    return size

@@ -1,0 +1,60 @@
+"""From the bytes of a file to its facts, wherever the bytes come from and wherever this runs."""
+
+import re
+import sys
+
+from msgspec import Struct
+
+from synapse.languages import language
+from synapse.model.decoding import normalise
+from synapse.model.packed import Packed, pack
+from synapse.model.records import Diagnostic
+from synapse.model.settings import Limits
+from synapse.model.text import digest
+
+_MINIFIED = re.compile(r"[.-]min\.[cm]?js\Z", re.IGNORECASE)
+_FRAMES_PER_LEVEL = 6
+
+
+class Extract(Struct, frozen=True, array_like=True, tag=0):
+    """A job: the bytes of a file, a git blob or an unsaved buffer."""
+
+    path: str
+    language: str
+    data: bytes
+    limits: Limits
+
+
+def extract(job: Extract) -> Packed:
+    """Never raises: a file that cannot be read comes back skipped, with the reason."""
+    from synapse.languages.grammar import TooDeepError
+
+    path, limits = job.path, job.limits
+    if _MINIFIED.search(path):
+        return skipped(job, "minified", "minified code is generated from its source")
+    if len(job.data) > limits.file_bytes:
+        return skipped(
+            job, "too-large", f"larger than limits.file_bytes, which is {limits.file_bytes}"
+        )
+    source = normalise(job.data)
+    if b"\0" in source[:8000]:
+        return skipped(job, "binary", "the file is not text")
+    longest = limits.line_bytes
+    if len(source) > longest and max(map(len, source.split(b"\n"))) > longest:
+        return skipped(
+            job, "line-too-long", f"a line is over limits.line_bytes, which is {longest}"
+        )
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 2000 + _FRAMES_PER_LEVEL * limits.nesting))
+    reader = language(job.language)
+    try:
+        return pack(
+            path, job.language, digest(job.data), source, reader.extract(path, source, limits)
+        )
+    except (TooDeepError, RecursionError):
+        return skipped(job, "too-deep", f"nested over limits.nesting, which is {limits.nesting}")
+    except Exception as error:  # a fault of ours must not cost the other files
+        return skipped(job, "extraction-failed", f"{type(error).__name__}: {error}")
+
+
+def skipped(job: Extract, code: str, message: str) -> Packed:
+    return Packed(job.path, job.language, digest(job.data), [Diagnostic(job.path, code, message)])

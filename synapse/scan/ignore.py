@@ -1,0 +1,95 @@
+"""The patterns of `.gitignore` files.
+
+The libraries for this read ignore files themselves, and so miss one saved as UTF-16, and cannot ask
+about a single saved file without walking the tree.
+"""
+
+import re
+from itertools import groupby
+
+_TOKEN = re.compile(r"\\.|\*+|\?|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]|.", re.DOTALL)
+_IN_BRACKETS = re.compile(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?")
+_ANY_FOLDERS = "(?:[^/]+/)*"
+_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "blank": r" \t",
+    "digit": "0-9",
+    "lower": "a-z",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r"\s",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
+
+
+class IgnoreFile:
+    """Patterns for the paths below one folder. A folder's path is given with a final `/`."""
+
+    def __init__(self, text: str) -> None:
+        rules = [rule for line in text.split("\n") if (rule := _translate(line))]
+        # The last match wins, so runs of one verdict are tried from the end, each as one regex.
+        self._runs: list[tuple[bool, re.Pattern[str], re.Pattern[str]]] = []
+        for ignores, group in groupby(reversed(rules), key=lambda rule: rule[0]):
+            run = list(group)
+            by_name = _any_of([regex for _, anchored, regex in run if not anchored])
+            by_path = _any_of([regex for _, anchored, regex in run if anchored])
+            self._runs.append((ignores, by_name, by_path))
+
+    def verdict(self, path: str, name: str) -> bool | None:
+        """Whether the entry is ignored, or `None` if no pattern speaks of it."""
+        for ignores, by_name, by_path in self._runs:
+            if by_name.fullmatch(name) or by_path.fullmatch(path):
+                return ignores
+        return None
+
+
+def _any_of(regexes: list[str]) -> re.Pattern[str]:
+    return re.compile("|".join(regexes) or "(?!)", re.DOTALL)
+
+
+def _translate(line: str) -> tuple[bool, bool, str] | None:
+    """Whether a line ignores, whether it is anchored to its folder, and its regex."""
+    trimmed = line.rstrip(" ")
+    line = trimmed + " " * (trimmed.endswith("\\") and trimmed != line)
+    if line.startswith("#"):
+        return None
+    pattern = line.removeprefix("!").removesuffix("/")
+    if not pattern:
+        return None
+    *folders, last = pattern.removeprefix("/").split("/")
+    parts = [_ANY_FOLDERS if part == "**" else _segment(part) + "/" for part in folders]
+    if folders and last == "**":
+        parts.append(_ANY_FOLDERS + "[^/]+")
+    else:
+        parts.append(_segment(last))
+    ending = "/" if line.endswith("/") else "/?"
+    return not line.startswith("!"), "/" in pattern, "".join(parts) + ending
+
+
+def _segment(glob: str) -> str:
+    """Each run between stars is matched once, atomically, so that no pattern takes long."""
+    runs = [""]
+    for token in _TOKEN.findall(glob):
+        if token[0] == "*":
+            runs.append("")
+        elif token == "?":
+            runs[-1] += "[^/]"
+        elif token[0] == "[" and len(token) > 2:
+            runs[-1] += _brackets(token[1:-1])
+        else:
+            runs[-1] += re.escape(token[-1])
+    first, *rest = runs
+    middle = "".join(f"(?>[^/]*?{run})" for run in rest[:-1])
+    return f"(?=[^/]){first}{middle}[^/]*{rest[-1]}" if rest else first
+
+
+def _brackets(inside: str) -> str:
+    negated = inside[0] in "!^"
+    members = ""
+    for named, low, high in _IN_BRACKETS.findall(inside[negated:]):
+        if named:
+            members += _CLASSES.get(named, "")
+        else:
+            members += re.escape(low) + (f"-{re.escape(high)}" if high >= low else "")
+    return f"(?!/)[{'^' * negated}{members}]" if members else "(?!)"

@@ -1,0 +1,125 @@
+"""How the files on disk differ from the files that were indexed."""
+
+import os
+import stat
+import time
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from synapse.languages import Classifier
+from synapse.model.facts import FileState
+from synapse.model.records import Diagnostic
+from synapse.model.settings import SETTINGS_FILE, Settings
+from synapse.model.text import digest
+from synapse.scan.discovery import IGNORE_FILES, walk
+
+# A file changed this recently could change again within the same tick of a coarse clock.
+_SETTLED_NS = 2_000_000_000
+_OPEN = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+class Source(NamedTuple):
+    """A file as it was read, or the reason that it was not."""
+
+    path: str
+    state: FileState
+    data: bytes = b""
+    refusal: Diagnostic | None = None
+
+
+class Survey(Struct):
+    """`restamped` files were touched, but hold what they held."""
+
+    changed: list[Source] = []
+    removed: list[str] = []
+    restamped: dict[str, str] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.changed or self.removed)
+
+
+def affected(paths: Collection[str]) -> list[str]:
+    """What must be surveyed when `paths` were saved. None at all means the whole project."""
+    wider = [os.path.dirname(p) if os.path.basename(p) in IGNORE_FILES else p for p in paths]
+    return [] if "" in wider or SETTINGS_FILE in wider else wider
+
+
+def survey(
+    root: str, settings: Settings, known: Mapping[str, FileState], only: Collection[str] = ()
+) -> Survey:
+    """Compare with `known`, which covers the same part of the project as `only` does.
+
+    A file is read unless its stamp is the known one. The stamp includes the inode's change time,
+    which no tool can set back, so an edit that keeps size and mtime is found too.
+    """
+    classify, result, seen = Classifier(settings.extensions), Survey(), set()
+    settled = time.time_ns() - _SETTLED_NS
+    for path, entry in walk(root, only):
+        language = classify(path)
+        if language is None and (entry.is_file(follow_symlinks=False) or not _is_folder(entry)):
+            continue
+        try:
+            source = _examine(path, entry, language or "", settings, known.get(path), settled)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            source = _refuse(path, language or "", "unreadable", error.strerror or str(error))
+        seen.add(source.path)
+        before = known.get(source.path)
+        if before is None or before[:2] != source.state[:2]:
+            result.changed.append(source)
+        elif before.stamp != source.state.stamp:
+            result.restamped[source.path] = source.state.stamp
+    result.removed = sorted(known.keys() - seen)
+    return result
+
+
+def _examine(
+    path: str,
+    entry: os.DirEntry[str],
+    language: str,
+    settings: Settings,
+    known: FileState | None,
+    settled: int,
+) -> Source:
+    info = entry.stat(follow_symlinks=False)
+    if not path.isascii() and _storable(path) != path:
+        return _refuse(path, language, "bad-name", "the name is not valid UTF-8")
+    if stat.S_ISLNK(info.st_mode):
+        return _refuse(path, language, "symbolic-link", "symbolic links are not followed")
+    if stat.S_ISDIR(info.st_mode):
+        return _refuse(path, language, "unreadable", "the folder cannot be listed")
+    if not stat.S_ISREG(info.st_mode):
+        return _refuse(path, language, "special-file", "not a regular file")
+    limit = settings.limits.file_bytes
+    too_large = f"larger than limits.file_bytes, which is {limit}"
+    if info.st_size > limit:
+        return _refuse(path, language, "too-large", too_large)
+    stamp = ""
+    if os.name != "nt" and info.st_ctime_ns < settled:  # on Windows, ctime is the creation time
+        stamp = f"{info.st_size:x} {info.st_mtime_ns:x} {info.st_ctime_ns:x} {info.st_ino:x}"
+        if known and known.stamp == stamp and known.language == language:
+            return Source(path, known)
+    with open(os.open(entry.path, _OPEN), "rb", buffering=0) as file:
+        data = file.readall()
+    if len(data) > limit:
+        return _refuse(path, language, "too-large", too_large)
+    return Source(path, FileState(language, digest(data), stamp), data)
+
+
+def _refuse(path: str, language: str, code: str, message: str) -> Source:
+    path = _storable(path)
+    return Source(path, FileState(language, code, ""), refusal=Diagnostic(path, code, message))
+
+
+def _storable(path: str) -> str:
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False

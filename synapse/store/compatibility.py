@@ -1,0 +1,47 @@
+"""Whether a published index was made the way that this installation would make it."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+
+from synapse.languages import ENTRIES
+from synapse.model.settings import Settings
+from synapse.model.versions import INDEX_FEATURE_VERSION
+from synapse.store.state import State
+
+
+def installed_versions(engine: str) -> dict[str, str]:
+    """Those of the engine, the parser and the grammars."""
+    modules = {engine, "tree_sitter", *(entry.grammar for entry in ENTRIES.values())}
+    return {module: _version(module) for module in sorted(modules)}
+
+
+def outdated(state: State, settings: Settings) -> str:
+    """Why `state` needs a full reindex, or "" if it does not. A downgrade counts too."""
+    if state.index_feature_version != INDEX_FEATURE_VERSION:
+        return f"index feature version {state.index_feature_version} is now {INDEX_FEATURE_VERSION}"
+    if state.engine != settings.engine:
+        return f"the engine {state.engine} is now {settings.engine}"
+    for module, version in installed_versions(settings.engine).items():
+        if state.versions.get(module) != version:
+            return f"{module} {state.versions.get(module, 'none')} is now {version}"
+    return "the limits changed" if state.limits != settings.limits else ""
+
+
+@cache
+def _version(module: str) -> str:
+    """From the name of the folder beside the module, since `importlib.metadata` is slow to load."""
+    spec = find_spec(module)
+    if spec is None or spec.origin is None:
+        return "none"
+    for name in _distributions(os.path.dirname(os.path.dirname(spec.origin))):
+        if name.startswith(f"{module}-"):
+            return name.removeprefix(f"{module}-").removesuffix(".dist-info")
+    from importlib.metadata import version
+
+    return version(module)
+
+
+@cache
+def _distributions(folder: str) -> list[str]:
+    return [name for name in os.listdir(folder) if name.endswith(".dist-info")]

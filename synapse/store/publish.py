@@ -1,0 +1,106 @@
+"""Making a generation. Published files are never modified: drafts are copies, and the switch is
+one rename of the state file."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import msgspec
+
+from synapse.model.errors import StorageError
+from synapse.store.state import PART_NAMES, STATE_FILE, Part, PartName, State, checksum, part_path
+
+_GENERATED = re.compile(r"(?:catalog|graph|search)-(\d{1,15})\.db.*")
+
+
+class BusyError(StorageError):
+    """Another process is writing the index."""
+
+
+@contextmanager
+def writing(folder: str, waiting: Callable[[], None] | None) -> Iterator[None]:
+    """Be the one writer. `waiting` is called while another is; without it that is `BusyError`.
+
+    The operating system drops the lock when its process dies. The lock's file is outside the
+    folder, which users may delete at any time.
+    """
+    from filelock import FileLock, Timeout
+
+    home = os.path.dirname(folder)
+    os.makedirs(folder, exist_ok=True)
+    if not os.path.lexists(ignore := os.path.join(home, ".gitignore")):
+        with suppress(FileExistsError), open(ignore, "x", encoding="utf-8") as file:
+            file.write("*\n")
+    path = os.path.join(home, "write.lock")
+    if os.path.islink(path):
+        os.unlink(path)
+    lock = FileLock(path)
+    while True:
+        try:
+            lock.acquire(timeout=0.2 if waiting else 0, poll_interval=0.01)
+            break
+        except Timeout:
+            if waiting is None:
+                raise BusyError("another process is updating the index") from None
+            waiting()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Generation:
+    """The drafts of the next generation. Made under `writing`."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        numbers = [int(m[1]) for name in os.listdir(folder) if (m := _GENERATED.fullmatch(name))]
+        self.number = max(numbers, default=0) + 1
+
+    def draft(self, name: PartName, copy_of: str | None = None) -> str:
+        path = part_path(self.folder, name, self.number)
+        with suppress(FileNotFoundError):
+            os.unlink(path)
+        if copy_of:
+            shutil.copyfile(copy_of, path)
+        return path
+
+    def seal(self, name: PartName) -> Part:
+        """Put a finished, closed draft on disk for good."""
+        path = part_path(self.folder, name, self.number)
+        with open(path, "rb+") as file:
+            os.fsync(file.fileno())
+        return Part(self.number, checksum(path))
+
+    def discard(self) -> None:
+        _delete(self.folder, lambda name, number: number == self.number)
+
+
+def switch(folder: str, state: State) -> None:
+    """Publish `state`, at once or not at all."""
+    path = os.path.join(folder, STATE_FILE)
+    with suppress(FileNotFoundError):
+        os.unlink(f"{path}.new")
+    with open(f"{path}.new", "xb") as file:
+        file.write(msgspec.json.format(msgspec.json.encode(state)) + b"\n")
+        file.flush()
+        os.fsync(file.fileno())
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path)
+    os.replace(f"{path}.new", path)
+
+
+def sweep(folder: str, state: State) -> None:
+    """Delete other generations, and what killed writers left. Windows keeps those in use."""
+    kept = {part_path("", name, state.part(name).generation) for name in PART_NAMES}
+    _delete(folder, lambda name, number: name not in kept)
+
+
+def _delete(folder: str, doomed: Callable[[str, int], bool]) -> None:
+    with suppress(FileNotFoundError):
+        for name in os.listdir(folder):
+            if (match := _GENERATED.fullmatch(name)) and doomed(name, int(match[1])):
+                with suppress(OSError):
+                    os.unlink(os.path.join(folder, name))
