@@ -1,0 +1,21 @@
+"""Rust."""
+
+import tree_sitter_rust
+
+from synapse.languages.grammar import Grammar, blank
+from synapse.languages.rust.configuration import read_manifest
+from synapse.languages.rust.definitions import RustWalker
+from synapse.languages.rust.rules import RustRules
+from synapse.languages.rust.vocabulary import STUB
+from synapse.languages.walker import TreeLanguage
+
+_UNSAFE_EXTERN = blank(rb'\b(unsafe)\s+extern\s*(?:"[^"\n]*"\s*)?\{')
+_ITEM_SAFETY = blank(rb"\b(safe(?=\s+(?:fn|static)\b)|unsafe(?=\s+static\b))")
+
+_GRAMMAR = Grammar(tree_sitter_rust.language, [lambda text: _ITEM_SAFETY(_UNSAFE_EXTERN(text))])
+
+LANGUAGES = {
+    "rust": TreeLanguage(
+        "rust", _GRAMMAR, RustWalker, RustRules(), stub=STUB, configure=read_manifest
+    )
+}

@@ -1,0 +1,295 @@
+"""From a path to the declarations that it names, through modules, imports and globs.
+
+Nothing here evaluates an expression, so every answer is remembered for the whole project.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from synapse.languages.rust import crates
+from synapse.languages.rust import vocabulary as v
+from synapse.languages.rust.foreign import GLOBALS, foreign_type
+from synapse.model.expressions import OUTER, OUTSIDE, Alias, Expr, Of, Scope, Special, Type
+from synapse.model.facts import Declaration
+from synapse.model.ids import kind_of, module_id
+from synapse.model.language import World
+
+Found = list[Declaration]
+Segments = tuple[str, ...]
+
+_MOST_DEPTH = 40  # imports and globs that lead to one another
+_MOST_ALIASES = 8
+
+
+def resolve(world: World, path: Special) -> tuple[Found, Segments]:
+    """What a `PATH` names, and its last segments if they are members of a type."""
+    scope, space, *segments = path.words
+    return world.remember(path, lambda: _Search(world).path(scope, tuple(segments), space))
+
+
+def imported(world: World, item: Special) -> Found:
+    """What a `USE`, `CRATE` or `FILE` brings in, in all namespaces."""
+    spaces = v.TYPES, v.VALUES, v.MACROS
+    return world.remember(
+        item, lambda: [d for space in spaces for d in _Search(world).follow(item, space)]
+    )
+
+
+def source(world: World, scope: str, segments: Segments) -> list[Scope]:
+    """The last module on the path of an import."""
+    for length in range(len(segments), 0, -1):
+        found = imported(world, Special(v.USE, (scope, *segments[:length])))
+        if modules := [d.value for d in found if type(d.value) is Scope]:
+            return modules
+    return []
+
+
+def public_items(world: World, module: str) -> Found:
+    """What a glob from another crate's point of view takes from a module."""
+    found: Found = []
+    pending = [module]
+    for scope in pending:
+        for name, declarations in world.declared_in(scope).items():
+            for declaration in declarations if name[0] not in "#^" else ():
+                value = declaration.value
+                if type(value) is not Special or value.op not in (v.USE, v.PRIVATE):
+                    found.append(declaration)
+                elif value.op == v.USE and name != v.GLOB:
+                    found += imported(world, value)
+                elif value.op == v.USE:
+                    inner = (d.value for d in imported(world, value))
+                    pending += (m.key for m in inner if type(m) is Scope and m.key not in pending)
+    return found
+
+
+def types_named(world: World, expr: Expr, aliases: int = _MOST_ALIASES) -> list[Type]:
+    """The types or traits that a type expression starts with, past any aliases."""
+    if type(expr) is Type:
+        return [expr]
+    if type(expr) is Of:
+        return types_named(world, expr.type, aliases)
+    if type(expr) is Alias:
+        return types_named(world, expr.value, aliases - 1) if aliases else []
+    if type(expr) is not Special:
+        return []
+    if expr.op == v.FOREIGN:
+        return [foreign_type(world, expr.words)]
+    found, rest = resolve(world, expr) if expr.op == v.PATH else ([], ())
+    return [] if rest else [t for d in found for t in types_named(world, d.value, aliases)]
+
+
+def is_in_scope(world: World, scope: str, trait: Type) -> bool:
+    """Whether code in `scope` can call the methods of `trait`."""
+
+    def compute() -> bool:
+        search = _Search(world)
+        names = v.name_of(trait), *synonyms(world, v.name_of(trait))
+        found = [d for name in names for d in search.lexical(scope, name, v.TYPES)]
+        for place in search.blocks(scope):
+            found += search.unnamed(place, set())
+        return any(t.scope == trait.scope for d in found for t in types_named(world, d.value))
+
+    return world.remember(("rust:in scope", scope, trait.scope), compute)
+
+
+def synonyms(world: World, name: str) -> list[str]:
+    """The other names that something called `name` may go by."""
+    names = [name]
+    for each in names:
+        names += [other for other in world.declared_in(v.SYNONYMS + each) if other not in names]
+    return names[1:]
+
+
+class _Search:
+    """One question. Its partial answers depend on where a cycle was cut, so they die with it."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.known: dict[tuple[str, str, str, str], Found] = {}
+        self.depth = 0
+
+    def path(
+        self, scope: str, segments: Segments, space: str, importing: bool = False
+    ) -> tuple[Found, Segments]:
+        first = segments[0]
+        if not first or (importing and first not in _KEYWORDS):
+            rest = segments if first else segments[1:]
+            if crates.is_2015(self.world, scope):
+                found, left = self.path(scope, ("crate", *rest), space)
+                if found:
+                    return found, left
+            if not first:
+                return self.descend(self.crate(scope, rest[0]) if rest else [], rest[1:], space)
+        if first in _KEYWORDS:
+            modules = crates.lineage(self.world, scope)
+            found = [_module(key) for key in modules[_KEYWORDS[first] :][:1]]
+        else:
+            own = space if len(segments) == 1 else v.TYPES
+            found = self.lexical(scope, first, own)
+            if not found or found == _PERHAPS:
+                found = self.outermost(scope, first, own, importing or len(segments) > 1) or found
+        return self.descend(found, segments[1:], space)
+
+    def descend(self, found: Found, segments: Segments, space: str) -> tuple[Found, Segments]:
+        for index, segment in enumerate(segments):
+            own = space if index == len(segments) - 1 else v.TYPES
+            inner = [d for holder in found for d in self.inside(holder.value, segment, own)]
+            if not inner and any(type(holder.value) is not Scope for holder in found):
+                return found, segments[index:]
+            found = inner
+        return found, ()
+
+    def blocks(self, scope: str) -> Iterator[str]:
+        """`scope` and the blocks around it, up to their module."""
+        yield scope
+        for declaration in self.world.declared(scope, OUTER):
+            if type(declaration.value) is Scope:
+                yield from self.blocks(declaration.value.key)
+
+    def lexical(self, scope: str, name: str, space: str) -> Found:
+        return _first(self.named(place, name, space) for place in self.blocks(scope))
+
+    def outermost(self, scope: str, name: str, space: str, may_be_crate: bool) -> Found:
+        """What a name means that no module or block declares."""
+        if space == v.MACROS:
+            return self.textual_macro(scope, name) or _PERHAPS
+        if name in GLOBALS:
+            return [_foreign("std", name)]
+        if space != v.TYPES or not may_be_crate or name[0].isupper():
+            return []
+        root = crates.lineage(self.world, scope)[-1]
+        for declaration in self.world.declared(root, v.IMPORTED + name):
+            if type(item := _public(declaration.value)) is Special and item.op == v.CRATE:
+                return self.follow(item, space)
+        return self.crate(scope, name)
+
+    def crate(self, scope: str, name: str) -> Found:
+        if name == "self":
+            return [_module(crates.lineage(self.world, scope)[-1])]
+        root = crates.library(self.world, scope, name)
+        return [_module(root) if root else _foreign(name)]
+
+    def inside(self, holder: Expr, name: str, space: str, viewer: str = "") -> Found:
+        if type(holder) is Scope:
+            if name == "super":
+                return [_module(key) for key in crates.lineage(self.world, holder.key)[1:2]]
+            found = self.named(holder.key, name, space, viewer)
+            return found or (self.exported_macro(holder.key, name) if space == v.MACROS else [])
+        if type(holder) is Special and holder.op == v.FOREIGN:
+            return _PERHAPS if viewer else [_foreign(*holder.words, name)]
+        if type(holder) is Type and name[:1].isupper() and kind_of(holder.symbol) == "enum":
+            return list(self.world.declared(holder.scope, name))
+        return []
+
+    def named(self, scope: str, name: str, space: str, viewer: str = "") -> Found:
+        """`name` in a module or block. A `viewer` is the scope of the glob that asks."""
+        if viewer and scope in crates.lineage(self.world, viewer):
+            viewer = ""
+        key = scope, name, space, viewer
+        if key not in self.known:
+            self.known[key] = []
+            if self.depth < _MOST_DEPTH:
+                self.depth += 1
+                self.known[key] = _first(self.tiers(*key))
+                self.depth -= 1
+        return self.known[key]
+
+    def tiers(self, scope: str, name: str, space: str, viewer: str) -> Iterator[Found]:
+        for spelling in space + name, v.IMPORTED + name:
+            found: Found = []
+            for declaration in self.world.declared(scope, spelling):
+                value = _public(declaration.value)
+                if viewer and value is not declaration.value:
+                    continue
+                if type(value) is Special and value.op in (v.USE, v.CRATE, v.FILE):
+                    found += self.follow(value, space)
+                else:
+                    found.append(Declaration(scope, name, value, declaration.symbol))
+            yield found
+        for holder in self.globs(scope, bool(viewer)):
+            yield self.inside(holder, name, space, viewer or scope)
+
+    def globs(self, scope: str, public_only: bool) -> Iterator[Expr]:
+        for declaration in self.world.declared(scope, v.GLOB):
+            value = _public(declaration.value)
+            if value is declaration.value or not public_only:
+                yield from (holder.value for holder in self.follow(value, v.TYPES))
+
+    def unnamed(self, scope: str, seen: set[str]) -> Found:
+        """The traits that are imported `as _`."""
+        seen.add(scope)
+        found = list(self.named(scope, "_", v.TYPES))
+        for holder in self.globs(scope, public_only=False):
+            if type(holder) is Scope and holder.key not in seen:
+                found += self.unnamed(holder.key, seen)
+        return found
+
+    def follow(self, item: Expr, space: str) -> Found:
+        if type(item) is not Special:
+            return [Declaration("", "", item)]
+        if item.op == v.USE:
+            # Globs are followed once for each name that is sought, and most lead back here.
+            key = item.words[0], "::".join(item.words[1:]), space, v.USE
+            if key not in self.known:
+                self.known[key] = []
+                found, rest = self.path(item.words[0], item.words[1:], space, importing=True)
+                self.known[key] = [] if rest else found
+            return self.known[key]
+        if space != v.TYPES:
+            return []
+        if item.op == v.CRATE:
+            return self.crate(*item.words)
+        file = crates.module_file(self.world, item)
+        return [_module(file)] if file else []
+
+    def textual_macro(self, scope: str, name: str) -> Found:
+        """A macro of a module further out, or one that `#[macro_use]` brings into such a module."""
+        modules = crates.lineage(self.world, scope)
+        seen: set[str] = set()
+        for module in modules:
+            pending = [module]
+            for place in pending:
+                if place in seen:
+                    continue
+                seen.add(place)
+                if self.world.declared(place, v.MACROS + name):
+                    return self.named(place, name, v.MACROS)
+                for declaration in self.world.declared(place, v.MACRO_USE):
+                    item = declaration.value
+                    held = (d.value for d in self.follow(item, v.TYPES))
+                    keys = [inner.key for inner in held if type(inner) is Scope]
+                    if type(item) is not Special or item.op != v.CRATE:
+                        pending += keys
+                    elif keys and (found := self.inside(Scope(keys[0]), name, v.MACROS)):
+                        return found
+        return self.exported_macro(modules[-1], name)
+
+    def exported_macro(self, root: str, name: str) -> Found:
+        homes = self.world.declared_in(v.EXPORTED_MACROS + name)
+        ours = (home for home in homes if crates.lineage(self.world, home)[-1] == root)
+        return [declaration for home in ours for declaration in homes[home]]
+
+
+_KEYWORDS = {"self": 0, "super": 1, "crate": -1}  # and their places in a lineage
+_PERHAPS: Found = [Declaration("", "", OUTSIDE)]  # what a glob from outside may or may not have
+
+
+def _first(tiers: Iterable[Found]) -> Found:
+    fallback: Found = []
+    for found in tiers:
+        if found == _PERHAPS:
+            fallback = found
+        elif found:
+            return found
+    return fallback
+
+
+def _public(value: Expr) -> Expr:
+    return value.operands[0] if type(value) is Special and value.op == v.PRIVATE else value
+
+
+def _module(scope: str) -> Declaration:
+    return Declaration("", "", Scope(scope, module_id(v.file_of_scope(scope))))
+
+
+def _foreign(*segments: str) -> Declaration:
+    return Declaration("", "", Special(v.FOREIGN, segments))
