@@ -1,9 +1,9 @@
 """The public `Index`. Its methods are spread over this package by subject."""
 
-from synapse.index.core import Core
+from synapse.index.questions import Questions
 
 
-class Index(Core):
+class Index(Questions):
     """The index of one project. Threads may share it, and it may stay open for days.
 
     It prints nothing, and raises only `SynapseError`s for expected faults. Each call reads the

@@ -134,6 +134,7 @@ class Core:
         return self._read(lambda snapshot: cypher(snapshot, query, limit, timeout))
 
     def _update(self, run: Run, *, full: bool = False, paths: Iterable[str] = ()) -> Report:
+        run = run._replace(published=self._published)
         report, self._held = update(self._root, run, self._held, full=full, paths=list(paths))
         return report
 
@@ -151,6 +152,9 @@ class Core:
     def _about(self, spelling: str, query: Callable[[Snapshot, lookup.Found], T]) -> T:
         """`_read`, for a query about the symbol that `spelling` names."""
         return self._read(lambda s: query(s, lookup.find(s, str(spelling), self._successor)))
+
+    def _published(self, before: Snapshot | None, after: Snapshot) -> None:
+        """This object has just published `after`. `before` is `None` if it could not be read."""
 
     def _successor(self, former_id: str) -> str | None:
         """The id that a former one became."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from synapse.model.errors import CancelledError
 from synapse.model.records import Progress
 from synapse.scan.workers import Workers
+from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -19,6 +20,8 @@ class Run(NamedTuple):
     jobs: int | None = None
     executor: "Executor | None" = None
     wait: bool = True  # for another writer, rather than raise `BusyError`
+    # Called with the generations before and after a publish, while this is still the one writer.
+    published: Callable[[Snapshot | None, Snapshot], None] | None = None
 
     def step(self, phase: str, done: int = 0, total: int = 0) -> None:
         """Report progress. This is also where a cancellation takes effect."""

@@ -71,6 +71,8 @@ def _update(
         switch(folder, state)
         after = Snapshot(folder, state, verified=True)
         sweep(folder, state)
+        if run.published and delta is not None:
+            run.published(plan.before, after)
     return _report(plan, state, delta, began), after
 
 

@@ -109,7 +109,7 @@ class Workers:
                 left -= 1
                 yield result
         finally:
-            interrupted = taken if left else []
+            interrupted: list[_Process] = taken if left else []
             for process in interrupted:
                 process.abandon()
             for thread in threads:

@@ -1,0 +1,5 @@
+from synapse.index.notes import Notes
+
+
+class History(Notes):
+    pass

@@ -1,0 +1,5 @@
+from synapse.index.core import Core
+
+
+class Notes(Core):
+    pass

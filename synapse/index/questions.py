@@ -1,0 +1,5 @@
+from synapse.index.history import History
+
+
+class Questions(History):
+    pass
