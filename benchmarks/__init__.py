@@ -1,0 +1,1 @@
+"""Measurements on real code. Run each as `python -m benchmarks.<name>` from the checkout."""
