@@ -7,8 +7,8 @@ import tree_sitter_go
 from synapse.languages.go.definitions import GoWalker
 from synapse.languages.go.modules import read_configuration
 from synapse.languages.go.rules import GoRules
+from synapse.languages.go.tables import GoGrammar
 from synapse.languages.go.vocabulary import STUB
-from synapse.languages.grammar import Grammar
 from synapse.languages.walker import TreeLanguage
 
 
@@ -17,7 +17,7 @@ def _respell_new(source: bytes) -> bytes:
     return re.sub(rb"\bnew\((?![\w.*\[\]]+\))", b"neW(", source)
 
 
-_GRAMMAR = Grammar(tree_sitter_go.language, [_respell_new])
+_GRAMMAR = GoGrammar(tree_sitter_go.language, [_respell_new])
 
 LANGUAGES = {
     "go": TreeLanguage("go", _GRAMMAR, GoWalker, GoRules(), stub=STUB, configure=read_configuration)

@@ -68,17 +68,23 @@ def builds_of(path: str, preamble: str) -> str:
 
 
 def narrow(world: World, twins: Sequence[Declaration], viewer: Value) -> Sequence[Declaration]:
-    """The `twins` that can be built with the file that views them, for the commonest ports."""
+    """Of all the declarations of a name, those that are built with the file that views them."""
     _, builds, path = viewer.words if type(viewer) is Special else ("", EVERY_BUILD, "")
-    files = [file_of(twin.symbol or _function_id(twin)) for twin in twins]
+    scope, name = twins[0].scope, twins[0].name
+    files, theirs = world.remember(("go:twins", scope, name), lambda: _homes(world, scope, name))
     if path in files:
         return [twin for twin, file in zip(twins, files, strict=True) if file == path]
-    theirs = [_builds_at(world, file) for file in files]
-    shared = [_bits(builds) & each for each in theirs]
+    ours = _bits(builds)
+    shared = [ours & each for each in theirs]
     if not any(shared):
         shared = theirs
     ranked = sorted((bits & -bits, place) for place, bits in enumerate(shared) if bits)
     return [twins[place] for _, place in ranked[:_MOST_TWINS]]
+
+
+def _homes(world: World, scope: str, name: str) -> tuple[list[str], list[int]]:
+    files = [file_of(twin.symbol or _function_id(twin)) for twin in world.declared(scope, name)]
+    return files, [_builds_at(world, file) for file in files]
 
 
 def _function_id(declaration: Declaration) -> str:

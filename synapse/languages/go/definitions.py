@@ -11,6 +11,7 @@ from synapse.languages.go.modules import usual_name
 from synapse.languages.go.routes import GIN, Routers
 from synapse.languages.go.scopes import Variable, parts
 from synapse.languages.go.statements import Statements
+from synapse.languages.go.tables import NUMBERED_CONSTANT
 from synapse.languages.go.types import function, type_name
 from synapse.languages.walker import summary
 from synapse.model.expressions import (
@@ -46,7 +47,7 @@ class GoWalker(Statements):
         if not self.path.endswith("_test.go"):
             for definition in self.outline:
                 if "exported" in definition.tags and definition.kind != "method":
-                    self.link(EdgeKind.EXPORTS, self.reserve(Scope("", definition.id)))
+                    self.link(EdgeKind.EXPORTS, Scope("", definition.id))
 
     def on_import_spec(self, node: Node) -> None:
         spec = self.text(node.child_by_field_name("path"))[1:-1]
@@ -145,6 +146,8 @@ class GoWalker(Statements):
             self._value_spec(spec, whole, "variable", [])
 
     def on_const_declaration(self, node: Node) -> None:
+        if not node.named_child_count and not self.depth:
+            self._numbered_constants(node)
         above: list[Expr] = []
         for spec, whole in self._specs(node):
             above = self._value_spec(spec, whole, "constant", above)
@@ -171,6 +174,16 @@ class GoWalker(Statements):
             self.visit(node)
             self.leave(outer)
 
+    def _numbered_constants(self, block: Node) -> None:
+        for match in NUMBERED_CONSTANT.finditer(self.source, block.start_byte, block.end_byte):
+            name, span = match[1].decode(), match.span()
+            tags = ("exported",) if name[0].isupper() else ()
+            constant = self.open(
+                name, "constant", span, span[0], signature=match[0].decode(), tags=tags
+            )
+            self.declare(self.package, name, OUTSIDE, constant.id)
+            self.close()
+
     def _specs(self, node: Node) -> list[tuple[Node, Node]]:
         """Each part of a declaration, with the node that its symbol spans."""
         specs = parts(node)
@@ -195,7 +208,7 @@ class GoWalker(Statements):
             self.declare(symbol, variable.name, variable.bound)
         keys: list[str] = []
         if kind == "struct":
-            bases = self.fields(declared, symbol, named=True)
+            bases = self.fields(declared, symbol)
         elif kind == "interface":
             bases, keys = self.requirements(declared, symbol, named=True)
         else:
@@ -204,6 +217,10 @@ class GoWalker(Statements):
         defined = Type(f"{home}.{definition.name}", symbol, bases, _labels(variables))
         if self.path.startswith(PRELUDE):
             return defined
+        for base in bases if kind != "type" else ():
+            self.link(
+                EdgeKind.EXTENDS, Special(go.CONCRETE, (), (base,)) if kind == "struct" else base
+            )
         if keys:  # the longest is the likeliest to be rare
             candidate = Special(go.CANDIDATE, tuple(keys), (Of(defined),))
             self.declare(go.INTERFACES + max(keys, key=len), definition.name, candidate)

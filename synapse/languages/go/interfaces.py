@@ -5,7 +5,7 @@ interfaces that ask for a method that it has. One with no method of its own is r
 interface that it embeds.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from synapse.languages.go.members import (
@@ -26,6 +26,7 @@ _MOST_EMBEDDERS = 32
 
 
 class _Method(NamedTuple):
+    name: str
     function: Function
     env: Env | None
     spellings: tuple[str, ...]
@@ -53,7 +54,7 @@ def overridden(world: World, receiver: Instance, name: str) -> Value:
 
 def _implemented(world: World, instance: Instance) -> Iterator[Instance]:
     methods = _method_set(world, instance)
-    if not methods or underlying_kind(world, instance) == "interface":
+    if underlying_kind(world, instance) == "interface":
         return
     # The compiler has checked these, with the parts that lie outside the project.
     asserted = [
@@ -62,17 +63,24 @@ def _implemented(world: World, instance: Instance) -> Iterator[Instance]:
         for interface in options(world.evaluate(declaration.value))
         if type(interface) is Instance and kind_of_type(interface.type) == "interface"
     ]
-    pending = asserted.copy()
+    # Whatever lies outside the project comes with an embedded interface too.
+    embedded = [
+        each
+        for each in lineage(world, instance)
+        if type(each) is Instance and kind_of_type(each.type) == "interface"
+    ]
+    pending = asserted + embedded
     for key in methods:
         for declarations in world.declared_in(INTERFACES + key).values():
             for filed in (declaration.value for declaration in declarations):
-                if type(filed) is Special and all(word in methods for word in filed.words):
+                if type(filed) is Special and all(map(methods.__contains__, filed.words)):
                     pending += _instances(world, filed.operands[0])
     seen = set()
     for interface in pending:
         if interface.type.symbol not in seen:
             seen.add(interface.type.symbol)
-            if interface in asserted or _satisfies(world, methods, interface):
+            is_known = interface in embedded or _is_described(world, interface)
+            if interface in asserted or (is_known and _satisfies(world, methods, interface)):
                 yield interface
                 pending += _embedders(world, interface, "interface")
 
@@ -80,11 +88,7 @@ def _implemented(world: World, instance: Instance) -> Iterator[Instance]:
 def _served(world: World, receiver: Instance) -> Iterator[Named]:
     """The interface methods, each under its name, that those of `receiver` stand for: in that
     type, or in one that embeds it."""
-    own = {
-        key: method
-        for key, method in _method_set(world, receiver).items()
-        if world.declared(receiver.type.scope, _name(key))
-    }
+    own = _methods_in(world, receiver.type.scope)
     holders, seen = [receiver], {receiver.type.symbol}
     for holder in holders:
         for outer in _embedders(world, holder, "struct"):
@@ -100,7 +104,7 @@ def _served(world: World, receiver: Instance) -> Iterator[Named]:
             for key, wanted in _method_set(world, interface).items():
                 if key in promoted and wanted.function.symbol not in done:
                     done.add(wanted.function.symbol)
-                    yield Named(_name(key), Closure(wanted.function))
+                    yield Named(wanted.name, Closure(wanted.function))
 
 
 def _embedders(world: World, embedded: Instance, kind: str) -> list[Instance]:
@@ -114,31 +118,47 @@ def _instances(world: World, expr: Expr) -> list[Instance]:
     return [option for option in options(world.evaluate(expr)) if type(option) is Instance]
 
 
-def _method_set(world: World, instance: Instance) -> dict[str, _Method]:
+def _method_set(world: World, instance: Instance) -> Mapping[str, _Method]:
     """Own and promoted methods by key. A shallower field or method hides one of its name."""
+    if not instance.type.bases and not instance.args:
+        is_interface = kind_of_type(instance.type) == "interface"
+        return _methods_in(world, instance.type.symbol if is_interface else instance.type.scope)
     methods: dict[str, _Method] = {}
     taken: set[str] = set()
-    owners = [owner for owner in lineage(world, instance) if type(owner) is Instance]
-    for owner in owners:
-        env = environment(owner)
-        scopes = [] if owner.above else [owner.type.scope]
-        if len(owners) > 1 or kind_of_type(owner.type) == "interface":
-            scopes.append(fields_scope(owner.type))
-        for scope in scopes:
-            names = world.declared_in(scope)
-            for name, declarations in names.items():
-                value = declarations[0].value
-                if type(value) is Special and value.op == METHOD and name not in taken:
-                    (function,) = value.operands
-                    assert type(function) is Function
-                    methods[value.words[0]] = _Method(function, env, value.words[1:])
-            taken.update(names)
+    for owner in lineage(world, instance):
+        if type(owner) is Instance:
+            env = environment(owner)
+            for scope in (owner.type.scope, fields_scope(owner.type))[owner.above :]:
+                for key, method in _methods_in(world, scope).items():
+                    if method.name not in taken:
+                        methods[key] = method._replace(env=env) if env else method
+                taken.update(world.declared_in(scope))
     return methods
 
 
-def _satisfies(world: World, methods: dict[str, _Method], interface: Instance) -> bool:
-    if any(type(embedded) is not Instance for embedded in lineage(world, interface)):
-        return False  # it asks for more than the project shows
+def _methods_in(world: World, scope: str) -> Mapping[str, _Method]:
+    def collect() -> dict[str, _Method]:
+        methods = {}
+        for name, declarations in world.declared_in(scope).items():
+            value = declarations[0].value
+            if type(value) is Special and value.op == METHOD:
+                (function,) = value.operands
+                assert type(function) is Function
+                methods[value.words[0]] = _Method(name, function, None, value.words[1:])
+        return methods
+
+    return world.remember(("go:methods", scope), collect)
+
+
+def _is_described(world: World, interface: Instance) -> bool:
+    """Whether all that it asks for can be seen, and none of that is a set of types."""
+    return all(
+        type(each) is Instance and kind_of_type(each.type) in ("interface", "")
+        for each in lineage(world, interface)
+    )
+
+
+def _satisfies(world: World, methods: Mapping[str, _Method], interface: Instance) -> bool:
     return all(
         key in methods and _same_signature(world, methods[key], wanted)
         for key, wanted in _method_set(world, interface).items()
@@ -146,6 +166,8 @@ def _satisfies(world: World, methods: dict[str, _Method], interface: Instance) -
 
 
 def _same_signature(world: World, ours: _Method, wanted: _Method) -> bool:
+    if ours.function is wanted.function and ours.env == wanted.env:
+        return True
     pairs = zip(ours.spellings, wanted.spellings, _types(ours), _types(wanted), strict=False)
     for our_spelling, spelling, our_type, wanted_type in pairs:
         if spelling == ANY_TYPE:
@@ -180,7 +202,3 @@ def _named(value: Value) -> list[str]:
 
 def _marks(spelling: str) -> str:
     return "".join(mark for mark in spelling if not mark.isalnum() and mark != "_")
-
-
-def _name(key: str) -> str:
-    return key.partition("/")[0]

@@ -24,7 +24,7 @@ from synapse.model.language import World
 from synapse.model.values import Closure, Named, Value, several
 
 _DESCRIBED = frozenset(
-    {"cmp", "errors", "fmt", "io", "iter", "maps", "slices", "sort", "sync/atomic"}
+    {"cmp", "errors", "fmt", "io", "iter", "maps", "net", "slices", "sort", "sync/atomic"}
 )
 
 

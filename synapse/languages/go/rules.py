@@ -26,6 +26,7 @@ _OUTSIDE_FUNCTION = Closure(Function(returns=OUTSIDE))
 
 class GoRules(Rules):
     prelude = go.LIBRARY_SCOPE
+    element_step = go.ELEMENT  # the results of an outside function are outside
 
     def module(self, world: World, origin: str, spec: str) -> Value:
         return imported(world, origin, spec)
@@ -94,6 +95,8 @@ def _special(world: World, expr: Special, subject: Value) -> Value:
         return subject if type(subject) is Closure else None
     if type(subject) is not Instance:
         return None
+    if expr.op == go.CONCRETE:
+        return None if underlying_kind(world, subject) == "interface" else subject
     if expr.op == go.IMPLEMENTED:
         return interfaces.implemented(world, subject)
     return interfaces.overridden(world, subject, expr.words[0])

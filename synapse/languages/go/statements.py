@@ -20,14 +20,10 @@ class Statements(Values):
     on_send_statement = on_expression_list
 
     def on_short_var_declaration(self, node: Node) -> None:
-        inner = node.named_children
-        targets = parts(inner[0])
-        self._declare_all(targets, self.unpack(parts(inner[-1]), len(targets)))
+        self._declare_all(*self._sides(node))
 
     def on_assignment_statement(self, node: Node) -> None:
-        inner = node.named_children
-        targets = parts(inner[0])
-        self._assign_all(targets, self.unpack(parts(inner[-1]), len(targets)))
+        self._assign_all(*self._sides(node))
 
     def on_range_clause(self, node: Node) -> None:
         container = self.passed(node.named_children[-1])
@@ -66,6 +62,14 @@ class Statements(Values):
             return [Item(results, place) for place in range(count)]
         rest = OUTSIDE if len(values) == 1 else UNKNOWN  # the `ok` of `v, ok`
         return (values + [rest] * count)[:count]
+
+    def _sides(self, node: Node) -> tuple[list[Node], list[Expr]]:
+        inner = node.named_children
+        targets, given = inner[0].named_children, inner[-1].named_children
+        if len(targets) == len(given) == 1:
+            return targets, [self.passed(given[0])]
+        targets = parts(inner[0])
+        return targets, self.unpack(parts(inner[-1]), len(targets))
 
     def _take(self, clause: Node, values: list[Expr]) -> None:
         if left := clause.child_by_field_name("left"):

@@ -26,7 +26,6 @@ from synapse.model.expressions import (
 )
 from synapse.model.facts import Definition, EdgeKind
 
-_NAMED = frozenset({"type_identifier", "qualified_type", "generic_type"})
 _SYNONYMS = {"byte": "uint8", "rune": "int32", "any": "interface{}"}
 _QUALIFIER = re.compile(r"\w\w*\.(?=\w)|\s+|/\*.*?\*/")
 _WORD = re.compile(r"\w+")
@@ -191,7 +190,7 @@ class Types(Scopes):
                 self.bind_type(name, Alias(variables[-1]))
         return variables[::-1]
 
-    def fields(self, node: Node, scope: str, *, named: bool = False) -> tuple[Expr, ...]:
+    def fields(self, node: Node, scope: str) -> tuple[Expr, ...]:
         """Declare the fields of a struct. Gives the embedded ones."""
         embedded = []
         for field in parts(node.named_children[-1]) if node.named_child_count else ():
@@ -201,7 +200,7 @@ class Types(Scopes):
                 for name in names:
                     self.declare(scope, self.text(name), value)
             elif declared:
-                embedded.append(self._embed(declared, named))
+                embedded.append(self._embed(declared))
                 self.declare(scope, self.text(type_name(declared)), embedded[-1])
         return tuple(embedded)
 
@@ -221,20 +220,14 @@ class Types(Scopes):
                 keys.append(method.words[0])
                 if named:
                     self.close()
-            elif len(terms := parts(element)) != 1 or terms[0].type not in _NAMED:
-                embedded.append(self.visit(element))
             elif self.text(element) != "any":
-                embedded.append(self._embed(terms[0], named))
+                embedded.append(self._embed(element))
         return tuple(embedded), keys
 
-    def _embed(self, node: Node, extends: bool) -> Expr:
-        if node.type not in _NAMED:
-            return self.visit(node)
-        value = self.named_type(node, referenced=not extends)
+    def _embed(self, node: Node) -> Expr:
+        value = self.visit(node)
         if value is OUTSIDE and self.text(node) == "error":
             return Of(Name(go.LIBRARY_SCOPE, "error_"))
-        if extends and type(value) is Of:
-            self.link(EdgeKind.EXTENDS, value, type_name(node).start_byte)
         return value
 
     def _parameters(self, node: Node | None) -> list[Parameter]:

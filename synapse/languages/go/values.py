@@ -129,8 +129,7 @@ class Values(Types):
     def on_binary_expression(self, node: Node) -> Expr:
         inner = node.children
         left, right = self.visit(inner[0]), self.visit(inner[-1])
-        operator = inner[1].type
-        if operator in _COMPARISONS:
+        if left is right is OUTSIDE or (operator := inner[1].type) in _COMPARISONS:
             return OUTSIDE
         operands: tuple[Expr, ...] = ()
         for side in (left,) if operator in ("<<", ">>") else (left, right):

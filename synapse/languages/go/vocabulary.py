@@ -40,6 +40,7 @@ LITERAL: Final = "literal"  # name; type
 LITERAL_KEY: Final = "literal key"  # ; type, name: a constant, unless it is a field
 ARITHMETIC: Final = "arithmetic"  # ; operands
 FUNCTION: Final = "function"  # ; a value, which counts only if it is a function
+CONCRETE: Final = "concrete"  # ; a type, which counts only if it is no interface
 CANDIDATE: Final = "candidate"  # the keys of an interface's own methods; the interface
 IMPLEMENTED: Final = "implemented"  # ; type
 OVERRIDDEN: Final = "overridden"  # name; receiver
