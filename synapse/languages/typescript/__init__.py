@@ -9,7 +9,7 @@ import tree_sitter_typescript
 from synapse.languages.grammar import Grammar
 from synapse.languages.typescript.configuration import read_configuration
 from synapse.languages.typescript.frameworks import ScriptWalker
-from synapse.languages.typescript.repairs import JSX_REPAIRS, TYPE_REPAIRS
+from synapse.languages.typescript.repairs import repair_jsx, repair_types
 from synapse.languages.typescript.rules import ScriptRules
 from synapse.languages.walker import TreeLanguage
 from synapse.model.facts import Declaration
@@ -17,7 +17,7 @@ from synapse.model.facts import Declaration
 _RULES = ScriptRules()
 _TYPESCRIPT = TreeLanguage(
     "typescript",
-    Grammar(tree_sitter_typescript.language_typescript, TYPE_REPAIRS),
+    Grammar(tree_sitter_typescript.language_typescript, [repair_types]),
     ScriptWalker,
     _RULES,
     stub="library.stub",
@@ -33,8 +33,8 @@ class _Dialect(TreeLanguage):
         return _prelude()
 
 
-_TSX = Grammar(tree_sitter_typescript.language_tsx, (*JSX_REPAIRS, *TYPE_REPAIRS))
-_JAVASCRIPT = Grammar(tree_sitter_javascript.language, JSX_REPAIRS)
+_TSX = Grammar(tree_sitter_typescript.language_tsx, [repair_jsx, repair_types])
+_JAVASCRIPT = Grammar(tree_sitter_javascript.language, [repair_jsx])
 
 LANGUAGES = {
     "typescript": _TYPESCRIPT,

@@ -22,6 +22,8 @@ class Comments(Annotations):
         """The types in the comment above an offset: by parameter, `@return` and `@type`."""
         if self.is_typed or b"*/" not in self.source[max(0, start - 80) : start]:
             return {}
+        if self.source.endswith(b"*/\n\n", 0, start):
+            start -= 1
         return {
             name if tag == "param" else "@" + tag.removesuffix("s"): self._type(text)
             for tag, text, name in _TAG.findall(self.comment_above(start))

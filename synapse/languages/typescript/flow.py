@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.scopes import Binding, Frame, first_operand, operands
+from synapse.languages.typescript.scopes import Binding, Frame, first_operand, has_token, operands
 from synapse.languages.typescript.values import Values
 from synapse.model.expressions import (
     OUTSIDE,
@@ -33,7 +33,7 @@ class Flow(Values):
         self.statements(node)
         self.frame = outer
 
-    on_for_statement = on_statement_block
+    on_for_statement = on_else_clause = on_statement_block
 
     def on_switch_body(self, node: Node) -> None:
         outer = self.frame
@@ -60,7 +60,8 @@ class Flow(Values):
         self.frame = Frame(outer)
         item: Expr = OUTSIDE
         if self.text(node.child_by_field_name("operator")) == "of":
-            item = items if items is UNKNOWN else Step(Step(items, n.ITERATE), n.AWAIT)
+            item = items if items is UNKNOWN else Step(items, n.ITERATE)
+            item = Step(item, n.AWAIT) if has_token(node, "await") else item
         self.destructure(node.child_by_field_name("left"), item, self.bind_node)
         self.visit(node.child_by_field_name("body"))
         self.frame = outer
@@ -105,11 +106,21 @@ class Flow(Values):
             return OUTSIDE, if_false, if_true
         value = self.visit(node)
         if kind == "call_expression" and self.is_typed and type(value) is Local:
-            call = self.slots[value.index]
-            subject = first_operand(node.child_by_field_name("arguments"))
-            if type(call) is Call and call.args:
-                return value, *self._narrowing(subject, call.args[0], Step(value, n.GUARDED))
+            return value, *self._guarding(node, value)
         return value, {}, {}
+
+    def _guarding(self, node: Node, result: Local) -> tuple[Known, Known]:
+        """A call may be a type guard for its first argument; without any, for its receiver."""
+        call, vouched = self.slots[result.index], Step(result, n.GUARDED)
+        if type(call) is not Call:
+            return {}, {}
+        if call.args:
+            subject = first_operand(node.child_by_field_name("arguments"))
+            return self._narrowing(subject, call.args[0], vouched)
+        function = node.child_by_field_name("function")
+        if function is None or type(call.callee) is not Attr:
+            return {}, {}
+        return self._narrowing(function.child_by_field_name("object"), call.callee.base, vouched)
 
     def _binary(self, node: Node) -> tuple[Expr, Known, Known]:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")

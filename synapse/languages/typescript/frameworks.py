@@ -114,6 +114,10 @@ class ScriptWalker(Modules):
         held = self.slots[expr.index] if type(expr) is Local else expr
         return held if type(held) is Local else expr
 
+    def _field(self, name: str) -> Expr:
+        values = self.owner and (self.owner.members.get(name) or self.owner.assigned.get(name))
+        return values[0] if values else UNKNOWN
+
     def _origin(self, expr: Expr) -> str:
         """How a value derives from an import, as in `express.Router()`, by this file alone."""
         steps = ""
@@ -124,17 +128,17 @@ class ScriptWalker(Modules):
                 expr = self.slots[expr.index]
             elif type(expr) is Name and expr in self.published:
                 expr = self.held(self.published[expr])
-            elif type(expr) is Attr and self.owner and expr.base is self.this:
-                values = self.owner.members.get(expr.name) or self.owner.assigned.get(expr.name)
-                expr = values[0] if values else UNKNOWN
             elif type(expr) is Attr:
-                expr, steps = expr.base, f".{expr.name}{steps}"
+                if expr.base is self.this:
+                    expr = self._field(expr.name)
+                else:
+                    steps, expr = f".{expr.name}{steps}", expr.base
             elif type(expr) is Call:
                 expr, steps = expr.callee, "()" + steps
             elif type(expr) is x.Cast:
                 expr = expr.type
-            elif type(expr) is x.Step and expr.name == n.AWAIT and type(expr.base) is x.Of:
-                expr = expr.base.args[0] if expr.base.args else UNKNOWN  # `await import("x")`
+            elif type(expr) is x.Step:  # as in `await import("x")`
+                expr = expr.base.args[0] if type(expr.base) is x.Of and expr.base.args else UNKNOWN
             elif type(expr) is x.Of:
                 expr = expr.type
             elif type(expr) is x.Either:

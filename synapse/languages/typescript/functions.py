@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -31,8 +31,21 @@ from synapse.model.expressions import (
 
 FUNCTIONS: Final = frozenset({"arrow_function", "function_expression", "generator_function"})
 
+
+class Argument(NamedTuple):
+    """A place in a call."""
+
+    call: Local
+    position: int
+    callee: Expr
+
+    @property
+    def expected(self) -> Expr:
+        return parameter_of(self.callee, self.position)
+
+
 # What the code around a function says of its parameters: a function type, or a place in a call.
-Context = Expr | tuple[Local, int]
+Context = Expr | Argument
 
 
 @dataclass(slots=True, eq=False)
@@ -129,7 +142,7 @@ class Functions(Comments):
         kind = node.type
         body = node.child_by_field_name("body")
         if body and kind != "arrow_function":
-            self.this, self.owner = owner.this if owner else UNKNOWN, owner
+            self.this, self.owner = owner.this if owner else self._given_this(context), owner
             if kind in FUNCTIONS and (name := node.child_by_field_name("name")):
                 self.frame.names[self.text(name)] = Binding(Function(symbol))
         documented = self.documented(comment_at) if comment_at >= 0 else {}
@@ -143,7 +156,7 @@ class Functions(Comments):
             returns = returns if self._guards_first(annotated) else OUTSIDE
         if body:
             expected = returns
-            if returns is UNKNOWN and not isinstance(context, tuple) and context is not UNKNOWN:
+            if returns is UNKNOWN and not isinstance(context, Argument) and context is not UNKNOWN:
                 expected = Call(context)
             inferred = self._body(node, body, expected)
             if not annotated:
@@ -163,7 +176,12 @@ class Functions(Comments):
     on_arrow_function = on_function_expression = on_generator_function = function_value
 
     def on_function_type(self, node: Node) -> Expr:
-        return self.function(node)
+        function = self.function(node)
+        first = first_operand(node.child_by_field_name("parameters"))
+        if first is None or self.text(first.child_by_field_name("pattern")) != "this":
+            return function
+        this = self.visit(first.child_by_field_name("type"))
+        return either(function, Special(n.RECORD, ("this",), (this,)))
 
     on_constructor_type = on_function_type
 
@@ -229,6 +247,12 @@ class Functions(Comments):
             if name not in owner.members and (value := either(*values)) is not UNKNOWN:
                 self.declare(scope, prefix + name, value)
 
+    def _given_this(self, context: Context) -> Expr:
+        """The `this` parameter of the function type that is expected."""
+        if context is UNKNOWN or not self.is_typed:
+            return UNKNOWN
+        return Attr(context.expected if isinstance(context, Argument) else context, "this")
+
     def _reopen_last(self) -> None:
         self._open.append((self.place, self.caller, self.prefix))
         self.place = self.caller = len(self.outline) - 1
@@ -243,7 +267,8 @@ class Functions(Comments):
         optional, variadic = 0, False
         has_body = not node.type.endswith(("_type", "_signature"))
         for parameter in [single] if single else operands(listed):
-            pattern, declared, default = parameter, UNKNOWN, None
+            pattern, default = parameter, None
+            declared: Expr = UNKNOWN
             kind = parameter.type
             if kind.endswith("_parameter"):
                 pattern = parameter.child_by_field_name("pattern") or parameter
@@ -292,7 +317,7 @@ class Functions(Comments):
         predicate = first_operand(annotation)
         name = self.text(predicate and predicate.child_by_field_name("name"))
         listed = annotation.parent and annotation.parent.child_by_field_name("parameters")
-        return self.text(first_operand(listed)).partition(":")[0].rstrip("? ") == name
+        return (self.text(first_operand(listed)).partition(":")[0].rstrip("? ") or "this") == name
 
     def _body(self, node: Node, body: Node, declared: Expr) -> Expr:
         """Read a function's body. Gives the result that it implies."""
@@ -320,10 +345,14 @@ def as_getter(function: Function) -> Function:
     return replace(function, getter=True)
 
 
+def parameter_of(function: Expr, index: int) -> Expr:
+    return UNKNOWN if function is UNKNOWN else Special(n.PARAMETER, (str(index),), (function,))
+
+
 def _expected(context: Context, index: int) -> Expr:
-    if isinstance(context, tuple):
-        return Passed(*context, index)
-    return UNKNOWN if context is UNKNOWN else Special(n.PARAMETER, (str(index),), (context,))
+    if isinstance(context, Argument):
+        return Passed(context.call, context.position, index)
+    return parameter_of(context, index)
 
 
 def _element(declared: Expr) -> Expr:

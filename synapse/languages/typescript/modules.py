@@ -25,9 +25,11 @@ from synapse.model.expressions import (
     Cast,
     Expr,
     Function,
+    Local,
     Name,
     Scope,
     Special,
+    Type,
     either,
 )
 from synapse.model.facts import PRELUDE, EdgeKind
@@ -204,13 +206,14 @@ class Modules(Classes):
                 held = self.value(inner, declared)
             if not self.is_typed:
                 declared = self.documented(span[0]).get("@type", UNKNOWN)
-            binding.is_open = declared is UNKNOWN and held is UNKNOWN
+            binding.is_open = declared is UNKNOWN and (held is UNKNOWN or form == "identifier")
             binding.visible |= bool(is_import)
             if annotation or not casts or (value and value.type != "satisfies_expression"):
                 held = _cast(declared, held)
-            if form == "member_expression" and (path := self.text(inner)).endswith(".prototype"):
-                if owner := self.owner_at(path):
-                    self.aliases[binding] = owner
+            path = self.text(inner) if form == "member_expression" else ""
+            is_holder = path.endswith(".prototype") or path == "module.exports"
+            if is_holder and (owner := self.owner_at(path)):
+                self.aliases[binding] = owner
         if is_symbol:
             self.close()
         self.add(binding, held)
@@ -304,8 +307,9 @@ class Modules(Classes):
         self.declare(scope, name, value)
         if scope == self.path:
             self.link(EdgeKind.EXPORTS, Special(n.DEFINED, operands=(value,)), at)
-            if type(value) is Function:
-                self._exported.add(value.symbol)
+            held = self.slots[value.index] if type(value) is Local else value
+            if isinstance(held, Function | Type):
+                self._exported.add(held.symbol)
             elif type(value) is Name and value in self.published:
                 self._aliased.append(self.published[value])
 
@@ -316,6 +320,8 @@ class Modules(Classes):
                     self._export(name, value, scope=self.path)
         for key, binding in self.published.items():
             self.declare(key.scope, key.name, self.held(binding), binding.variable)
+            if binding.slot:
+                self.fill(binding.slot, UNKNOWN)  # all uses go by the name
             if key.scope == self.path and (symbol := binding.variable or binding.symbol):
                 self._exported.add(symbol)
                 self.link(EdgeKind.EXPORTS, Scope("", symbol))

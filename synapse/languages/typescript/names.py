@@ -18,6 +18,8 @@ NAMESPACES: Final = "js:namespace:"
 AUGMENTED: Final = "js:augmented:"  # members that `declare module` adds to an interface
 PACKAGES: Final = "js:package:"
 
+REACT: Final = NAMESPACES + "$react"  # the hooks that hand a project's values back, in the stub
+
 # Steps.
 AWAIT: Final = "await"
 ITERATE: Final = "iterate"
@@ -52,6 +54,7 @@ _PLATFORM_VALUES = """
 _TEST_RUNNERS = (
     "after afterAll afterEach before beforeAll beforeEach describe expect it jest test vi"
 )
+GLOBAL_OBJECTS: Final = frozenset({"window", "globalThis", "global"})
 PLATFORM: Final = frozenset(f"{_PLATFORM_VALUES} {_TEST_RUNNERS}".split())
 
 

@@ -42,6 +42,9 @@ class Objects(Flow):
         self.aliases: dict[Binding, Owner] = {}  # as after `const proto = Cart.prototype`
         self._added: dict[tuple[Binding, bool], Owner] = {}  # the flag: to its prototype
 
+    def global_name(self, name: str) -> Expr:
+        return self.commonjs.this if name == "exports" else super().global_name(name)
+
     def value(self, node: Node | None, expected: Expr) -> Expr:
         if node is None or expected is UNKNOWN:
             return self.visit(node)
@@ -57,6 +60,9 @@ class Objects(Flow):
         if kind == "parenthesized_expression":
             return self.value(first_operand(node), expected)
         return self.visit(node)
+
+    def named_class(self, node: Node, name: str, span: tuple[int, int], at: int) -> Expr:
+        raise NotImplementedError
 
     def unwrapped(self, node: Node) -> tuple[Node, list[Node]]:
         """A function, class or object inside parentheses and casts, and the types of those."""
@@ -90,7 +96,9 @@ class Objects(Flow):
             if key.type == "computed_property_name":
                 self.children(key)
             text = self.key(key)
-            wanted = expected if expected is UNKNOWN else Attr(expected, text)
+            wanted: Expr = expected if expected is UNKNOWN else Attr(expected, text)
+            if held.type in _WRAPPERS and (bare := self.unwrapped(held))[0].type in FUNCTIONS:
+                held, wanted = bare[0], either(*map(self.visit, bare[1]), wanted)
             if kind == "method_definition" or held.type in FUNCTIONS:
                 if own is None and into is None:
                     own = self.reserve()
@@ -125,6 +133,9 @@ class Objects(Flow):
         for target, path in zip(reversed(targets), reversed(paths), strict=True):
             if value is None and _PATH.fullmatch(path):
                 value = self._named_by(target, path, inner, span, expected)
+        if value is None and inner.type == "function_expression" and inner.named_child_count == 2:
+            # As in `app[verb] = function () {}`: no name, but a receiver.
+            value = self.function(inner, owner=self.owner_at(paths[-1].partition("[")[0]))
         if value is None:
             value = self.value(inner, expected)
             if declared := self.documented(span[0]).get("@type"):
@@ -166,8 +177,8 @@ class Objects(Flow):
         self.visit(target.child_by_field_name("object"))
         if holder == "this" and self.owner:
             self.owner.assigned.setdefault(name, []).append(value)
-        elif holder in ("window", "globalThis", "global") and not self.find(holder):
-            if type(value) is not Name:
+        elif holder in n.GLOBAL_OBJECTS and not self.find(holder):
+            if type(value) is not Name or n.SCRIPTS not in self.global_scopes:  # else it is already
                 self.declare(n.SCRIPTS + name, name, value)
         elif name == "prototype" and (owner := self.owner_at(path)):
             if value is not owner.this:
@@ -281,7 +292,7 @@ class Objects(Flow):
             owner = self.owner_at(path) if whole else None
             name = _qualifier(path) if "." in path else ""
             return self.literal(node, expected, name, into=owner)
-        if kind not in FUNCTIONS:
+        if kind not in FUNCTIONS and kind != "class":
             return None
         holder, _, name = path.rpartition(".")
         at = (target.child_by_field_name("property") or target).start_byte
@@ -289,6 +300,8 @@ class Objects(Flow):
             holder, name = "", self.text(node.child_by_field_name("name")) or "default"
         elif expected is UNKNOWN and self.is_typed:
             expected = self.dotted(path.split(".")) if holder != "this" else Attr(self.this, name)
+        if kind == "class":
+            return self.named_class(node, name, span, at)
         owner = self.owner if holder == "this" else self.owner_at(holder) if holder else None
         qualifier = _qualifier(holder)
         return self.named_function(

@@ -1,6 +1,7 @@
 """How TypeScript and JavaScript find exports and members."""
 
 import posixpath
+from functools import cache
 
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.specifiers import find_module
@@ -18,7 +19,7 @@ from synapse.model.expressions import (
     Var,
 )
 from synapse.model.facts import PRELUDE
-from synapse.model.ids import kind_of
+from synapse.model.ids import SymbolId, kind_of
 from synapse.model.language import Rules, World
 from synapse.model.values import (
     Class,
@@ -85,10 +86,9 @@ class ScriptRules(Rules):
         if type(value) is Items:
             return several(value.items)
         if name == n.INDEX:
-            return world.plain_member(value, name) if type(value) is Instance else None
-        bindings: dict[str, Value] = {"item": None}
-        world.infer(_ITERABLE, value, bindings)
-        return bindings["item"]
+            item = world.plain_member(value, name) if type(value) is Instance else None
+            return None if type(item) is Outside and not _is(value, "Array") else item
+        return _item(world, value)
 
     def accepts(self, world: World, parameter: Value, argument: Value) -> int | None:
         if type(parameter) is not Instance:
@@ -132,7 +132,7 @@ def _export(world: World, module: Scope, name: str) -> Value:
         return _required(world, module)
     if name in _DEFAULTS:
         return world.value_of(world.declared(key, n.TYPE + n.WHOLE))
-    found: Value = None
+    found: Value = OUTSIDE if key == n.REACT else None
     if world.declared(key, STAR):
         home = world.remember(("js:export", key, name), lambda: _exporter(world, key, name))
         found = world.plain_member(home, name) or world.plain_member(module, name)
@@ -238,6 +238,17 @@ def _record_member(world: World, record: Special, name: str) -> Value:
     return world.once((record, name), find)
 
 
+def _item(world: World, iterable: Value) -> Value:
+    if type(iterable) is Instance and not _is_library(iterable.type):
+        for name in "[Symbol.iterator]", "[Symbol.asyncIterator]":
+            if type(method := world.plain_member(iterable, name)) is Closure:
+                iterable = world.result(method)
+                break
+    bindings: dict[str, Value] = {"item": None}
+    world.infer(_ITERABLE, iterable, bindings)
+    return bindings["item"]
+
+
 def _parameter(world: World, callee: Value, position: int) -> Value:
     found: list[Value] = []
     for option in options(callee):
@@ -285,7 +296,14 @@ def _is_library(declared: Type) -> bool:
 
 def _is(value: Value, name: str) -> bool:
     """Whether `value` is an instance of the standard library's type `name`."""
-    return type(value) is Instance and _is_library(value.type) and f":{name}:" in value.type.scope
+    if type(value) is not Instance or not _is_library(value.type) or not value.type.symbol:
+        return False
+    return _name_of(value.type.symbol) == name
+
+
+@cache
+def _name_of(symbol: str) -> str:
+    return SymbolId.parse(symbol).qualified_name
 
 
 def _argument(value: Value) -> Value:

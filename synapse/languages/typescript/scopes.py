@@ -212,7 +212,7 @@ class Scopes(Walker):
         text = self.text(node)
         if text[:1] in "\"'`":
             return text[1:-1]
-        return "".join(text.split()) if text[0] == "[" else text
+        return " ".join(text.split()) if text[0] == "[" else text
 
 
 def has_token(node: Node, token: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from synapse.languages.typescript.names import PACKAGES
+from synapse.languages.typescript.names import PACKAGES, REACT
 from synapse.model.expressions import OUTSIDE, Outside, Scope, Special
 from synapse.model.ids import module_id
 from synapse.model.language import World
@@ -35,7 +35,9 @@ def find_module(world: World, folder: str, spec: str) -> Scope | Outside | None:
     if spec.startswith("node:"):
         return OUTSIDE
     file = _aliased(world, folder, spec) or _in_package(world, folder, spec)
-    return Scope(file, module_id(file)) if file else OUTSIDE
+    if file:
+        return Scope(file, module_id(file))
+    return Scope(REACT) if spec == "react" else OUTSIDE
 
 
 def _aliased(world: World, folder: str, spec: str) -> str:

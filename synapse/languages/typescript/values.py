@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.functions import FUNCTIONS, Functions
+from synapse.languages.typescript.functions import FUNCTIONS, Argument, Functions, parameter_of
 from synapse.languages.typescript.scopes import first_operand, operands
 from synapse.model.expressions import (
     OUTSIDE,
@@ -27,8 +27,8 @@ from synapse.model.expressions import (
 )
 from synapse.model.facts import EdgeKind
 
-_GLOBAL_OBJECTS = frozenset({"window", "globalThis", "global"})
-_TRANSPARENT = frozenset({"parenthesized_expression", "non_null_expression"})
+_OPERATIONS = frozenset({"binary_expression", "unary_expression", "await_expression"})
+_TAKE_A_TYPE = frozenset({"object", "array", "ternary_expression", "parenthesized_expression"})
 _LONGEST_TUPLE = 6
 
 
@@ -71,8 +71,12 @@ class Values(Functions):
             value = self.visit(child)
         return value
 
-    on_sequence_expression = on_non_null_expression = on_parenthesized_expression
-    on_jsx_expression = on_parenthesized_expression
+    on_sequence_expression = on_jsx_expression = on_parenthesized_expression
+
+    def on_non_null_expression(self, node: Node) -> Expr:
+        inner, awaits = self._last_operand(first_operand(node))
+        value = self.visit(inner)
+        return Step(value, n.AWAIT) if awaits else value
 
     def on_instantiation_expression(self, node: Node) -> Expr:
         self.type_arguments(node)
@@ -101,7 +105,8 @@ class Values(Functions):
 
     def array(self, node: Node, expected: Expr = UNKNOWN) -> Expr:
         each = expected if expected is UNKNOWN else Step(expected, n.ITERATE)
-        items, spread = [], False
+        items: list[Expr] = []
+        spread = False
         for child in operands(node):
             if child.type == "spread_element":
                 spread = True
@@ -131,27 +136,25 @@ class Values(Functions):
 
     def on_member_expression(self, node: Node) -> Expr:
         member, at = self.member(node)
-        if type(member) is not Attr or member.base is UNKNOWN:
-            return UNKNOWN if type(member) is Attr else member
-        local = self.reference(member, at)
-        if self.narrows_members and (narrowed := self.find(self.text(node))):
-            return narrowed.expr
-        return local
+        if type(member) is Attr:
+            member = UNKNOWN if member.base is UNKNOWN else self.reference(member, at)
+        narrowed = self.find(self.text(node)) if self.narrows_members else None
+        return narrowed.expr if narrowed else member
 
     def member(self, node: Node) -> tuple[Expr, int]:
         """A member expression without a reference to it, and where its name starts."""
         holder, name = node.child_by_field_name("object"), node.child_by_field_name("property")
         base, text, at = self.visit(holder), self.text(name), (name or node).start_byte
         if base is OUTSIDE:
-            is_global = self.text(holder) in _GLOBAL_OBJECTS
+            if text == "exports" and self.text(holder) == "module":
+                return self.global_name(text), at
+            is_global = self.text(holder) in n.GLOBAL_OBJECTS
             return Cast(self.global_name(text), OUTSIDE) if is_global else OUTSIDE, at
         if text == "constructor":
             return TypeOf(base), at
         return Attr(base, text), at
 
     def callee(self, node: Node | None) -> tuple[Expr, int]:
-        while node is not None and node.type in _TRANSPARENT and node.named_child_count == 1:
-            node = node.named_child(0)
         if node is None:
             return UNKNOWN, 0
         kind = node.type
@@ -159,16 +162,21 @@ class Values(Functions):
             return self.lookup(self.text(node)), node.start_byte
         if kind == "member_expression":
             return self.member(node)
+        if kind == "non_null_expression":
+            return self.callee(self._last_operand(first_operand(node))[0])
+        if kind == "parenthesized_expression" and node.named_child_count == 1:
+            return self.callee(node.named_child(0))
         if kind == "super":
             return self.owner.base if self.owner else UNKNOWN, node.start_byte
         return self.visit(node), node.start_byte
 
     def on_call_expression(self, node: Node) -> Expr:
-        function = node.child_by_field_name("function")
+        function, awaits = self._last_operand(node.child_by_field_name("function"))
         if (imported := self.loaded(node, function)) is not None:
             return imported
         callee, at = self.callee(function)
-        return self.invocation(node, callee, at)
+        result = self.invocation(node, callee, at)
+        return Step(result, n.AWAIT) if awaits else result
 
     def on_new_expression(self, node: Node) -> Expr:
         callee, at = self.callee(node.child_by_field_name("constructor"))
@@ -176,7 +184,7 @@ class Values(Functions):
         if callee is OUTSIDE:
             return OUTSIDE
         prototype = Attr(callee, "prototype")  # of a function, or of a dependency's class
-        return Cast(made, prototype)
+        return self.slot(Cast(made, prototype))
 
     def invocation(self, node: Node, callee: Expr, at: int) -> Expr:
         """The call or construction `node`, whose callee has been read."""
@@ -191,10 +199,9 @@ class Values(Functions):
             kind = argument.type
             if kind in FUNCTIONS:
                 reserved = reserved or self.reserve()
-                args.append(self.function_value(argument, (reserved, len(args))))
-            elif kind == "object" or kind == "array":
-                expected = Special(n.PARAMETER, (str(len(args)),), (callee,))
-                args.append(self.value(argument, expected))
+                args.append(self.function_value(argument, Argument(reserved, len(args), callee)))
+            elif kind in _TAKE_A_TYPE:
+                args.append(self.value(argument, parameter_of(callee, len(args))))
             elif kind != "comment":
                 args.append(self.visit(argument))
         return self.call(Call(callee, tuple(args), (), type_args), at, reserved)
@@ -229,7 +236,7 @@ class Values(Functions):
         )
         callee, at = (OUTSIDE, 0) if intrinsic else self.callee(name)
         self.type_arguments(node)
-        props = Special(n.PARAMETER, ("0",), (callee,))
+        props = parameter_of(callee, 0)
         for attribute in node.children_by_field_name("attribute"):
             parts = operands(attribute)
             if attribute.type != "jsx_attribute":
@@ -243,6 +250,18 @@ class Values(Functions):
             self.call(Call(callee, (UNKNOWN,)), at)
 
     on_jsx_self_closing_element = on_jsx_opening_element
+
+    def _last_operand(self, node: Node | None) -> tuple[Node | None, bool]:
+        """The grammar reads `a - b!` as `(a - b)!`, and `await f<T>()` as `(await f)<T>()`.
+
+        Gives the operand that the suffix belongs to, and whether an `await` stands before it.
+        """
+        awaits = False
+        while node is not None and node.type in _OPERATIONS:
+            awaits = node.type == "await_expression"
+            self.visit(node.child_by_field_name("left"))
+            node = node.child_by_field_name("right") or first_operand(node)
+        return node, awaits
 
     def _may_be_tuple(self, array: Node) -> bool:
         """An argument stays an array, so that generic functions can tell the type of its items."""

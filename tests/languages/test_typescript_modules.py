@@ -1,0 +1,207 @@
+"""Imports, exports, and the configuration that says where a specifier leads."""
+
+import pytest
+
+from tests.fixture import derive
+
+TARGET = "export function f() {}\n"
+
+
+def reached(spec, sources, origin="app/main.ts"):
+    """The files whose `f` a call reaches through `spec`. Sources without text define one."""
+    project = {path: text or TARGET for path, text in sources.items()}
+    project[origin] = f'import {{ f }} from "{spec}";\nf();\n'
+    return {target.split(":")[0] for target in derive(project).targets(f"{origin}:<module>:module")}
+
+
+@pytest.mark.parametrize(
+    ("exporting", "using"),
+    [
+        ("export function f() {}", 'import { f as g } from "./lib"; g();'),
+        ("function f() {}\nexport { f as g };", 'import { g } from "./lib"; g();'),
+        ("export { f as g };\nconst f = () => {};", 'import * as m from "./lib"; m.g();'),
+        ("export default function f() {}", 'import g from "./lib"; g();'),
+        ("const f = () => {};\nexport default f;", 'import { default as g } from "./lib"; g();'),
+        ("function f() {}\nexport = f;", 'import g = require("./lib"); g();'),
+        ("export declare function f(): void;", 'const { f } = await import("./lib"); f();'),
+        ("export function f() {}", 'import("./lib").then((m) => m.f());'),
+        ("function f() {}\nexport default { f };", 'import m from "./lib"; m.f();'),
+        ("exports.f = function () {};", 'import { f } from "./lib"; f();'),
+        ("exports.f = function () {};", 'import m from "./lib"; m.f();'),
+        ("module.exports = function f() {};", 'import g from "./lib"; g();'),
+        ("module.exports = { f() {} };", 'require("./lib").f();'),
+        ("function f() {}\nmodule.exports = { g: f };", 'const { g } = require("./lib"); g();'),
+        ("function f() {}\nObject.assign(exports, { f });", 'require("./lib").f();'),
+        ("function f() {}\nexports = module.exports = x; exports.g = f;", 'require("./lib").g();'),
+        ("function f() {}\nvar m = module.exports = {}; m.g = f;", 'require("./lib").g();'),
+    ],
+)
+def test_forms_of_import_and_export(exporting, using):
+    lib = "lib.js" if "exports" in exporting else "lib.ts"
+    decoy = "export function f() {}\nexport function g() {}\n"
+    derived = derive({lib: exporting, "decoy.ts": decoy, "main.ts": using})
+    assert derived.targets("main.ts:<module>:module") == {f"{lib}:f:function"}
+    assert derived.targets("main.ts:<module>:module", "IMPORTS") == {f"{lib}:<module>:module"}
+
+
+def test_barrels_pass_names_on_but_no_default_and_may_be_cyclic():
+    derived = derive("""
+        --- lib/index.ts
+        export * from "left-pad";
+        export * from "./a";
+        export * as tools from "./b";
+        export { two as second } from "./b";
+        --- lib/a.ts
+        export * from "./index";
+        export function one() {}
+        export interface Port {}
+        export default function hidden() {}
+        function unexported() {}
+        --- lib/b.ts
+        export function two() {}
+        export function three() {}
+        --- main.ts
+        import hidden, { one, second, tools, unexported } from "./lib";
+        function run() { one(); second(); tools.three(); hidden(); unexported(); }
+    """)
+    assert derived.targets("main.ts:run:function") == {
+        "lib/a.ts:one:function",
+        "lib/b.ts:two:function",
+        "lib/b.ts:three:function",
+    }
+    assert derived.targets("lib/index.ts:<module>:module", "EXPORTS") == {
+        "lib/a.ts:one:function",
+        "lib/a.ts:Port:interface",
+        "lib/b.ts:<module>:module",
+        "lib/b.ts:two:function",
+    }
+
+
+def test_a_star_export_of_many_names_exports_them_all():
+    many = "".join(f"export const c{i} = {i};\n" for i in range(100))
+    derived = derive({"many.ts": many, "index.ts": 'export * from "./many";'})
+    assert len(derived.targets("index.ts:<module>:module", "EXPORTS")) == 100
+
+
+@pytest.mark.parametrize(
+    ("spec", "found"),
+    [
+        ("./a.js", "app/a.ts"),
+        ("./a", "app/a.ts"),
+        ("./a/", "app/a/index.ts"),
+        ("./a.store", "app/a.store.tsx"),
+        ("./b.mjs", "app/b.mts"),
+        ("..", "index.js"),
+    ],
+)
+def test_relative_specifiers(spec, found):
+    paths = "app/a.ts app/a.js app/a/index.ts app/a.store.tsx app/b.mts app/b.ts index.js"
+    assert reached(spec, dict.fromkeys(paths.split(), "")) == {found}
+
+
+@pytest.mark.parametrize(
+    "configuration",
+    [
+        {"tsconfig.json": '{ /* a */ "compilerOptions": {"paths": {"~/*": ["no/*", "src/*"],},} }'},
+        {"jsconfig.json": '{"compilerOptions": {"baseUrl": "src", "paths": {"~/*": ["*"]}}}'},
+        {"tsconfig.json": '{"compilerOptions": {"paths": {"*": ["old/x"], "~/*": ["src/*"]}}}'},
+        {
+            "app/tsconfig.json": '{"extends": ["../tsconfig.old", "../tsconfig.base"]}',
+            "tsconfig.old.json": '{"compilerOptions": {"paths": {"~/*": ["old/*"]}}}',
+            "tsconfig.base.json": '{"extends": "./app/tsconfig.json", // a cycle\n'
+            '"compilerOptions": {"paths": {"~/*": ["src/*"]}}}',
+        },
+        {
+            "tsconfig.json": '{"references": [{"path": "./tsconfig.app.json"}]}',
+            "tsconfig.app.json": '{"compilerOptions": {"paths": {"~/*": ["./src/*"]}}}',
+        },
+        {
+            "tsconfig.json": '{"extends": "@my/config/tsconfig.base.json"}',
+            "tools/package.json": '{"name": "@my/config"}',
+            "tools/tsconfig.base.json": '{"compilerOptions":{"paths":{"~/*":["${configDir}/src/*"]}}}',
+        },
+    ],
+)
+def test_path_aliases(configuration):
+    assert reached("~/x", {"src/x.ts": "", "old/x.ts": "", **configuration}) == {"src/x.ts"}
+
+
+@pytest.mark.parametrize(
+    ("spec", "manifest", "found"),
+    [
+        ("@my/lib", '"main": "dist/start.js"', "src/start.ts"),
+        ("@my/lib", '"exports": {"types": "./dist/start.d.ts"}', "src/start.ts"),
+        ("@my/lib", '"exports": {".": {"import": "./dist/esm/start.mjs"}}', "src/start.ts"),
+        ("@my/lib", '"main": "plain.js"', "plain.js"),
+        ("@my/lib", '"main": 7', "src/index.ts"),
+        ("@my/lib/go", '"exports": {"./go": "./src/start.ts"}', "src/start.ts"),
+        ("@my/lib/x/start", '"exports": {"./x/*": "./build/*.js"}', "src/start.ts"),
+    ],
+)
+def test_entry_points_of_workspace_packages(spec, manifest, found):
+    sources = {f"packages/lib/{path}": "" for path in ("src/start.ts", "src/index.ts", "plain.js")}
+    sources |= {
+        "package.json": '{"workspaces": ["packages/*"]}',
+        "packages/lib/package.json": f'{{"name": "@my/lib", {manifest}}}',
+        "old/lib/package.json": '{"name": "@my/lib"}',
+        "old/lib/index.ts": "",
+    }
+    assert reached(spec, sources) == {f"packages/lib/{found}"}
+
+
+@pytest.mark.parametrize(
+    ("version", "is_linked"), [("workspace:^", True), ("file:../lib", True), ("^4.0.0", False)]
+)
+def test_a_package_is_linked_only_if_it_is_the_one_asked_for(version, is_linked):
+    sources = {
+        "app/package.json": f'{{"dependencies": {{"lib": "{version}"}}}}',
+        "lib/package.json": '{"name": "lib", "version": "1.0.0"}',
+        "lib/index.ts": "",
+    }
+    assert reached("lib", sources) == ({"lib/index.ts"} if is_linked else set())
+
+
+def test_a_fixture_does_not_stand_in_for_a_dependency():
+    sources = {"test/fixtures/a/package.json": '{"name": "a"}', "test/fixtures/a/index.js": ""}
+    assert reached("a", sources) == set()
+
+
+def test_subpath_imports():
+    sources = {"package.json": '{"imports": {"#in/*": "./src/*.js"}}', "src/x.ts": "", "x.ts": ""}
+    assert reached("#in/x", sources) == {"src/x.ts"}
+
+
+@pytest.mark.parametrize("text", ["{", "[1]", "[" * 100_000], ids=["cut", "array", "deep"])
+def test_malformed_configuration_is_reported(text):
+    assert [d.code for d in derive({"tsconfig.json": text}).diagnostics] == ["bad-configuration"]
+
+
+def test_settings_of_the_wrong_type_are_ignored():
+    sources = {
+        "tsconfig.json": '{"extends": 1, "compilerOptions": {"baseUrl": ".", "paths": {"x": 2}}}',
+        "package.json": '{"name": [], "exports": 3, "workspaces": {}, "dependencies": {"x": 1}}',
+        "x.ts": "",
+    }
+    assert reached("x", sources) == {"x.ts"}
+
+
+def test_scripts_share_globals_which_modules_do_not_see():
+    derived = derive("""
+        --- a.js
+        function shared() {}
+        function twice() {}
+        { const Box = { open() {} }; window.Box = Box; }
+        --- b.js
+        function twice() {}
+        --- types.d.ts
+        declare function ambient(): void;
+        --- page.js
+        function run() { shared(); twice(); Box.open(); }
+        --- module.js
+        export function run() { shared(); ambient(); }
+    """)
+    assert derived.targets("page.js:run:function") == {
+        "a.js:shared:function",
+        "a.js:Box.open:method",
+    }
+    assert derived.targets("module.js:run:function") == {"types.d.ts:ambient:function"}
