@@ -57,7 +57,7 @@ def builds_of(path: str, preamble: str) -> str:
     if words and words[-1] in _PLATFORMS and words[-1] not in (*_ARCHITECTURES, "unix"):
         named &= _PLATFORMS[words.pop()]
     if words and words[-1] in _ARCHITECTURES:
-        named &= _PLATFORMS[words[-1]]
+        named = named & _PLATFORMS[words[-1]] or _PLATFORMS[words[-1]]
     builds = named
     for legacy, condition in _CONSTRAINT.findall(preamble):
         if legacy:

@@ -13,7 +13,7 @@ from synapse.languages.go.members import (
     fields_scope,
     kind_of_type,
     lineage,
-    type_member,
+    promoted,
     underlying_kind,
 )
 from synapse.languages.go.vocabulary import ANY_TYPE, ASSERTED, EMBEDDERS, INTERFACES, METHOD
@@ -47,7 +47,7 @@ def overridden(world: World, receiver: Instance, name: str) -> Value:
         if type(pair) is Named and pair.symbol == name:
             found.append(pair.value)
     if receiver.type.bases and kind_of_type(receiver.type) == "struct":
-        hidden = type_member(world, Instance(receiver.type, receiver.args, above=True), name)
+        hidden = promoted(world, receiver, name)
         found += [option for option in options(hidden) if type(option) is Closure]
     return Several(tuple(found))
 
@@ -98,11 +98,11 @@ def _served(world: World, receiver: Instance) -> Iterator[Named]:
     done = set()
     for holder in holders:
         theirs = own if holder is receiver else _method_set(world, holder)
-        promoted = {k for k, m in own.items() if k in theirs and theirs[k].function is m.function}
-        for interface in options(implemented(world, holder)) if promoted else ():
+        shown = {k for k, m in own.items() if k in theirs and theirs[k].function is m.function}
+        for interface in options(implemented(world, holder)) if shown else ():
             assert type(interface) is Instance
             for key, wanted in _method_set(world, interface).items():
-                if key in promoted and wanted.function.symbol not in done:
+                if key in shown and wanted.function.symbol not in done:
                     done.add(wanted.function.symbol)
                     yield Named(wanted.name, Closure(wanted.function))
 
@@ -140,11 +140,11 @@ def _methods_in(world: World, scope: str) -> Mapping[str, _Method]:
     def collect() -> dict[str, _Method]:
         methods = {}
         for name, declarations in world.declared_in(scope).items():
-            value = declarations[0].value
-            if type(value) is Special and value.op == METHOD:
-                (function,) = value.operands
-                assert type(function) is Function
-                methods[value.words[0]] = _Method(name, function, None, value.words[1:])
+            for value in (twin.value for twin in reversed(declarations)):
+                if type(value) is Special and value.op == METHOD:
+                    (function,) = value.operands
+                    assert type(function) is Function
+                    methods[value.words[0]] = _Method(name, function, None, value.words[1:])
         return methods
 
     return world.remember(("go:methods", scope), collect)

@@ -17,8 +17,13 @@ def type_member(world: World, instance: Instance, name: str, viewer: Value = Non
     """The shallowest field or method `name`. Twins are narrowed to those that suit `viewer`."""
     if declarations := _declared(world, instance, name):
         return _value(world, instance, declarations, viewer)
-    outside = False
-    for owner in lineage(world, instance):
+    return promoted(world, instance, name, viewer)
+
+
+def promoted(world: World, instance: Instance, name: str, viewer: Value = None) -> Value:
+    """The member `name` that `instance` has from other types."""
+    outside = instance.type.symbol.startswith(PRELUDE)
+    for owner in lineage(world, instance)[1:]:
         if type(owner) is not Instance:
             outside |= owner is not None
         elif declarations := _declared(world, owner, name):

@@ -9,7 +9,7 @@ from synapse.languages.go.builds import EVERY_BUILD
 from synapse.languages.go.vocabulary import OWN, RESERVED
 from synapse.languages.grammar import Grammar
 from synapse.languages.walker import Walker
-from synapse.model.expressions import OUTSIDE, UNKNOWN, Attr, Either, Expr, Import, Local
+from synapse.model.expressions import OUTSIDE, UNKNOWN, Attr, Either, Expr, Import, Item, Local
 
 _REDEFINED = re.compile(
     rf"\n(?:func|type|var|const) ({'|'.join(sorted(RESERVED - {'_'}))})\b".encode()
@@ -62,7 +62,7 @@ class Scopes(Walker):
         """In a block of its own, an assignment may not run, and the old value may remain."""
         if variable.depth == self.depth or variable.value is OUTSIDE or variable.value is UNKNOWN:
             variable.value = value
-        elif type(value) is Local and value != variable.value:
+        elif type(value) in (Local, Item) and value != variable.value:
             variable.value = Either((self.slot(variable.value), value))
 
     def global_name(self, name: str) -> Local:

@@ -16,6 +16,7 @@ from synapse.model.expressions import (
     Call,
     Cast,
     Expr,
+    Function,
     Local,
     Name,
     Of,
@@ -221,6 +222,8 @@ class Values(Types):
         args = self._arguments(arguments)
         if callee is OUTSIDE or callee is UNKNOWN:
             return callee
+        if type(callee) is Function:  # a closure or a callback, which is no symbol
+            return callee.returns
         # Equal calls share a slot, so generated code is resolved once.
         call = Call(self.slot(callee), args, (), type_args)
         return self.call(call, target.start_byte, self.slot(call))

@@ -61,7 +61,7 @@ PREDECLARED: Final = RESERVED | {
 
 
 def package_scope(folder: str, name: str) -> str:
-    return f"go:{folder}:{name}"
+    return f"go:/{folder}:{name}"
 
 
 LIBRARY_SCOPE: Final = package_scope(PRELUDE, "library")
