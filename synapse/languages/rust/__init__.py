@@ -11,8 +11,13 @@ from synapse.languages.walker import TreeLanguage
 
 _UNSAFE_EXTERN = blank(rb'\b(unsafe)\s+extern\s*(?:"[^"\n]*"\s*)?\{')
 _ITEM_SAFETY = blank(rb"\b(safe(?=\s+(?:fn|static)\b)|unsafe(?=\s+static\b))")
+_RARE_TOKENS = blank(rb"(~|\$(?=[\])]))")  # in the arguments of macros
+_UNIT_STRUCT_BOUNDS = blank(rb"\bstruct\s+\w+\s+(where\b[^{};]*);")
 
-_GRAMMAR = Grammar(tree_sitter_rust.language, [lambda text: _ITEM_SAFETY(_UNSAFE_EXTERN(text))])
+_GRAMMAR = Grammar(
+    tree_sitter_rust.language,
+    [lambda text: _ITEM_SAFETY(_UNSAFE_EXTERN(text)), _RARE_TOKENS, _UNIT_STRUCT_BOUNDS],
+)
 
 LANGUAGES = {
     "rust": TreeLanguage(

@@ -20,11 +20,14 @@ def lineage(world: World, scope: str) -> tuple[str, ...]:
 
 
 def is_2015(world: World, scope: str) -> bool:
-    manifest = _manifest(world, scope)
-    edition = _words(world, manifest, cargo.PACKAGE)[2:]
-    if edition == (cargo.INHERITED,):
-        edition = _words(world, _workspace(world, manifest), cargo.WORKSPACE)
-    return edition == ("2015",)
+    def compute() -> bool:
+        manifest = _manifest(world, scope)
+        edition = _words(world, manifest, cargo.PACKAGE)[2:]
+        if edition == (cargo.INHERITED,):
+            edition = _words(world, _workspace(world, manifest), cargo.WORKSPACE)
+        return edition == ("2015",)
+
+    return world.remember(("rust:2015", scope), compute)
 
 
 def library(world: World, scope: str, name: str) -> str:

@@ -30,6 +30,7 @@ _LIFETIME = re.compile(r"for\s*<[^>]*>|'\w+\s*[,+]?\s*|/\*.*?\*/|//.*")
 _LEADING_SEGMENTS = re.compile(r"(?:\w+\s*)?::\s*|r#")
 _INNERMOST_ARGUMENTS = re.compile(r"(?<=\w)\s*<(?:->|[^<>])*>")
 _DERIVES_CLONE = re.compile(r"\bderive\s*\(.*\bClone\b", re.DOTALL)
+_SAME_TYPE = Function(returns=Var(SELF), explicit_receiver=True)
 
 
 class _Holder(NamedTuple):
@@ -39,6 +40,7 @@ class _Holder(NamedTuple):
     generics: tuple[str, ...]
     qualifier: str = ""  # of an `impl`
     implemented: Expr = UNKNOWN
+    reference: str = ""
     declared: Type | None = None  # of a trait
 
 
@@ -58,7 +60,7 @@ class RustWalker(Macros):
         if not holder:
             self.generics = {}
         generics = self.parameterise(node)
-        params, has_receiver = self._parameters(node)
+        params, has_receiver = self._parameters(node, holder.reference if holder else "")
         returns = self.returns(node)
         if self.source.find(b"async", node.start_byte, definition.name_start) >= 0:
             returns = standard("Task", returns)
@@ -140,18 +142,18 @@ class RustWalker(Macros):
         own = self.visit(subject)
         self.generics[SELF] = own = own.options[0] if type(own) is Either else own
         implemented = self.visit(trait)
-        self.trait = _head(implemented)
+        self.trait = v.head(implemented)
         qualifier = self._qualifier(subject, trait)
         scope = self.unique(f"{self.scope}\0impl {qualifier}")
         is_negative = trait is not None and self.source[trait.start_byte - 1] == ord("!")
+        reference = self.reference_kind(subject)
         if not is_negative:
-            reference = "&" * qualifier.startswith("<&")
             record = Special(v.IMPL, (scope, reference, *generics), (own, implemented))
-            index = v.BLANKETS + self.trait if type(own) is Var else v.IMPLS + _head(own)
+            index = v.BLANKETS + self.trait if type(own) is Var else v.IMPLS + v.head(own)
             self.declare(index, v.ENTRY, record)
             if trait is not None and type(own) is Of:
                 self.link(EdgeKind.IMPLEMENTS, implemented, trait.start_byte, source=own)
-        self._holder = _Holder(scope, generics, qualifier, implemented)
+        self._holder = _Holder(scope, generics, qualifier, implemented, reference)
         self.visit(node.child_by_field_name("body"))
         self.generics, self._holder, self.trait = saved
 
@@ -168,8 +170,8 @@ class RustWalker(Macros):
                 self.generics[f"{SELF}::{definition.name}"] = value
             return
         self.provide(node, v.TYPES + definition.name, Alias(value, definition.id, generics))
-        if _head(value) not in ("", definition.name):
-            self.declare(v.SYNONYMS + _head(value), definition.name, UNKNOWN)
+        if v.head(value) not in ("", definition.name):
+            self.declare(v.SYNONYMS + v.head(value), definition.name, UNKNOWN)
 
     on_associated_type = on_type_item
 
@@ -179,7 +181,7 @@ class RustWalker(Macros):
         kind = "constant" if node.type == "const_item" else "variable"
         symbol = self.define(node, kind).id if is_symbol else ""
         value = self.visit(node.child_by_field_name("type"))
-        if "thread_local" in self.macros:
+        if self.macros and self.macros[-1].endswith("thread_local"):
             value = standard("LocalKey", value)
         self._holder = None
         self.visit(node.child_by_field_name("value"))
@@ -206,18 +208,20 @@ class RustWalker(Macros):
             self.link(EdgeKind.OVERRIDES, Special(v.QUALIFIED, (definition.name,), operands))
         return definition
 
-    def _parameters(self, node: Node) -> tuple[tuple[Expr, ...], bool]:
+    def _parameters(self, node: Node, reference: str) -> tuple[tuple[Expr, ...], bool]:
         params, has_receiver = [], False
         for parameter in parts(node.child_by_field_name("parameters")):
             pattern = parameter.child_by_field_name("pattern")
             if parameter.type == "self_parameter":
                 has_receiver = True
                 self.locals["self"] = self.slot(self.generics.get(SELF, UNKNOWN))
+                self.borrow("self", self.reference_kind(parameter) or reference)
             elif pattern is None:
                 params.append(self.visit(parameter))
             else:
-                value = self.visit(parameter.child_by_field_name("type"))
-                self.bind(pattern, value)
+                written = parameter.child_by_field_name("type")
+                self.bind(pattern, value := self.visit(written))
+                self.borrow(self.text(pattern), self.reference_kind(written))
                 if pattern.type == "self":
                     has_receiver = True
                 else:
@@ -232,7 +236,9 @@ class RustWalker(Macros):
         self.generics[SELF] = Of(own, tuple(self.generics[name] for name in generics))
         self.provide(node, v.TYPES + definition.name, own)
         if any(map(_DERIVES_CLONE.search, self.marks())):  # or `Deref` would find another `clone`
-            self.declare(own.scope, "clone", Function(returns=Var(SELF), explicit_receiver=True))
+            self.declare(own.scope, "clone", _SAME_TYPE)
+        if any("pin_project" in mark for mark in (*self.macros, *self.marks())):
+            self.declare(own.scope, "project", _SAME_TYPE)  # a projection has the same fields
         return own
 
     def _type_scope(self, definition: Definition) -> str:
@@ -274,10 +280,3 @@ _MODULES = frozenset({"module", "namespace"})
 
 def _shortened(text: str) -> str:
     return _LEADING_SEGMENTS.sub("", _LIFETIME.sub("", text))
-
-
-def _head(instance: Expr) -> str:
-    """The last segment of the path that a type starts with."""
-    if type(instance) is Of and type(instance.type) is Special:
-        return instance.type.words[-1]
-    return ""

@@ -23,7 +23,8 @@ GLOBALS: Final = PRIMITIVES | frozenset(_PRELUDE.split())
 
 # Types that behave as one that the stub describes: in any crate, and in the standard ones only.
 _ANYWHERE = {
-    "Vec": "VecDeque LinkedList BinaryHeap ArrayVec ThinVec",
+    "Vec": "ArrayVec ThinVec",
+    "Sequence": "VecDeque LinkedList BinaryHeap",
     "HashSet": "BTreeSet IndexSet FxHashSet FxIndexSet AHashSet",
     "HashMap": "BTreeMap IndexMap FxHashMap FxIndexMap AHashMap DashMap",
     "Box": "Rc Arc Cow ManuallyDrop MutexGuard RwLockReadGuard RwLockWriteGuard Lazy LazyLock "
@@ -40,7 +41,7 @@ _STANDARD_ONLY = {
     "Iterator": "DoubleEndedIterator ExactSizeIterator FusedIterator",
     "Cell": "UnsafeCell",
 }
-_WELL_KNOWN = frozenset({"Result", *_ANYWHERE})
+_WELL_KNOWN = frozenset({"Result", *_ANYWHERE} - {"Sequence", "Task"})
 
 
 def foreign_type(world: World, segments: tuple[str, ...]) -> Type:

@@ -19,11 +19,12 @@ class Impl(NamedTuple):
     """An `impl` block. `trait` is `None` for an inherent one, and for a trait that is unknown."""
 
     scope: str
-    by_reference: bool
+    reference: str  # `&` or `&mut`, if it is for one
     generics: tuple[str, ...]
     self_type: Expr
     trait_type: Expr
     trait: Type | None
+    holds: str  # the scope of the first type argument, if it is one concrete type: a quick test
 
     @property
     def is_inherent(self) -> bool:
@@ -78,8 +79,7 @@ def fits(world: World, pattern: Expr, value: Value) -> int:
         return NEVER if isinstance(value, Items | Closure) else PERHAPS
     if not any(each.scope == value.type.scope for each in wanted):
         return PERHAPS if is_trait(wanted[0]) else NEVER
-    spelled = pattern.type.words[-1:] if type(pattern.type) is Special else ()
-    if spelled != (v.name_of(value.type),):  # an alias has parameters of its own
+    if v.head(pattern) != v.name_of(value.type):  # an alias has parameters of its own
         return EXACTLY
     return _all_fit(world, pattern.args, value.args)
 
@@ -134,9 +134,16 @@ def _read(world: World, scope: str) -> list[Impl]:
         members, reference, *generics = record.words
         self_type, trait_type = record.operands
         trait = next(iter(paths.types_named(world, trait_type)), None)
-        return Impl(members, bool(reference), tuple(generics), self_type, trait_type, trait)
+        named = [v.name_of(each) for each in paths.types_named(world, self_type)]
+        first = self_type.args[:1] if type(self_type) is Of and named == [v.head(self_type)] else ()
+        held = [each for argument in first for each in paths.types_named(world, argument)]
+        holds = held[0].scope if len(held) == 1 and not is_trait(held[0]) else ""
+        return Impl(members, reference, tuple(generics), self_type, trait_type, trait, holds)
 
-    return [impl(d.value) for d in world.declared(scope, v.ENTRY) if type(d.value) is Special]
+    def compute() -> list[Impl]:
+        return [impl(d.value) for d in world.declared(scope, v.ENTRY) if type(d.value) is Special]
+
+    return world.remember(scope, compute)
 
 
 def _offers(world: World, impls: list[Impl], name: str) -> list[Offer]:

@@ -86,7 +86,7 @@ class Macros(Items):
             self._match(tokens)
             return standard("bool")
         elif name in _PASSING and (array := self._parse(start, end, b"[", b"];")):
-            first = self.on_array_expression(array.child(0) or array).args[:1]
+            first = self.on_array_expression(array).args[:1]
             if name == "vec":
                 return self.slot(standard("Vec", *first))
             if first:
@@ -140,10 +140,10 @@ class Macros(Items):
                     self.macros.pop()
             piece = []
 
-    def _inline_block(self, statement: Node) -> None:
+    def _inline_block(self, block: Node) -> None:
         """Items stay visible after the macro, but local names do not."""
         outer, self.locals = self.locals, dict(self.locals)
-        self.inline((statement.child(0) or statement).named_children)
+        self.inline(block.named_children)
         self.locals = outer
 
     def _match(self, tokens: Node) -> None:
@@ -152,17 +152,17 @@ class Macros(Items):
             return
         end = commas[1].start_byte if commas[1:] else tokens.end_byte - 1
         subject = self._parse(tokens.start_byte + 1, commas[0].start_byte, b"(", b");")
-        value = self.visit(subject.child(0)) if subject else UNKNOWN
+        value = self.visit(subject)
         if arm := self._parse(commas[0].end_byte, end, b"match(){", b"=>()}"):
-            self.arms(arm.child(0) or arm, value)
+            self.arms(arm, value)
 
     def _include(self, tokens: Node) -> None:
         """The two files see each other's items."""
         if [part.type for part in parts(tokens)] == ["string_literal"]:
             module = self.mount(self.text(parts(tokens)[0]).strip('"'))
-            self.declare(self.scope, v.GLOB, module)
+            self.declare(self.scope, v.INCLUDE, module)
             self.declare(self.scope, v.MACRO_USE, module)
-            self.declare(module.words[1], v.GLOB, Scope(self.scope))
+            self.declare(module.words[1], v.INCLUDE, Scope(self.scope))
 
     def _may_matter(self, start: int, end: int) -> bool:
         return bool(_NAMES_SOMETHING.search(_TEXTS.sub(b"", self.source[start:end])))
@@ -170,7 +170,7 @@ class Macros(Items):
     def _parse(
         self, start: int, end: int, before: bytes, after: bytes, sound: bool = True
     ) -> Node | None:
-        """The statement that a range makes between two texts. Its nodes have the file's offsets."""
+        """The expression that a range makes between two texts. Its nodes have the file's offsets."""
         first, last = start - len(before), end + len(after)
         if first < 0 or end < start:
             return None
@@ -180,12 +180,14 @@ class Macros(Items):
         self._parser.included_ranges = [Range((0, 0), (len(scratch), 0), first, last)]
         root = self._parser.parse(scratch).root_node
         scratch[first:start], scratch[end:last] = saved
-        return None if sound and root.has_error else root.child(0)
+        if not root.child_count or (sound and root.has_error):
+            return None
+        statement = root.children[0]
+        return statement.child(0) if statement.type == "expression_statement" else statement
 
 
 def _items(block: Node) -> list[Node]:
-    inner = block.child(0) if block.type == "expression_statement" else block
-    children = inner.named_children if inner else []
+    children = block.named_children
     if not any(child.type in ITEMS for child in children):
         return []
     return [c for c in children if c.type in ITEMS or c.type in ("attribute_item", "line_comment")]

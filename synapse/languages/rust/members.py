@@ -12,7 +12,8 @@ from synapse.model.facts import PRELUDE, Declaration
 from synapse.model.language import World
 from synapse.model.values import Closure, Instance, Items, Value, options, several
 
-# In the environment of a method whose trait takes type arguments, as `From<T>` does: its receiver.
+# In the environment of a method that only a call's arguments can confirm, such as one of
+# `From<T>`: its receiver.
 OVERLOADED: Final = "#overloaded"
 
 _MOST_DEREFERENCES = 6
@@ -20,10 +21,11 @@ _ANY = v.type_scope(PRELUDE, "Any")
 
 
 class Site(NamedTuple):
-    """Where a method is called: the scope, and the trait whose `impl` is around it, if any."""
+    """Where and how a method is called."""
 
     scope: str
-    trait: str
+    trait: str  # whose `impl` is around the call, if any
+    reference: str = ""  # `&` or `&mut`, if the method consumes a receiver that is evidently one
 
 
 def member(world: World, value: Value, name: str) -> Value:
@@ -33,8 +35,8 @@ def member(world: World, value: Value, name: str) -> Value:
     for step in _dereferences(world, value):
         if type(step) is Items and name[1:].isdecimal():
             return several(step.items[int(name[1:]) :][:1])
-        if name == CALL and type(step) is Closure:
-            return step
+        if name == CALL and (functions := [o for o in options(step) if type(o) is Closure]):
+            return functions[0]
         if (found := _direct(world, step, name, None)) is not None:
             return found
     return None
@@ -121,30 +123,47 @@ def _implemented(world: World, value: Instance, name: str, site: Site | None) ->
         # A type from outside has methods that we do not know, so only a visible trait may answer.
         visible = [offer for offer in offers if _is_visible(world, offer, site)]
         offers = visible if visible or v.is_foreign(value.type) else offers
-    return _best(world, offers, value)
+    return _best(world, offers, value, site.reference if site else "")
 
 
-def _best(world: World, offers: list[Offer], value: Value) -> Value:
+def _best(world: World, offers: list[Offer], value: Value, reference: str = "") -> Value:
     if type(value) is Instance and value.args:
+        if type(first := value.args[0]) is Instance:
+            offers = [o for o in offers if o.impl.holds in ("", first.type.scope)]
         offers = [offer for offer in offers if impls.fits(world, offer.impl.self_type, value)]
     if len(offers) > 1:
         offers = _preferring(offers, lambda offer: offer.impl.is_inherent)
-        offers = _preferring(offers, lambda offer: not offer.impl.by_reference)
-    return several([_offered(world, offer, value) for offer in offers])
+        offers = _preferring(offers, lambda offer: offer.impl.reference == reference)
+    # Twins under `cfg` are for the same type. Of other blocks only one is meant, we know not which.
+    rivals = len(offers) > 1 and len({offer.impl.self_type for offer in offers}) > 1
+    if rivals and (declared := _common_declaration(world, offers, value)):
+        return declared
+    return several([_offered(world, offer, value, rivals) for offer in offers])
+
+
+def _common_declaration(world: World, offers: list[Offer], value: Value) -> Value:
+    """The method as the project's trait declares it, if all the offers are of that trait."""
+    trait = offers[0].impl.trait
+    if trait is None or not impls.is_trait(trait) or any(o.impl.trait != trait for o in offers):
+        return None
+    found = _declared(
+        world, world.declared(trait.scope, offers[0].declarations[0].name), None, value
+    )
+    return found if type(found) is Closure else None
 
 
 def _preferring(offers: list[Offer], test: Callable[[Offer], bool]) -> list[Offer]:
     return list(filter(test, offers)) or offers
 
 
-def _offered(world: World, offer: Offer, value: Value) -> Value:
+def _offered(world: World, offer: Offer, value: Value, has_rivals: bool) -> Value:
     impl = offer.impl
     env: dict[str, Value] = dict.fromkeys(impl.generics)
     if env:
         world.infer(impl.self_type, value, env)
     if offer.inherited:
         return _declared(world, offer.declarations, world.evaluate(impl.trait_type, env), value)
-    if type(impl.trait_type) is Of and impl.trait_type.args:
+    if has_rivals or (type(impl.trait_type) is Of and impl.trait_type.args):
         env[OVERLOADED] = value
     return world.value_of(offer.declarations, env)
 
@@ -170,7 +189,7 @@ def _blanket(world: World, offers: list[Offer], value: Value) -> Value:
         pattern: Expr = offer.impl.self_type
         bounds = world.evaluate(pattern) if type(pattern) is Var else None
         # `impl<T: Show> Show for &T` only passes a call on, and references are not told apart.
-        return NEVER if offer.impl.by_reference else impls.satisfies(world, value, bounds)
+        return NEVER if offer.impl.reference else impls.satisfies(world, value, bounds)
 
     verdicts = [verdict(offer) for offer in offers]
     # An outside type may well have a method of that name, and not meet an outside bound.

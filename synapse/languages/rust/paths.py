@@ -100,10 +100,13 @@ def synonyms(world: World, name: str) -> list[str]:
 
 
 class _Search:
-    """One question. Its partial answers depend on where a cycle was cut, so they die with it."""
+    """One question. Its partial answers depend on where a cycle was cut, so they die with it.
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    Each import that it meets is a question of its own, with a `nested` search that asks no more.
+    """
+
+    def __init__(self, world: World, nested: bool = False) -> None:
+        self.world, self.nested = world, nested
         self.known: dict[tuple[str, str, str, str], Found] = {}
         self.depth = 0
 
@@ -207,6 +210,8 @@ class _Search:
             yield found
         for holder in self.globs(scope, bool(viewer)):
             yield self.inside(holder, name, space, viewer or scope)
+        for declaration in self.world.declared(scope, v.INCLUDE):
+            yield self.descend(self.follow(declaration.value, v.TYPES), (name,), space)[0]
 
     def globs(self, scope: str, public_only: bool) -> Iterator[Expr]:
         for declaration in self.world.declared(scope, v.GLOB):
@@ -226,6 +231,9 @@ class _Search:
     def follow(self, item: Expr, space: str) -> Found:
         if type(item) is not Special:
             return [Declaration("", "", item)]
+        if item.op == v.USE and not self.nested:
+            world = self.world
+            return world.remember((item, space), lambda: _Search(world, True).follow(item, space))
         if item.op == v.USE:
             # Globs are followed once for each name that is sought, and most lead back here.
             key = item.words[0], "::".join(item.words[1:]), space, v.USE

@@ -1,5 +1,7 @@
 """Patterns, and the local names that they bind."""
 
+import re
+
 from tree_sitter import Node
 
 from synapse.languages.grammar import Grammar
@@ -11,6 +13,7 @@ _STEPS = {"Some": v.SUCCESS, "Ok": v.SUCCESS, "Err": v.FAILURE}
 _TRANSPARENT = frozenset(
     {"ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern", "or_pattern"}
 )
+_REFERENCE = re.compile(rb"\(?&(?:'\w+\s)?(mut\b)?")
 _PUNCTUATION = frozenset({"(", ")", "[", "]", ",", "line_comment", "block_comment"})
 
 
@@ -18,6 +21,7 @@ class Patterns(Types):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self.locals: dict[str, Expr] = {}
+        self._references: dict[str, tuple[Expr | None, str]] = {}
 
     def bind(self, pattern: Node | None, value: Expr) -> None:
         if pattern is None:
@@ -47,6 +51,22 @@ class Patterns(Types):
             self._destructure(pattern, value)
         else:
             self.visit(pattern)
+
+    def borrow(self, name: str, kind: str) -> None:
+        """Note what kind of reference a local holds, until the name is bound again."""
+        self._references[name] = self.locals.get(name), kind
+
+    def reference_kind(self, node: Node | None) -> str:
+        """`&` or `&mut`, if a type or an expression is evidently a reference."""
+        if node is None:
+            return ""
+        if written := _REFERENCE.match(self.source, node.start_byte, node.end_byte):
+            is_whole = written[0].startswith(b"&") or node.type == "parenthesized_expression"
+            return ("&mut" if written[1] else "&") * is_whole
+        if node.type != "identifier" and node.type != "self":
+            return ""
+        local, kind = self._references.get(name := self.text(node), (None, ""))
+        return kind if local is self.locals.get(name) else ""
 
     def constructor(self, node: Node, space: str) -> tuple[Expr, int]:
         """The struct or variant that a literal or a pattern names."""

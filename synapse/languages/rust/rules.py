@@ -120,8 +120,9 @@ def _everything(world: World, expr: Special, env: Env | None) -> Value:
 
 
 def _method(world: World, expr: Special, env: Env | None) -> Value:
-    scope, trait, name = expr.words
-    return members.method(world, world.evaluate(expr.operands[0], env), name, Site(scope, trait))
+    scope, trait, reference, name = expr.words
+    receiver = world.evaluate(expr.operands[0], env)
+    return members.method(world, receiver, name, Site(scope, trait, reference))
 
 
 def _associated(world: World, expr: Special, env: Env | None) -> Value:
@@ -175,7 +176,7 @@ def _completed(world: World, expr: Special, env: Env | None) -> Value:
     if type(written) is not Instance or type(inferred) is not Instance:
         return written or inferred
     collects = _is_a(world, inferred, "Vec") and any(
-        _is_a(world, written, collection) for collection in ("Vec", "HashSet")
+        _is_a(world, written, collection) for collection in ("Sequence", "HashSet")
     )
     if written.type.scope != inferred.type.scope and not collects:
         return written

@@ -127,7 +127,9 @@ class Values(Patterns):
             value = Cast(self._completed(declared, value) if has_holes else declared, value)
         if has_holes and (initial is None or self._is_empty(initial)):
             self._undecided.add(value := self.reserve(value))
-        self.bind(node.child_by_field_name("pattern"), value)
+        kind = self.reference_kind(written or initial)
+        self.bind(pattern := node.child_by_field_name("pattern"), value)
+        self.borrow(self.text(pattern), kind)
 
     def on_assignment_expression(self, node: Node) -> None:
         target = self.visit(node.child(0))
@@ -164,7 +166,7 @@ class Values(Patterns):
         outer, values = self.locals, []
         for arm in parts(node.child_by_field_name("body")):
             self.locals = dict(outer)
-            if pattern := arm.child_by_field_name("pattern"):
+            if (pattern := arm.child_by_field_name("pattern")) and pattern.child_count:
                 self.bind(pattern.child(0), matched)
                 self.visit(pattern.child_by_field_name("condition"))
             values.append(self.visit(arm.child_by_field_name("value")))
@@ -245,7 +247,9 @@ class Values(Patterns):
         receiver, field = self.visit(function.child(0)), function.child_by_field_name("field")
         name, result = self.name(field), self.reserve()
         args = self._arguments(arguments, result)
-        callee = Special(v.METHOD, (self.scope, self.trait, name), (receiver,))
+        # By convention such a method takes `self` by value, so an `impl` for a reference counts.
+        kind = self.reference_kind(function.child(0)) if name.startswith("into_") else ""
+        callee = Special(v.METHOD, (self.scope, self.trait, kind, name), (receiver,))
         self.call(Call(callee, args, (), types), (field or function).start_byte, result)
         if name in _PUSHES and args:
             self._decide(receiver, standard("Vec", args[0]))

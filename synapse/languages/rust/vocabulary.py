@@ -18,6 +18,7 @@ IMPORTED: Final = "use "  # in whichever namespaces the path has it
 
 # Names that no item can have.
 GLOB: Final = "use *"
+INCLUDE: Final = "#include"
 MACRO_USE: Final = "#macro_use"
 CONSTRUCTOR: Final = "#new"
 ENTRY: Final = "#"  # the only name of a scope that is just a list
@@ -40,9 +41,9 @@ FOREIGN: Final = "foreign"  # the segments of a path that leaves the project
 PRIVATE: Final = "private"  # ; what only its module and those inside can import
 SOURCE: Final = "source"  # as `USE`: the last module on the path
 EVERYTHING: Final = "everything"  # as `USE`: the public items of a module
-IMPL: Final = "impl"  # scope of the members, "&" if for a reference, generics; type, trait
-METHOD: Final = "method"  # scope, enclosing trait, name; receiver
-ASSOCIATED: Final = "associated"  # as `METHOD`; type, first argument
+IMPL: Final = "impl"  # scope of the members, the kind of reference, generics; type, trait
+METHOD: Final = "method"  # scope, enclosing trait, the kind of reference, name; receiver
+ASSOCIATED: Final = "associated"  # scope, enclosing trait, name; type, first argument
 QUALIFIED: Final = "qualified"  # name; type, trait
 BOUND: Final = "bound"  # names of associated types; trait, their values
 PART: Final = "part"  # variant, field; constructor, the matched value
@@ -71,6 +72,13 @@ def type_scope(symbol: str, name: str) -> str:
 
 def name_of(definition: Type) -> str:
     return definition.scope.rpartition("#")[2]
+
+
+def head(instance: Expr) -> str:
+    """The last segment of the path that a type starts with."""
+    if type(instance) is Of and type(instance.type) is Special:
+        return instance.type.words[-1]
+    return ""
 
 
 def is_foreign(definition: Type) -> bool:
