@@ -1,0 +1,40 @@
+"""The few new symbols that are worth comparing with an old one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+from synapse.lineage.likeness import Profile
+
+_MOST_SHARING = 40  # a key that more symbols have tells too little to be looked up
+_LENGTH = 10
+
+
+class Shortlist:
+    """An inverted index of names, code and rare words."""
+
+    def __init__(self, symbols: Iterable[Profile]) -> None:
+        self._holders: defaultdict[Hashable, list[Profile]] = defaultdict(list)
+        self._lists: dict[Profile, list[Profile]] = {}
+        for symbol in symbols:
+            for key, _ in _keys(symbol):
+                self._holders[symbol.family, key].append(symbol)
+
+    def of(self, old: Profile) -> list[Profile]:
+        if old not in self._lists:
+            votes: Counter[Profile] = Counter()
+            for key, weight in _keys(old):
+                holders = self._holders.get((old.family, key), [])
+                if len(holders) <= _MOST_SHARING:
+                    for holder in holders:
+                        votes[holder] += weight * _MOST_SHARING // len(holders)
+            ranked = sorted(votes, key=lambda new: (-votes[new], new.id))
+            self._lists[old] = ranked[:_LENGTH]
+        return self._lists[old]
+
+
+def _keys(symbol: Profile) -> Iterator[tuple[Hashable, int]]:
+    yield ("code", symbol.fingerprint.code), 20
+    yield ("name", symbol.name), 10
+    yield ("qualified", symbol.inside[1], symbol.file.rpartition("/")[2]), 10
+    for word in symbol.words | symbol.members:
+        yield word, 1

@@ -1,0 +1,1 @@
+"""The sole owner of `memory.db`: the user's data, which is never rebuilt."""
