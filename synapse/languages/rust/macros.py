@@ -170,7 +170,7 @@ class Macros(Items):
     def _parse(
         self, start: int, end: int, before: bytes, after: bytes, sound: bool = True
     ) -> Node | None:
-        """The expression that a range makes between two texts. Its nodes have the file's offsets."""
+        """The expression that a range makes between two texts. It keeps the file's offsets."""
         first, last = start - len(before), end + len(after)
         if first < 0 or end < start:
             return None
