@@ -55,7 +55,7 @@ def payers(code, path="main.tsx"):
         "async function f() { (await load()).pay(); }",
         "async function get<T>(): Promise<T> {}\nconst c = await get<Cart>();\nc.pay();",
         "function f(c: Cart) { return !c.pay<string>(); }",
-        "class L<T> { *[Symbol.iterator](): Generator<T> {} }\nfor (const c of new L<Cart>()) c.pay();",
+        "class L { *[Symbol.iterator]() { yield shared; } }\nfor (const c of new L()) c.pay();",
         "later(x ? function () { this.pay(); } : y);",
         "import { useRef } from 'react';\nuseRef<Cart>(null).current.pay();",
         "import R from 'react';\nconst [c] = R.useState(() => new Cart());\nc.pay();",
@@ -261,7 +261,7 @@ def test_references_and_data_flow():
         function write(x) {}
         class Job {
           tick() {}
-          @traced run(row: Row, read2 = LIMIT) { setTimeout(this.tick); const x = read(); write(x); }
+          @traced run(row: Row, n = LIMIT) { setTimeout(this.tick); const x = read(); write(x); }
         }
     """)
     assert derived.targets("a.ts:Job.run:method", "REFERENCES") == {

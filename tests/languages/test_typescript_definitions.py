@@ -78,7 +78,7 @@ def test_ids_of_javascript_definitions():
         --- a.js
         const fs = require("fs"), { join } = require("path");
         let count = 0, { left, right: other } = pair();
-        const api = { get() {}, users: { list: () => {} } };
+        const api = Object.freeze({ get() {}, users: { list: () => {} } });
         exports.lick = function () { const local = 1; return function inner() {}; };
         function Cart() { this.pay = () => {}; }
         Cart.prototype.add = function () {};

@@ -23,7 +23,7 @@ def routes(code):
         'import e from "express"; const r = e.Router(); r.use(auth).get(`/u/:id`, show);',
         'const { Router: R } = require("express"); const r = new R(); r.get("/u/:id", show);',
         'import { Express } from "express"; function f(app: Express) { app.get("/u/:id", show); }',
-        'import { Router } from "express"; class A { r = Router(); f() { this.r.get("/u/:id", show) } }',
+        'import e from "express"; class A { r = e.Router(); f() { this.r.get("/u/:id", show) } }',
         'import * as e from "express"; e().get("/u/:id", wrap(show));',
         'import e from "express"; e().get("/u/:id", show.bind(null));',
         'import e from "express"; e().get("/u/:id", auth(), (req, res) => res.send(show()));',

@@ -118,7 +118,8 @@ def test_relative_specifiers(spec, found):
         {
             "tsconfig.json": '{"extends": "@my/config/tsconfig.base.json"}',
             "tools/package.json": '{"name": "@my/config"}',
-            "tools/tsconfig.base.json": '{"compilerOptions":{"paths":{"~/*":["${configDir}/src/*"]}}}',
+            "tools/tsconfig.base.json": '{"compilerOptions": '
+            '{"paths": {"~/*": ["${configDir}/src/*"]}}}',
         },
     ],
 )

@@ -65,11 +65,14 @@ class Objects(Flow):
         raise NotImplementedError
 
     def unwrapped(self, node: Node) -> tuple[Node, list[Node]]:
-        """A function, class or object inside parentheses and casts, and the types of those."""
+        """A function, class or object inside casts or `Object.freeze`, and the casts' types."""
         inner, types = node, []
         while inner.type in _WRAPPERS and (parts := operands(inner)):
             inner = parts[0]
             types += parts[1:]
+        is_frozen = self.source.startswith(b"Object.freeze({", inner.start_byte)
+        if is_frozen and self.text(inner.child_by_field_name("function")) == "Object.freeze":
+            inner = first_operand(inner.child_by_field_name("arguments")) or inner
         kind = inner.type
         return (inner, types) if kind in FUNCTIONS or kind in ("object", "class") else (node, [])
 
