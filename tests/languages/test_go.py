@@ -330,3 +330,9 @@ def test_mangled_code_never_raises():
         filler = chance.choice(["", "/* é */", "(", "}", ".", ",", "[", "\n"])
         mangled = source[:start] + filler + source[start + chance.randrange(12) :]
         assert "a.go:<module>:module" in derive({"a.go": mangled}).symbols
+
+
+def test_the_last_line_needs_no_end():
+    graph = project("type Last struct{}")
+    assert graph.symbols["a.go:Last:struct"].end_line == 2
+    assert not graph.diagnostics

@@ -2,6 +2,7 @@
 
 import pytest
 
+from synapse import Index
 from tests.fixture import derive
 
 
@@ -112,3 +113,21 @@ def test_an_embedded_interface_is_implemented_unless_a_method_is_replaced():
         func (Typed) Next() int
     """)
     assert names(graph, "IMPLEMENTS") == {("Wrapper", "Iter")}
+
+
+def test_an_edit_moves_the_edges_of_untouched_files(tmp_path):
+    def implemented(interface, method):
+        (tmp_path / "api" / "api.go").write_text(
+            f"package api\ntype Port interface{{ {interface} }}\n"
+        )
+        (tmp_path / "more.go").write_text(f"package p\nfunc (Usb) {method} {{}}\n")
+        index.reindex()
+        return bool(index.cypher("MATCH (a:Symbol)-[:IMPLEMENTS]->(b:Symbol) RETURN b.id").rows)
+
+    (tmp_path / "api").mkdir()
+    (tmp_path / "usb.go").write_text("package p\ntype Usb struct{}\nfunc (Usb) Open() {}\n")
+    with Index.open(tmp_path) as index:
+        assert not implemented("Close()", "Spin()")
+        assert implemented("Open()", "Spin()")
+        assert not implemented("Open(); Shut()", "Spin()")
+        assert implemented("Open(); Shut()", "Shut()")

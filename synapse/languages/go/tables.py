@@ -33,4 +33,5 @@ class GoGrammar(Grammar):
             for start, end in spans:
                 blanked[start : end - 1] = b" " * (end - 1 - start)
             source = bytes(blanked)
-        return super().parse(source, nesting)
+        # The grammar rejects a last declaration that no line end follows.
+        return super().parse(source if source.endswith(b"\n") else source + b"\n", nesting)

@@ -29,7 +29,7 @@ from synapse.model.facts import Definition, EdgeKind
 _SYNONYMS = {"byte": "uint8", "rune": "int32", "any": "interface{}"}
 _QUALIFIER = re.compile(r"\w\w*\.(?=\w)|\s+|/\*.*?\*/")
 _WORD = re.compile(r"\w+")
-_DIRECTIVE = re.compile(r"^(?:go:|nolint|export |line )\S.*\n?", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^(?:go:[a-z].*|nolint.*|export \w+)$\n?", re.MULTILINE)
 
 
 class Parameter(NamedTuple):
