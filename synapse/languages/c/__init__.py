@@ -1,0 +1,57 @@
+"""C and C++."""
+
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+
+import tree_sitter_c
+import tree_sitter_cpp
+
+from synapse.languages.c.definitions import CWalker
+from synapse.languages.c.directives import preprocess
+from synapse.languages.c.repairs import repair
+from synapse.languages.c.rules import CRules
+from synapse.languages.c.vocabulary import STUB
+from synapse.languages.grammar import Grammar
+from synapse.model.facts import PRELUDE, Declaration, Facts
+from synapse.model.language import Rules
+from synapse.model.settings import Limits
+
+_C = Grammar(tree_sitter_c.language, recovers=False)
+_CPP = Grammar(tree_sitter_cpp.language, recovers=False)
+_ONLY_CPP = re.compile(rb"\w::\w|\b(?:class|namespace|using)\s+\w|\btemplate\s*<|\bnamespace\s*\{")
+
+
+class _CFamily:
+    """The grammars read a file only after `preprocess` and `repair`."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.rules: Rules = CRules()
+        self._grammar = grammar
+
+    def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
+        plain, code, asides = preprocess(source)
+        uses, heads = repair(code)
+        text = bytes(code)
+        may_be_c = path.lower().endswith(".h") and not _ONLY_CPP.search(text)
+        grammar = _C if may_be_c else self._grammar
+        root, unparsed = grammar.parse(text, limits.nesting)
+        if unparsed and may_be_c:
+            other, fewer = _CPP.parse(text, limits.nesting)
+            if _size(fewer) < _size(unparsed):
+                grammar, root, unparsed = _CPP, other, fewer
+        walker = CWalker(path, source, grammar, plain, asides + uses)
+        walker.heads = heads
+        walker.walk(root)
+        return walker.finish(unparsed)
+
+    def prelude(self) -> Sequence[Declaration]:
+        stub = files(__name__).joinpath(STUB).read_bytes()
+        return LANGUAGES["cpp"].extract(PRELUDE + STUB, stub, Limits()).declarations
+
+
+def _size(ranges: list[tuple[int, int]]) -> int:
+    return sum(end - start + 1 for start, end in ranges)
+
+
+LANGUAGES = {"c": _CFamily(_C), "cpp": _CFamily(_CPP)}

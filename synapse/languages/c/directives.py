@@ -1,0 +1,136 @@
+"""As much of the preprocessor as one file allows. No byte moves.
+
+Directives leave the text, so that the grammar never meets one in the middle of a construct. All
+branches of a conditional stay where each is whole by itself, and otherwise only the first.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_LITERAL = re.compile(
+    rb"""//(?:[^\n\\]++|\\\n?)*+ | /\*(?s:.*?)(?:\*/|\Z)
+    | "(?<=R")([^\s()\\"]{0,16})\((?s:.*?)(?:\)\1"|\Z)
+    | "(?:[^"\\\n]++|\\(?s:.))*+"
+    | '(?:(?<![0-9A-Fa-f]')|(?<=u8')|(?<=case'))(?:[^'\\\n]|\\.){1,10}+'
+    """,
+    re.VERBOSE,
+)
+_DIRECTIVE = re.compile(rb"\n[ \t\f]*+(#)[ \t]*+(\w*+)((?:[^\n\\]++|\\\n?)*+)")
+_INCLUDED = re.compile(rb'[ \t]*(<[^>\n]+|"[^"\n]+)')
+_DEFINED = re.compile(rb"[\s\\]*([\w$\x80-\xff]+)(\([^)]*\))?")
+_CONTINUES = re.compile(rb"\s*(?:else\b|catch\b|[{:,])")
+_LAST_MACRO = re.compile(rb"(?:\A|[;}])\s*[A-Z_][A-Z0-9_]+\s*\([^;{}]*\)\Z")
+
+
+class Aside(NamedTuple):
+    """Text that the grammar does not get to see.
+
+    `kind` is `define`, `undef`, `include`, or `use` for a macro that was erased. `name` starts at
+    `at`, and the code that is left to read at `rest`.
+    """
+
+    start: int
+    end: int
+    kind: str
+    name: str = ""
+    at: int = 0
+    rest: int = 0
+    conditional: bool = False
+
+
+class Preprocessed(NamedTuple):
+    """`plain` lacks only comments and the insides of literals; `code` lacks the `asides` too."""
+
+    plain: bytes
+    code: bytearray
+    asides: list[Aside]
+
+
+def preprocess(source: bytes) -> Preprocessed:
+    plain = _LITERAL.sub(_hollow, source)
+    code = bytearray(plain)
+    asides: list[Aside] = []
+    stack: list[_Conditional] = []
+    # With a line end in front, each offset of a match is one too high.
+    for match in _DIRECTIVE.finditer(b"\n" + plain):
+        start, rest, end = match.start(1) - 1, match.start(3) - 1, match.end() - 1
+        word, argument = match[2], match[3].strip()
+        erase(code, start, end)
+        if word in (b"if", b"ifdef", b"ifndef"):
+            stack.append(_Conditional(dead=argument == b"0", start=end))
+            if word == b"ifndef" and len(stack) == 1:
+                stack[0].guard = argument
+        elif word.startswith(b"el") and stack:
+            stack[-1].turn(code, start, end, dead=argument == b"0")
+        elif word == b"endif" and stack:
+            stack[-1].turn(code, start, end, dead=False)
+            stack.pop().settle(code)
+        elif any(conditional.dead for conditional in stack):
+            continue
+        elif word in (b"include", b"include_next", b"import"):
+            if spec := _INCLUDED.match(source, rest):
+                asides.append(Aside(start, end, "include", _text(spec[1]), spec.start(1) + 1))
+        elif word in (b"define", b"undef") and (name := _DEFINED.match(plain, rest, end)):
+            conditional = any(not each.guard for each in stack)
+            end = start + len(plain[start:end].rstrip())
+            where = name.start(1), name.end()
+            asides.append(Aside(start, end, word.decode(), _text(name[1]), *where, conditional))
+    return Preprocessed(plain, code, asides)
+
+
+def erase(code: bytearray, start: int, end: int) -> None:
+    code[start:end] = b" " * (end - start)
+
+
+@dataclass
+class _Conditional:
+    dead: bool  # whether the open branch is an `#if 0`
+    start: int  # of the open branch
+    guard: bytes = b""
+    branches: list[tuple[int, int]] = field(default_factory=list)
+
+    def turn(self, code: bytearray, start: int, end: int, *, dead: bool) -> None:
+        if self.dead:
+            erase(code, self.start, start)
+        else:
+            self.branches.append((self.start, start))
+        self.dead, self.start, self.guard = dead, end, b""
+
+    def settle(self, code: bytearray) -> None:
+        if len(self.branches) < 2:
+            return
+        texts = [(span, text) for span in self.branches if (text := code[slice(*span)].strip())]
+        if texts and not _is_balanced(texts[0][1]):
+            dropped = [span for span, _ in texts[1:]]
+        elif all(_is_whole(text) for _, text in texts[:-1]):
+            dropped = [span for span, text in texts[1:] if not _is_balanced(text)]
+        else:
+            dropped = [span for span, _ in texts[1:]]
+        for span in dropped:
+            erase(code, *span)
+
+
+def _is_balanced(text: bytearray) -> bool:
+    return text.count(b"{") == text.count(b"}") and text.count(b"(") == text.count(b")")
+
+
+def _is_whole(text: bytearray) -> bool:
+    ends = text[-1] in b";}" or _LAST_MACRO.search(text[-400:])
+    return bool(ends) and _is_balanced(text) and not _CONTINUES.match(text)
+
+
+def _hollow(match: re.Match[bytes]) -> bytes:
+    start, end = match.span()
+    first = match.string[start : start + 1]
+    if first == b"/" or end - start < 2:
+        return b" " * (end - start)
+    if first == b"'":
+        return b"'0'".ljust(end - start)
+    # A raw string keeps its `R`, and so needs its parentheses.
+    inside = b"" if match[1] is None or end - start < 4 else b"()"
+    return (b'"' + inside + b'"').ljust(end - start)
+
+
+def _text(raw: bytes) -> str:
+    return raw.decode("utf-8", "replace")

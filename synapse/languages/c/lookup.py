@@ -1,0 +1,219 @@
+"""Name lookup: macros, then classes and their bases, then namespaces from the inside out."""
+
+from synapse.languages.c import vocabulary as c
+from synapse.languages.c.includes import outward
+from synapse.languages.c.linkage import arity, is_header, likeliest, owned, values, view
+from synapse.languages.c.standard import FUNCTIONS
+from synapse.languages.c.vocabulary import Entry
+from synapse.model.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope, Special
+from synapse.model.facts import PRELUDE
+from synapse.model.ids import file_of
+from synapse.model.language import World
+from synapse.model.values import Class, Closure, Instance, Value, options, several
+
+_TYPES = c.RECORD, c.TYPEDEF, c.USING
+_MOST_NESTING = 16
+
+
+def unqualified(world: World, lookup: Special, *, own_macros: bool = False) -> Value:
+    """What a bare name means. A callee that is not found stands for itself, to be sought again
+    in the namespaces of its arguments."""
+    path, _, name = lookup.words
+    macros = _macros(world, lookup.op, path, name, own_macros)
+    expanded = several(world.locate(macro.value) for macro in macros)
+    if any(c.CONDITIONAL not in macro.flags for macro in macros):
+        return expanded
+    found = _declared(world, lookup)
+    if macros:
+        if lookup.op in (c.TYPE, c.TAG) and found is not None:
+            return found
+        if type(found) is Closure and ":method" in found.function.symbol:
+            return found
+        return several([expanded, found])
+    return _unseen(world, lookup) if found is None else found
+
+
+def within(world: World, owner: Value, mode: str, path: str, name: str) -> Value:
+    """`owner::name`, as the file `path` sees it."""
+    if type(owner) is Alias:
+        return several(within(world, o, mode, path, name) for o in options(world.instance(owner)))
+    if type(owner) is Class or type(owner) is Instance:
+        return in_class(world, Instance(owner.type, owner.args), mode, name)
+    if type(owner) is not Scope:
+        return owner if type(owner) is Outside else None
+    namespace = owner.key.removeprefix(c.NAMESPACE)
+    found = in_namespace(world, namespace, mode, path, name)
+    if found is None and namespace != "::std":
+        found = _elsewhere(world, namespace, mode, path, name)
+    return OUTSIDE if found is None and namespace in ("", "::std") else found
+
+
+def in_namespace(world: World, namespace: str, mode: str, path: str, name: str) -> Value:
+    seen = view(world, path)
+    found: list[Value] = []
+    for each in seen.reach(namespace):
+        if inner := seen.namespaces.get(f"{each}::{name}"):
+            return Scope(c.NAMESPACE + inner)
+        if each == "::std" or path.startswith(PRELUDE):
+            entries = _suiting(c.entries(world.declared(c.STD, name)), mode)
+            found.append(values(world, path, entries, (), None))
+        elif entries := owned(world, c.NAMESPACE + each, c.last_part(each), name):
+            visible = _suiting([entry for entry in entries if entry.path in seen.files], mode)
+            found.append(values(world, path, _own_first(visible, path), entries, None))
+    return several(found)
+
+
+def in_class(world: World, receiver: Instance, mode: str, name: str) -> Value:
+    """A member in the nearest ancestor that has one. It hides all overloads further up."""
+    outside = receiver.type.symbol.startswith(PRELUDE)
+    for ancestor in world.ancestors(receiver):
+        if type(ancestor) is not Instance:
+            outside = True
+            continue
+        own = class_name(ancestor)
+        if name == own:  # constructors have the name too, but a construction calls the class
+            return Class(ancestor.type, ancestor.args)
+        if entries := _suiting(c.entries(world.declared(ancestor.type.scope, name)), mode):
+            return _members(world, receiver, ancestor, entries, name)
+        outside |= ancestor.type.symbol.startswith(PRELUDE)
+    return OUTSIDE if outside else None
+
+
+def overridden(world: World, owner: Instance, signature: str, name: str) -> Value:
+    """The nearest virtual methods with this name and signature, along each base."""
+    ancestors = [a for a in world.ancestors(owner) if type(a) is Instance]
+    found: list[Value] = []
+    hidden = {owner.type.scope}
+    for ancestor in ancestors:
+        scope = ancestor.type.scope
+        entries = [e for e in c.entries(world.declared(scope, name)) if e.kind == c.FUNCTION]
+        if scope in hidden or not entries:
+            continue
+        above = [a.type.scope for a in world.ancestors(ancestor) if type(a) is Instance]
+        same = [entry for entry in entries if entry.signature == signature]
+        if not same and world.declared(owner.type.scope, c.VIRTUAL + name):
+            # An alias or a type parameter may spell the same parameters differently.
+            same = [entry for entry in entries if arity(entry.signature) == arity(signature)]
+            same = same if len(same) == len(world.declared(owner.type.scope, name)) == 1 else []
+        if same and any(world.declared(each, c.VIRTUAL + name) for each in above):
+            hidden.update(above)
+            found.append(_members(world, owner, ancestor, same, name))
+    return several(found)
+
+
+def namespace_of(world: World, value: Value) -> str | None:
+    """The namespace around a class."""
+    for _ in range(_MOST_NESTING):
+        if type(value) is not Class and type(value) is not Instance:
+            break
+        value = world.value_of(world.declared(value.type.scope, OUTER))
+    return value.key.removeprefix(c.NAMESPACE) if type(value) is Scope else None
+
+
+def _declared(world: World, lookup: Special) -> Value:
+    mode, (path, namespace, name) = lookup.op, lookup.words
+    namespaces = outward(namespace)
+    places = [place for operand in lookup.operands for place in options(world.evaluate(operand))]
+    for place in places:
+        if type(place) is Alias:
+            place = world.instance(place)
+        if type(place) is Class or type(place) is Instance:
+            found = in_class(world, Instance(place.type, place.args), mode, name)
+            if found is not None and type(found) is not Outside:
+                return found
+            outer = options(world.value_of(world.declared(place.type.scope, OUTER)))
+            places += [each for each in outer if each not in places]
+        elif type(place) is Scope:
+            own = outward(place.key.removeprefix(c.NAMESPACE))
+            namespaces = [each for each in own if each not in namespaces] + namespaces
+    for each in namespaces:
+        if (found := in_namespace(world, each, mode, path, name)) is not None:
+            return found
+    return None
+
+
+def _unseen(world: World, lookup: Special) -> Value:
+    """A name that no included file declares."""
+    mode, (path, namespace, name) = lookup.op, lookup.words
+    if name in FUNCTIONS and mode != c.TYPE:
+        return OUTSIDE
+    macros = c.entries(world.declared(c.MACROS + name, c.MACRO))
+    if is_header(path) and len({macro.path for macro in macros}) == 1:
+        macros = [m for m in macros if is_header(m.path) and m.path != path]
+        if usable := [macro for macro in macros if mode == c.CALLEE or not macro.signature]:
+            return several(world.locate(macro.value) for macro in usable)
+    if not world.declared_in(c.NAMED + name):
+        return None if macros else OUTSIDE
+    for each in outward(namespace):
+        if (found := _elsewhere(world, each, mode, path, name)) is not None:
+            return found
+    return lookup if mode == c.CALLEE else None
+
+
+def _elsewhere(world: World, namespace: str, mode: str, path: str, name: str) -> Value:
+    """A header may rely on what was included before it, a tag needs no declaration, and neither
+    does a function in C."""
+    entries = owned(world, c.NAMESPACE + namespace, c.last_part(namespace), name)
+    suiting = _suiting(entries, mode)
+    if is_header(path):
+        shared = [entry for entry in suiting if is_header(entry.path)]
+        if len({entry.path for entry in shared}) == 1:
+            return values(world, path, shared, entries, None)
+    if mode == c.TAG:
+        kind = c.RECORD
+    elif mode == c.CALLEE and path.endswith(".c"):
+        kind = c.FUNCTION
+    else:
+        return None
+    defined = [e for e in suiting if e.kind == kind and c.DECLARED not in e.flags]
+    if len({entry.path for entry in defined}) > 1 and mode == c.TAG:
+        return None
+    return values(world, path, likeliest(world, path, None, defined), (), None)
+
+
+def _macros(world: World, mode: str, path: str, name: str, own: bool) -> list[Entry]:
+    macros = c.entries(world.declared(c.MACROS + name, c.MACRO))
+    if not macros:
+        return macros
+    files = view(world, path).files
+    macros = [m for m in macros if m.path in files and (own or m.path != path)]
+    return [macro for macro in macros if mode == c.CALLEE or not macro.signature]
+
+
+def _members(
+    world: World, receiver: Instance, owner: Instance, entries: list[Entry], name: str
+) -> Value:
+    env: dict[str, Value] = dict(zip(owner.type.generics, owner.args, strict=False))
+    env[SELF] = receiver
+    others: list[Entry] = []
+    if any(c.DECLARED in entry.flags for entry in entries):
+        others = entries + owned(world, owner.type.scope, class_name(owner), name)
+    found = values(world, file_of(owner.type.symbol), entries, others, env)
+    if type(found) is Alias and owner.args and not found.generics:
+        # An alias has no room for the arguments of its class.
+        meant = world.evaluate(found.value, env)
+        return Class(meant.type, meant.args) if type(meant) is Instance else found
+    return found
+
+
+def class_name(instance: Instance) -> str:
+    symbol = instance.type.symbol
+    return symbol and symbol.split(":")[1].rpartition(".")[2]
+
+
+def _suiting(entries: list[Entry], mode: str) -> list[Entry]:
+    """A function hides a struct of its name, and a typedef does unless `struct` is written."""
+    if len(entries) < 2 and mode in (c.VALUE, c.CALLEE):
+        return entries
+    if mode == c.TAG:
+        return [entry for entry in entries if entry.kind in (c.RECORD, c.USING)]
+    types = [entry for entry in entries if entry.kind in _TYPES]
+    if mode != c.TYPE and any(entry.kind not in _TYPES for entry in entries):
+        return [entry for entry in entries if entry.kind not in (c.RECORD, c.TYPEDEF)]
+    return [entry for entry in types if entry.kind != c.RECORD] or types
+
+
+def _own_first(entries: list[Entry], path: str) -> list[Entry]:
+    """A file's own `static` definitions, not the same-named ones of the sources it includes."""
+    own = {(e.kind, e.signature) for e in entries if e.path == path and c.INTERNAL in e.flags}
+    return [e for e in entries if e.path == path or (e.kind, e.signature) not in own]

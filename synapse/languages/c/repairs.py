@@ -1,0 +1,258 @@
+"""Takes out the macros that stand where the grammar allows no name. No byte moves.
+
+Their definitions are in other files, so they are told by their capitals and by their place: a
+declaration that is complete without such a word does not need it.
+"""
+
+import re
+from typing import NamedTuple
+
+from synapse.languages.c.directives import Aside, erase
+
+_MACRO = rb"(?:_*(?:[A-Z][A-Za-z]*_)?[A-Z][A-Z0-9_]++|__[a-z]\w*+|_[A-Z][a-z]\w*_|_Pragma)\b"
+_QUALIFIERS = (
+    b"static extern inline const volatile constexpr consteval constinit virtual friend mutable "
+    b"register typedef typename struct union enum class thread_local restrict explicit"
+)
+_PRIMITIVES = b"void char short int long float double signed unsigned bool auto"
+_STATEMENTS = b"return if else while for do switch case goto sizeof new delete throw break continue"
+_QUALIFYING = frozenset(_QUALIFIERS.split())
+_NO_TYPES = _QUALIFYING | frozenset(_STATEMENTS.split()) | {b"operator", b"namespace", b"using"}
+_KEYWORDS = _NO_TYPES | frozenset(_PRIMITIVES.split())
+_SUFFIXES = frozenset({b"const", b"override", b"final", b"noexcept"})
+_KNOWN_TO_GRAMMAR = frozenset({b"NULL", b"__asm__", b"__asm", b"__volatile__", b"__try"})
+
+_TOKEN = re.compile(rb"[{}]|\b" + _MACRO)
+_IN_BODY = re.compile(rb"[{}]|\b" + _MACRO + rb"(?=\s*+[A-Za-z_}]|\s*+\((?![^;{}()]*+\)\s*+[;,)]))")
+_IS_MACRO = re.compile(_MACRO)
+_NEXT = re.compile(rb"\s*+(\w+|::|\S|\Z)")
+_LAST = re.compile(rb"\w+|::|\S")  # in reversed text
+_BRACKET = re.compile(rb"[()]")
+_PATH = rb"(?:::\s*)?\w++(?:\s*+<[^;{}]{0,300}?>)?(?:\s*+::\s*+\w++(?:\s*+<[^;{}]{0,300}?>)?)*"
+_DECLARATION = re.compile(
+    rb"\s*+(?:(?:(?:%b)\s++)*+(?:(?:%b|decltype|operator)\b|~|\[\[|%b(?:[\s*&]++(?!const\b)"
+    rb"|[\s*&]*+const\b[\s*&]*+|(?<=>))[A-Za-z_])|(?:%b)\b)"
+    % (
+        _QUALIFIERS.replace(b" ", b"|"),
+        _PRIMITIVES.replace(b" ", b"|"),
+        _PATH,
+        b"namespace|template|using|public|private|protected|static|extern|typedef|explicit|"
+        b"struct|class|enum|union|static_assert|inline|virtual",
+    )
+)
+_CLASS_NAME = re.compile(rb"\s*+(?!final\b)\w++\s*+(?:final\b|[:{<]|\w++\s*+(?:final\b|[:{<]))")
+_CONTAINER = re.compile(
+    rb'(?:\bnamespace\b[\w\s:]*|\bextern\s*""\s*'
+    rb"|\b(?:class|struct|union)\b(?:\s*\[\[.*?\]\]|\s*alignas\s*\(.*?\))?\s*+(?:\w++::)*+(\w*+)"
+    rb"\s*+(?:<[^;]*>\s*)?(?:final\s*)?(?::(?!:)[^;]*)?)\Z",
+    re.DOTALL,
+)
+_TYPE_ARGUMENT = re.compile(rb"\(\s*[A-Za-z_][\w\s:*&<>]*\)")
+_FUNCTION_NAME = re.compile(rb"[\s*]*+\w++\s*+\(")
+_PROTOTYPE = re.compile(rb"\s*+\(\s*+\(")
+_LONGEST_HEAD = 2_000
+
+
+class Repaired(NamedTuple):
+    """`heads` maps the start of a macro that heads a function body to its end."""
+
+    uses: list[Aside]
+    heads: dict[int, int]
+
+
+def repair(code: bytearray) -> Repaired:
+    """Mend `code` in place."""
+    return _Repairer(code).run()
+
+
+class _Repairer:
+    def __init__(self, code: bytearray) -> None:
+        self.code, self.text = code, bytes(code)
+        self.done = Repaired([], {})
+        self.containers: list[bytes | None] = [None]  # the names of classes; `None` for namespaces
+        self.depth = 0  # of the braces in a function body or an initialiser
+        self.boundary = 0  # after the last brace
+        self.closing = self._pair_parentheses()
+        self.opening = {end: start for start, end in self.closing.items()}
+
+    def run(self) -> Repaired:
+        position = 0
+        while match := (_IN_BODY if self.depth else _TOKEN).search(self.text, position):
+            start, position = match.span()
+            if match[0] == b"{":
+                self._enter(start)
+                self.boundary = position
+            elif match[0] == b"}":
+                if self.depth:
+                    self.depth -= 1
+                elif len(self.containers) > 1:
+                    self.containers.pop()
+                self.boundary = position
+            elif match[0] not in _KNOWN_TO_GRAMMAR:
+                mend = self._in_body if self.depth else self._in_declaration
+                position = mend(start, position) or position
+        return self.done
+
+    def _enter(self, brace: int) -> None:
+        if not self.depth:
+            first = max(self.boundary, brace - _LONGEST_HEAD)
+            head = self.code[first:brace].rpartition(b";")[2]
+            if container := _CONTAINER.search(head):
+                self.containers.append(None if container[1] is None else bytes(container[1]))
+                return
+        self.depth += 1
+
+    def _in_body(self, start: int, stop: int) -> int | None:
+        """End a macro that is a statement. Gives where to go on, if not right after the name."""
+        end = self._arguments_end(stop)
+        following, at = self._next(end)
+        if not (_is_word(following) or following in (b"}", b"{")):
+            return self._attribute(start, stop, end) if self.text[start] == ord("_") else None
+        if self._last(start)[0] not in (b";", b"{", b"}", b":", b"else", b")"):
+            return None
+        if self.text.startswith(b"__attribute", start):
+            return self._erase(start, stop, end)
+        if end > stop:
+            if at > end and following != b"else":
+                self.code[end] = ord(";")
+        elif b"\n" in self.text[end:at] or _DECLARATION.match(self.text, end):
+            return self._erase(start, stop, end) if self._last(start)[0] != b")" else None
+        return None
+
+    def _in_declaration(self, start: int, stop: int) -> int | None:
+        end = self._arguments_end(stop)
+        last, _ = self._last(start)
+        following, _ = self._next(end)
+        if last in (b"class", b"struct", b"union", b"enum"):
+            if self.text.startswith(b"__attribute", start) or _CLASS_NAME.match(self.text, end):
+                return self._erase(start, stop, end)
+            return None
+        if self.text[start:stop] == self.containers[-1] or last in (b"::", b"~", b"namespace"):
+            return None
+        if end > stop and _PROTOTYPE.match(self.text, stop) and self._unwrap(start, stop, end):
+            return stop
+        if after := self._attribute(start, stop, end):
+            return after
+        begins = last in (b"", b";", b"{", b"}") or self._follows_label(start)
+        if end > stop:
+            if begins or last in _QUALIFYING or last in (b">", b'"'):
+                return self._invocation(start, stop, end, begins)
+            before_name = _is_word(following) and following not in _SUFFIXES
+            return self._erase(start, stop, end) if before_name and last in _KEYWORDS else None
+        if begins and following in (b"", b"}", b";"):
+            return self._erase(start, stop, end)
+        if last in (b"=", b"(", b",") and not _is_word(following):
+            return None
+        if _DECLARATION.match(self.text, end) or (begins and self._is_invocation(end)):
+            return self._erase(start, stop, end)
+        typed = last in (b"*", b"&") or (_is_word(last) and last not in _NO_TYPES)
+        convention = last == b"(" and following == b"*" and self._last(start - 1)[0] != b"="
+        if typed and (_is_word(following) or following == b"*") and last != b"=":
+            return self._erase(start, stop, end)
+        if convention and re.match(rb"\s*\*\s*\w+\s*\)\s*\(", self.text[end : end + 100]):
+            return self._erase(start, stop, end)
+        return None
+
+    def _attribute(self, start: int, stop: int, end: int) -> int | None:
+        """Erase a macro that comes after a declarator."""
+        if self.text.startswith((b"__attribute", b"__declspec", b"__extension__"), start):
+            return self._erase(start, stop, end)
+        last, at = self._last(start)
+        while last in _SUFFIXES:
+            last, at = self._last(at)
+        if last == b")":
+            name, at = self._last(self.opening.get(at + 1, 0))
+            declarator = name == b")" or (_is_word(name) and name not in _KEYWORDS)
+            trails = declarator or b"operator" in self.code[max(0, at - 10) : at + 1]
+            trails = trails and name != b"decltype"
+        elif last == b"]":
+            trails = self._last(at)[0] != b"]" and self._next(end)[0] in (b";", b"=", b",", b")")
+        elif _is_word(last) and last not in _KEYWORDS:
+            before = self._last(at)[0]
+            typed = before in (b"*", b"&", b">") or (_is_word(before) and before not in _NO_TYPES)
+            trails = typed and self._next(end)[0] in (b";", b"=", b",", b")")
+        else:
+            trails = False
+        return self._erase(start, stop, end) if trails and not self.depth else None
+
+    def _invocation(self, start: int, stop: int, end: int, begins: bool) -> int | None:
+        """A macro with arguments where a declaration starts."""
+        following, _ = self._next(end)
+        if following == b"{":
+            if end - start < len(b"t f()"):
+                return None
+            self.code[start:end] = b"t f(".ljust(end - start - 1) + b")"
+            self.done.heads[start] = end
+            return end
+        if following == b":" or (following == b";" and not begins):
+            return None
+        if following == b";" or not (following == b"*" or _is_word(following)):
+            return self._erase(start, stop, end) if begins and following != b"=" else None
+        if _DECLARATION.match(self.text, end) or self._is_invocation(end):
+            return self._erase(start, stop, end)
+        if self.containers[-1] == following:
+            return self._erase(start, stop, end)
+        opening = self.text.index(b"(", stop)
+        if _TYPE_ARGUMENT.fullmatch(self.text, opening, end) and _FUNCTION_NAME.match(
+            self.text, end
+        ):
+            erase(self.code, end - 1, end)
+            self._erase(start, stop, opening + 1)
+        else:
+            erase(self.code, stop, end)  # what is left reads as the name of a type
+        return end
+
+    def _unwrap(self, start: int, stop: int, end: int) -> bool:
+        """Turn `f OF((int))`, from the days of optional prototypes, into `f (int)`."""
+        last = self._last(start)[0]
+        if not _is_word(last) or last in _KEYWORDS or self.text[start:stop].startswith(b"__a"):
+            return False
+        erase(self.code, start, self.text.index(b"(", stop) + 1)
+        erase(self.code, end - 1, end)
+        return True
+
+    def _erase(self, start: int, stop: int, end: int) -> int:
+        name = self.text[start:stop].decode()
+        self.done.uses.append(Aside(start, end, "use", name, start, stop))
+        erase(self.code, start, end)
+        return end
+
+    def _is_invocation(self, position: int) -> bool:
+        """Whether a macro comes next, on a line of its own."""
+        word, at = self._next(position)
+        return bool(_IS_MACRO.fullmatch(word)) and b"\n" in self.text[position:at]
+
+    def _follows_label(self, position: int) -> bool:
+        last, at = self._last(position)
+        return last == b":" and self._last(at)[0] in (b"public", b"protected", b"private")
+
+    def _arguments_end(self, position: int) -> int:
+        following, at = self._next(position)
+        return self.closing.get(at, position) if following == b"(" else position
+
+    def _next(self, position: int) -> tuple[bytes, int]:
+        match = _NEXT.match(self.text, position)
+        return (match[1], match.start(1)) if match else (b"", len(self.text))
+
+    def _last(self, position: int) -> tuple[bytes, int]:
+        """The token before `position` in the mended code, and where it starts."""
+        while position > 0:
+            window = self.code[max(0, position - 120) : position]
+            kept = window.rstrip()
+            position -= len(window) - len(kept)
+            if kept and len(window) - len(kept) < 40 and (token := _LAST.match(kept[::-1])):
+                return bytes(token[0][::-1]), position - token.end()
+        return b"", 0
+
+    def _pair_parentheses(self) -> dict[int, int]:
+        closing, unclosed = {}, []
+        for match in _BRACKET.finditer(self.text):
+            if match[0] == b"(":
+                unclosed.append(match.start())
+            elif unclosed:
+                closing[unclosed.pop()] = match.end()
+        return closing
+
+
+def _is_word(token: bytes) -> bool:
+    return token[:1].isalpha() or token[:1] == b"_"
