@@ -58,7 +58,9 @@ class Draft:
         relabelled = known is not None and known[1] != file.language
         if file.declarations != old["declarations"]:
             self._put_scopes(number, file, old["declarations"] or b"")
-        if file.body != old["body"] or relabelled:
+        if file.skipped and known:
+            self.link(path, Resolution())
+        elif not file.skipped and (file.body != old["body"] or relabelled):
             self._bodies.add(path)
         self._put_symbols(number, file, self.catalog.numbered_outline(path) if known else {})
         if relabelled and file.outline and path not in self.delta.files:
@@ -67,8 +69,6 @@ class Draft:
     def remove(self, path: str) -> None:
         number, language, _ = self._file(path) or (0, "", True)
         self.put(Packed(path, language, ""), "")
-        self.link(path, Resolution())
-        self._bodies.discard(path)
         last = part_number(number, PARTS[-1])
         self._db.execute("DELETE FROM parts WHERE number BETWEEN ? AND ?", (number * 8, last))
         self._db.execute("DELETE FROM lookups WHERE file = ?", (number,))

@@ -26,6 +26,35 @@ COMMANDS: Final = {
         "callers": "list who calls a symbol",
         "callees": "list what a symbol calls",
     },
+    "questions": {
+        "search": "find symbols by their names, paths, signatures and docs",
+        "show": "show a symbol with its source, neighbours, runes and heat",
+        "impact": "list what a change to a symbol could break",
+        "changes": "say what a diff changed, what it broke, and what to test",
+    },
+    "structure": {
+        "path": "find how one symbol leads to another",
+        "flows": "list the entry points and what they reach",
+        "communities": "group the symbols that belong together",
+    },
+    "notes": {
+        "rune": "write and read notes on symbols",
+        "sigil": "keep titled groups of symbols",
+        "memory": "export, import, merge or adopt runes, sigils and heat",
+    },
+    "history": {
+        "heat": "list the symbols that are edited most",
+        "cochange": "list what usually changes with a symbol",
+        "history": "list a symbol's commits and former ids",
+    },
+    "migration": {"migrate": "rekey stores that were written under older id schemes"},
+    "hooks": {"hooks": "install or remove git hooks that keep the index up to date"},
+    "live": {
+        "watch": "keep the index up to date as files are saved",
+        "lsp": "serve an editor over the Language Server Protocol",
+        "mcp": "serve a coding agent over the Model Context Protocol",
+    },
+    "view": {"view": "write a map of the project as one HTML file"},
 }
 
 

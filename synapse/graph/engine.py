@@ -1,14 +1,25 @@
 """The seam over the two engines."""
 
 import os
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Mapping
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Self
 
 from synapse.model.errors import InvalidInputError, StorageError
+from synapse.model.records import Table
 
 _MB = 1 << 20
+Parameters = Mapping[str, object] | None
+
+
+class EngineError(StorageError):
+    """The engine refused a statement, or failed at it."""
+
+
+def loads_here(engine: str) -> bool:
+    """The two engines export the same native symbols, so a process can hold only one."""
+    return ("kuzu" if engine == "ladybug" else "ladybug") not in sys.modules
 
 
 def load(engine: str) -> ModuleType:
@@ -19,13 +30,10 @@ def load(engine: str) -> ModuleType:
         raise InvalidInputError(f"cannot load the {engine} engine ({error}); {remedy}") from error
 
 
-class Database:
-    """One open graph file. `expected_bytes` sizes the memory for a bulk load."""
+class LocalConnection:
+    """A graph file that is open in this process. `expected_bytes` sizes the memory for a load."""
 
-    def __init__(
-        self, engine: str, path: str, *, read_only: bool = False, expected_bytes: int = 0
-    ) -> None:
-        self.engine, self.path = engine, path
+    def __init__(self, engine: str, path: str, read_only: bool, expected_bytes: int) -> None:
         module = load(engine)
         size = max(expected_bytes, os.path.getsize(path) if os.path.exists(path) else 0)
         try:
@@ -41,29 +49,18 @@ class Database:
         except RuntimeError as error:
             raise StorageError(f"cannot open the graph {path}: {error}") from error
         if engine == "ladybug":
-            self.run("CALL enable_cached_prepared_statement='NONE'")
+            self.execute("CALL enable_cached_prepared_statement='NONE'", None, 0)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def execute(self, statement: str, parameters: Parameters, most_rows: int) -> Table:
+        try:
+            with self._connection.execute(statement, parameters) as result:
+                rows: list[tuple[object, ...]] = []
+                while len(rows) < most_rows and result.has_next():
+                    rows.append(tuple(result.get_next()))
+                return Table(tuple(result.get_column_names()), tuple(rows), result.has_next())
+        except RuntimeError as error:
+            raise EngineError(str(error)) from error
 
     def close(self) -> None:
         self._connection.close()
         self._database.close()
-
-    def run(self, statement: str, parameters: Mapping[str, object] | None = None) -> None:
-        self.query(statement, parameters).close()
-
-    def rows(self, statement: str) -> Iterator[list[Any]]:
-        result = self.query(statement)
-        while result.has_next():
-            yield result.get_next()
-        result.close()
-
-    def query(self, statement: str, parameters: Mapping[str, object] | None = None) -> Any:
-        try:
-            return self._connection.execute(statement, parameters)
-        except RuntimeError as error:
-            raise StorageError(f"the graph {self.path}: {error}") from error

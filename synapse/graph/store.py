@@ -1,11 +1,12 @@
 """The graph's tables: loading them in bulk, applying a difference, and reading them back."""
 
 import csv
+import glob
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 
-from synapse.graph.engine import Database
+from synapse.graph.database import Database
 from synapse.model.delta import Delta
 from synapse.model.facts import EdgeKind
 from synapse.model.records import Edge, Symbol
@@ -96,9 +97,10 @@ def apply(graph: Database, delta: Delta) -> None:
 
 def read_symbols(graph: Database) -> list[Symbol]:
     """Sorted by id."""
+    columns = (f"CAST(s.{c} AS STRING)" if t == "UUID" else f"s.{c}" for c, t in _COLUMNS.items())
     symbols = []
-    for row in graph.rows(f"MATCH (s:Symbol) RETURN {', '.join('s.' + c for c in _COLUMNS)}"):
-        row[7], row[10] = row[7].hex, tuple(row[10].split())
+    for row in map(list, graph.rows(f"MATCH (s:Symbol) RETURN {', '.join(columns)}")):
+        row[7], row[10] = row[7].replace("-", ""), tuple(row[10].split())
         symbols.append(Symbol(*row))
     return sorted(symbols, key=lambda symbol: symbol.id)
 
@@ -160,5 +162,8 @@ def _copy(graph: Database, rows: Iterable[tuple[str, Sequence[object]]]) -> dict
 
 
 def _literal(path: str) -> str:
+    """`COPY` takes a string literal that holds a glob pattern."""
+    if os.name != "nt" and (pattern := glob.escape(path)) != path:
+        path = pattern.replace("\\", "\\\\")
     escaped = path.replace("\\", "\\\\").replace("'", "\\'")
     return f"'{escaped}'"

@@ -15,7 +15,7 @@ from synapse.model.records import Calls, Edge, Progress, Report, Status, Symbol,
 from synapse.queries import calls, lookup
 from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot, SupersededError, newest
-from synapse.store.state import db_folder, read_state
+from synapse.store.state import OtherVersionError, db_folder, read_state
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -84,7 +84,7 @@ class Core:
 
         It neither waits for another writer nor fails in a read-only folder.
         """
-        with suppress(StorageError):  # a damaged index is rebuilt, unlike one that was never made
+        with suppress(StorageError, OtherVersionError):  # rebuilt, unlike one that was never made
             read_state(db_folder(self._root))
         try:
             self._update(Run(self._workers, progress, wait=False))

@@ -8,6 +8,7 @@ from typing import Any
 from synapse.catalog.draft import Draft
 from synapse.catalog.reader import Catalog
 from synapse.graph import engine, store
+from synapse.graph.database import Database
 from synapse.indexing.run import Run
 from synapse.model.delta import Delta
 from synapse.model.packed import Packed
@@ -134,20 +135,21 @@ class _Builder:
         return generation.seal("search")
 
     def prepare_graph(self) -> None:
-        engine.load(self.settings.engine)
+        if engine.loads_here(self.settings.engine):
+            engine.load(self.settings.engine)
         if self.base:
             self.graph_path = self.generation.draft("graph", self.base.path("graph"))
 
-    def load_nodes(self, catalog: Catalog) -> tuple[engine.Database, int]:
+    def load_nodes(self, catalog: Catalog) -> tuple[Database, int]:
         self.graph_path = self.generation.draft("graph")
         size = os.path.getsize(catalog.path)
-        graph = engine.Database(self.settings.engine, self.graph_path, expected_bytes=size)
+        graph = Database(self.settings.engine, self.graph_path, expected_bytes=size)
         self.opened.enter_context(graph)
         symbols = (symbol for _, symbol in catalog.symbols())
         return graph, store.load_nodes(graph, catalog.indexed_files(), symbols)
 
     def write_graph(
-        self, catalog: Catalog, delta: Delta, nodes: Future[tuple[engine.Database, int]] | None
+        self, catalog: Catalog, delta: Delta, nodes: Future[tuple[Database, int]] | None
     ) -> tuple[Part, Wear, int, int]:
         """The sealed graph, its wear, and its counts of symbols and edges."""
         if self.base:
@@ -171,7 +173,7 @@ class _Builder:
         statements = deleted + len(delta.added) + len(delta.edges_added) + len(delta.updated) / 50
         if statements > 200 + rows / 100 or dead > max(LEAST_DEAD_ROWS, rows * MOST_DEAD_SHARE):
             return None
-        with engine.Database(self.settings.engine, self.graph_path) as graph:
+        with Database(self.settings.engine, self.graph_path) as graph:
             store.apply(graph, delta)
         most_bytes = max(wear.loaded_bytes * MOST_GROWTH, wear.loaded_bytes + LEAST_GROWTH_BYTES)
         return None if os.path.getsize(graph.path) > most_bytes else Wear(wear.loaded_bytes, dead)

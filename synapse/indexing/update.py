@@ -18,7 +18,14 @@ from synapse.scan.workers import default_jobs
 from synapse.search.words import SEARCH_RULES
 from synapse.store.compatibility import outdated
 from synapse.store.snapshot import Snapshot, SupersededError, newest
-from synapse.store.state import DamagedError, State, db_folder, read_state
+from synapse.store.state import (
+    DamagedError,
+    OtherVersionError,
+    State,
+    db_folder,
+    read_state,
+    strays,
+)
 
 
 class _Plan(NamedTuple):
@@ -51,8 +58,10 @@ def _update(
     settings, folder, commit = load_settings(root), db_folder(root), head_commit(root)
     run.step("scanning")
     plan = _plan(root, settings, run, held, full, only)
-    if plan.before and _is_current(plan) and plan.before.state.last_commit_hash == commit:
-        return _report(plan, plan.before.state, None, began), plan.before
+    if plan.before and _is_current(plan):
+        state = plan.before.state
+        if state.last_commit_hash == commit and not strays(folder, state):
+            return _report(plan, state, None, began), plan.before
 
     from synapse.indexing.build import build
     from synapse.store.publish import sweep, switch, writing
@@ -88,8 +97,10 @@ def _plan(
             before.verify_all()
         except SupersededError:
             continue
+        except OtherVersionError as error:
+            why_full = error.reason
         except NotIndexedError:
-            why_full = outdated(seen, settings) if seen else "there was no index"
+            why_full = "there was no index"
         except DamagedError as error:
             before, why_full = None, f"{error.name} was damaged"
         break

@@ -34,6 +34,12 @@ ENTRIES: Final = {
     "javascript": Entry("typescript", ".js .jsx .mjs .cjs", "tree_sitter_javascript"),
     "go": Entry("go", ".go", "tree_sitter_go", r"go\.mod|go\.work"),
     "rust": Entry("rust", ".rs", "tree_sitter_rust", r"Cargo\.toml"),
+    "java": Entry("java", ".java", "tree_sitter_java"),
+    "csharp": Entry("csharp", ".cs", "tree_sitter_c_sharp", r"[^/]*\.csproj"),
+    "c": Entry("c", ".c", "tree_sitter_c"),
+    "cpp": Entry("c", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp", "tree_sitter_cpp"),
+    "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
+    "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
 }
 
 

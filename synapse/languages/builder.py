@@ -100,6 +100,10 @@ class Builder:
         """Make `name` visible to the project. `value` may use slots that are filled later."""
         self._declarations.append((scope, name, value, symbol))
 
+    def retract(self, scope: str, name: str) -> None:
+        """Take back what has been declared as `name` so far."""
+        self._declarations = [d for d in self._declarations if d[:2] != (scope, name)]
+
     def slot(self, expr: Expr) -> Local:
         """`expr`, evaluated once. Equal expressions share a slot."""
         if type(expr) is Local:

@@ -11,6 +11,7 @@ Repair = Callable[[bytes], bytes]
 
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7}|\|{7}|>{7})(?: .*)?$|^={7}$", re.MULTILINE)
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
+_LINE_CROSSING = 100  # in bytes: such an error has often merged two definitions
 _REPARSED_BYTES = 1_500_000  # what the search for broken lines may parse for one file
 
 
@@ -102,8 +103,12 @@ def _errors(root: Node) -> Iterator[Node]:
 
 def _damage(root: Node) -> int:
     """The bytes that errors cover. A missing token may have moved the end of all its parent."""
-    spans = ((e.parent or e) if e.is_missing else e for e in _errors(root))
-    return sum(node.end_byte - node.start_byte + 1 for node in spans)
+    damage = 0
+    for error in _errors(root):
+        node = (error.parent or error) if error.is_missing else error
+        damage += node.end_byte - node.start_byte + 1
+        damage += _LINE_CROSSING * (node.start_point.row != node.end_point.row)
+    return damage
 
 
 def _suspect_lines(root: Node, source: bytes) -> list[tuple[int, int]]:

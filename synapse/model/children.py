@@ -2,12 +2,25 @@
 
 import os
 import sys
-from typing import IO, TYPE_CHECKING
+from contextlib import suppress
+from typing import IO, TYPE_CHECKING, Final
 
 if TYPE_CHECKING:
     from subprocess import Popen
 
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from {} import serve; serve()"
+# The exit status that `faulthandler`'s watchdog gives. It runs outside the interpreter, so it also
+# ends native code that hangs. A child that fails otherwise exits with 2.
+TIMED_OUT: Final = 1
+
+_BOOT = """
+import os, sys
+sys.path[:] = sys.argv[1:]
+try:
+    from {} import serve
+    serve()
+finally:
+    os._exit(2)
+"""
 
 
 def start(module: str) -> "Popen[bytes]":
@@ -30,6 +43,22 @@ def start(module: str) -> "Popen[bytes]":
         stderr=subprocess.DEVNULL,
         cwd=os.path.abspath(os.sep),
     )
+
+
+def stop(child: "Popen[bytes]") -> None:
+    child.kill()
+    with suppress(OSError), child:
+        pass
+
+
+def answer_stream() -> IO[bytes]:
+    """In a child: the way to its parent, which is also left to decide what Ctrl-C means."""
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers = os.dup(1)
+    os.dup2(2, 1)  # what a native library prints must not pass for an answer
+    return open(answers, "wb")
 
 
 def send(stream: IO[bytes], message: bytes) -> None:

@@ -70,7 +70,10 @@ class Definition(Struct, array_like=True, gc=False):
 
 
 class Declaration(Struct, frozen=True, array_like=True, gc=False):
-    """`name` means `value` in `scope`. `symbol` is set for a variable or a constant only."""
+    """`name` means `value` in `scope`.
+
+    `symbol` is set for a variable or a constant, and for anything else that a call only refers to.
+    """
 
     scope: str
     name: str

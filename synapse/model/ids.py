@@ -64,6 +64,12 @@ def module_id(file: str) -> str:
     return format_id(file, MODULE_NAME, "module")
 
 
+def dotted_name(file: str, qualified_name: str) -> str:
+    """As people write it: `shop.cart.Cart.fmt` for `<Cart as Display>.fmt` in `shop/cart.rs`."""
+    module = re.sub(r"/(?:__init__|index|mod)$", "", file.rpartition(".")[0]).replace("/", ".")
+    return f"{module}." + re.sub(r"<(\w+) as .*>", r"\1", qualified_name)
+
+
 def file_of(symbol_id: str) -> str:
     """The file part of a well-formed id."""
     return _unescape(symbol_id.partition(":")[0])

@@ -1,8 +1,8 @@
 """What is read from the graph engine itself: the export, and users' Cypher."""
 
-from synapse.graph import cypher as guarded
-from synapse.graph import store
-from synapse.graph.engine import Database
+from synapse.graph import guard, store
+from synapse.graph.database import Database
+from synapse.graph.engine import EngineError
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.records import Edge, Symbol, Table
 from synapse.queries.lookup import storable
@@ -10,12 +10,8 @@ from synapse.store.snapshot import Snapshot
 
 
 def export(snapshot: Snapshot) -> tuple[list[Symbol], list[Edge]]:
-    try:
-        with Database(snapshot.state.engine, snapshot.path("graph"), read_only=True) as graph:
-            return store.read_symbols(graph), store.read_edges(graph)
-    except StorageError:
-        snapshot.path("graph")  # raises the better error, if a writer took the file meanwhile
-        raise
+    with _open(snapshot) as graph:
+        return store.read_symbols(graph), store.read_edges(graph)
 
 
 def cypher(snapshot: Snapshot, query: str, limit: int, timeout: float) -> Table:
@@ -23,10 +19,19 @@ def cypher(snapshot: Snapshot, query: str, limit: int, timeout: float) -> Table:
         raise InvalidInputError(
             "the limit and the timeout must be above 0, the timeout under a day"
         )
+    guard.check(query)
+    with _open(snapshot, timeout) as graph:
+        try:
+            return graph.table(storable(query), limit)
+        except EngineError as error:
+            raise InvalidInputError(str(error)) from error
+
+
+def _open(snapshot: Snapshot, timeout: float | None = None) -> Database:
     try:
-        return guarded.run(
-            snapshot.state.engine, snapshot.path("graph"), storable(query), limit, timeout
+        return Database(
+            snapshot.state.engine, snapshot.path("graph"), read_only=True, timeout=timeout
         )
-    except InvalidInputError:
-        snapshot.path("graph")
+    except (StorageError, OSError):
+        snapshot.path("graph")  # raises the better error, if a writer took the file meanwhile
         raise

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from synapse.model.errors import InvalidInputError, SymbolLookupError
-from synapse.model.ids import SymbolId
+from synapse.model.ids import SymbolId, dotted_name
 from synapse.model.records import Symbol
 from synapse.model.terminal import one_line
 from synapse.store.snapshot import Snapshot
@@ -96,7 +96,9 @@ def _matches(
     named = {n: s for tail in tails for n, s in catalog.named(tail).items()}
     if "." in dotted:
         named = {n: s for n, s in named.items() if s.qualified_name in (spelling, dotted)} or {
-            n: s for n, s in named.items() if f".{_plain(s)}".endswith(f".{dotted}")
+            n: s
+            for n, s in named.items()
+            if f".{dotted_name(s.file, s.qualified_name)}".endswith(f".{dotted}")
         }
     if named:
         return named
@@ -105,12 +107,6 @@ def _matches(
     with suppress(InvalidInputError):  # a file stands for its module
         return dict(list(catalog.in_file(project_path(snapshot.root, spelling)).items())[:1])
     return {}
-
-
-def _plain(symbol: Symbol) -> str:
-    """`shop.cart.Cart.fmt` for `<Cart as Display>.fmt` in `shop/cart.rs`."""
-    module = symbol.file.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
-    return f"{module}." + re.sub(r"<(\w+) as .*>", r"\1", symbol.qualified_name)
 
 
 def _nearest(snapshot: Snapshot, spelling: str) -> list[str]:

@@ -153,6 +153,11 @@ def _infer_type_arguments(
             inner: dict[str, Value] = dict.fromkeys(wanted.generics)
             world.infer(wanted.value, value, inner)
             found = tuple(inner.values())
+        elif type(wanted) is Class and type(value) is Closure:  # a lambda for a callable type
+            inner = dict.fromkeys(wanted.type.generics)
+            for declaration in world.declared(wanted.type.scope, CALL):
+                world.infer(declaration.value, value, inner)
+            found = tuple(inner.values())
         elif type(wanted) is Class and pattern.args and (seen := _as(world, value, wanted)):
             found = seen.args
         for argument, held in zip(pattern.args, found, strict=False):

@@ -158,7 +158,7 @@ class _Linker:
             return
         module = self.body.symbols[0]
         origin = file_of(module)
-        uses = _CALLS, _REFERENCES, EdgeKind.EXTENDS
+        uses = _CALLS, _REFERENCES, EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS
         used = {file_of(target) for kind, _, target in self.links if kind in uses}
         files = [file for file in sorted(used) if self.world.rules.implies_import(origin, file)]
         self.add(_IMPORTS, module, [module_id(file) for file in files], -1, CERTAIN)

@@ -16,7 +16,7 @@ from synapse.model.facts import Resolution
 from synapse.model.packed import Packed
 from synapse.scan.extraction import Extract, extract, skipped
 from synapse.scan.resolution import Context, Resolve, failed
-from synapse.scan.worker import TIMED_OUT, Job
+from synapse.scan.worker import Job
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -52,7 +52,7 @@ class Workers:
         for job, answer in self._run(batches, None, jobs):
             if isinstance(answer, bytes):
                 yield _PACKED.decode(answer)
-            elif answer == TIMED_OUT:
+            elif answer == children.TIMED_OUT:
                 limit = f"limits.parse_seconds, which is {job.limits.parse_seconds}"
                 yield skipped(job, "timeout", f"parsing took over {limit}")
             else:
@@ -162,9 +162,7 @@ class _Process:
         self._child.kill()
 
     def stop(self) -> None:
-        self._child.kill()
-        with suppress(OSError), self._child:
-            pass
+        children.stop(self._child)
 
     def _start(self) -> None:
         self._child = children.start("synapse.scan.worker")
@@ -199,7 +197,7 @@ def _feed(
                     status = process.restart()
                     prepare()
                     # The death may have had another cause, so a job gets a second process.
-                    if batch[0] is suspect or status == TIMED_OUT:
+                    if batch[0] is suspect or status == children.TIMED_OUT:
                         report((batch.popleft(), status))
                     else:
                         suspect = batch[0]

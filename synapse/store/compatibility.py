@@ -6,7 +6,6 @@ from importlib.util import find_spec
 
 from synapse.languages import ENTRIES
 from synapse.model.settings import Settings
-from synapse.model.versions import INDEX_FEATURE_VERSION
 from synapse.store.state import State
 
 
@@ -17,9 +16,7 @@ def installed_versions(engine: str) -> dict[str, str]:
 
 
 def outdated(state: State, settings: Settings) -> str:
-    """Why `state` needs a full reindex, or "" if it does not. A downgrade counts too."""
-    if state.index_feature_version != INDEX_FEATURE_VERSION:
-        return f"index feature version {state.index_feature_version} is now {INDEX_FEATURE_VERSION}"
+    """Why `state` needs a full reindex, or "" if it does not."""
     if state.engine != settings.engine:
         return f"the engine {state.engine} is now {settings.engine}"
     for module, version in installed_versions(settings.engine).items():

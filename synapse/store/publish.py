@@ -2,17 +2,23 @@
 one rename of the state file."""
 
 import os
-import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 import msgspec
 
 from synapse.model.errors import StorageError
-from synapse.store.state import PART_NAMES, STATE_FILE, Part, PartName, State, checksum, part_path
-
-_GENERATED = re.compile(r"(?:catalog|graph|search)-(\d{1,15})\.db.*")
+from synapse.store.state import (
+    STATE_FILE,
+    Part,
+    PartName,
+    State,
+    checksum,
+    generated_files,
+    part_path,
+    strays,
+)
 
 
 class BusyError(StorageError):
@@ -56,8 +62,7 @@ class Generation:
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        numbers = [int(m[1]) for name in os.listdir(folder) if (m := _GENERATED.fullmatch(name))]
-        self.number = max(numbers, default=0) + 1
+        self.number = max(generated_files(folder).values(), default=0) + 1
 
     def draft(self, name: PartName, copy_of: str | None = None) -> str:
         path = part_path(self.folder, name, self.number)
@@ -75,7 +80,8 @@ class Generation:
         return Part(self.number, checksum(path))
 
     def discard(self) -> None:
-        _delete(self.folder, lambda name, number: number == self.number)
+        files = generated_files(self.folder)
+        _delete(self.folder, (name for name in files if files[name] == self.number))
 
 
 def switch(folder: str, state: State) -> None:
@@ -94,13 +100,10 @@ def switch(folder: str, state: State) -> None:
 
 def sweep(folder: str, state: State) -> None:
     """Delete other generations, and what killed writers left. Windows keeps those in use."""
-    kept = {part_path("", name, state.part(name).generation) for name in PART_NAMES}
-    _delete(folder, lambda name, number: name not in kept)
+    _delete(folder, strays(folder, state))
 
 
-def _delete(folder: str, doomed: Callable[[str, int], bool]) -> None:
-    with suppress(FileNotFoundError):
-        for name in os.listdir(folder):
-            if (match := _GENERATED.fullmatch(name)) and doomed(name, int(match[1])):
-                with suppress(OSError):
-                    os.unlink(os.path.join(folder, name))
+def _delete(folder: str, names: Iterable[str]) -> None:
+    for name in names:
+        with suppress(OSError):
+            os.unlink(os.path.join(folder, name))

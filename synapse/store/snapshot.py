@@ -7,8 +7,6 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from synapse.catalog.reader import Catalog
-from synapse.model.errors import NotIndexedError
-from synapse.model.versions import INDEX_FEATURE_VERSION
 from synapse.store.state import (
     PART_NAMES,
     DamagedError,
@@ -30,11 +28,6 @@ class Snapshot:
     """The catalog stays readable for as long as this object lives, whatever writers do."""
 
     def __init__(self, folder: str, state: State, *, verified: bool = False) -> None:
-        if state.index_feature_version != INDEX_FEATURE_VERSION:
-            raise NotIndexedError(
-                f"the index has feature version {state.index_feature_version}, and this release"
-                f" reads {INDEX_FEATURE_VERSION}; run `synapse reindex`"
-            )
         self.folder, self.state = folder, state
         self.root = os.path.dirname(os.path.dirname(folder))
         self._cache: dict[Hashable, Any] = {}
@@ -85,9 +78,10 @@ def newest(folder: str, held: Snapshot | None = None) -> Snapshot:
     """The published generation, which may be the one already `held`."""
     while True:
         state = read_state(folder)
-        if held and held.state == state:
-            return held
         try:
+            if held and held.state == state:
+                held.path("catalog")
+                return held
             return Snapshot(folder, state)
         except SupersededError:
             continue

@@ -1,6 +1,7 @@
 """`index_state.json`, which names the published generation, and the files that it names."""
 
 import os
+import re
 from typing import Annotated, Final, Literal
 
 import msgspec
@@ -9,11 +10,14 @@ from msgspec import Meta, Struct
 
 from synapse.model.errors import NotIndexedError, StorageError
 from synapse.model.settings import Limits
+from synapse.model.versions import INDEX_FEATURE_VERSION
 
 HOME: Final = ".synapse"
 STATE_FILE: Final = "index_state.json"
 PartName = Literal["catalog", "graph", "search"]
 PART_NAMES: Final[tuple[PartName, ...]] = ("catalog", "graph", "search")
+
+_GENERATED = re.compile(r"(?:catalog|graph|search)-([0-9]{1,15})\.db.*")
 
 
 class DamagedError(StorageError):
@@ -22,6 +26,12 @@ class DamagedError(StorageError):
     def __init__(self, path: str) -> None:
         super().__init__(f"{path} is damaged; run `synapse reindex` to rebuild it")
         self.name = os.path.basename(path)
+
+
+class OtherVersionError(NotIndexedError):
+    def __init__(self, version: int) -> None:
+        self.reason = f"index feature version {version} is now {INDEX_FEATURE_VERSION}"
+        super().__init__(f"{self.reason}; run `synapse reindex`")
 
 
 class Part(Struct, frozen=True):
@@ -45,8 +55,13 @@ class Wear(Struct, frozen=True):
     dead_rows: int = 0
 
 
-class State(Struct, frozen=True):
+class _Versioned(Struct, frozen=True):
+    """All that is certain of the state of another release."""
+
     index_feature_version: int
+
+
+class State(_Versioned, frozen=True):
     last_commit_hash: str | None
     phase: Literal["complete"]
     engine: Literal["ladybug", "kuzu"]
@@ -86,9 +101,25 @@ def read_state(folder: str) -> State:
         raise DamagedError(path)
     try:
         with open(path, "rb") as file:
-            return msgspec.json.decode(file.read(), type=State)
+            data = file.read()
+        version = msgspec.json.decode(data, type=_Versioned).index_feature_version
+        if version != INDEX_FEATURE_VERSION:  # a downgrade counts too
+            raise OtherVersionError(version)
+        return msgspec.json.decode(data, type=State)
     except (ValueError, RecursionError) as error:
         raise DamagedError(path) from error
+
+
+def generated_files(folder: str) -> dict[str, int]:
+    """The names of all generations' files, drafts too, with the number of each."""
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return {name: int(match[1]) for name in names if (match := _GENERATED.fullmatch(name))}
+
+
+def strays(folder: str, state: State) -> set[str]:
+    """Files of other generations: a writer is at work, or one was killed."""
+    own = {part_path("", name, state.part(name).generation) for name in PART_NAMES}
+    return generated_files(folder).keys() - own
 
 
 def checksum(path: str) -> str:

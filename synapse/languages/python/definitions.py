@@ -8,14 +8,15 @@ from tree_sitter import Node
 
 from synapse.languages.grammar import Grammar
 from synapse.languages.python.annotations import builtin
-from synapse.languages.python.rules import FOLDERS, ITERATE, PACKAGES
+from synapse.languages.python.routes import Routes
+from synapse.languages.python.rules import EXPORTED, FOLDERS, ITERATE, PACKAGES
 from synapse.languages.python.scopes import Frame
-from synapse.languages.python.statements import Statements
 from synapse.languages.walker import summary
 from synapse.model.expressions import (
     CALL,
     OUTSIDE,
     SELF,
+    STAR,
     UNKNOWN,
     Alias,
     Attr,
@@ -25,6 +26,8 @@ from synapse.model.expressions import (
     Local,
     Name,
     Of,
+    Scope,
+    Special,
     Step,
     Type,
     TypeOf,
@@ -40,7 +43,7 @@ _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$|(?:^|/)tests/")
 _TYPE_VARIABLE = re.compile(r"\b_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w*|\w*[a-z_]T)(?:_co|_contra)?\b")
 
 
-class PythonWalker(Statements):
+class PythonWalker(Routes):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self._is_test_file = bool(_TEST_FILE.search(path))
@@ -83,6 +86,7 @@ class PythonWalker(Statements):
         self.children(body)
         self.frame = outer
         self.close()
+        self.supersede(definition.name, whole or node)
         self.bind(definition.name, own)
         for read in methods:
             read()
@@ -117,7 +121,10 @@ class PythonWalker(Statements):
         position = self.place, self.caller, self.prefix
         self.close()
 
+        for decorator in decorators:
+            self.decorator_routes(decorator, Scope("", definition.id))
         if not marks & {"setter", "deleter"} and name != "_":
+            self.supersede(name, whole)
             for signature in [overload[0] for overload in overloads] or [function]:
                 self.bind(name, signature)
                 if outer and name == "__call__" and is_method:
@@ -291,6 +298,10 @@ class PythonWalker(Statements):
         names = self.exported or [name for name in public if not name.startswith("_")]
         for name in dict.fromkeys(names):
             self.link(EdgeKind.EXPORTS, Name(self.path, name))
+        if self.exported and not self.exports_computed:
+            self.declare(self.path, EXPORTED, Special(EXPORTED, tuple(self.exported)))
+        for module in reversed(self.stars):  # a later import overwrites an earlier one
+            self.declare(self.path, STAR, Special(EXPORTED, (), (module,)))
         exported = set(names)
         for definition in top:
             if definition.name in exported:

@@ -15,6 +15,7 @@ STUB: Final = "builtins.stub"
 BUILTINS: Final = PRELUDE + STUB
 ITERATE: Final = "iterate"
 SUBMODULE: Final = "submodule"  # what `from package import name` gives, if that is a module
+EXPORTED: Final = "<all>"  # declares `__all__`; as a `Special`, what `import *` takes of a module
 LIBRARY: Final = "python:library"  # the scope of a standard module that the stub describes
 
 # Each module says that the folders above it exist, for namespace packages; each `__init__.py` says
@@ -64,6 +65,8 @@ class PythonRules(Rules):
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Scope:
             return _module_member(world, value, name)
+        if type(value) is Special:
+            return _starred(world, value, name)
         if name == "__class__" and type(value) is Instance:
             return Class(value.type, value.args)
         found = world.plain_member(value, name)
@@ -73,6 +76,8 @@ class PythonRules(Rules):
         return found
 
     def special(self, world: World, expr: Special, env: Env | None) -> Value:
+        if expr.op != SUBMODULE:
+            return expr
         found = world.member(world.evaluate(expr.operands[0]), expr.words[0])
         return found if type(found) is Scope else None
 
@@ -154,6 +159,17 @@ def _module_member(world: World, module: Scope, name: str) -> Value:
     if found in (None, OUTSIDE) and file.startswith("__init__."):
         return _module_at(world, join(folder, name)) or found
     return found
+
+
+def _starred(world: World, star: Special, name: str) -> Value:
+    module = world.evaluate(star.operands[0])
+    if type(module) is not Scope:
+        return module
+    listed = [
+        d.value.words for d in world.declared(module.key, EXPORTED) if type(d.value) is Special
+    ]
+    exported = name in listed[0] if listed else not name.startswith("_")
+    return world.member(module, name) if exported else None
 
 
 def _run(world: World, value: Value, methods: tuple[str, ...]) -> Value:

@@ -35,6 +35,7 @@ class Scopes(Walker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self.frame: Frame | None = None
+        self._defined: set[str] = set()
         self.imported: dict[str, str] = {}  # a local name, and the dotted name that it imports
 
     def lookup(self, name: str) -> Expr:
@@ -54,6 +55,14 @@ class Scopes(Walker):
             frame.names[name] = value if value is UNKNOWN else self.slot(value)
             if frame.scope:
                 self.declare(frame.scope, name, value)
+
+    def supersede(self, name: str, definition: Node) -> None:
+        """A module-level definition that always runs replaces the earlier ones of its name."""
+        start = definition.start_byte
+        if self.frame is None and (not start or self.source[start - 1] == ord("\n")):
+            if name in self._defined:
+                self.retract(self.path, name)
+            self._defined.add(name)
 
     def last_name(self, node: Node | None) -> str:
         """`Optional` for `t.Optional`, and for whatever `Optional` was imported as."""

@@ -7,7 +7,6 @@ from synapse.languages.python.rules import ITERATE, SUBMODULE
 from synapse.languages.python.scopes import leaves
 from synapse.languages.python.values import Values
 from synapse.model.expressions import (
-    STAR,
     UNKNOWN,
     Alias,
     Attr,
@@ -32,6 +31,8 @@ class Statements(Values):
         super().__init__(path, source, grammar)
         self.variables: dict[str, str] = {}  # the module's, with their ids
         self.exported: list[str] | None = None  # `__all__`
+        self.exports_computed = b"__all__." in source
+        self.stars: list[Expr] = []
         self.reexports: list[str] = []
         self.returned: list[Expr] = []
         self.yielded: list[Expr] = []
@@ -57,7 +58,7 @@ class Statements(Values):
         for item in items:
             name, alias = self._imported_name(item)
             if item.type == "wildcard_import":
-                self.declare(self.path, STAR, module)
+                self.stars.append(module)
             elif name:
                 self.imported[alias or name] = f"{spec}.{name}"
                 self.bind(alias or name, Attr(module, name))
@@ -90,7 +91,7 @@ class Statements(Values):
     def on_augmented_assignment(self, node: Node) -> None:
         self.children(node)
         if self.exported is not None and self.text(node.child(0)) == "__all__":
-            self.exported += self._strings(node.child_by_field_name("right"))
+            self._export_more(node.child_by_field_name("right"))
 
     def assign_name(self, target: Node, value: Expr, statement: Node | None) -> None:
         name, frame = self.text(target), self.frame
@@ -115,7 +116,9 @@ class Statements(Values):
         if name not in self.variables:
             kind = "constant" if name.isupper() else "variable"
             span, signature = statement.byte_range, self.header(statement)
-            opened = self.open(name, kind, span, target.start_byte, signature=signature)
+            opened = self.open(
+                name, kind, span, target.start_byte, signature=signature, scoping=False
+            )
             self.variables[name] = opened.id
 
     def close_variable(self, name: str, value: Expr) -> None:
@@ -207,7 +210,8 @@ class Statements(Values):
     ) -> Expr:
         name = self.text(target)
         if name == "__all__":
-            self.exported = self._strings(right)
+            self.exported = []
+            self._export_more(right)
         self.open_variable(target, node)
         declared = self.annotation(typed)
         form = self.last_name(right.child(0)) if right and right.child_count else ""
@@ -251,6 +255,8 @@ class Statements(Values):
             return self.text(item.child(0)), self.text(item.child_by_field_name("alias"))
         return self.text(item) if item.type == "dotted_name" else "", ""
 
-    def _strings(self, node: Node | None) -> list[str]:
-        items = node.named_children if node else ()
-        return [self.text(item).strip("'\"") for item in items if item.type == "string"]
+    def _export_more(self, names: Node | None) -> None:
+        items = [item for item in (names.named_children if names else ()) if not item.is_extra]
+        strings = [self.text(item).strip("'\"") for item in items if item.type == "string"]
+        self.exported = [*(self.exported or ()), *strings]
+        self.exports_computed |= len(strings) < len(items) or not strings

@@ -33,6 +33,7 @@ _PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple",
 _WRAPPERS = frozenset({"as_pattern_target", "parenthesized_expression"})
 _SPLATS = frozenset({"list_splat_pattern", "dictionary_splat_pattern", "list_splat"})
 _NAMING = frozenset({Attr, Function, Type})  # what a local import or definition is bound to
+_ROUTING_CALLS = frozenset({"path", "re_path", "url", "add_url_rule", "add_api_route"})
 _MOST_ITEMS = 6  # of a literal, that say what it holds
 
 
@@ -62,6 +63,9 @@ class Values(Annotations):
 
     def assign_attribute(self, target: Node, value: Expr) -> None:
         self.visit(target)
+
+    def called(self, name: str, call: Node) -> None:
+        """A call that might declare a route has been read."""
 
     def on_identifier(self, node: Node) -> Expr:
         value = self.lookup(self.text(node))
@@ -101,6 +105,8 @@ class Values(Annotations):
                 return Super(self.own_instance)
             if name == "type" and len(args) == 1:
                 return TypeOf(args[0])
+        if name in _ROUTING_CALLS:
+            self.called(name, node)
         return self.call(Call(callee, args, keywords), at, result)
 
     def on_subscript(self, node: Node) -> Expr:
