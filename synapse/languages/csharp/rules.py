@@ -1,0 +1,151 @@
+"""Where the rules of C# are its own: global usings, delegates and extension methods."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from typing import Final, cast
+
+from msgspec.structs import replace
+
+from synapse.languages.nominal import members, overloads
+from synapse.languages.nominal import vocabulary as v
+from synapse.languages.nominal.names import Names
+from synapse.languages.nominal.rules import NominalRules
+from synapse.model.expressions import CALL, OUTSIDE, Call, Function, Special, Var
+from synapse.model.ids import kind_of
+from synapse.model.language import World
+from synapse.model.values import Class, Closure, Instance, Value, several
+
+# Declares the files that have global usings. With such a path after it, the scope of those.
+GLOBAL_USINGS: Final = "csharp:global:"
+PROJECTS: Final = "csharp:project:"  # with a folder after it
+EXTENSIONS: Final = "csharp:extension:"  # with a name after it; declares them by their namespace
+
+_REALS = "float double decimal"
+CSHARP: Final = v.Dialect(
+    name="csharp",
+    core=("System",),
+    boolean="bool",
+    widening={
+        "bool": "",
+        "sbyte": f"short int long {_REALS}",
+        "byte": f"short ushort int uint long ulong {_REALS}",
+        "short": f"int long {_REALS}",
+        "ushort": f"int uint long ulong {_REALS}",
+        "char": f"ushort int uint long ulong {_REALS}",
+        "int": f"long {_REALS}",
+        "uint": f"long ulong {_REALS}",
+        "long": _REALS,
+        "ulong": _REALS,
+        "float": "double",
+        "double": "",
+        "decimal": "",
+    },
+    boxes={},
+    inherits_from_interfaces=False,
+    spreads_last=False,
+    reifies=True,
+)
+_KEYWORDS = {
+    **{name.title(): name for name in ("byte", "char", "double", "decimal")},
+    "Boolean": "bool",
+    "SByte": "sbyte",
+    "Single": "float",
+    "Int16": "short",
+    "Int32": "int",
+    "Int64": "long",
+    "UInt16": "ushort",
+    "UInt32": "uint",
+    "UInt64": "ulong",
+}
+
+
+class CSharpNames(Names):
+    def shared_imports(self, world: World, origin: str) -> Sequence[str]:
+        paths = world.declared_in(GLOBAL_USINGS)
+        return [GLOBAL_USINGS + p for p in paths if _project(world, p) == _project(world, origin)]
+
+    def library(self, world: World, name: str) -> Class:
+        return super().library(world, _KEYWORDS.get(name, name))
+
+    def held(self, world: World, owner: Instance, name: str, origin: str) -> Value:
+        found = super().held(world, owner, name, origin)
+        found = found or members.methods(world, self.dialect, owner, name, origin)
+        # A nullable struct is read as the struct itself.
+        if not found and name == "Value" and _is_value_type(owner):
+            return owner
+        return found
+
+    def callable(self, world: World, owner: Instance, name: str) -> Value:
+        held = members.field(world, self.dialect, owner, name)
+        if type(held) is Closure:
+            held = world.result(held)
+        if type(held) is Instance:
+            return world.member(held, CALL) or OUTSIDE
+        return super().callable(world, owner, name)
+
+
+class CSharpRules(NominalRules):
+    steps = {v.ITERATE: ("GetEnumerator", "Current"), v.AWAIT: ("Result",)}  # noqa: RUF012
+
+    def __init__(self) -> None:
+        super().__init__(CSharpNames(CSHARP))
+
+    def extension(self, world: World, receiver: Value, call: Call) -> Value:
+        context, name = cast(Special, call.callee).words
+        is_possible = False
+        for functions in self._extensions(world, context, name):
+            fitting: list[tuple[int, Closure]] = []
+            for function in functions:
+                score, bound = self._on(world, function, receiver)
+                if overloads.best(world, CSHARP, overloads.counted(bound, call), call):
+                    is_possible |= score > 0
+                    fitting += [(score, bound)] * (score > overloads.UNSURE)
+            if fitting:
+                closest = max(score for score, _ in fitting)
+                found = [bound for score, bound in fitting if score == closest]
+                return several(overloads.best(world, CSHARP, found, call))
+        return None if is_possible else OUTSIDE
+
+    def _extensions(self, world: World, context: str, name: str) -> Iterator[list[Function]]:
+        """The extension methods that each namespace around `context` brings, innermost first."""
+        homes = world.declared_in(EXTENSIONS + name)
+        for level in self.names.levels(world, context) if homes else ():
+            if level.this is None:
+                statics = [
+                    d.value for scope in level.imports for d in world.declared(scope, v.STATIC)
+                ]
+                classes = [
+                    c.type.scope for c in map(world.evaluate, statics) if type(c) is Instance
+                ]
+                for keys in (level.namespace,), (*level.opened, *classes):
+                    yield [cast(Function, d.value) for key in keys for d in homes.get(key, ())]
+
+    def _on(self, world: World, function: Function, receiver: Value) -> tuple[int, Closure]:
+        """How well `receiver` suits an extension method, and the method as one of its own."""
+        first = function.params[0]
+        bindings: dict[str, Value] = dict.fromkeys(function.generics)
+        world.infer(first, receiver, bindings)
+        wanted = world.evaluate(first)
+        score = overloads.fit(world, CSHARP, wanted, receiver)
+        if type(wanted) is Instance and type(receiver) is Instance:
+            if wanted.type.scope != receiver.type.scope and v.name_of(wanted) in CSHARP.widening:
+                score = 0  # a receiver is never converted to another number
+            elif type(first) is Var and (score > overloads.UNSURE or first.bound == v.ANY):
+                score = overloads.EXACT - 1
+            elif v.name_of(wanted) == "Object":
+                score += 1
+        env = {name: value for name, value in bindings.items() if value is not None}
+        return score, Closure(replace(function, params=function.params[1:]), env)
+
+
+def _project(world: World, path: str) -> str:
+    """The folder of the project that holds `path`; the root if there is none."""
+    folder = posixpath.dirname(path).rstrip("/")
+    while folder and not world.declared(PROJECTS + folder, "exists"):
+        folder = posixpath.dirname(folder)
+    return folder
+
+
+def _is_value_type(value: Instance) -> bool:
+    symbol = value.type.symbol
+    return kind_of(symbol) in ("struct", "enum") if symbol else v.name_of(value) in CSHARP.widening

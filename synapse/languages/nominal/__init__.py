@@ -1,0 +1,1 @@
+"""What Java and C# share: declared types everywhere, namespaces that span files, and overloads."""

@@ -1,0 +1,168 @@
+"""The members of a type, its own and inherited. Fields, methods and types do not share names."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import PurePosixPath
+from typing import cast
+
+from synapse.languages.nominal.vocabulary import (
+    ARRAY,
+    FIELD,
+    IN_CLASSES,
+    ITSELF,
+    NESTED,
+    PRIVATE,
+    RECORD,
+    Dialect,
+    is_foreign,
+    is_interface,
+    name_of,
+)
+from synapse.model.expressions import Type
+from synapse.model.facts import Declaration
+from synapse.model.ids import file_of
+from synapse.model.language import World
+from synapse.model.values import Class, Closure, Env, Instance, Items, Value, options, several
+
+
+def lineage(world: World, owner: Instance) -> Sequence[Instance]:
+    """`owner` and its ancestors, classes before interfaces."""
+    if not owner.type.bases:
+        return (owner,)
+
+    def linearise() -> Value:
+        return Items(tuple([a for a in world.ancestors(owner) if type(a) is Instance]))
+
+    found = world.once(("lineage", _spelled(owner)), linearise)
+    return cast(Sequence[Instance], found.items) if type(found) is Items else (owner,)
+
+
+def is_open(world: World, owner: Instance) -> bool:
+    """Whether `owner` may have members and ancestors that the project does not show."""
+    return any(is_foreign(ancestor.type) for ancestor in lineage(world, owner))
+
+
+def field(world: World, dialect: Dialect, owner: Instance, name: str) -> Value:
+    """The value of a field, or a property. The parts of a record also go by their position."""
+    if owner.type.scope == RECORD:
+        names = owner.type.generics
+        position = name.removeprefix("Item")
+        if name in names:
+            index = names.index(name)
+        else:
+            index = int(position) - (position != name) if position.isdecimal() else -1
+        return owner.args[index] if 0 <= index < len(owner.args) else None
+    if private := world.declared(owner.type.scope, PRIVATE + FIELD + name):
+        return world.locate(private[0].value, _environment(owner))
+    for ancestor in _sources(world, dialect, owner):
+        if found := world.declared(ancestor.type.scope, FIELD + name):
+            return world.locate(found[0].value, _environment(ancestor))
+    return None
+
+
+def nested(world: World, owner: Instance, name: str) -> Class | None:
+    """A member type. Bases come last, since naming them may be what this is asked for."""
+    if found := world.declared(owner.type.scope, NESTED + name):
+        return nearest(found, "")
+    for ancestor in lineage(world, owner)[1:]:
+        if found := world.declared(ancestor.type.scope, NESTED + name):
+            return nearest(found, "")
+    return None
+
+
+def methods(world: World, dialect: Dialect, owner: Instance, name: str, origin: str) -> Value:
+    """The overloads that code in the file `origin` can call, without the overridden ones."""
+
+    def collect() -> Value:
+        scope = owner.type.scope
+        is_near = scope.startswith(dialect.name + ":") or file_of(scope) == origin
+        found = declared_methods(world, owner, PRIVATE + name) if is_near else []
+        for ancestor in _sources(world, dialect, owner):
+            own = declared_methods(world, ancestor, name)
+            if own and found and ancestor.type.scope != scope:
+                hidden = {signature(world, dialect, method) for method in found}
+                own = [method for method in own if signature(world, dialect, method) not in hidden]
+            found += own
+        return several(found)
+
+    return world.once(("methods", _spelled(owner), name), collect)
+
+
+def declared_methods(world: World, owner: Instance, name: str) -> list[Closure]:
+    found = world.declared(owner.type.scope, name)
+    values = (world.locate(declaration.value, _environment(owner)) for declaration in found)
+    return [value for value in values if type(value) is Closure]
+
+
+def overridden(
+    world: World, dialect: Dialect, owner: Instance, method: Closure, words: Sequence[str]
+) -> Value:
+    """The nearest methods of the same signature along each line of descent."""
+    name, *places = words
+    key = FIELD + name if method.function.getter else name
+    found: list[Value] = []
+    covered: set[str] = set()
+    for ancestor in lineage(world, owner)[ITSELF not in places :]:
+        wanted = not places or is_interface(ancestor.type) != (IN_CLASSES in places)
+        if wanted and ancestor.type.scope not in covered:
+            for other in declared_methods(world, ancestor, key):
+                if signature(world, dialect, other) == signature(world, dialect, method):
+                    found.append(other)
+                    covered.update(above.type.scope for above in lineage(world, ancestor))
+    return several(found)
+
+
+def signature(world: World, dialect: Dialect, method: Closure) -> tuple[str, ...]:
+    """What a method has in common with those that it overrides."""
+    function = method.function
+    env = dict(method.env or {})
+    if dialect.reifies:  # an override names its type parameters anew, and repeats no constraint
+        env |= {name: Instance(Type(f"|{i}")) for i, name in enumerate(function.generics)}
+    types = [_erased(world.evaluate(param, env), dialect) for param in function.params]
+    if function.variadic:
+        types[-1] = f"{ARRAY}<{types[-1]}>"
+    return (*types, str(len(function.generics) * dialect.reifies))
+
+
+def nearest(declarations: Sequence[Declaration], origin: str) -> Class:
+    """Of types with one full name, that nearest to `origin`; of its parts, the eponymous one."""
+    types = [cast(Type, declaration.value) for declaration in declarations]
+    if len(types) == 1:
+        return Class(types[0])
+    near = max(types, key=lambda each: _shared_depth(file_of(each.symbol), origin))
+    name = name_of(Instance(near)).partition("`")[0]
+    parts = [part for part in types if part.scope == near.scope]
+    return Class(max(parts, key=lambda part: PurePosixPath(file_of(part.symbol)).stem == name))
+
+
+def _shared_depth(path: str, other: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, path.split("/"), other.split("/"))))
+
+
+def _sources(world: World, dialect: Dialect, owner: Instance) -> Sequence[Instance]:
+    ancestors = lineage(world, owner)
+    if dialect.inherits_from_interfaces or len(ancestors) == 1 or is_interface(owner.type):
+        return ancestors
+    return [a for a in ancestors if is_foreign(a.type) or not is_interface(a.type)]
+
+
+def _environment(owner: Instance) -> Env | None:
+    return dict(zip(owner.type.generics, owner.args, strict=False)) if owner.args else None
+
+
+def _spelled(value: Value) -> str:
+    if type(value) is not Instance:
+        return ",".join(map(_spelled, options(value))) if len(options(value)) > 1 else ""
+    if not value.args:
+        return value.type.scope
+    return f"{value.type.scope}{value.type.generics}<{','.join(map(_spelled, value.args))}>"
+
+
+def _erased(value: Value, dialect: Dialect) -> str:
+    first = next(iter(options(value)), None)
+    if type(first) is not Instance:
+        return ""
+    name = name_of(first)
+    if name == ARRAY or (dialect.reifies and first.args):
+        return f"{name}<{','.join(_erased(arg, dialect) for arg in first.args)}>"
+    return "Object" if name in ("?", "Object") else first.type.scope

@@ -1,0 +1,149 @@
+"""What a name means in a context: members of the types around it, then what is imported."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
+
+from synapse.languages.nominal import members
+from synapse.languages.nominal.vocabulary import NESTED, OPENED, SPACE, STATIC, Dialect
+from synapse.model.expressions import OUTER, OUTSIDE, Expr, Special, Type
+from synapse.model.ids import file_of
+from synapse.model.language import World
+from synapse.model.values import Class, Instance, Value, options, several
+
+
+class Level(NamedTuple):
+    """A type around a place, or a namespace with the scopes that hold its imports."""
+
+    this: Expr | None
+    namespace: str = ""
+    imports: tuple[str, ...] = ()
+    opened: tuple[str, ...] = ()
+
+
+class Names:
+    """The lookups of one dialect. What is not found is taken to be a namespace or outside."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+
+    def levels(self, world: World, context: str) -> Sequence[Level]:
+        """The surroundings of `context`, innermost first."""
+        return world.remember(("levels", context), lambda: self._levels(world, context))
+
+    def shared_imports(self, world: World, origin: str) -> Sequence[str]:
+        """The scopes of the imports that hold in the file `origin` without being written there."""
+        return ()
+
+    def library(self, world: World, name: str) -> Class:
+        """A type from outside, which is known by its last name alone."""
+        if described := world.declared(self.dialect.library, name):
+            return Class(cast(Type, described[0].value))
+        return Class(Type(f"{self.dialect.library}|{name}"))
+
+    def dotted(self, world: World, context: str, parts: Sequence[str]) -> Value:
+        """A type or a namespace."""
+        found = world.once(
+            ("first", context, parts[0]), lambda: self._first(world, context, parts[0], False)
+        )
+        found = found or self._space(world, context, parts[0])
+        for part in parts[1:]:
+            inner = self.inside(world, found, part, file_of(context))
+            found = inner or Special(SPACE, (f"?.{part}",))
+        return found
+
+    def as_type(self, world: World, value: Value) -> Value:
+        """`value`, where a type is needed: what looked like a namespace is a type from outside."""
+        if type(value) is Special:
+            return self.library(world, value.words[-1].rpartition(".")[2])
+        return value
+
+    def inside(self, world: World, outer: Value, name: str, origin: str = "") -> Value:
+        """The type or namespace `name` in another."""
+        if type(outer) is Class:
+            return members.nested(world, Instance(outer.type), name)
+        if type(outer) is not Special:
+            return None
+        found = self._top_level(world, outer.words, name, origin)
+        return found or Special(SPACE, tuple([f"{word}.{name}" for word in outer.words]))
+
+    def value(self, world: World, context: str, name: str) -> Value:
+        """A name in an expression."""
+        return self._first(world, context, name, True) or self._space(world, context, name)
+
+    def held(self, world: World, owner: Instance, name: str, origin: str) -> Value:
+        """A member that is a value."""
+        return members.field(world, self.dialect, owner, name)
+
+    def methods(self, world: World, context: str, name: str) -> tuple[Value, bool]:
+        """The overloads that a bare name calls, and whether there may be others outside."""
+        origin, dialect = file_of(context), self.dialect
+        is_open = False
+        for level in self.levels(world, context):
+            owners = list(self._owners(world, level, name))
+            found = [members.methods(world, dialect, owner, name, origin) for owner in owners]
+            has_more = any(members.is_open(world, owner) for owner in owners)
+            if not any(found):
+                found = [self.callable(world, owner, name) for owner in owners]
+            if any(found):
+                return several(found), has_more
+            is_open |= has_more
+        return (OUTSIDE if is_open else None), is_open
+
+    def callable(self, world: World, owner: Instance, name: str) -> Value:
+        """What a call of `name` runs if neither `owner` nor its bases declare such a method."""
+        root = Instance(self.library(world, "Object").type)
+        return several(members.declared_methods(world, root, name))
+
+    def _first(self, world: World, context: str, name: str, is_value: bool) -> Value:
+        origin = file_of(context)
+        for level in self.levels(world, context):
+            for scope in level.imports:
+                for alias in world.declared(scope, NESTED + name):
+                    if found := world.evaluate(alias.value):
+                        return found
+            if level.this is None:
+                found = self._top_level(world, (level.namespace, *level.opened), name, origin)
+                if found:
+                    return found
+            for owner in self._owners(world, level, name):
+                found = self.held(world, owner, name, origin) if is_value else None
+                if found := found or members.nested(world, owner, name):
+                    return found
+        return None
+
+    def _owners(self, world: World, level: Level, name: str) -> Iterator[Instance]:
+        """The types whose member `name` needs no qualifier at `level`."""
+        types = [level.this] if level.this else []
+        for scope in level.imports:
+            imported = world.declared(scope, STATIC + name) or world.declared(scope, STATIC)
+            types += (declaration.value for declaration in imported)
+        for each in types:
+            yield from (o for o in options(world.evaluate(each)) if type(o) is Instance)
+
+    def _top_level(self, world: World, spaces: Sequence[str], name: str, origin: str) -> Value:
+        homes = world.declared_in(self.dialect.types_named(name))
+        if homes:
+            for space in spaces:
+                if space in homes:
+                    return members.nearest(homes[space], origin)
+        return None
+
+    def _space(self, world: World, context: str, name: str) -> Special:
+        around = [level.namespace for level in self.levels(world, context) if level.namespace]
+        return Special(SPACE, (*[f"{namespace}.{name}" for namespace in around], name))
+
+    def _levels(self, world: World, context: str) -> Sequence[Level]:
+        declared = world.declared(context, OUTER)
+        if not declared:
+            return ()
+        link = cast(Special, declared[0].value)
+        outer, namespace = link.words
+        around = self.levels(world, outer) if outer else ()
+        if link.operands:
+            return (Level(link.operands[0]), *around)
+        imports = (context, *(() if outer else self.shared_imports(world, file_of(context))))
+        opened = [
+            cast(Special, d.value) for scope in imports for d in world.declared(scope, OPENED)
+        ]
+        spaces = tuple([word for each in opened for word in each.words])
+        return (Level(None, namespace, imports, spaces), *around)

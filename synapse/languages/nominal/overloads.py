@@ -1,0 +1,191 @@
+"""Which overloads a call means. Unlike the shared choice, this one can tell that none fits."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from synapse.languages.nominal import members
+from synapse.languages.nominal.vocabulary import (
+    ARRAY,
+    CONVERSION,
+    VOID,
+    Dialect,
+    is_foreign,
+    name_of,
+)
+from synapse.model.expressions import CALL, Call, Function, Var
+from synapse.model.language import World
+from synapse.model.values import Closure, Instance, Several, Value, options
+
+# How well an argument fits a parameter. Each step up a hierarchy takes a point off.
+EXACT: Final = 100
+_WIDENED: Final = 90
+_BOXED: Final = 60
+UNSURE: Final = 30  # also what `Object` gets, which a type that might fit neither beats nor trails
+_STRAINED: Final = 10
+
+_THROWN = "Throwable", "Exception", "Error"
+_TEXT = frozenset({"CharSequence", "Comparable", "Serializable", "IEnumerable", "IEnumerable`1"})
+_VALUE = frozenset({"Number", "Comparable", "Serializable", "IComparable", "IFormattable"})
+
+
+def counted(candidates: Value, call: Call) -> list[Closure]:
+    """The overloads that take as many arguments as `call` has."""
+    given = len(call.args) + len(call.keywords)
+    return [c for c in options(candidates) if type(c) is Closure and _takes(c.function, given)]
+
+
+def best(world: World, dialect: Dialect, overloads: Sequence[Closure], call: Call) -> list[Closure]:
+    """Those of `overloads` that the arguments fit best: none, if each is ruled out."""
+    if dialect.reifies and call.type_args:
+        overloads = [o for o in overloads if len(o.function.generics) == len(call.type_args)]
+    if not overloads:
+        return []
+    arguments = [world.evaluate(argument) for argument in call.args]
+    ranks = [_rank(world, dialect, overload, arguments) for overload in overloads]
+    top = max(ranks)
+    found = [o for o, rank in zip(overloads, ranks, strict=True) if rank and rank == top]
+    if found and top[0] and all(_may_not_fit(world, dialect, o, arguments) for o in found):
+        found += best(world, dialect, [o for o in overloads if o.function.variadic], call)
+    return found
+
+
+def fit(world: World, dialect: Dialect, wanted: Value, given: Value) -> int:
+    """From `EXACT` down to 0, which means that `given` cannot be passed as `wanted`."""
+    if type(wanted) is Several:  # the bounds of one type parameter
+        return min(fit(world, dialect, option, given) for option in wanted.options)
+    if type(given) is Several:
+        return max(fit(world, dialect, wanted, option) for option in given.options)
+    if type(wanted) is not Instance:
+        return UNSURE
+    if type(given) is Closure:
+        return _fit_function(world, dialect, wanted, given)
+    if type(given) is not Instance:
+        return UNSURE
+    score = _fit_instance(world, dialect, wanted, given)
+    if not score and any(world.declared(side.type.scope, CONVERSION) for side in (wanted, given)):
+        return _STRAINED
+    return score
+
+
+def _takes(function: Function, given: int) -> bool:
+    least = len(function.params) - function.optional - function.variadic
+    return least <= given and (function.variadic or given <= len(function.params))
+
+
+def _rank(
+    world: World, dialect: Dialect, overload: Closure, arguments: Sequence[Value]
+) -> tuple[int, ...]:
+    function = overload.function
+    last, spreads, total = len(function.params) - 1, function.variadic, 0
+    for position, given in enumerate(arguments):
+        param = function.params[min(position, last)]
+        is_array = type(given) is Instance and name_of(given) == ARRAY
+        if spreads and is_array and position == last == len(arguments) - 1:
+            given, spreads = _element(given), False
+        score = fit(world, dialect, world.evaluate(param, overload.env), given)
+        if not score:
+            return ()
+        is_inferred = type(param) is Var and param.name in function.generics
+        total += EXACT - 1 if dialect.reifies and is_inferred and type(given) is Instance else score
+    first = not spreads and dialect.spreads_last
+    return first, total, not spreads, len(function.params) == len(arguments)
+
+
+def _may_not_fit(world: World, dialect: Dialect, overload: Closure, given: Sequence[Value]) -> bool:
+    """Whether the fixed parameters of `overload` might yet leave the call to a variadic one."""
+    wanted = [world.evaluate(param, overload.env) for param in overload.function.params]
+    return not overload.function.variadic and any(
+        fit(world, dialect, to, argument) == UNSURE
+        for to, argument in zip(wanted, given, strict=False)
+        if type(to) is Instance and name_of(to) not in ("Object", "?")
+    )
+
+
+def _fit_instance(world: World, dialect: Dialect, wanted: Instance, given: Instance) -> int:
+    to, name = name_of(wanted), name_of(given)
+    if name == "null":
+        if to in dialect.widening:  # a nullable value type is not told from the plain one
+            return _STRAINED * dialect.reifies
+        return UNSURE if to in ("Object", "?") else _BOXED
+    if wanted.type.scope == given.type.scope:
+        return _fit_arguments(world, dialect, wanted, given, EXACT)
+    if to in ("Object", "?") or name == "?":
+        return UNSURE
+    if name in dialect.widening or to in dialect.widening:
+        return _fit_primitive(dialect, wanted, name)
+    ancestors = members.lineage(world, given)
+    for distance, ancestor in enumerate(ancestors):
+        if ancestor.type.scope == wanted.type.scope:
+            # The lookup order puts a type before its own ancestors, so the specific one wins.
+            return _fit_arguments(world, dialect, wanted, ancestor, EXACT - min(distance, 35))
+    if not is_foreign(wanted.type) or _is_final(dialect, to) or name == "Object":
+        return 0
+    if to.endswith(_THROWN) and not any(name_of(a).endswith(_THROWN) for a in ancestors):
+        return _STRAINED  # only a convention, but one that nearly every library keeps
+    if name == "String":
+        return _BOXED if to in _TEXT else _STRAINED * dialect.reifies
+    if _is_final(dialect, name):
+        return _BOXED if to in _VALUE else _STRAINED * dialect.reifies
+    if wanted.type.symbol and given.type.symbol and is_foreign(given.type):
+        return _STRAINED  # the stub would have said if they were related
+    return UNSURE if members.is_open(world, given) else 0
+
+
+def _fit_primitive(dialect: Dialect, wanted: Instance, name: str) -> int:
+    to = name_of(wanted)
+    if dialect.boxes.get(name) == to:
+        return _BOXED
+    unboxed = next((plain for plain, box in dialect.boxes.items() if box == name), name)
+    wider = [unboxed, *dialect.widening.get(unboxed, "").split()]
+    if to in wider:
+        return (_WIDENED if unboxed == name else _BOXED) - wider.index(to)
+    if name in dialect.widening and to in _VALUE:
+        return _BOXED - 1
+    # Constants narrow by themselves in C#, and types from outside may convert from numbers.
+    converts = name == "int" if to in dialect.widening else is_foreign(wanted.type)
+    return _STRAINED * (dialect.reifies and converts and to not in (dialect.boolean, "String"))
+
+
+def _fit_arguments(
+    world: World, dialect: Dialect, wanted: Instance, given: Instance, score: int
+) -> int:
+    if name_of(wanted) == ARRAY:
+        to, element = _element(wanted), _element(given)
+        names = {name_of(side) for side in (to, element) if type(side) is Instance}
+        if len(names) > 1 and "?" not in names and not names.isdisjoint(dialect.widening):
+            return 0
+        inner = fit(world, dialect, to, element)
+        return inner and max(inner, UNSURE + 1)
+    if not dialect.reifies or not wanted.args:
+        return score
+    fits = [fit(world, dialect, *pair) for pair in zip(wanted.args, given.args, strict=False)]
+    return _STRAINED if 0 in fits else score - any(each < EXACT for each in fits)
+
+
+def _fit_function(world: World, dialect: Dialect, wanted: Instance, given: Closure) -> int:
+    expected = world.member(wanted, CALL)
+    if type(expected) is not Closure:
+        name = name_of(wanted)
+        if name in ("Object", "?"):
+            return _STRAINED
+        return UNSURE * (members.is_open(world, wanted) and not _is_final(dialect, name))
+    function = given.function
+    if function.symbol or function.variadic:
+        return _WIDENED
+    if len(function.params) != len(expected.function.params):
+        return 0
+    # The result of a lambda with parameters depends on the very overload that is being chosen.
+    if function.params:
+        is_void = True if function.returns == VOID else None
+    else:
+        result = world.evaluate(function.returns)
+        is_void = name_of(result) == "void" if type(result) is Instance else None
+    return _WIDENED + (is_void == (expected.function.returns == VOID))
+
+
+def _is_final(dialect: Dialect, name: str) -> bool:
+    return name in ("String", ARRAY) or name in dialect.widening or name in dialect.boxes.values()
+
+
+def _element(array: Value) -> Value:
+    return array.args[0] if type(array) is Instance and array.args else None
