@@ -23,6 +23,7 @@ CREATE TABLE runes (
     hints TEXT NOT NULL DEFAULT '[]'
 );
 CREATE INDEX runes_by_symbol ON runes (symbol_stable_id);
+CREATE INDEX runes_by_anchor ON runes (anchor_id);
 CREATE INDEX runes_unsettled ON runes (id) WHERE NOT settled;
 CREATE INDEX runes_orphaned ON runes (id) WHERE status = 'orphaned';
 CREATE VIRTUAL TABLE rune_words USING fts5(id UNINDEXED, text, tags, tokenize='porter unicode61');
@@ -65,16 +66,21 @@ CREATE TABLE access_log (
 CREATE INDEX access_log_by_symbol ON access_log (symbol_stable_id);
 
 -- Each file as the last rekey saw it, which makes the next one independent of `db/`. `ids` packs a
--- hash of each id. A file with runes or syntax errors has its `outline` and its `source` too.
+-- hash of each id. A file with more `errors` than that is held back until they are mended. One that
+-- has runes, or is held, has its `outline` and its `source` kept too.
 CREATE TABLE seen_files (
     path TEXT PRIMARY KEY,
     digest TEXT NOT NULL,
-    broken INTEGER NOT NULL,
+    errors INTEGER NOT NULL,
+    held_since INTEGER,
     ids BLOB NOT NULL
 ) WITHOUT ROWID;
 CREATE TABLE seen_sources (path TEXT PRIMARY KEY, outline BLOB NOT NULL, source BLOB NOT NULL);
 -- Symbols that went lately, and may yet be pasted somewhere.
-CREATE TABLE departures (symbol_id TEXT PRIMARY KEY, id_scheme INTEGER NOT NULL, seen TEXT NOT NULL);
+CREATE TABLE departures (id TEXT PRIMARY KEY, name TEXT NOT NULL, seen TEXT NOT NULL);
+CREATE INDEX departures_by_name ON departures (name);
+-- Symbols that came while a file was held, and may turn out to have come from there.
+CREATE TABLE arrivals (id TEXT PRIMARY KEY);
 -- The steps of one `batch` were taken at once. Without a `new_id`, the symbol went.
 CREATE TABLE lineage_steps (
     batch INTEGER NOT NULL,

@@ -44,6 +44,27 @@ def match(
     return {before.id: after.id for before, after in matching.pairs.items()}
 
 
+def match_each(
+    lost: Sequence[Fingerprint],
+    new: Sequence[Fingerprint],
+    *,
+    is_copy: Callable[[str], bool] = lambda _: False,
+    cautious: bool = False,
+) -> list[str | None]:
+    """`match` for symbols that were last seen at different times, so that an id may recur."""
+    rounds: list[dict[str, Fingerprint]] = []
+    versions: defaultdict[str, list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
+    places = []
+    for fingerprint in lost:
+        known, version = versions[fingerprint.id], (fingerprint.code, fingerprint.members)
+        known += [version] * (version not in known)
+        places.append(place := known.index(version))
+        rounds += [{}] * (place == len(rounds))
+        rounds[place][fingerprint.id] = fingerprint
+    found = [match([*old.values()], new, is_copy=is_copy, cautious=cautious) for old in rounds]
+    return [found[place].get(f.id) for f, place in zip(lost, places, strict=True)]
+
+
 class _Matching:
     def __init__(
         self, old: list[Profile], new: list[Profile], is_copy: Callable[[str], bool], cautious: bool

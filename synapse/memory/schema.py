@@ -11,7 +11,7 @@ from typing import Final
 from synapse.model.errors import StorageError
 
 APPLICATION_ID: Final = 0x53594E4D  # "SYNM"
-_WAIT_SECONDS = 60
+WAIT_SECONDS = 60
 _LEDGER = """
 CREATE TABLE schema_migrations (step INTEGER PRIMARY KEY, name TEXT NOT NULL, time INTEGER NOT NULL)
 """
@@ -28,7 +28,7 @@ def connect(path: str | None, *, writable: bool = True) -> sqlite3.Connection:
         escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3F").replace("#", "%23")
         uri = "file:" + "/" * (os.name == "nt") + escaped.replace(os.sep, "/")
         uri += "?mode=rw" if writable else "?mode=ro"
-    db = sqlite3.connect(uri, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+    db = sqlite3.connect(uri, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
     db.execute("PRAGMA trusted_schema = OFF")
     return db
 
@@ -124,7 +124,7 @@ def create(db: sqlite3.Connection, path: str) -> bool:
     from filelock import FileLock
 
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    with FileLock(os.path.join(os.path.dirname(path), "memory.lock"), timeout=_WAIT_SECONDS):
+    with FileLock(os.path.join(os.path.dirname(path), "memory.lock"), timeout=WAIT_SECONDS):
         if os.path.lexists(path):
             return False
         with suppress(FileNotFoundError):  # it would be rolled back into the new file

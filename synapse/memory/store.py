@@ -58,13 +58,18 @@ class Store:
         return self._open(create=True)
 
     def newest_backup(self) -> str | None:
-        """The copy in git's folder, which is never behind; else the last `.bak` beside the store."""
+        """The copy in git's folder, which is never behind; else the newest `.bak` file."""
         names = [
             n for n in os.listdir(self.home) if n.startswith("memory.db.") and n[-4:] == ".bak"
         ]
         paths = [os.path.join(self.home, name) for name in names]
         newest = max(paths, key=lambda path: (os.lstat(path).st_mtime_ns, path), default=None)
         return mirror.existing(self.root) or newest
+
+    def verify(self, db: sqlite3.Connection) -> None:
+        """Read every page, and raise the error of a damaged store if one is wrong."""
+        if (verdict := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise self._explained(sqlite3.DatabaseError(" ".join(verdict.split())))
 
     @contextmanager
     def _open(self, create: bool) -> Iterator[Memory]:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any, Final
 
+from blake3 import blake3
 from msgspec import json
 
 Row = dict[str, Any]
@@ -13,6 +14,7 @@ BOUND: Final = ("runes", "sigil_members")
 TRAVELLING: Final = ("deletions", "runes", "sigils", "sigil_members", "adopted_heat")
 STAYING: Final = {
     "access_log": "private, and it changes with each read",
+    "arrivals": "the state of this work tree",
     "changes": "the state of this store's copy",
     "commits": "git has it",
     "copied": "the state of this store's copy",
@@ -68,6 +70,4 @@ def _unsearchable(db: sqlite3.Connection, table: str, record_id: str) -> None:
 
 def _word_row(rune_id: str) -> int:
     """Taken from the id, because a VACUUM may renumber the rows of `runes`."""
-    from blake3 import blake3
-
     return int.from_bytes(blake3(rune_id.encode()).digest(8), signed=True)

@@ -54,7 +54,7 @@ class Anchor(Struct, frozen=True, array_like=True):
 def fingerprints(
     outline: Sequence[Definition], source: bytes, only: Container[str] | None = None
 ) -> list[Fingerprint]:
-    """Those of a file's definitions in the outline's order, or of the ones with `only` these ids."""
+    """Those of a file's definitions in the outline's order; or `only` of some ids."""
     texts = own_texts(outline, source)
     children: dict[int, list[int]] = {}
     for place, definition in enumerate(outline):
@@ -73,8 +73,8 @@ def fingerprints(
         inside = children.get(place, [])[: MOST_TOKENS // 2]
         members = [token_hash(outline[child].name) for child in inside]
         members += [int(hashed(child)[0][:8], 16) for child in inside]
-        signature = "".join(definition.signature.replace(definition.name, "", 1).split())
-        summaries = zlib.crc32(signature.encode()), zlib.crc32(definition.doc.encode())
+        signature = signature_hash(definition.signature, definition.name)
+        summaries = signature, zlib.crc32(definition.doc.encode())
         names = definition.id, definition.name
         return Fingerprint(*names, *hashed(place), tuple(members), *summaries, *beside[place])
 
@@ -90,6 +90,10 @@ def same_code(a: Fingerprint, b: Fingerprint) -> bool:
     was, now = _name_hashes(a), _name_hashes(b)
     pairs = zip(token_hashes(a), token_hashes(b), strict=True)
     return all(x == y or (x in was and y in now) for x, y in pairs)
+
+
+def signature_hash(signature: str, name: str) -> int:
+    return zlib.crc32("".join(signature.replace(name, "", 1).split()).encode())
 
 
 def token_hashes(fingerprint: Fingerprint) -> tuple[int, ...]:

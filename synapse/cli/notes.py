@@ -1,0 +1,266 @@
+"""Commands for runes, sigils, and moving them between projects."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from msgspec.structs import astuple
+
+from synapse.cli.command import (
+    JSON,
+    REFRESH,
+    SYMBOL,
+    Argument,
+    Group,
+    argument,
+    command,
+    from_here,
+    positive,
+)
+from synapse.cli.migration import adopt
+from synapse.cli.output import (
+    BOLD,
+    CYAN,
+    DIM,
+    RED,
+    YELLOW,
+    count,
+    print_json,
+    print_text,
+    say,
+    table,
+)
+from synapse.index import Index
+from synapse.model.decoding import decode
+from synapse.model.notes import Rune, Sigil, Transfer
+from synapse.model.terminal import one_line
+
+_RUNE = argument("rune", metavar="RUNE", help="its id, or the first characters of that")
+_SIGIL = argument("sigil", metavar="SIGIL", help="its title or its id")
+_ANY_SYMBOL = Argument(SYMBOL.names, SYMBOL.options | {"nargs": "?"})
+_TAGS = argument("--tag", action="append", metavar="TAG", help="a tag; may be repeated")
+_AUTHOR = argument("--author", metavar="NAME", help="who wrote it (git's user.name)")
+_LIMIT = argument("--limit", type=positive, default=200, metavar="N", help="most shown (200)")
+_TEXT_HELP = "the note; - reads it from standard input"
+
+
+@command(
+    SYMBOL,
+    argument("text", metavar="TEXT", help=_TEXT_HELP),
+    *(_TAGS, _AUTHOR, JSON, REFRESH),
+    example='synapse rune add Cart.total "Rounds down on purpose." --tag money',
+)
+def _add_rune(index: Index, args: Namespace) -> None:
+    added = index.runes.add(args.symbol, _text(args.text), args.tag or (), args.author)
+    _report(added, "added", args)
+
+
+@command(
+    _ANY_SYMBOL,
+    argument("--status", choices=("current", "stale", "orphaned"), help="only these"),
+    argument("--tag", metavar="TAG", help="only those with this tag"),
+    *(_LIMIT, JSON, REFRESH),
+    example="synapse rune list --status stale",
+)
+def _list_runes(index: Index, args: Namespace) -> None:
+    runes = index.runes.list(args.symbol, args.status, args.tag)
+    empty = (
+        "no such runes" if args.status or args.tag else "no runes; `synapse rune add` writes one"
+    )
+    _show_runes(runes, empty, args)
+
+
+@command(
+    argument("text", metavar="TEXT", help="words of a rune or of its tags"),
+    *(_LIMIT, JSON, REFRESH),
+    example="synapse rune search rounding",
+)
+def _search_runes(index: Index, args: Namespace) -> None:
+    _show_runes(index.runes.search(args.text, args.limit), "no rune has all those words", args)
+
+
+@command(_LIMIT, JSON, REFRESH, example="synapse rune check")
+def _check_runes(index: Index, args: Namespace) -> int:
+    runes = index.runes.list(status="stale") + index.runes.list(status="orphaned")
+    _show_runes(runes, "no rune is stale or orphaned", args)
+    if runes and not args.json:
+        say(f"\n{count(len(runes), 'rune')} to confirm, move or remove; see `synapse rune --help`")
+    return int(bool(runes))
+
+
+@command(
+    _RUNE,
+    argument("text", metavar="TEXT", nargs="?", help=_TEXT_HELP),
+    argument("--tag", action="append", metavar="TAG", help="replaces the tags; may be repeated"),
+    argument("--no-tags", action="store_true", help="remove its tags"),
+    *(JSON, REFRESH),
+    example='synapse rune edit 3fa2 "Rounds half to even."',
+)
+def _edit_rune(index: Index, args: Namespace) -> None:
+    tags = args.tag or (() if args.no_tags else None)
+    _report(index.runes.edit(args.rune, args.text and _text(args.text), tags), "edited", args)
+
+
+@command(_RUNE, JSON, REFRESH, example="synapse rune confirm 3fa2")
+def _confirm_rune(index: Index, args: Namespace) -> None:
+    _report(index.runes.confirm(args.rune), "confirmed", args)
+
+
+@command(_RUNE, SYMBOL, JSON, REFRESH, example="synapse rune move 3fa2 Cart.amount")
+def _move_rune(index: Index, args: Namespace) -> None:
+    _report(index.runes.move(args.rune, args.symbol), "put", args)
+
+
+@command(_RUNE, JSON, REFRESH, example="synapse rune rm 3fa2")
+def _remove_rune(index: Index, args: Namespace) -> None:
+    _report(index.runes.remove(args.rune), "removed", args)
+
+
+@command(
+    argument("title", metavar="TITLE", help="a new title, or one to add to"),
+    Argument(("symbols",), SYMBOL.options | {"nargs": "+"}),
+    *(_AUTHOR, JSON, REFRESH),
+    example='synapse sigil add "Money rules" Cart.total apply_tax',
+)
+def _add_sigil(index: Index, args: Namespace) -> None:
+    _show_sigils(index, [index.sigils.add(args.title, args.symbols, args.author)], args)
+
+
+@command(_ANY_SYMBOL, JSON, REFRESH, example="synapse sigil list")
+def _list_sigils(index: Index, args: Namespace) -> None:
+    _show_sigils(index, index.sigils.list(args.symbol), args)
+
+
+@command(
+    _SIGIL,
+    argument("--title", metavar="TITLE", help="a new title"),
+    *(
+        argument(flag, action="extend", nargs="+", type=from_here, metavar="SYMBOL", help=text)
+        for flag, text in (("--add", "new members"), ("--remove", "members to take out"))
+    ),
+    *(JSON, REFRESH),
+    example='synapse sigil edit "Money rules" --remove apply_tax',
+)
+def _edit_sigil(index: Index, args: Namespace) -> None:
+    edited = index.sigils.edit(args.sigil, args.title, args.add or (), args.remove or ())
+    _show_sigils(index, [edited], args)
+
+
+@command(_SIGIL, JSON, REFRESH, example='synapse sigil rm "Money rules"')
+def _remove_sigil(index: Index, args: Namespace) -> None:
+    removed = index.sigils.remove(args.sigil)
+    if args.json:
+        print_json({"sigils": [removed]})
+    else:
+        say(one_line(f"removed sigil {removed.id}, {removed.title}"))
+
+
+@command(example="synapse memory export > runes.jsonl")
+def _export(index: Index, args: Namespace) -> None:
+    print_text("".join(f"{line}\n" for line in index.memory.export()))
+
+
+@command(
+    argument("file", metavar="FILE", help="what `memory export` printed"),
+    JSON,
+    example="synapse memory import runes.jsonl",
+    creates=True,
+)
+def _import(index: Index, args: Namespace) -> None:
+    _show_transfer(index.memory.import_(args.file), args)
+
+
+@command(
+    argument("database", metavar="DB", help="another project's memory.db"),
+    JSON,
+    example="synapse memory merge ../other/.synapse/memory.db",
+    creates=True,
+)
+def _merge(index: Index, args: Namespace) -> None:
+    _show_transfer(index.memory.merge(args.database), args)
+
+
+rune = Group(
+    {
+        "add": (_add_rune, "write a note on a symbol"),
+        "list": (_list_runes, "list all runes, or those of a symbol"),
+        "search": (_search_runes, "find runes by their words"),
+        "check": (_check_runes, "exit with 1 if any rune is stale or orphaned"),
+        "edit": (_edit_rune, "replace a rune's text or tags"),
+        "confirm": (_confirm_rune, "say that a stale rune still holds"),
+        "move": (_move_rune, "put a rune on another symbol"),
+        "rm": (_remove_rune, "delete a rune"),
+    }
+)
+sigil = Group(
+    {
+        "add": (_add_sigil, "group symbols under a title"),
+        "list": (_list_sigils, "list all sigils, or those that a symbol is in"),
+        "edit": (_edit_sigil, "change a sigil's title or members"),
+        "rm": (_remove_sigil, "delete a sigil"),
+    }
+)
+memory = Group(
+    {
+        "export": (_export, "print runes and sigils as JSON Lines, fit to commit"),
+        "import": (_import, "take in what `memory export` printed"),
+        "merge": (_merge, "take in another project's memory.db"),
+        "adopt": (adopt, "copy another program's runes, sigils and heat into this project"),
+    }
+)
+
+
+def _text(given: str) -> str:
+    return decode(sys.stdin.buffer.read()).rstrip("\n") if given == "-" else given
+
+
+def _report(changed: Rune, verb: str, args: Namespace) -> None:
+    if args.json:
+        print_json({"runes": [changed]})
+        return
+    state = "" if changed.status == "current" or verb == "removed" else f"; it is {changed.status}"
+    say(one_line(f"{verb} rune {changed.id} on {changed.symbol}{state}"))
+
+
+def _show_runes(runes: Sequence[Rune], empty: str, args: Namespace) -> None:
+    if args.json:
+        print_json({"runes": runes})
+        return
+    for shown in runes[: args.limit]:
+        place = f"{shown.file}:{shown.line}" if shown.file else "(gone)"
+        status = "" if shown.status == "current" else shown.status
+        styles = BOLD, CYAN, "", RED if shown.status == "orphaned" else YELLOW
+        table([(shown.id, place, shown.symbol, status)], styles)
+        say("\n".join(f"    {line}" for line in shown.text.split("\n")))
+        about = shown.author, shown.updated[:10], *(f"#{tag}" for tag in shown.tags)
+        say(one_line(f"    {'  '.join(filter(None, about))}"), DIM)
+        table([("perhaps", other) for other in shown.candidates], (DIM,), indent="    ")
+    if len(runes) > args.limit:
+        say(f"and {len(runes) - args.limit:,} more; --limit shows them", DIM)
+    if not runes:
+        say(empty)
+
+
+def _show_sigils(index: Index, sigils: Sequence[Sigil], args: Namespace) -> None:
+    if args.json:
+        print_json({"sigils": sigils})
+        return
+    for shown in sigils:
+        table([(shown.id, shown.title, count(len(shown.members), "member"))], (DIM, BOLD, DIM))
+        live = {key: index.symbol(key) for key in shown.members if key not in shown.orphaned}
+        places = {key: f"{symbol.file}:{symbol.start_line}" for key, symbol in live.items()}
+        table([(places.get(key, "(gone)"), key) for key in shown.members], (CYAN,), indent="    ")
+    if not sigils:
+        say("no sigils; `synapse sigil add` makes one")
+
+
+def _show_transfer(done: Transfer, args: Namespace) -> None:
+    if args.json:
+        print_json(done)
+        return
+    heading = "table", "added", "already here", "differing", "deleted here"
+    table([heading, *((name, *astuple(counts)) for name, counts in done.tables.items())])
+    for conflict in done.conflicts:
+        how = f"differs in {', '.join(conflict.fields)}"
+        how = "was deleted" if conflict.table == "deletions" else how
+        say(f"kept {conflict.id} as it is here; the incoming one {how}", YELLOW)

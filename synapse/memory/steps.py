@@ -1,0 +1,100 @@
+"""The record of which id became which in the work tree, and of the symbols that went."""
+
+import sqlite3
+import time
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec import json
+
+from synapse.memory import bindings
+from synapse.memory.tables import AMONG, array
+from synapse.model.fingerprint import ID_SCHEME, Anchor, Fingerprint, encode_anchor
+from synapse.model.notes import Step
+
+_MOST_STEPS = 100_000
+_MOST_DEPARTURES = 1000
+# Tables that only need their keys changed, with what a key becomes when its symbol is gone.
+_FOLLOWERS = (
+    ("delta_symbols", "symbol_id", "NULL"),
+    ("adopted_heat", "symbol_id", "''"),
+    ("access_log", "symbol_stable_id", "''"),
+)
+
+
+def record(db: sqlite3.Connection, moves: Mapping[str, str], gone: Collection[str]) -> None:
+    """Note steps that were taken at once. A symbol that is `gone` ends the trail that led to it."""
+    trails = f"SELECT DISTINCT new_id, NULL FROM lineage_steps WHERE new_id {AMONG}"
+    ends = db.execute(trails, (array(gone),)).fetchall()
+    last = "SELECT batch FROM lineage_steps ORDER BY rowid DESC"
+    batch, now = (db.execute(last).fetchone() or (0,))[0] + 1, int(time.time())
+    rows = [(batch, old, new, ID_SCHEME, now) for old, new in (*moves.items(), *ends)]
+    db.executemany("INSERT INTO lineage_steps VALUES (?, ?, ?, ?, ?)", rows)
+    trim(db, "lineage_steps", _MOST_STEPS)
+
+
+def rekey_followers(db: sqlite3.Connection, moves: Mapping[str, str | None]) -> None:
+    """One statement for each table, so that two ids can swap."""
+    for table, column, nothing in _FOLLOWERS:
+        db.execute(
+            f"UPDATE {table} SET {column} = coalesce(move.value, {nothing})"
+            f" FROM json_each(?) AS move WHERE {column} = move.key AND id_scheme = ?",
+            (json.encode(moves).decode(), ID_SCHEME),
+        )
+
+
+def successor(db: sqlite3.Connection, former_id: str) -> str | None:
+    """The id that the last holder of `former_id` has now."""
+    query = "SELECT new_id, batch FROM lineage_steps WHERE old_id = ? AND batch > ? ORDER BY batch"
+    step, found = db.execute(f"{query} DESC", (former_id, 0)).fetchone(), None
+    if not step:  # a rune remembers where it was written, even in a store that was restored
+        anchored = bindings.where(db, "anchor_id = ? AND status != 'orphaned'", former_id)
+        return anchored[0].symbol if len({binding.symbol for binding in anchored}) == 1 else None
+    while step and (found := step[0]):
+        step = db.execute(query, step).fetchone()
+    return found
+
+
+def leading_to(db: sqlite3.Connection, symbol_id: str) -> list[Step]:
+    """How a symbol came by its id, the last step first."""
+    query = (
+        "SELECT old_id, new_id, time, batch FROM lineage_steps"
+        " WHERE (new_id = ?1 OR old_id = ?1) AND batch < ?2 ORDER BY batch DESC, new_id IS ?1 DESC"
+    )
+    trail, batch = [], 2**62
+    while (row := db.execute(query, (symbol_id, batch)).fetchone()) and row[1] == symbol_id:
+        trail.append(Step(*row[:3]))
+        symbol_id, batch = row[0], row[3]
+    return trail
+
+
+def depart(db: sqlite3.Connection, gone: list[Fingerprint]) -> None:
+    rows = [(f.id, f.name, encode_anchor(Anchor(f))) for f in gone[:_MOST_DEPARTURES]]
+    db.executemany("REPLACE INTO departures VALUES (?, ?, ?)", rows)
+    trim(db, "departures", _MOST_DEPARTURES)
+
+
+def departed(db: sqlite3.Connection, names: Iterable[str]) -> list[Fingerprint]:
+    rows = db.execute(f"SELECT seen FROM departures WHERE name {AMONG}", (array(names),))
+    return [anchor.fingerprint for (seen,) in rows if (anchor := bindings.readable(seen))]
+
+
+def come_back(db: sqlite3.Connection, ids: Iterable[str]) -> None:
+    """Departed symbols were found again, so their trails go on."""
+    found = (array(ids),)
+    db.execute(f"DELETE FROM departures WHERE id {AMONG}", found)
+    last = f"SELECT max(rowid) FROM lineage_steps WHERE old_id {AMONG} GROUP BY old_id"
+    db.execute(f"DELETE FROM lineage_steps WHERE new_id IS NULL AND rowid IN ({last})", found)
+
+
+def arrivals(db: sqlite3.Connection) -> set[str]:
+    return {symbol_id for (symbol_id,) in db.execute("SELECT id FROM arrivals")}
+
+
+def set_arrivals(db: sqlite3.Connection, ids: Iterable[str]) -> None:
+    db.execute("DELETE FROM arrivals")
+    db.execute("INSERT INTO arrivals SELECT DISTINCT value FROM json_each(?)", (array(ids),))
+
+
+def trim(db: sqlite3.Connection, table: str, most: int) -> None:
+    """Keep only the rows that were inserted last."""
+    db.execute(f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", (most,))
