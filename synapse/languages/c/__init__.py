@@ -9,6 +9,7 @@ import tree_sitter_cpp
 
 from synapse.languages.c.definitions import CWalker
 from synapse.languages.c.directives import preprocess
+from synapse.languages.c.recovery import hollow_out, is_macro_argument, simplify
 from synapse.languages.c.repairs import repair
 from synapse.languages.c.rules import CRules
 from synapse.languages.c.vocabulary import STUB
@@ -31,7 +32,8 @@ class _CFamily:
 
     def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
         plain, code, asides = preprocess(source)
-        uses, heads = repair(code)
+        uses, heads, bodies, unclosed = repair(code)
+        simplify(code)
         text = bytes(code)
         may_be_c = path.lower().endswith(".h") and not _ONLY_CPP.search(text)
         grammar = _C if may_be_c else self._grammar
@@ -40,10 +42,17 @@ class _CFamily:
             other, fewer = _CPP.parse(text, limits.nesting)
             if _size(fewer) < _size(unparsed):
                 grammar, root, unparsed = _CPP, other, fewer
+        if unparsed and (emptied := hollow_out(code, root, unparsed, bodies, grammar)):
+            text = bytes(code)
+            root, unparsed = grammar.parse(text, limits.nesting)
+            unclosed += ((aside.start, aside.end) for aside in emptied)
+            uses = [u for u in uses if not any(e.start <= u.start < e.end for e in emptied)]
+            uses += emptied
         walker = CWalker(path, source, grammar, plain, asides + uses)
         walker.heads = heads
         walker.walk(root)
-        return walker.finish(unparsed)
+        errors = [span for span in unparsed if not is_macro_argument(root, text, span)]
+        return walker.finish(sorted(errors + unclosed))
 
     def prelude(self) -> Sequence[Declaration]:
         stub = files(__name__).joinpath(STUB).read_bytes()

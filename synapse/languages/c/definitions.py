@@ -144,8 +144,8 @@ class CWalker(Functions):
         scope = c.MEMBERS + definition.id
         itself = Name(scope, c.ITSELF)
         owner = (qualifiers[-1], self.along(scopes, c.TYPE)[0]) if qualifiers else None
-        if last.type != "template_type":  # a specialisation is reached by the name of its template
-            self._publish_type(definition.name, c.RECORD, itself, definition.id, owner)
+        kind = c.SPECIALISATION if last.type == "template_type" else c.RECORD
+        self._publish_type(definition.name, kind, itself, definition.id, owner)
         saved, members = self.enter(), self.members
         self.places = (owner[1], *self.places) if owner else self.places
         around = self.places[0] if self.places else Scope(c.NAMESPACE + self.namespace)

@@ -1,4 +1,4 @@
-"""Functions, prototypes, variables and fields."""
+"""Functions, and the declarations that may be prototypes."""
 
 import re
 
@@ -8,28 +8,21 @@ from tree_sitter import Node
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.names import Variable, path_of
 from synapse.languages.c.types import Declarator, innermost
-from synapse.languages.c.values import Values
+from synapse.languages.c.variables import Variables
 from synapse.model.expressions import CALL, UNKNOWN, Call, Expr, Function, Special
 from synapse.model.facts import EdgeKind
 
 _ENTRIES = frozenset({"main", "wmain", "WinMain", "wWinMain", "LLVMFuzzerTestOneInput"})
 _SUITE_TEST = re.compile(r"(?:GTEST_|TYPED_)?TEST(?:_[FP])?")
 _TEST = re.compile(r"(?:\w+_)?(?:TEST_CASE|SCENARIO|START_TEST)(?:_\w+)?")
+_GOOGLE = re.compile(rb"g(?:test|mock)")
 _WORD = re.compile(rb"\w+")
 _TITLE = re.compile(r'"((?:[^"\\]|\\.)+)"')
 
 
-class Functions(Values):
+class Functions(Variables):
     heads: dict[int, int]  # see `Repaired`
-    members = ""  # the scope of the class whose body this is
-    template: tuple[int, tuple[str, ...]] | None = None  # the start and parameters of one just read
     namespaces: frozenset[str] = frozenset({"std"})  # the names that are known to be no classes
-
-    def take_template(self, node: Node) -> tuple[tuple[int, int], tuple[str, ...]]:
-        """The span of a definition with the `template` before it, and its type parameters."""
-        start, generics = self.template or (node.start_byte, ())
-        self.template = None
-        return (start, node.end_byte), generics
 
     def on_function_definition(self, node: Node) -> None:
         written = node.child_by_field_name("type")
@@ -50,6 +43,12 @@ class Functions(Values):
             self._locals(node, written, declarators)
             return
         name = _name_in(declarators[0]) if len(declarators) == 1 else None
+        if written and written.start_byte in self.heads:
+            self._headed_by_macro(node, written.start_byte)
+            return
+        if name and self.plain[declarators[0].end_byte - 1] == ord("}"):
+            self._define(node, declarators[0], name)  # an empty body, read as an initialiser
+            return
         if name and self.members and self.text(node.child_by_field_name("default_value")) == "0":
             self._define(node, declarators[0], name)  # a pure virtual method has no other place
             return
@@ -62,9 +61,9 @@ class Functions(Values):
             if name := _name_in(declarator):
                 self._prototype(node, declarator, words, base or self.type_of(written))
             elif self.members:
-                self._field_declarator(declarator, base or self.type_of(written))
+                self.field(declarator, base or self.type_of(written))
             else:
-                self._global(node, declarator, words, base)
+                self.global_variable(node, declarator, words, base)
         self.template = None
         self.visit(node.child_by_field_name("default_value"))
 
@@ -111,6 +110,8 @@ class Functions(Values):
         if own in _ENTRIES and definition.qualified_name == own:
             definition.tags += ("entry",)
             self.declare(c.FILE + self.path, c.MAIN, UNKNOWN)
+        elif not is_method and b"static" not in words:
+            self.export(definition)
         for child in node.named_children:
             if declarator and child.start_byte >= declarator.end_byte:
                 self.visit(child)
@@ -126,6 +127,9 @@ class Functions(Values):
             flags = c.DECLARED + (c.INTERNAL if b"static" in words and not self.members else "")
             name = self.spelled(found.name)
             self._publish(name, function, signature, flags, self.members, None, node)
+            if flags == c.DECLARED and not self.members and c.is_header(self.path):
+                defined = Special(c.VALUE, (self.path, self.namespace, name))
+                self.link(EdgeKind.EXPORTS, defined, found.name.start_byte)
 
     def _signature(
         self, found: Declarator, generics: tuple[str, ...], *, bind: bool
@@ -166,99 +170,19 @@ class Functions(Values):
             owner=owner,
         )
 
-    def _field_declarator(self, declarator: Node, base: Expr) -> None:
-        found = self.declarator(declarator, base)
-        self.visit(found.value)
-        if found.name:
-            self.publish(self.text(found.name), c.VARIABLE, found.type, members=self.members)
-
-    def _global(self, node: Node, declarator: Node, words: list[bytes], base: Expr | None) -> None:
-        written = node.child_by_field_name("type")
-        span, _ = self.take_template(node)
-        name = innermost(declarator)[0]
-        if name is None or name.is_missing or name.type == "structured_binding_declarator":
-            self.visit(declarator)
-            return
-        if b"extern" in words and declarator.type != "init_declarator":
-            found = self.declarator(declarator, base or self.type_of(written))
-            self.publish(self.text(name), c.VARIABLE, found.type, flags=c.DECLARED)
-            return
-        *scopes, last = path_of(name)
-        last = last or name
-        if base or len(node.children_by_field_name("declarator")) > 1:
-            span = declarator.byte_range
-        value = declarator.child_by_field_name("value")
-        definition = self.begin(
-            self.spelled(last),
-            "constant" if b"const" in words or b"constexpr" in words else "variable",
-            span,
-            last.start_byte,
-            (declarator.named_children[0] if value else declarator).end_byte,
-            qualifier=".".join(self.spelled(scope) for scope in scopes if scope),
-        )
-        base = base or self.type_of(written)
-        found = self.declarator(declarator, base)
-        saved = self.enter()
-        if scopes:
-            self.places = (self.along(scopes, c.TYPE)[0], *self.places)
-        held = self._initialise(found, written)
-        self.leave(saved)
-        if not scopes:
-            declared = Special(c.OBJECT, (), (held,)) if base is UNKNOWN else found.type
-            flags = c.INTERNAL if b"static" in words else ""
-            self.publish(definition.name, c.VARIABLE, declared, symbol=definition.id, flags=flags)
-        self.end()
-
     def _locals(self, node: Node, written: Node | None, declarators: list[Node]) -> None:
         base = self.type_of(written)
         for declarator in declarators:
             found = self.declarator(declarator, base)
             found.value = found.value or node.child_by_field_name("value")
             if found.function is None:
-                self.bind(found, base, self._initialise(found, written))
-            elif (given := self._misread_arguments(found.function, node)) is not None:
+                self.bind(found, base, self.initialise(found, written))
+            elif (given := self.misread_arguments(found.function, node)) is not None:
                 if written and not found.shape:
                     self.construct(base, given, (path_of(written)[-1] or written).start_byte)
                 self.bind(found, base, UNKNOWN)
             else:
                 self._prototype(node, declarator, [], base)
-
-    def _initialise(self, found: Declarator, written: Node | None) -> Expr:
-        value = found.value
-        if value is None or written is None or found.shape:
-            return self.visit(value)
-        braced = value.type == "initializer_list" and self._last_mark(value) != b"="
-        if value.type != "argument_list" and not braced:
-            return self.visit(value)
-        given = self.arguments(value)
-        self.construct(found.type, given, (path_of(written)[-1] or written).start_byte)
-        return given[0] if given and found.type is UNKNOWN else UNKNOWN
-
-    def _last_mark(self, node: Node) -> bytes:
-        return self.plain[max(0, node.start_byte - 200) : node.start_byte].rstrip()[-1:]
-
-    def _misread_arguments(self, function: Node, statement: Node) -> tuple[Expr, ...] | None:
-        """The arguments of `T x(a, b())`, which the grammar takes for a prototype."""
-        listed = function.child_by_field_name("parameters")
-        parameters = listed.named_children if listed else []
-        if not parameters or self.path.endswith(".c") or self.text(statement).startswith("extern"):
-            return None
-        given = [self._misread(parameter) for parameter in parameters]
-        return None if None in given else tuple(value for value in given if value)
-
-    def _misread(self, parameter: Node) -> Expr | None:
-        name = parameter.child_by_field_name("type")
-        if name is None or name.type not in ("type_identifier", "qualified_identifier"):
-            return UNKNOWN if name and name.type == "template_type" else None
-        rest = parameter.child_by_field_name("declarator")
-        variable = self.variables.get(self.text(name))
-        if rest is None or rest.type != "abstract_function_declarator":
-            value = variable.value if variable else self.named(name, c.VALUE)[0]
-            return UNKNOWN if rest else value
-        listed = rest.child_by_field_name("parameters")
-        given = [self._misread(each) or UNKNOWN for each in listed.named_children] if listed else []
-        callee = variable.value if variable else self.named(name, c.CALLEE, refer=False)[0]
-        return self.call(Call(callee, tuple(given)), (path_of(name)[-1] or name).start_byte)
 
     def _loop_macro(self, node: Node, name: Node | None) -> None:
         """`for_each(a, b) { ... }` in a body looks like a definition, as broken code may."""
@@ -287,7 +211,9 @@ class Functions(Values):
         saved, members = self.enter(), self.members
         self.members = ""
         self.call(Call(self.lookup(c.CALLEE, macro)), start)
-        if (suite and macro not in ("TEST", "GTEST_TEST")) or macro == "TEST_CASE_METHOD":
+        # Outside GoogleTest, a plain `TEST` makes a method of its suite too.
+        is_plain = macro.endswith("TEST") and macro != "TYPED_TEST" and _GOOGLE.search(self.source)
+        if (suite and not is_plain) or macro == "TEST_CASE_METHOD":
             self.receiver = self.lookup(c.TYPE, names[0])
             self.places = (self.receiver, *self.places)
             self.reference(self.receiver, words[0].start() if words else start)

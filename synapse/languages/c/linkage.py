@@ -13,17 +13,11 @@ from synapse.model.expressions import Function, Scope
 from synapse.model.language import World
 from synapse.model.values import Class, Closure, Env, Named, Value, options, several
 
-_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
-
 
 def view(world: World, path: str) -> View:
     """`view_of`, whose many lookups are noted only once for the file being resolved."""
     kept = world.once(("c:view", path), lambda: cast(Value, view_of(world, path)))
     return cast(View | None, kept) or view_of(world, path)
-
-
-def is_header(path: str) -> bool:
-    return not path.lower().endswith(_SOURCES)
 
 
 def owned(world: World, owner: str, under: str, name: str) -> list[Entry]:
@@ -98,6 +92,9 @@ def _belongs(world: World, entry: Entry, owner: str) -> bool:
 def _matching(declaration: Entry, seen: Sequence[Entry], definitions: list[Entry]) -> list[Entry]:
     """The definitions with the parameters of `declaration`, however those are spelled."""
     found = [entry for entry in definitions if entry.kind == declaration.kind]
+    if declaration.kind == c.RECORD and not found:
+        found = [entry for entry in definitions if entry.kind == c.SPECIALISATION]
+        return found if len(found) == 1 else []
     if declaration.kind != c.FUNCTION:
         return found
     wanted = declaration.signature
@@ -122,8 +119,7 @@ def _value(world: World, declaration: Entry, definition: Entry, env: Env | None)
         own = value if definition is declaration else replace(value, symbol=definition.symbol)
         return Closure(own, env)
     if declaration.kind == c.VARIABLE:
-        held = world.evaluate(value, env)
-        return Named(definition.symbol, held) if definition.symbol or held is None else held
+        return Named(definition.symbol, world.evaluate(value, env))
     return world.locate(definition.value, env)
 
 

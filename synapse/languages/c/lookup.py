@@ -2,14 +2,14 @@
 
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.includes import outward
-from synapse.languages.c.linkage import arity, is_header, likeliest, owned, values, view
+from synapse.languages.c.linkage import arity, likeliest, owned, values, view
 from synapse.languages.c.standard import FUNCTIONS
 from synapse.languages.c.vocabulary import Entry
 from synapse.model.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope, Special
 from synapse.model.facts import PRELUDE
 from synapse.model.ids import file_of
 from synapse.model.language import World
-from synapse.model.values import Class, Closure, Instance, Value, options, several
+from synapse.model.values import Class, Instance, Value, options, several
 
 _TYPES = c.RECORD, c.TYPEDEF, c.USING
 _MOST_NESTING = 16
@@ -26,8 +26,6 @@ def unqualified(world: World, lookup: Special, *, own_macros: bool = False) -> V
     found = _declared(world, lookup)
     if macros:
         if lookup.op in (c.TYPE, c.TAG) and found is not None:
-            return found
-        if type(found) is Closure and ":method" in found.function.symbol:
             return found
         return several([expanded, found])
     return _unseen(world, lookup) if found is None else found
@@ -138,8 +136,8 @@ def _unseen(world: World, lookup: Special) -> Value:
     if name in FUNCTIONS and mode != c.TYPE:
         return OUTSIDE
     macros = c.entries(world.declared(c.MACROS + name, c.MACRO))
-    if is_header(path) and len({macro.path for macro in macros}) == 1:
-        macros = [m for m in macros if is_header(m.path) and m.path != path]
+    if c.is_header(path) and len({macro.path for macro in macros}) == 1:
+        macros = [m for m in macros if c.is_header(m.path) and m.path != path]
         if usable := [macro for macro in macros if mode == c.CALLEE or not macro.signature]:
             return several(world.locate(macro.value) for macro in usable)
     if not world.declared_in(c.NAMED + name):
@@ -155,8 +153,8 @@ def _elsewhere(world: World, namespace: str, mode: str, path: str, name: str) ->
     does a function in C."""
     entries = owned(world, c.NAMESPACE + namespace, c.last_part(namespace), name)
     suiting = _suiting(entries, mode)
-    if is_header(path):
-        shared = [entry for entry in suiting if is_header(entry.path)]
+    if c.is_header(path):
+        shared = [entry for entry in suiting if c.is_header(entry.path)]
         if len({entry.path for entry in shared}) == 1:
             return values(world, path, shared, entries, None)
     if mode == c.TAG:
@@ -187,7 +185,8 @@ def _members(
     env[SELF] = receiver
     others: list[Entry] = []
     if any(c.DECLARED in entry.flags for entry in entries):
-        others = entries + owned(world, owner.type.scope, class_name(owner), name)
+        others = c.entries(world.declared(owner.type.scope, name))
+        others += owned(world, owner.type.scope, class_name(owner), name)
     found = values(world, file_of(owner.type.symbol), entries, others, env)
     if type(found) is Alias and owner.args and not found.generics:
         # An alias has no room for the arguments of its class.
@@ -203,6 +202,7 @@ def class_name(instance: Instance) -> str:
 
 def _suiting(entries: list[Entry], mode: str) -> list[Entry]:
     """A function hides a struct of its name, and a typedef does unless `struct` is written."""
+    entries = [entry for entry in entries if entry.kind != c.SPECIALISATION]
     if len(entries) < 2 and mode in (c.VALUE, c.CALLEE):
         return entries
     if mode == c.TAG:

@@ -87,7 +87,7 @@ class Names(Walker):
         if kind.startswith("template_") or kind == "dependent_name":
             return self.spelled(node.named_children[0]) if node.named_child_count else ""
         if kind == "operator_cast":
-            return " ".join(self.text(node).partition("(")[0].split())
+            return " ".join(self.text(node).rpartition("(")[0].split())
         if kind == "operator_name":
             symbol = "".join(self.text(node)[len("operator") :].split())
             return f"operator {symbol}" if symbol[:1].isalpha() else f"operator{symbol}"

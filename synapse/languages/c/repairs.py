@@ -22,8 +22,11 @@ _KEYWORDS = _NO_TYPES | frozenset(_PRIMITIVES.split())
 _SUFFIXES = frozenset({b"const", b"override", b"final", b"noexcept"})
 _KNOWN_TO_GRAMMAR = frozenset({b"NULL", b"__asm__", b"__asm", b"__volatile__", b"__try"})
 
-_TOKEN = re.compile(rb"[{}]|\b" + _MACRO)
-_IN_BODY = re.compile(rb"[{}]|\b" + _MACRO + rb"(?=\s*+[A-Za-z_}]|\s*+\((?![^;{}()]*+\)\s*+[;,)]))")
+_TOKEN = re.compile(rb"[{}]|\b%b|\((?<=[ *]\()\w+\)(?=\s*\()" % _MACRO)
+_PLAIN_CALL = rb"(?:[^;{}()]++|\((?:[^;{}()]++|\([^;{}()]*+\))*+\))*+\)\s*+[;,)<.]"
+_IN_BODY = re.compile(
+    rb'[{}]|[0-9"]\s++(%b)|\b(%b)(?=\s*+[A-Za-z_}]|\s*+\((?!%b))' % (_MACRO, _MACRO, _PLAIN_CALL)
+)
 _IS_MACRO = re.compile(_MACRO)
 _NEXT = re.compile(rb"\s*+(\w+|::|\S|\Z)")
 _LAST = re.compile(rb"\w+|::|\S")  # in reversed text
@@ -31,7 +34,7 @@ _BRACKET = re.compile(rb"[()]")
 _PATH = rb"(?:::\s*)?\w++(?:\s*+<[^;{}]{0,300}?>)?(?:\s*+::\s*+\w++(?:\s*+<[^;{}]{0,300}?>)?)*"
 _DECLARATION = re.compile(
     rb"\s*+(?:(?:(?:%b)\s++)*+(?:(?:%b|decltype|operator)\b|~|\[\[|%b(?:[\s*&]++(?!const\b)"
-    rb"|[\s*&]*+const\b[\s*&]*+|(?<=>))[A-Za-z_])|(?:%b)\b)"
+    rb"|[\s*&]*+const\b[\s*&]*+|(?<=>))(?:[A-Za-z_]|\(\w+\)\s*\())|(?:%b)\b)"
     % (
         _QUALIFIERS.replace(b" ", b"|"),
         _PRIMITIVES.replace(b" ", b"|"),
@@ -50,6 +53,10 @@ _CONTAINER = re.compile(
 _TYPE_ARGUMENT = re.compile(rb"\(\s*[A-Za-z_][\w\s:*&<>]*\)")
 _FUNCTION_NAME = re.compile(rb"[\s*]*+\w++\s*+\(")
 _PROTOTYPE = re.compile(rb"\s*+\(\s*+\(")
+_NEXT_DEFINITION = re.compile(
+    rb"\n(?!(?:if|else|for|while|switch|do|case|default|return|try|catch)\b)"
+    rb"[A-Za-z_][^;{}=]{0,400}+\{"
+)
 _LONGEST_HEAD = 2_000
 
 
@@ -58,6 +65,8 @@ class Repaired(NamedTuple):
 
     uses: list[Aside]
     heads: dict[int, int]
+    bodies: list[tuple[int, int]]  # the outermost braces that hold no declarations
+    unclosed: list[tuple[int, int]]
 
 
 def repair(code: bytearray) -> Repaired:
@@ -68,47 +77,75 @@ def repair(code: bytearray) -> Repaired:
 class _Repairer:
     def __init__(self, code: bytearray) -> None:
         self.code, self.text = code, bytes(code)
-        self.done = Repaired([], {})
+        self.done = Repaired([], {}, [], [])
         self.containers: list[bytes | None] = [None]  # the names of classes; `None` for namespaces
-        self.depth = 0  # of the braces in a function body or an initialiser
+        self.unclosed: list[int] = []  # the braces in a function body or an initialiser
         self.boundary = 0  # after the last brace
         self.closing = self._pair_parentheses()
         self.opening = {end: start for start, end in self.closing.items()}
 
     def run(self) -> Repaired:
         position = 0
-        while match := (_IN_BODY if self.depth else _TOKEN).search(self.text, position):
-            start, position = match.span()
+        lacking = self.text.count(b"{") - self.text.count(b"}")
+        while match := (_IN_BODY if self.unclosed else _TOKEN).search(self.text, position):
+            if lacking > 0 and self.unclosed and (closed := self._close_before(match.start())):
+                lacking -= closed
+                position = self.done.bodies[-1][1]
+                continue
+            start, position = match.span(match.lastindex or 0)
             if match[0] == b"{":
                 self._enter(start)
                 self.boundary = position
             elif match[0] == b"}":
-                if self.depth:
-                    self.depth -= 1
+                if self.unclosed:
+                    opening = self.unclosed.pop()
+                    if not self.unclosed:
+                        self.done.bodies.append((opening, position))
                 elif len(self.containers) > 1:
                     self.containers.pop()
                 self.boundary = position
-            elif match[0] not in _KNOWN_TO_GRAMMAR:
-                mend = self._in_body if self.depth else self._in_declaration
+            elif match[0][0] == ord("("):
+                self._bare_name(start, position)
+            elif self.text[start:position] not in _KNOWN_TO_GRAMMAR:
+                mend = self._in_body if self.unclosed else self._in_declaration
                 position = mend(start, position) or position
         return self.done
 
+    def _close_before(self, limit: int) -> int:
+        """End a body that lacks braces where a definition starts in the first column."""
+        head = _NEXT_DEFINITION.search(self.text, self.boundary, limit + 1)
+        if head is None:
+            return 0
+        first, *inner = self.unclosed
+        for brace in inner:
+            self.code[brace] = ord(" ")
+        self.code[head.start()] = ord("}")
+        self.boundary, self.unclosed = head.start() + 1, []
+        self.done.bodies.append((first, self.boundary))
+        self.done.unclosed.append((first, first + 1))
+        return 1 + len(inner)
+
     def _enter(self, brace: int) -> None:
-        if not self.depth:
+        if not self.unclosed:
             first = max(self.boundary, brace - _LONGEST_HEAD)
             head = self.code[first:brace].rpartition(b";")[2]
             if container := _CONTAINER.search(head):
                 self.containers.append(None if container[1] is None else bytes(container[1]))
                 return
-        self.depth += 1
+        self.unclosed.append(brace)
 
     def _in_body(self, start: int, stop: int) -> int | None:
         """End a macro that is a statement. Gives where to go on, if not right after the name."""
         end = self._arguments_end(stop)
+        last = self._last(start)[0]
         following, at = self._next(end)
+        if last == b'"' or last[:1].isdigit():
+            return self._erase(start, stop, end)
+        if last in (b"typedef", b"typename"):
+            erase(self.code, stop, end)
         if not (_is_word(following) or following in (b"}", b"{")):
             return self._attribute(start, stop, end) if self.text[start] == ord("_") else None
-        if self._last(start)[0] not in (b";", b"{", b"}", b":", b"else", b")"):
+        if last not in (b";", b"{", b"}", b":", b"else", b")"):
             return None
         if self.text.startswith(b"__attribute", start):
             return self._erase(start, stop, end)
@@ -116,7 +153,7 @@ class _Repairer:
             if at > end and following != b"else":
                 self.code[end] = ord(";")
         elif b"\n" in self.text[end:at] or _DECLARATION.match(self.text, end):
-            return self._erase(start, stop, end) if self._last(start)[0] != b")" else None
+            return self._erase(start, stop, end) if last != b")" else None
         return None
 
     def _in_declaration(self, start: int, stop: int) -> int | None:
@@ -134,16 +171,28 @@ class _Repairer:
         if after := self._attribute(start, stop, end):
             return after
         begins = last in (b"", b";", b"{", b"}") or self._follows_label(start)
+        in_string = last == b'"' and self._last(self._last(start)[1] - 1)[0] != b"extern"
+        if in_string or last[:1].isdigit():
+            return self._erase(start, stop, end)
+        is_type = last in (b"typedef", b"typename") and _is_word(following)
+        if end > stop and (is_type or following == b">"):
+            erase(self.code, stop, end)  # what is left reads as the name of a type
+            return end
         if end > stop:
             if begins or last in _QUALIFYING or last in (b">", b'"'):
                 return self._invocation(start, stop, end, begins)
             before_name = _is_word(following) and following not in _SUFFIXES
             return self._erase(start, stop, end) if before_name and last in _KEYWORDS else None
-        if begins and following in (b"", b"}", b";"):
+        if begins and (following in (b"", b"}") or (following == b";" and last != b"}")):
             return self._erase(start, stop, end)
         if last in (b"=", b"(", b",") and not _is_word(following):
             return None
-        if _DECLARATION.match(self.text, end) or (begins and self._is_invocation(end)):
+        constructs = following == self.containers[-1] and (begins or last != b"const")
+        if (
+            constructs
+            or _DECLARATION.match(self.text, end)
+            or (begins and self._is_invocation(end))
+        ):
             return self._erase(start, stop, end)
         typed = last in (b"*", b"&") or (_is_word(last) and last not in _NO_TYPES)
         convention = last == b"(" and following == b"*" and self._last(start - 1)[0] != b"="
@@ -173,7 +222,7 @@ class _Repairer:
             trails = typed and self._next(end)[0] in (b";", b"=", b",", b")")
         else:
             trails = False
-        return self._erase(start, stop, end) if trails and not self.depth else None
+        return self._erase(start, stop, end) if trails and not self.unclosed else None
 
     def _invocation(self, start: int, stop: int, end: int, begins: bool) -> int | None:
         """A macro with arguments where a declaration starts."""
@@ -183,6 +232,9 @@ class _Repairer:
                 return None
             self.code[start:end] = b"t f(".ljust(end - start - 1) + b")"
             self.done.heads[start] = end
+            return end
+        if following == b"(" and self.containers[-1] is not None:
+            erase(self.code, stop, end)  # it names a method, and the parameters come next
             return end
         if following == b":" or (following == b";" and not begins):
             return None
@@ -201,6 +253,12 @@ class _Repairer:
         else:
             erase(self.code, stop, end)  # what is left reads as the name of a type
         return end
+
+    def _bare_name(self, start: int, end: int) -> None:
+        """Turn `T *(f)(int)`, which reads as a product, into `T *f(int)`."""
+        last = self._last(start)[0]
+        if last == b"*" or (_is_word(last) and last not in _NO_TYPES):
+            self.code[start] = self.code[end - 1] = ord(" ")
 
     def _unwrap(self, start: int, stop: int, end: int) -> bool:
         """Turn `f OF((int))`, from the days of optional prototypes, into `f (int)`."""

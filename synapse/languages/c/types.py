@@ -44,6 +44,8 @@ class Types(Macros):
         if kind == "type_descriptor":
             base = self.type_of(node.child_by_field_name("type"))
             return self.declarator(node.child_by_field_name("declarator"), base).type
+        if kind == "type_identifier" and self.text(node) == "wchar_t":
+            return c.primitive("wchar_t")
         if kind in ("type_identifier", "qualified_identifier", "template_type"):
             return instance(*self.named(node, c.TYPE))
         if kind in ("dependent_type", "decltype") and node.named_child_count:

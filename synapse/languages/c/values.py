@@ -24,6 +24,7 @@ from synapse.model.expressions import (
 
 _INT, _DOUBLE, _BOOL, _CHAR = map(c.primitive, ("int", "double", "bool", "char"))
 _STRING, _NULL = c.pointer(_CHAR), c.primitive("nullptr")
+_WIDE_STRING = c.pointer(c.primitive("wchar_t"))
 _NAMES = frozenset({"identifier", "qualified_identifier", "template_function"})
 _CASTS = frozenset({"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"})
 _POINTER_MAKERS = frozenset({"make_unique", "make_shared"})
@@ -54,7 +55,7 @@ class Values(Types):
         return _DOUBLE if "." in self.text(node) else _INT
 
     def on_string_literal(self, node: Node) -> Expr:
-        return _STRING
+        return _WIDE_STRING if self.plain[node.start_byte] == ord("L") else _STRING
 
     on_raw_string_literal = on_string_literal
 
@@ -88,6 +89,8 @@ class Values(Types):
         elif kind == "primitive_type":
             self.children(listed)
             return self.type_of(function)
+        elif kind == "parenthesized_expression":
+            callee = Special(c.UNLESS_TYPE, (), (self.visit(function),))
         elif kind not in _NAMES:
             callee = self.visit(function)
         elif variable := self.variables.get(self.text(function)):

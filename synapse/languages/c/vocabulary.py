@@ -38,12 +38,14 @@ WITHIN: Final = "within"  # (mode, path, name), (a namespace or a class): `owner
 EXPANDS: Final = "expands"  # (path, name), (a lookup): as if the file's own macros were defined
 CONSTRUCTS: Final = "constructs"  # (), (an instance): its class, if that is the project's
 OBJECT: Final = "object"  # (), (a value): the value, unless it is a named function
+UNLESS_TYPE: Final = "unless type"  # (), (a value): the `f` of `(f)(x)`, which may be a cast
 OVERRIDDEN: Final = "overridden"  # (signature, name), (a class)
 
 # Kinds of `Entry`.
 FUNCTION: Final = "function"
 VARIABLE: Final = "variable"
 RECORD: Final = "record"
+SPECIALISATION: Final = "specialisation"  # of a class template
 TYPEDEF: Final = "typedef"
 USING: Final = "using"
 MACRO: Final = "macro"
@@ -91,6 +93,10 @@ def pointer(to: Expr) -> Expr:
 
 def primitive(name: str) -> Expr:
     return Of(Type(PRIMITIVE + name))
+
+
+def is_header(path: str) -> bool:
+    return not path.lower().endswith((".c", ".cc", ".cpp", ".cxx", ".c++"))
 
 
 def last_part(namespace: str) -> str:

@@ -1,0 +1,267 @@
+import pytest
+
+from tests.fixture import derive
+
+SHAPES = """
+    namespace geo {
+    struct Box { int area() { return 1; } static Box unit() { return {}; } };
+    struct Decoy { int area() { return 2; } };
+    }
+    using geo::Box;
+"""
+
+
+def called(text, source="run:function", kind="CALLS"):
+    graph = derive({"a.cpp": text})
+    assert not graph.diagnostics
+    return {target.removeprefix("a.cpp:") for target in graph.targets(f"a.cpp:{source}", kind)}
+
+
+def test_ids():
+    graph = derive("""
+        --- a.cpp
+        namespace geo::flat {
+        template <class T> class API Box final : public Base<T> {
+         public:
+          CONSTEXPR Box() NOEXCEPT : size_(0) {}
+          ~Box() {}
+          explicit operator bool() const { return true; }
+          bool operator ==(const Box&) const LOCKS(mu_) { return true; }
+          int declared();
+          virtual int pure() = 0;
+          struct Lid {};
+          using Size = int;
+          MOCK_METHOD(int, mocked, (), (override));
+         private:
+          int size_ GUARDED_BY(mu_);
+        };
+        template <class T> int Box<T>::declared() { return 0; }
+        namespace { void hidden() {} }
+        }
+        void geo::flat::free() {}
+    """)
+    assert not graph.diagnostics
+    assert [symbol.removeprefix("a.cpp:geo.flat") for symbol in graph.symbols][1:] == [
+        ":namespace",
+        ".Box:class",
+        ".Box.Box:method",
+        ".Box.~Box:method",
+        ".Box.operator bool:method",
+        ".Box.operator==:method",
+        ".Box.pure:method",
+        ".Box.Lid:struct",
+        ".Box.Size:type",
+        ".Box.declared:method",
+        ".hidden:function",
+        ".free:function",
+    ]
+
+
+def test_out_of_line_methods():
+    graph = derive("""
+        --- box.h
+        namespace geo {
+        struct Box { int area(int scale = 1) const; int side() const; struct Rep; Rep* rep; };
+        int clamp(int);
+        }
+        --- box.cpp
+        #include "box.h"
+        using namespace geo;
+        namespace geo { int clamp(int n) { return n; } }
+        struct Box::Rep { void touch() {} };
+        int side() { return 0; }
+        int Box::side() const { return 1; }
+        int geo::Box::area(int) const { rep->touch(); return clamp(side()); }
+        --- other.cpp
+        namespace art { struct Box { int area(int) const; }; int Box::area(int) const {} }
+        --- main.cpp
+        #include "box.h"
+        int main() { geo::Box box; return box.area(); }
+    """)
+    area = "box.cpp:geo.Box.area:method"
+    assert graph.targets("main.cpp:main:function") == {area}
+    assert graph.targets(area) == {
+        "box.cpp:Box.side:method",
+        "box.cpp:geo.clamp:function",
+        "box.cpp:Box.Rep.touch:method",
+    }
+    assert graph.targets(area, "MEMBER_OF") == {"box.h:geo.Box:struct"}
+
+
+def test_an_anonymous_namespace_is_private_to_its_file():
+    graph = derive("""
+        --- a.cpp
+        namespace { struct Job { void go(); }; void Job::go() {} void help() {} }
+        void run() { Job job; job.go(); help(); }
+        --- b.cpp
+        namespace { struct Job { void go(); }; void Job::go() {} void help() {} }
+        --- c.cpp
+        void help();
+        void other() { help(); }
+    """)
+    assert graph.targets("a.cpp:run:function") == {"a.cpp:Job.go:method", "a.cpp:help:function"}
+    assert not graph.targets("c.cpp:other:function")
+
+
+@pytest.mark.parametrize(
+    ("code", "target"),
+    [
+        ("void run() { f(); }", "f"),
+        ("void run() { a::b::f(); }", "a.b.f"),
+        ("void run() { using a::b::f; f(); }", "a.b.f"),
+        ("void run() { using namespace a; b::f(); }", "a.b.f"),
+        ("namespace n = a::b; void run() { n::f(); }", "a.b.f"),
+        ("void run() { a::latest(); }", "a.v2.latest"),
+        ("void run(a::Key key) { hash(key); }", "a.hash"),
+    ],
+)
+def test_namespaces(code, target):
+    prelude = """
+        void f() {}
+        namespace a {
+        void f() {}
+        namespace b { void f() {} }
+        inline namespace v2 { void latest() {} }
+        struct Key {};
+        void hash(Key) {}
+        }
+        namespace z { void latest() {} void hash(int) {} }
+    """
+    assert called(prelude + code) == {f"{target}:function"}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "void run(const Box& b) { b.area(); }",
+        "void run(Box** b) { (*b)->area(); b[0][1].area(); }",
+        "void run(std::unique_ptr<Box> b) { b->area(); }",
+        "void run(std::weak_ptr<Box> b) { if (auto p = b.lock()) p.get()->area(); }",
+        "void run(std::vector<std::shared_ptr<Box>>& v) { for (const auto& b : v) b->area(); }",
+        "void run(std::vector<Box>* v) { (*v)[0].area(); }",
+        "void run(std::map<int, Box> m) { m.find(1)->second.area(); }",
+        "void run(std::map<int, Box> m) { for (auto& [key, b] : m) b.area(); }",
+        "typedef std::list<Box*> All; void run(All::iterator i) { (*i)->area(); }",
+        "using namespace std; void run(optional<Box> b) { std::move(b)->area(); }",
+        "void run(void* p) { static_cast<Box*>(p)->area(); }",
+        "void run(Box b) { auto f = [c = b](geo::Decoy b) { return c.area(); }; }",
+        "template <class T> struct Ref { T* operator->(); }; void run(Ref<Box> r) { r->area(); }",
+        "template <class T> T& get(); void run() { get<Box>().area(); }",
+        "template <class T> using Own = std::unique_ptr<T>; void run(Own<Box> b) { b->area(); }",
+        "auto make() -> Box; void run() { auto b = make(); b.area(); }",
+        "template <class> struct F; template <class R> struct F<R()> { Box go(); };"
+        "void run(F<int()> f) { f.go().area(); }",
+    ],
+)
+def test_receivers(code):
+    assert called(SHAPES + code) == {"geo.Box.area:method"}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "template <class Box> void run(Box b) { b.area(); }",
+        "void run(lib::Box b, std::string s) { b.area(); s.area(); }",
+        "void run(int n) { Box* p(nullptr); Box declared(int); }",
+    ],
+)
+def test_no_guess(code):
+    assert called(SHAPES + code) == set()
+
+
+@pytest.mark.parametrize(
+    "code", ["Box b(1)", "Box b(n, n)", "Box b{}", "new Box", "Box()", "std::make_unique<Box>()"]
+)
+def test_a_construction_calls_the_type(code):
+    assert called(f"{SHAPES} void run(int n) {{ {code}; }}") == {"geo.Box:struct"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ordinal"),
+    [("1", ""), ("1.5", ":1"), ("text", ":2"), ('"a"', ":2"), ("&kid", ":3"), ("1, 2", ":4")],
+)
+def test_overloads(arguments, ordinal):
+    text = f"""
+        struct Base {{}}; struct Kid : Base {{}};
+        void put(int); void put(double); void put(const std::string& text);
+        void put(int n) {{}}
+        void put(double n) {{}}
+        void put(std::string const&) {{}}
+        void put(Base* base) {{}}
+        void put(int a, int b, int c = 0) {{}}
+        void run(std::string text, Kid kid) {{ put({arguments}); }}
+    """
+    assert called(text) == {f"put:function{ordinal}"}
+
+
+def test_inheritance():
+    text = """
+        struct Shape { virtual int area() = 0; virtual void grow(int) {} void name() {} };
+        struct Flat : Shape { void grow(double) {} };
+        struct Box : Flat {
+          Box() : Flat() {}
+          int area() override;
+          void name() { Shape::name(); this->grow(1); }
+        };
+        int Box::area() { return 1; }
+        void run(Shape& shape) { shape.area(); }
+    """
+    assert called(text) == {"Shape.area:method"}
+    assert called(text, "Box:struct", "EXTENDS") == {"Flat:struct"}
+    assert called(text, "Box.Box:method") == {"Flat:struct"}
+    assert called(text, "Box.name:method") == {"Shape.name:method", "Flat.grow:method"}
+    assert derive({"a.cpp": text}).pairs("OVERRIDES") == {
+        ("a.cpp:Box.area:method", "a.cpp:Shape.area:method")
+    }
+
+
+def test_a_callable_member_hides_a_function():
+    text = """
+        void done() {}
+        struct Hash { int operator()(int) { return 0; } };
+        struct Job { std::function<void()> done; Hash hash; void run() { done(); hash(1); } };
+    """
+    assert called(text, "Job.run:method") == {"Hash.operator():method"}
+
+
+def test_test_macros_are_tests():
+    graph = derive("""
+        --- a.cpp
+        #include <gtest/gtest.h>
+        void fill() {}
+        class Tank : public testing::Test { protected: void fill() {} };
+        TEST(Tank, Starts) { fill(); }
+        TEST_F(Tank, Fills) { EXPECT_NO_THROW(fill()); }
+        TEST_F(Tank, Idles) {}
+        TEST_CASE("tanks: drain", "[tank]") { SECTION("once") { fill(); } }
+    """)
+    tests = [symbol for symbol, found in graph.symbols.items() if "test" in found.tags]
+    assert {test: graph.targets(test) for test in tests} == {
+        "a.cpp:Tank.Starts:function": {"a.cpp:fill:function"},
+        "a.cpp:Tank.Fills:function": {"a.cpp:Tank.fill:method"},
+        "a.cpp:Tank.Idles:function": set(),
+        "a.cpp:tanks%3A drain:function": {"a.cpp:fill:function"},
+    }
+
+
+def test_cpp_calls_c_and_cycles_end():
+    graph = derive("""
+        --- a.h
+        #include "b.h"
+        #ifdef __cplusplus
+        extern "C" {
+        #endif
+        int sum();
+        #ifdef __cplusplus
+        }
+        #endif
+        --- b.h
+        #include "a.h"
+        struct A : B {}; struct B : A {}; typedef C D; typedef D C;
+        --- a.c
+        int sum(int a) { return a; }
+        --- main.cpp
+        #include "b.h"
+        int main() { A a; C c; a.sum(); c.sum(); return sum(); }
+    """)
+    assert graph.pairs() == {("main.cpp:main:function", "a.c:sum:function")}
