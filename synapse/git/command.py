@@ -1,4 +1,4 @@
-"""Running git so that it only reads: no lock, no network, and no program that a repository names."""
+"""Running git so that it only reads: no lock, no network, no program that a repository names."""
 
 import os
 import subprocess

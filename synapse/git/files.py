@@ -68,6 +68,16 @@ def commit_differences(
     return differences
 
 
+def committed_files(root: str, commit: str) -> dict[str, str]:
+    """The blob of each file."""
+    files = {}
+    for entry in git(root, "ls-tree", "-r", "-z", commit).split(b"\0")[:-1]:
+        about, _, name = entry.partition(b"\t")
+        mode, _, blob = about.decode().split()
+        files.update({path: blob for path in _paths([name]) if _regular(mode, blob)})
+    return files
+
+
 def blob_sizes(root: str, blobs: Iterable[str]) -> dict[str, int]:
     """Those that a partial clone lacks are left out, and are not fetched."""
     wanted = set(blobs)

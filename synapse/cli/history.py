@@ -1,0 +1,122 @@
+"""Commands that read git history."""
+
+import os
+from argparse import Namespace
+
+from msgspec.structs import replace
+
+from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, positive
+from synapse.cli.output import (
+    BOLD,
+    DIM,
+    YELLOW,
+    count,
+    print_json,
+    progress_bar,
+    say,
+    symbol_table,
+    table,
+    warn,
+)
+from synapse.index import Index
+from synapse.index.history import DEFAULT_DEPTH
+from synapse.model.history import HALF_LIFE_DAYS, Coverage, HeatRow, HistoryEvent
+
+_SHOWN = 20
+_LIMIT = argument(
+    "--limit", type=positive, metavar="N", help=f"most rows ({_SHOWN}; with --json, all)"
+)
+_DEPTH = argument(
+    "--depth",
+    type=positive,
+    default=DEFAULT_DEPTH,
+    metavar="N",
+    help=f"how many commits to look back ({DEFAULT_DEPTH})",
+)
+_GAPS = {
+    "depth": "only the last {} were read; --depth reads more",
+    "shallow": "this shallow clone has only {}; `git fetch --unshallow` brings the rest",
+    "no-commits": "nothing is committed yet",
+    "no-git": "there is no git history to read: no repository, or no git on the PATH",
+}
+
+
+@command(
+    argument("path", metavar="PATH", nargs="?", default="", help="only this file or folder"),
+    _LIMIT,
+    _DEPTH,
+    JSON,
+    REFRESH,
+    example="synapse heat shop --limit 10",
+)
+def heat(index: Index, args: Namespace) -> None:
+    path = os.path.abspath(args.path) if os.path.exists(args.path) else args.path
+    with progress_bar() as progress:
+        found = index.heat(path, limit=_limit(args), depth=args.depth, progress=progress)
+    if args.json:
+        print_json(found)
+    elif found.symbols:
+        say(f"Each edit adds 1 to heat, which halves every {HALF_LIFE_DAYS} days", BOLD)
+        symbol_table(found.symbols, lambda row: f"{row.heat:.3g}", _edits, indent="  ")
+        _more(found.total - len(found.symbols))
+    else:
+        say("No symbol has any heat: it comes from commits, and from edits since the last one.")
+    _admit(found.coverage)
+
+
+@command(SYMBOL, _LIMIT, _DEPTH, JSON, REFRESH, example="synapse cochange Cart.total")
+def cochange(index: Index, args: Namespace) -> None:
+    with progress_bar() as progress:
+        found = index.cochange(args.symbol, limit=_limit(args), depth=args.depth, progress=progress)
+    if args.json:
+        print_json(found)
+    else:
+        commits, partners = count(found.commits, "commit"), count(found.total, "other symbol")
+        say(f"{found.symbol.id}: {partners} changed in its {commits}, bulk commits apart", BOLD)
+        shares = lambda row: f"{row.count} of {found.commits}", lambda row: f"{row.confidence:.0%}"
+        symbol_table(found.symbols, *shares, indent="  ")
+        _more(found.total - len(found.symbols))
+    _admit(found.coverage)
+
+
+@command(SYMBOL, _LIMIT, _DEPTH, JSON, REFRESH, example="synapse history Cart.total")
+def history(index: Index, args: Namespace) -> None:
+    with progress_bar() as progress:
+        found = index.history(args.symbol, depth=args.depth, progress=progress)
+    events = found.events[: _limit(args)]
+    if args.json:
+        print_json(replace(found, events=events))
+    else:
+        symbol, edits = found.symbol, count(found.edits, "edit")
+        say(f"{symbol.id} at {symbol.file}:{symbol.start_line}", BOLD)
+        say(f"{edits}, heat {found.heat:.3g}")
+        table(map(_event_row, events), (DIM, YELLOW, "", DIM), indent="  ")
+        _more(len(found.events) - len(events))
+    _admit(found.coverage)
+
+
+def _limit(args: Namespace) -> int | None:
+    return args.limit or (None if args.json else _SHOWN)
+
+
+def _edits(row: HeatRow) -> str:
+    last = "uncommitted" if row.uncommitted else f"last {row.last_edit[:10]}"
+    return f"{count(row.edits, 'edit')}, {last}"
+
+
+def _event_row(event: HistoryEvent) -> tuple[str, ...]:
+    former = f"[was {event.former_id}] " if event.former_id else ""
+    where = event.commit[:9] if event.commit else "work tree"
+    return event.time[:10], where, event.change, event.author, former + event.subject[:72]
+
+
+def _more(cut: int) -> None:
+    if cut:
+        say(f"  and {cut:,} more; --limit shows them", DIM)
+
+
+def _admit(coverage: Coverage) -> None:
+    if gap := _GAPS.get(coverage.extent):
+        warn(gap.format(count(coverage.commits, "commit")))
+    if coverage.unread:
+        warn(f"this partial clone lacks the files of {count(coverage.unread, 'commit')}")

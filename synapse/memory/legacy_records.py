@@ -1,0 +1,137 @@
+"""Another program's runes, sigils and heat as rows of ours. Its columns are known by name."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from msgspec import json
+
+from synapse.memory import bindings
+from synapse.memory.legacy import ForeignStore
+from synapse.memory.legacy_heat import HeatCache
+from synapse.memory.legacy_rows import TEXT_COLUMNS
+from synapse.memory.tables import Row, array
+from synapse.model.decoding import decode
+from synapse.model.errors import InvalidInputError
+from synapse.model.fingerprint import ID_SCHEME
+from synapse.model.migration import StoredKey
+from synapse.model.text import digest
+
+_KEY = "symbol_stable_id"
+_FOREIGN_SCHEME = 0
+_CREATED = "created_at", "created", "timestamp", "time"
+_UPDATED = "updated_at", "updated", "modified_at", "modified"
+
+
+class Records:
+    """Each record's id comes from its content, so one that is adopted twice is known again."""
+
+    def __init__(self, keys: Mapping[str, StoredKey], ids: Mapping[str, str]) -> None:
+        self._keys, self._ids, self._now = keys, ids, bindings.now()
+        self.skipped = Counter[str]()
+
+    def runes(self, store: ForeignStore, text_column: str | None) -> list[Row]:
+        if not (names := store.columns("runes")):
+            return []
+        wanted = (text_column.lower(),) if text_column else TEXT_COLUMNS
+        column = next((name for name in wanted if name in names), None)
+        if column is None:
+            raise InvalidInputError(
+                f"the runes of {store.path} have no column {' or '.join(wanted)};"
+                f" name the text's with --text-column, one of {', '.join(names)}"
+            )
+        rows = []
+        for row in store.rows("runes"):
+            text, key = _text(row, column), _text(row, _KEY)
+            if not text.strip():
+                self.skipped["runes"] += 1
+                continue
+            # The key is a last resort: it changes when the other store is migrated.
+            mark = _text(row, *_CREATED) or self._ids.get(key, key)
+            tags = array(_tags(_text(row, "tags")))
+            own = {"id": _id("rune", _text(row, "id"), text, mark), "text": text, "tags": tags}
+            rows.append(own | self._provenance(row) | self._binding(key))
+        return rows
+
+    def sigils(self, store: ForeignStore) -> tuple[list[Row], list[Row]]:
+        """The sigils and their members. One that has only members is titled after its key."""
+        sigils = {
+            _text(row, "id", "sigil_id", "name", "title"): row for row in store.rows("sigils")
+        }
+        members: dict[str, list[str]] = {name: [] for name in sigils}
+        for row in store.rows("sigil_members"):
+            if key := _text(row, _KEY):
+                name = _text(row, "sigil_id", "sigil", "sigil_name")
+                members.setdefault(name, []).append(key)
+            else:
+                self.skipped["sigil_members"] += 1
+        sigil_rows, member_rows = [], []
+        for name, keys in members.items():
+            row = sigils.get(name, {})
+            title = _text(row, "title", "name", "label").strip() or f"Adopted {name}".strip()
+            sigil = _id("sigil", name, title)
+            sigil_rows.append({"id": sigil, "title": title} | self._provenance(row))
+            for place, (symbol, key) in enumerate({self._ids.get(k, k): k for k in keys}.items()):
+                own = {"id": _id(sigil, symbol), "sigil": sigil, "place": place}
+                member_rows.append(own | {"updated": self._now} | self._binding(key))
+        return sigil_rows, member_rows
+
+    def heat(self, cache: HeatCache) -> list[Row]:
+        rows: dict[str, Row] = {}
+        for key, score in cache.scores().items():
+            if score is None:
+                self.skipped["scores"] += 1
+                continue
+            symbol, scheme = self._resolved(key)
+            own = {"id": _id("heat", symbol), "symbol_id": symbol, "id_scheme": scheme}
+            rows.setdefault(symbol, own | {"score": 0.0, "time": cache.time})["score"] += score
+        return list(rows.values())
+
+    def _resolved(self, key: str) -> tuple[str, int]:
+        return (self._ids[key], ID_SCHEME) if key in self._ids else (key, _FOREIGN_SCHEME)
+
+    def _binding(self, key: str) -> Row:
+        hints = self._keys[key].candidates if key in self._keys and key not in self._ids else ()
+        return bindings.unsettled(*self._resolved(key)) | {"hints": array(hints)}
+
+    def _provenance(self, row: Row) -> Row:
+        created = _moment(_text(row, *_CREATED)) or self._now
+        updated = _moment(_text(row, *_UPDATED)) or created
+        return {
+            "author": _text(row, "author", "created_by"),
+            "created": created,
+            "updated": updated,
+        }
+
+
+def _id(*parts: str) -> str:
+    return digest(array(parts).encode())[:12]
+
+
+def _text(row: Row, *names: str) -> str:
+    """The first of these columns that has a value."""
+    value = next((row[name] for name in names if row.get(name) is not None), "")
+    return decode(value) if isinstance(value, bytes) else str(value)
+
+
+def _tags(text: str) -> list[str]:
+    """From a JSON list, or from words between commas."""
+    tags: Iterable[object] = text.split(",")
+    with suppress(ValueError, RecursionError):
+        if isinstance(listed := json.decode(text), list | None):
+            tags = listed or ()
+    return list(dict.fromkeys(filter(None, (str(tag).strip() for tag in tags))))
+
+
+def _moment(text: str) -> str | None:
+    """From seconds or milliseconds since the epoch, or from ISO 8601, in UTC unless it says."""
+    with suppress(ValueError, OverflowError, OSError):
+        if text.replace(".", "", 1).isdecimal():
+            number = float(text)
+            moment = datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC)
+        else:
+            moment = datetime.fromisoformat(text)
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+        return moment.replace(tzinfo=None).isoformat(timespec="milliseconds") + "Z"
+    return None

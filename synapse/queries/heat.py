@@ -1,0 +1,182 @@
+"""Heat, co-change and the history of one symbol."""
+
+import os
+import sqlite3
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from msgspec.structs import astuple
+
+from synapse.memory import deltas
+from synapse.memory.store import Store
+from synapse.model.errors import StorageError, SymbolLookupError
+from synapse.model.history import (
+    BULK,
+    UNCOMMITTED,
+    Adopted,
+    Change,
+    Cochange,
+    CochangeRow,
+    Happening,
+    Heat,
+    HeatRow,
+    HistoryEvent,
+    Past,
+    SymbolHistory,
+    Warmth,
+    decayed,
+)
+from synapse.model.ids import SymbolId, file_of
+from synapse.model.notes import Step
+from synapse.model.records import Symbol
+from synapse.queries.lookup import project_path
+from synapse.store.snapshot import Snapshot
+
+T = TypeVar("T")
+_Edit = tuple[str, str, float, int]  # symbol, commit, weight, time
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.heat, self.last = 0.0, 0
+        self.commits: set[str] = set()
+
+    def warmth(self) -> Warmth:
+        """Four significant digits, since old edits leave very little."""
+        return Warmth(float(f"{self.heat:.4g}"), len(self.commits - {UNCOMMITTED}))
+
+
+def heat(
+    snapshot: Snapshot, past: Past, path: str | os.PathLike[str] | None, limit: int | None
+) -> Heat:
+    tallies = dict(_tallies(_edits(past), past.adopted))
+    if inside := project_path(snapshot.root, path or ""):
+        if not (files := snapshot.catalog.files([inside])):
+            raise SymbolLookupError(f"nothing is indexed at {inside!r}")
+        tallies = {i: tally for i, tally in tallies.items() if file_of(i) in files}
+    ranked = sorted(tallies, key=lambda i: (-tallies[i].heat, -len(tallies[i].commits), i))
+    symbols, total = _live(snapshot, ranked, limit)
+    rows = []
+    for symbol in symbols:
+        tally = tallies[symbol.id]
+        marks = *astuple(tally.warmth()), UNCOMMITTED in tally.commits, _moment(tally.last)
+        rows.append(HeatRow(*astuple(symbol), *marks))
+    return Heat(tuple(rows), total, past.coverage)
+
+
+def cochange(snapshot: Snapshot, past: Past, symbol: Symbol, limit: int | None) -> Cochange:
+    together, anywhere = Counter[str](), Counter[str]()
+    for reading in past.readings:
+        edited = [change.symbol_id for change in reading.changes if change.edited]
+        if reading.id != UNCOMMITTED and len(edited) <= BULK:
+            ids = set(filter(None, edited))
+            anywhere.update(ids)
+            together.update(ids if symbol.id in ids else ())
+    commits = together.pop(symbol.id, 0)
+    # Of two that are as frequent, the one that changes less often alone says more.
+    ranked = sorted(together, key=lambda i: (-together[i], anywhere[i], i))
+    partners, total = _live(snapshot, ranked, limit)
+    rows = []
+    for partner in partners:
+        fields = *astuple(partner), together[partner.id], round(together[partner.id] / commits, 3)
+        rows.append(CochangeRow(*fields))
+    return Cochange(symbol, tuple(rows), total, commits, past.coverage)
+
+
+def history(past: Past, symbol: Symbol, steps: Sequence[Step]) -> SymbolHistory:
+    """`steps` are the changes of id that lineage saw in the work tree, newest first."""
+    dated = [
+        (change.time, _event(change, reading.id or None, reading.author, reading.subject))
+        for reading in past.readings
+        for change in reading.changes
+        if change.symbol_id == symbol.id and (change.edited or len(reading.parents) < 2)
+    ]
+    told = {(event.former_id, event.id) for _, event in dated}
+    for step in reversed(steps):
+        if (step.old_id, step.new_id) not in told:
+            place = next((n for n, (at, _) in enumerate(dated) if at <= step.time), len(dated))
+            change = Change(0, step.old_id, step.new_id, "", False, step.time)
+            dated.insert(place, (step.time, _event(change)))
+    events = tuple(event for _, event in dated)
+    former = dict.fromkeys(i for event in events for i in (event.id, event.former_id))
+    warmth = _tallies(_edits(past), past.adopted)[symbol.id].warmth()
+    former_ids = tuple(i for i in former if i and i != symbol.id)
+    return SymbolHistory(symbol, warmth.heat, warmth.edits, events, former_ids, past.coverage)
+
+
+def known_heat(root: str, ids: Iterable[str]) -> dict[str, Warmth]:
+    """As of the last catch-up. It runs no git and writes nothing."""
+    wanted = list(ids)
+    found = _peek(
+        root, lambda db: _tallies(deltas.edits_of(db, wanted), deltas.adopted(db, wanted))
+    )
+    return {symbol_id: tally.warmth() for symbol_id, tally in (found or {}).items()}
+
+
+def known_successor(root: str, former_id: str) -> str | None:
+    """What an id from some commit had become by the last catch-up."""
+    return _peek(root, lambda db: deltas.successor(db, former_id))
+
+
+def _peek(root: str, query: Callable[[sqlite3.Connection], T]) -> T | None:
+    """For answers that go on without history, should the store be missing or at fault."""
+    store = Store(root, read_only=True)
+    if os.path.lexists(store.path):
+        with suppress(StorageError), store.reading() as memory:
+            return query(memory.db)
+    return None
+
+
+def _edits(past: Past) -> Iterator[_Edit]:
+    for reading in past.readings:
+        for change in reading.changes:
+            if change.edited and change.symbol_id:
+                yield change.symbol_id, reading.id, change.weight, change.time
+
+
+def _tallies(edits: Iterable[_Edit], adopted: Iterable[Adopted]) -> defaultdict[str, _Tally]:
+    tallies, now = defaultdict[str, _Tally](_Tally), time.time()
+
+    def add(symbol_id: str, weight: float, then: int) -> _Tally:
+        tally = tallies[symbol_id]
+        tally.heat += decayed(weight, then, now)
+        tally.last = max(tally.last, then)
+        return tally
+
+    for symbol_id, commit, weight, then in edits:
+        add(symbol_id, weight, then).commits.add(commit)
+    for row in adopted:
+        add(row.symbol_id, row.score, row.time)
+    return tallies
+
+
+def _live(snapshot: Snapshot, ids: list[str], limit: int | None) -> tuple[list[Symbol], int]:
+    """The first of those that are in the index, and how many are."""
+    numbers = snapshot.catalog.numbers(ids)
+    live = [numbers[symbol_id] for symbol_id in ids if symbol_id in numbers]
+    symbols = snapshot.catalog.numbered(live[:limit])
+    return [symbols[number] for number in live[:limit]], len(live)
+
+
+def _event(
+    change: Change, commit: str | None = None, author: str = "", subject: str = ""
+) -> HistoryEvent:
+    before, after = change.before, change.after
+    what: Happening = "changed"
+    if not (before and after):
+        what = "added" if after else "removed"
+    elif before != after:
+        old, new = (SymbolId.parse(i).qualified_name.rpartition(".")[2] for i in (before, after))
+        what = "moved" if old == new else "renamed"
+    former = before if after and before != after else None
+    return HistoryEvent(
+        what, str(after or before), former, _moment(change.time), commit, author, subject
+    )
+
+
+def _moment(seconds: int) -> str:
+    return f"{datetime.fromtimestamp(min(max(seconds, 0), 2**34), UTC):%Y-%m-%dT%H:%M:%SZ}"
