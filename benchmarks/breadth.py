@@ -69,6 +69,8 @@ def unmatched(
     for symbol in symbols:
         lines = range(symbol.start_line, symbol.end_line + 1)
         spans[symbol.file, symbol.name.replace(" ", "")].append(lines)
+        # Ctags names `TEST(Suite, Name) { ... }` after its macro.
+        spans[symbol.file, symbol.signature.partition("(")[0].strip()].append(lines)
     return [
         (path, name, line)
         for path, name, line in tags

@@ -22,6 +22,8 @@ CORPORA = {
     "gin": "deb:golang-github-gin-gonic-gin-dev:usr/share/gocode/src/github.com/gin-gonic/gin",
     "gostd": "deb:golang-1.19-src:usr/share/go-1.19/src",
     "regex": "deb:librust-regex-dev:usr/share/cargo/registry/regex-*",
+    "lua": "deb:librust-lua52-sys-dev:usr/share/cargo/registry/lua52-sys-*/lua",
+    "googletest": "deb:googletest:usr/src/googletest",
 }
 
 

@@ -103,9 +103,8 @@ def main(argv: Sequence[str] | None = None) -> int:
                 print(f"{engine:9}{s.ids:12}{name:13}{figures}  {'ok' if s.passes else 'WRONG'}")
     go = all(series.passes for series in results)
     shift = max(s.old_units for s in results if s.ids == "stable" and s.arm.startswith("line_"))
-    print(
-        f"{'GO' if go else 'NO-GO'}: a line shift costs {shift:g} old units (limit {LINE_SHIFT_LIMIT})"
-    )
+    verdict = "GO" if go else "NO-GO"
+    print(f"{verdict}: a line shift costs {shift:g} old units (limit {LINE_SHIFT_LIMIT})")
     if args.json:
         args.json.write_text(json.dumps({"go": go, "series": [asdict(s) for s in results]}))
     if args.plot:

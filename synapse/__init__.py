@@ -17,30 +17,69 @@ if TYPE_CHECKING:
         SymbolLookupError,
         SynapseError,
     )
+    from synapse.model.history import Cochange, Heat, SymbolHistory
     from synapse.model.ids import SymbolId
-    from synapse.model.records import Calls, Edge, Progress, Report, Status, Symbol, Table
+    from synapse.model.live import Update
+    from synapse.model.migration import Adoption, Migration
+    from synapse.model.notes import Rune, Sigil, Transfer
+    from synapse.model.questions import Impact, Matches, Recall, Shown
+    from synapse.model.questions_changes import Changes
+    from synapse.model.questions_structure import Chain, Communities, Flows
+    from synapse.model.records import Calls, Checkup, Edge, Progress, Report, Status, Symbol, Table
     from synapse.model.versions import INDEX_FEATURE_VERSION
 
 __all__ = [
     "INDEX_FEATURE_VERSION",
+    "Adoption",
     "Calls",
     "CancelledError",
+    "Chain",
+    "Changes",
+    "Checkup",
+    "Cochange",
+    "Communities",
     "Edge",
+    "Flows",
+    "Heat",
+    "Impact",
     "Index",
     "InvalidInputError",
+    "Matches",
+    "Migration",
     "NotIndexedError",
     "Progress",
+    "Recall",
     "Report",
+    "Rune",
+    "Shown",
+    "Sigil",
     "Status",
     "StorageError",
     "Symbol",
+    "SymbolHistory",
     "SymbolId",
     "SymbolLookupError",
     "SynapseError",
     "Table",
+    "Transfer",
+    "Update",
 ]
 
-_HOMES = ("model.errors", "model.ids", "model.versions", "model.records", "index")
+# Searched in this order, the cheapest and the most used first.
+_HOMES = (
+    "model.errors",
+    "model.ids",
+    "model.versions",
+    "model.records",
+    "index",
+    "model.history",
+    "model.live",
+    "model.migration",
+    "model.notes",
+    "model.questions",
+    "model.questions_changes",
+    "model.questions_structure",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -78,7 +78,10 @@ class Draft:
         self._db.executemany("UPDATE files SET stamp = ?2 WHERE path = ?1", stamps.items())
 
     def invalidated(self) -> list[str]:
-        """The files to resolve, in path order. From here on other processes can read the draft."""
+        """The files to resolve, in path order.
+
+        From here until `finish`, writes stay in memory, so that others can read the draft's file.
+        """
         self._db.executescript(schema.SYMBOL_INDEXES)
         paths = set(self._bodies)
         if len(self._changed) > 1:
@@ -90,16 +93,15 @@ class Draft:
         # Lookups cover these too, but no edge may outlive its symbol, whatever a language does.
         paths.update(self.catalog.files_linking(self._gone) if self._gone else ())
         self._db.commit()
+        self._db.execute("PRAGMA cache_spill = OFF")
         return sorted(paths)
 
     def link(self, path: str, resolution: Resolution) -> None:
         db = self._db
         file = (self._file(path) or (0,))[0]
         ends = {end for link in resolution.links for end in (link.source, link.target)}
-        if (
-            missing := ends.union(caller for _, caller, _ in resolution.unbound)
-            - self._numbers.keys()
-        ):
+        ends.update(caller for _, caller, _ in resolution.unbound)
+        if missing := ends.difference(self._numbers):
             self._numbers |= self.catalog.numbers(missing)
         numbers = self._numbers
         edges = {

@@ -76,6 +76,11 @@ class Catalog:
         rows = [row for p in only for row in self.rows(below, p)] if only else self.rows(query)
         return {path: FileState(*state) for path, *state in rows}
 
+    def paths(self, files: Iterable[int]) -> dict[int, str]:
+        """The paths of numbered files."""
+        query = f"SELECT number, path FROM files WHERE number {_AMONG}"
+        return dict(self.rows(query, _array(files)))
+
     def indexed_files(self) -> list[tuple[str, str]]:
         """The path and language of each file that has symbols."""
         return self.rows(

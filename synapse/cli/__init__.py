@@ -20,6 +20,7 @@ COMMANDS: Final = {
         "status": "say what the index holds and what it could not read",
         "export": "print every symbol and edge",
         "cypher": "run one read-only Cypher statement",
+        "doctor": "check the graph, the search index and the runes, and say how to mend them",
     },
     "navigation": {
         "symbols": "list the symbols of a file",
@@ -70,11 +71,10 @@ def run(argv: Sequence[str]) -> int:
     """Run a command line, and give its exit status."""
     top = main_parser().parse_args(argv)
     command, parser = load(top.command)
-    args = parser.parse_args(top.arguments)
     try:
         if top.folder:
             os.chdir(top.folder)
-        status = command.run(args)
+        status = command.run(parser.parse_args(top.arguments))
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has what it wanted, as `head` does
         with suppress(OSError, ValueError):

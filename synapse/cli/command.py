@@ -77,7 +77,8 @@ class Single(NamedTuple):
     def run(self, args: Namespace) -> int:
         from synapse.index import Index
 
-        with Index.open(getattr(args, "root", None) or _find_root(self.creates)) as index:
+        root = getattr(args, "root", None) or _find_root(self.creates)
+        with Index.open(root, notify=warn) as index:
             if REFRESH in self.arguments:
                 with progress_bar() as progress:
                     fresh = not index.is_stale() if args.no_refresh else index.refresh(progress)

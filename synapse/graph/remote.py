@@ -1,6 +1,5 @@
 """A graph file that is open in a child process, which can die without taking its parent along."""
 
-import faulthandler
 import os
 import sys
 from contextlib import suppress
@@ -74,11 +73,11 @@ def serve() -> None:
             if connection is None:
                 seconds, connection = request[0], LocalConnection(*request[1:])
             else:
-                faulthandler.dump_traceback_later(seconds, exit=True)
+                children.deadline(seconds)
                 answer.table = connection.execute(*request)
         except (SynapseError, MemoryError, ArithmeticError, TypeError, ValueError) as error:
             answer = _Answer(None, type(error).__name__, str(error))
-        faulthandler.cancel_dump_traceback_later()
+        children.deadline(0)
         children.send(answers, json.encode(answer, enc_hook=str))
     if connection:
         connection.close()

@@ -1,9 +1,8 @@
 """The graph's tables: loading them in bulk, applying a difference, and reading them back."""
 
-import csv
 import glob
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 
 from synapse.graph.database import Database
@@ -43,18 +42,22 @@ def load_nodes(graph: Database, files: Iterable[tuple[str, str]], symbols: Itera
         graph.run(f"CREATE REL TABLE {kind.name}(FROM Symbol TO Symbol, confidence DOUBLE)")
     graph.run("COMMIT")
 
-    def rows() -> Iterator[tuple[str, Sequence[object]]]:
-        yield from (("File", file) for file in files)
-        for symbol in symbols:
-            yield "Symbol", _row(symbol)
-            yield "DEFINES", (symbol.file, symbol.id)
+    def lines() -> Iterator[tuple[str, str]]:
+        yield from (("File", f"{_cell(path)},{_cell(language)}\n") for path, language in files)
+        for s in symbols:
+            names = map(_cell, (s.id, s.file, s.name, s.qualified_name))
+            words = map(_cell, (s.signature, s.doc, " ".join(s.tags)))
+            numbers = f"{s.kind},{s.start_line},{s.end_line},{s.content_hash}"
+            yield "Symbol", ",".join((*names, numbers, *words)) + "\n"
+            yield "DEFINES", f"{_cell(s.file)},{_cell(s.id)}\n"
 
-    return _copy(graph, rows()).get("Symbol", 0)
+    return _copy(graph, lines()).get("Symbol", 0)
 
 
 def load_edges(graph: Database, edges: Iterable[Edge]) -> int:
     """Fill the empty edge tables. Gives the edges' count."""
-    counts = _copy(graph, ((e.kind, (e.source, e.target, e.confidence)) for e in edges))
+    lines = ((e.kind, f"{_cell(e.source)},{_cell(e.target)},{e.confidence}\n") for e in edges)
+    counts = _copy(graph, lines)
     graph.run("CHECKPOINT")
     return sum(counts.values())
 
@@ -138,8 +141,13 @@ def _row(s: Symbol) -> tuple[object, ...]:
     return *names, s.start_line, s.end_line, s.content_hash, s.signature, s.doc, " ".join(s.tags)
 
 
-def _copy(graph: Database, rows: Iterable[tuple[str, Sequence[object]]]) -> dict[str, int]:
-    """Load rows through a CSV file for each table, in the order that the tables first appear."""
+def _cell(text: str) -> str:
+    """A quoted CSV cell. The `csv` module takes five times as long over it."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _copy(graph: Database, rows: Iterable[tuple[str, str]]) -> dict[str, int]:
+    """Load CSV lines through a file for each table, in the order that the tables first appear."""
     counts: dict[str, int] = {}
     try:
         with ExitStack() as files:
@@ -148,7 +156,7 @@ def _copy(graph: Database, rows: Iterable[tuple[str, Sequence[object]]]) -> dict
                 if table not in counts:
                     path = f"{graph.path}.{table}.csv"
                     file = files.enter_context(open(path, "x", encoding="utf-8", newline=""))
-                    writers[table] = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerow
+                    writers[table] = file.write
                     counts[table] = 0
                 writers[table](row)
                 counts[table] += 1

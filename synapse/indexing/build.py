@@ -3,7 +3,6 @@
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from typing import Any
 
 from synapse.catalog.draft import Draft
 from synapse.catalog.reader import Catalog
@@ -72,9 +71,12 @@ class _Builder:
         self.parse(draft, changes)
         ready.result()
         invalidated, delta, catalog = draft.invalidated(), draft.delta, draft.catalog
-        search = background.submit(self.write_search, catalog, delta)
-        nodes = None if base else background.submit(self.load_nodes, catalog)
-        self.resolve(draft, invalidated, [search, *filter(None, [nodes])])
+        nodes = None if base else background.submit(self.load_nodes, Catalog(path))
+        search = background.submit(self.write_search, Catalog(path), delta)
+        self.resolve(draft, invalidated)
+        search.result()  # it and `nodes` read the file that `finish` writes to
+        if nodes:
+            nodes.result()
         self.run.step("publishing")
         draft.finish()
         sealing = background.submit(self.generation.seal, "catalog")
@@ -112,17 +114,12 @@ class _Builder:
                 draft.put(file, stamps[file.path])
                 run.step("parsing", done, len(stamps))
 
-    def resolve(self, draft: Draft, paths: list[str], readers: list[Future[Any]]) -> None:
-        """The draft is not written to until the workers and `readers` have done reading it."""
-        run, resolutions = self.run, []
+    def resolve(self, draft: Draft, paths: list[str]) -> None:
+        run = self.run
         with closing(run.workers.resolve(Context(draft.catalog.path), paths, run.jobs)) as results:
-            for result in results:
-                resolutions.append(result)
-                run.step("resolving", len(resolutions), len(paths))
-        for reader in readers:
-            reader.result()
-        while resolutions:
-            draft.link(*resolutions.pop())
+            for done, (path, resolution) in enumerate(results, 1):
+                draft.link(path, resolution)
+                run.step("resolving", done, len(paths))
 
     def write_search(self, catalog: Catalog, delta: Delta) -> Part:
         base, generation = self.base, self.generation

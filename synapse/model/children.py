@@ -8,9 +8,8 @@ from typing import IO, TYPE_CHECKING, Final
 if TYPE_CHECKING:
     from subprocess import Popen
 
-# The exit status that `faulthandler`'s watchdog gives. It runs outside the interpreter, so it also
-# ends native code that hangs. A child that fails otherwise exits with 2.
-TIMED_OUT: Final = 1
+# The exit status of a child that missed its `deadline`. One that fails otherwise exits with 2.
+TIMED_OUT: Final = 1 if os.name == "nt" else -14  # SIGALRM
 
 _BOOT = """
 import os, sys
@@ -36,13 +35,20 @@ def start(module: str) -> "Popen[bytes]":
     paths = [p for p in sys.path if os.path.isabs(p) and os.path.realpath(p) != here]
     if package not in paths:
         paths.append(package)
-    return subprocess.Popen(
+    child = subprocess.Popen(
         [sys.executable, "-P", "-c", _BOOT.format(module), *paths],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         cwd=os.path.abspath(os.sep),
     )
+    if sys.platform == "linux":  # with wide pipes, neither side waits for the other to read
+        import fcntl
+
+        for pipe in filter(None, (child.stdin, child.stdout)):
+            with suppress(OSError):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+    return child
 
 
 def stop(child: "Popen[bytes]") -> None:
@@ -56,14 +62,29 @@ def answer_stream() -> IO[bytes]:
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":  # the parent's own settings are inherited
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     answers = os.dup(1)
     os.dup2(2, 1)  # what a native library prints must not pass for an answer
     return open(answers, "wb")
 
 
+def deadline(seconds: float) -> None:
+    """In a child: end the process after `seconds`, even in native code. 0 lifts the deadline."""
+    import faulthandler
+    import signal
+
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
 def send(stream: IO[bytes], message: bytes) -> None:
-    stream.write(len(message).to_bytes(8, "little"))
-    stream.write(message)
+    stream.write(len(message).to_bytes(8, "little") + message)
     stream.flush()
 
 

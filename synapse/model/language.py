@@ -33,7 +33,7 @@ class World(Protocol):
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, once for all files. It may use the four lookups above and nothing below."""
 
-    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T | None:
         """`compute()`, once for the file being resolved; `None` if it comes to need itself."""
 
     def evaluate(self, expr: Expr, env: Env | None = None) -> Value:

@@ -1,6 +1,5 @@
 """A file's facts as they cross between processes and as they are stored: part by part."""
 
-import zlib
 from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -34,6 +33,9 @@ class Packed(Struct, array_like=True):
 
 
 def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> Packed:
+    from zstandard import ZstdCompressor
+
+    compress = ZstdCompressor(level=1).compress
     lines = map(bisect_right, repeat(line_starts(source)), facts.offsets)
     return Packed(
         path,
@@ -43,24 +45,24 @@ def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> 
         False,
         facts.outline,
         list(dict.fromkeys([declaration.scope for declaration in facts.declarations])),
-        zlib.compress(source, 1),
-        zlib.compress(msgpack.encode(facts.declarations), 1),
-        zlib.compress(msgpack.encode(facts.body), 1),
+        compress(source),
+        compress(msgpack.encode(facts.declarations)),
+        compress(msgpack.encode(facts.body)),
         pack_numbers(facts.offsets),
         pack_numbers(list(lines)),
     )
 
 
 def unpack_source(data: bytes) -> bytes:
-    return zlib.decompress(data) if data else b""
+    return _decompress(data) if data else b""
 
 
 def unpack_declarations(data: bytes) -> list[Declaration]:
-    return _DECLARATIONS.decode(zlib.decompress(data)) if data else []
+    return _DECLARATIONS.decode(_decompress(data)) if data else []
 
 
 def unpack_body(data: bytes) -> Body:
-    return _BODY.decode(zlib.decompress(data)) if data else Body()
+    return _BODY.decode(_decompress(data)) if data else Body()
 
 
 def pack_numbers(numbers: Sequence[int]) -> bytes:
@@ -69,3 +71,9 @@ def pack_numbers(numbers: Sequence[int]) -> bytes:
 
 def unpack_numbers(data: bytes) -> Sequence[int]:
     return memoryview(data).cast("i")
+
+
+def _decompress(data: bytes) -> bytes:
+    from zstandard import decompress  # most commands read no part, and need not load it
+
+    return decompress(data)

@@ -92,6 +92,20 @@ class Status(Struct, frozen=True):
     diagnostics: tuple[Diagnostic, ...]
 
 
+class Finding(Struct, frozen=True):
+    """Something that `doctor` found in a `part`. One that is no `fault` only deserves a look."""
+
+    part: Literal["graph", "search", "memory"]
+    message: str
+    remedy: str
+    fault: bool = True
+
+
+class Checkup(Struct, frozen=True):
+    healthy: bool
+    findings: tuple[Finding, ...]
+
+
 class CallRow(Symbol, frozen=True):
     """A caller or a callee, with the lines of the calls in the caller's file."""
 

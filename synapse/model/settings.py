@@ -19,7 +19,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     file_bytes: Positive = 8_000_000
     line_bytes: Positive = 1_000_000
     nesting: Annotated[int, Meta(gt=0, le=10_000)] = 2_500
-    parse_seconds: Positive = 60
+    parse_seconds: Annotated[int, Meta(gt=0, le=86_400)] = 60
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -17,7 +17,7 @@ def digest(data: bytes) -> str:
 
 def line_starts(source: bytes) -> list[int]:
     """The offset of each line, so that `bisect_right(starts, offset)` is a 1-based line number."""
-    return [0, *accumulate(len(line) + 1 for line in source.split(b"\n")[:-1])]
+    return [0, *accumulate(map((1).__add__, map(len, source.split(b"\n")[:-1])))]
 
 
 def own_texts(outline: Sequence[Definition], source: bytes) -> list[bytes]:

@@ -52,11 +52,13 @@ class _Linker:
             if kind == _CALLS:
                 self.call(site, symbols[owner], slot)
             elif kind == _REFERENCES:
-                if slot not in self.named:
-                    found = options(world.slot(slot))
-                    self.named[slot] = _symbols([v for v in found if type(v) is not Scope])
-                if targets := self.named[slot]:
+                if (targets := self.named.get(slot)) is None:
+                    found = [v for v in options(world.slot(slot)) if type(v) is not Scope]
+                    targets = self.named[slot] = _symbols(found) if found else []
+                if targets:
                     self.add(kind, symbols[owner], targets, site, _confidence(targets))
+            elif owner >= 0 and kind != _IMPORTS and type(known := world.slots[slot]) is Scope:
+                self.add(kind, symbols[owner], _symbols([known]), site, CERTAIN)
             else:
                 sources = [symbols[owner]] if owner >= 0 else _definitions(world.slot(~owner))
                 for source in sources:
@@ -79,6 +81,9 @@ class _Linker:
                 link.sites.append(site)
 
     def call(self, site: int, caller: str, slot: int) -> None:
+        if known := self.called.get(slot):
+            self.add(_CALLS, caller, known, site, _confidence(known))
+            return
         world = self.world
         call = world.slots[slot]
         assert type(call) is Call

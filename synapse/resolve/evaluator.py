@@ -42,7 +42,7 @@ class Evaluator(Recorder):
         self.slots = slots
         self.steps = MOST_STEPS
         self._depth = 0
-        self._known: dict[Hashable, Value] = {}
+        self._known: dict[Hashable, Any] = {}
         self._located: dict[int, Value] = {}
         self._callees: dict[int, Value] = {}
         self._ancestors: dict[str, Sequence[Value]] = {}
@@ -81,9 +81,10 @@ class Evaluator(Recorder):
         held = self.slots[expr.index] if type(expr) is x.Local else expr
         return type(held) is x.Function and not held.symbol
 
-    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T | None:
         if key in self._known:
-            return self._known[key]
+            known: T | None = self._known[key]
+            return known
         self._known[key] = None
         value = self._known[key] = self._bounded(compute)
         return value
@@ -185,8 +186,6 @@ class Evaluator(Recorder):
         )
 
     def _name(self, expr: x.Name, env: Env | None) -> Value:
-        if expr in self._known:
-            return self._known[expr]
         return self.once(expr, lambda: members.lexical(self, expr.scope, expr.name))
 
     def _import(self, expr: x.Import, env: Env | None) -> Value:

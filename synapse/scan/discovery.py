@@ -1,7 +1,7 @@
 """Walking a project under its ignore rules. Symbolic links are reported, never followed."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Final
 
 from synapse.git.layout import find_repository
@@ -13,16 +13,18 @@ NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", ".synapse"})
 
 # Installed or generated, and never source. A `!` pattern in any ignore file overrides these.
 _INSTALLED = IgnoreFile("node_modules/\n__pycache__/")
-_MARKS_OF_INSTALLED = ("pyvenv.cfg", "CACHEDIR.TAG")
+MARKS_OF_INSTALLED: Final = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 # An ignore file, what to cut from the front of a project path, and what to put there instead.
 _Layer = tuple[IgnoreFile, int, str]
 
 
-def walk(root: str, only: Collection[str] = ()) -> Iterator[tuple[str, os.DirEntry[str]]]:
+def walk(
+    root: str, only: Collection[str] = (), entered: Callable[[str], None] = lambda _: None
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """The path and entry of all that is not ignored, but for the folders that could be listed.
 
-    With `only`, just those paths and what is below them.
+    With `only`, just those paths and what is below them. `entered` is told of each folder.
     """
     below = tuple(f"{path}/" for path in only)
     on_the_way = {path[: at + 1] for path in below for at, c in enumerate(path) if c == "/"}
@@ -41,8 +43,9 @@ def walk(root: str, only: Collection[str] = ()) -> Iterator[tuple[str, os.DirEnt
                 raise
             yield folder[:-1], own_entry
             continue
-        if folder and not wanted and not entries.keys().isdisjoint(_MARKS_OF_INSTALLED):
+        if folder and not wanted and not entries.keys().isdisjoint(MARKS_OF_INSTALLED):
             continue
+        entered(folder[:-1])
         for name in IGNORE_FILES:
             if name in entries and entries[name].is_file(follow_symlinks=False):
                 layers = [(_read(entries[name].path), len(folder), ""), *layers]

@@ -1,13 +1,12 @@
 """The inside of a worker process: it answers batches of jobs until its parent goes."""
 
-import faulthandler
 import gc
 import os
 import sys
 
 from msgspec import msgpack
 
-from synapse.model.children import answer_stream, receive, send
+from synapse.model.children import answer_stream, deadline, receive, send
 from synapse.scan.extraction import Extract, extract
 from synapse.scan.resolution import Context, Resolve, Resolver
 
@@ -26,9 +25,9 @@ def serve() -> None:
     while (batch := receive(requests)) is not None:
         for job in decoder.decode(batch):
             if isinstance(job, Extract):
-                faulthandler.dump_traceback_later(job.limits.parse_seconds, exit=True)
+                deadline(job.limits.parse_seconds)
                 answer = msgpack.encode(extract(job))
-                faulthandler.cancel_dump_traceback_later()
+                deadline(0)
             elif isinstance(job, Resolve):
                 assert resolver
                 answer = msgpack.encode(resolver.resolve(job.path))

@@ -35,7 +35,8 @@ def test_links_and_unambiguous_names():
         --- docs/guide.md
         # Guide
         Use `Cart.total()`, `run`, `os.sleep` and `job.py`; see [again][second],
-        [home](../README.md), [away](https://example.com/cart.py), [missing](gone.md), [c](/setup.cfg).
+        [home](../README.md), [away](https://example.com/cart.py),
+        [missing](gone.md), [c](/setup.cfg).
 
         | `shop.cart.run` |
         |---|

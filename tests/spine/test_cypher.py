@@ -32,7 +32,8 @@ def test_what_could_do_more_than_read_is_refused(query):
 
 def test_words_are_judged_as_tokens(project, engine):
     project.save({"a.py": "def delete(): ..."})
-    query = "// CREATE;\nMATCH (s:Symbol) WHERE s.name IN ['delete', 'a; \\'COPY'] RETURN s.id AS `SET`;"
+    query = "// CREATE;\nMATCH (s:Symbol) WHERE s.name IN ['delete', 'a; \\'COPY']"
+    query += " RETURN s.id AS `SET`;"
     answer = project.index.cypher(query)
     assert (answer.columns, answer.rows) == (("SET",), (("a.py:delete:function",),))
 

@@ -18,7 +18,8 @@ PIECES = {
         "from pkg import Pump, make",
         "from pkg.a import Fan as Pump",
         "class Pump:\n    def start(self): ...",
-        "class Fan(Pump):\n    def start(self):\n        '''Spins, \"fast\".'''\n        super().start()",
+        "class Fan(Pump):\n    def start(self):\n        '''Spins, \"fast\".'''"
+        "\n        super().start()",
         "def make() -> Pump: ...",
         "def make(): return Fan()",
         "def run(x): run(make().start()); x.start()",

@@ -8,7 +8,8 @@ import pytest
 from synapse import InvalidInputError, Symbol
 from synapse.scan.discovery import walk
 
-CLEAN = 'def café():\n    """Sert à boire."""\n    return 1\n\n\nclass Bar:\n    def open(self):\n        café()\n'
+CLEAN = 'def café():\n    """Sert à boire."""\n    return 1\n\n\n'
+CLEAN += "class Bar:\n    def open(self):\n        café()\n"
 SAVED = {
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),

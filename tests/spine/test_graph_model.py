@@ -17,7 +17,7 @@ KINDS = ["CALLS", "REFERENCES", "MEMBER_OF"]
 def symbol(rng, number):
     file, name = f"f{number % 5}{TEXTS[number % 5]}.py", f"n{number}{rng.choice(TEXTS)}"
     blank = Symbol(f"{file}:{name}:function", file, name, name, "function", 1, 1, "", "", "", ())
-    return edited(rng, replace(blank, content_hash="0" * 32))
+    return edited(rng, replace(blank, content_hash=rng.randbytes(16).hex()))
 
 
 def edited(rng, old):
