@@ -8,7 +8,7 @@ from typing import Final
 
 from synapse.model.delta import Delta
 from synapse.model.records import Symbol
-from synapse.model.sqlite import open_draft, reclaim
+from synapse.model.sqlite import open_draft, open_published, reclaim
 
 # Raise this when `_row` or the table changes. The index is then derived again from the catalog.
 SEARCH_RULES: Final = 1
@@ -21,12 +21,30 @@ CREATE VIRTUAL TABLE words USING fts5(
 _COLUMNS = "rowid, name, container, path, signature, doc"
 _INSERT = f"INSERT INTO words ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"
 _DELETE = f"INSERT INTO words (words, {_COLUMNS}) VALUES ('delete', ?, ?, ?, ?, ?, ?)"
+_FIND = "SELECT rowid, -bm25(words, 10, 3, 1.5, 1, 2) FROM words WHERE words MATCH ?"
+_MOST_TERMS = 24
 _CASE_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def split(text: str) -> str:
     """`text` with a space wherever the case changes. The tokenizer splits at underscores."""
     return text if text.islower() else _CASE_CHANGE.sub(" ", text)
+
+
+def terms(text: str) -> list[str]:
+    """The words of any text, in lower case. None holds a character that FTS5 would act on."""
+    return re.findall(r"[^\W_]+", split(text).lower())
+
+
+def find(path: str, words: list[str], *, every: bool) -> dict[int, float]:
+    """The numbers of the symbols that have `every` word or any, with how well each fits."""
+    words = list(dict.fromkeys(words))[:_MOST_TERMS]
+    if not words:
+        return {}
+    # A whole word counts twice. One or two letters would be the prefix of too much.
+    options = (f'("{w}" OR "{w}"*)' if every and len(w) > 2 else f'"{w}"' for w in words)
+    with closing(open_published(path)) as db:
+        return dict(db.execute(_FIND, [(" AND " if every else " OR ").join(options)]))
 
 
 def build(path: str, symbols: Iterable[tuple[int, Symbol]]) -> None:

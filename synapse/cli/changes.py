@@ -1,0 +1,95 @@
+"""What a diff did, for a terminal and as Markdown for a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from synapse.cli.output import BOLD, DIM, say
+from synapse.cli.sections import Row, rune_row, section, symbol_row, verb
+from synapse.model.ids import SymbolId
+from synapse.model.questions_changes import Broken, Changes, Renamed
+from synapse.model.terminal import one_line
+
+
+def show_changes(changes: Changes, most: int) -> None:
+    say(_summary(changes), BOLD)
+    for title, rows in _sections(changes):
+        section(title, rows, most)
+    if changes.test_arguments:
+        runners = "|".join(changes.test_arguments)
+        say(f"\n`--format {runners}` prints the tests as arguments.", DIM)
+
+
+def markdown(changes: Changes, most: int) -> str:
+    lines = [f"**{_summary(changes)}**"]
+    for title, rows in _sections(changes):
+        if rows:
+            lines += ["", f"### {title} ({len(rows):,})", ""]
+            lines += ["- " + " ".join(_code(cell) for cell in row if cell) for row in rows[:most]]
+            lines += [f"- and {len(rows) - most:,} more"] * (len(rows) > most)
+    return "\n".join([*lines, ""])
+
+
+def _summary(changes: Changes) -> str:
+    base = changes.commit[:10] if changes.commit else "an empty repository"
+    parts = {
+        "changed": changes.changed,
+        "renamed": changes.renamed,
+        "added": changes.added,
+        "removed": changes.removed,
+        "broken": changes.broken,
+    }
+    counts = ", ".join(f"{len(rows):,} {word}" for word, rows in parts.items() if rows)
+    if not counts:
+        return f"No symbol differs from {base}."
+    tests = f"{len(changes.tests):,} of {changes.test_total:,} tests to run"
+    return f"Against {base}: {counts}; {tests if changes.test_total else 'no tests are indexed'}."
+
+
+def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
+    yield "Broken", [symbol_row(site, _breakage(site), site.line) for site in changes.broken]
+    yield (
+        "Changed",
+        [
+            symbol_row(s, f"was {s.former_signature}" * bool(s.former_signature))
+            for s in changes.changed
+        ],
+    )
+    yield "Renamed or moved", [symbol_row(s, _origin(s)) for s in changes.renamed]
+    yield "Added", [symbol_row(s) for s in changes.added]
+    yield "Removed", [symbol_row(s) for s in changes.removed]
+    tests = sorted(changes.tests, key=lambda test: not test.certain)
+    yield "Tests to run", [symbol_row(test, "possibly" * (not test.certain)) for test in tests]
+    yield "Runes to re-read", [rune_row(rune) for rune in changes.runes]
+    yield (
+        "Usually changed too, but not touched",
+        [
+            symbol_row(s, f"in {s.confidence:.0%} of the commits to {_name(s.partner_of)}")
+            for s in changes.partners
+        ],
+    )
+    yield "Not analysed, or only in part", [(d.path, "", d.message) for d in changes.diagnostics]
+
+
+def _breakage(site: Broken) -> str:
+    fate = f"which is now {site.became}" if site.became else "which is gone"
+    doubt = "; it may now reach a builtin or a dependency" * (not site.certain)
+    return f"{verb(site.edge)} {_name(site.target)}, {fate}{doubt}"
+
+
+def _origin(symbol: Renamed) -> str:
+    former = SymbolId.parse(symbol.former_id)
+    parts = ["was"] + [former.qualified_name] * (former.qualified_name != symbol.qualified_name)
+    parts += [f"in {former.file}"] * (former.file != symbol.file)
+    return " ".join(parts) + ", and edited" * symbol.edited
+
+
+def _name(symbol_id: str) -> str:
+    parts = SymbolId.parse(symbol_id)
+    return parts.file if parts.kind == "module" else parts.qualified_name
+
+
+def _code(text: str) -> str:
+    """In a code span, nothing is markup, a link or a mention."""
+    text = one_line(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

@@ -1,0 +1,64 @@
+"""An impact, for a terminal and as a Mermaid diagram."""
+
+from itertools import pairwise
+
+from synapse.cli.output import BOLD, DIM, GREEN, RED, YELLOW, count, say
+from synapse.cli.sections import rune_row, section, symbol_row, verb
+from synapse.model.ids import SymbolId
+from synapse.model.questions import Impact, ImpactRow
+from synapse.model.terminal import one_line
+
+_COLOURS = {"LOW": GREEN, "MEDIUM": YELLOW, "HIGH": RED, "CRITICAL": RED}
+
+
+def show_impact(impact: Impact, most: int) -> None:
+    say(f"{impact.symbol.id}: {count(sum(impact.reached), 'symbol')} reached", BOLD)
+    say(f"Risk {impact.risk} ({impact.risk_reason})", _COLOURS[impact.risk])
+    if not impact.symbols:
+        say("No edge that could be bound leads any further.", DIM)
+    for depth, total in enumerate(impact.reached, 1):
+        rows = [
+            symbol_row(row, _how(row), row.line) for row in impact.symbols if row.depth == depth
+        ]
+        section(f"Depth {depth}", rows, most, total)
+        if total and not rows:
+            say(f"\nDepth {depth} ({total:,}): all cut; --budget shows them", DIM)
+    sites = [(f"{s.file}:{s.line}", f"{s.name}(…)") for s in impact.unresolved_sites]
+    section("Calls that could not be bound, and may belong here", sites, most, impact.unresolved)
+    section("Flows touched", [symbol_row(s) for s in impact.flows], most, impact.flow_count)
+    section("Tests reached", [symbol_row(s) for s in impact.tests], most, impact.test_count)
+    section("Communities crossed", [(label,) for label in impact.communities], most)
+    section("Runes on the way", [rune_row(rune) for rune in impact.runes], most)
+
+
+def mermaid(impact: Impact) -> str:
+    """Arrows run as edges do, from the user to what it uses."""
+    nodes = {impact.symbol.id: "n0"}
+    arrows: dict[tuple[str, str], str] = {}
+    for row in impact.symbols:
+        way = [nodes.setdefault(i, f"n{len(nodes)}") for i in (*row.via, row.id)]
+        steps = [(b, a) if row.direction == "in" else (a, b) for a, b in pairwise(way)]
+        for step in steps[:-1]:  # through a base method, or a symbol that the budget cut
+            arrows.setdefault(step, "-.->")
+        arrows[steps[-1]] = f"-->|{verb(row.edge)}|"
+    lines = ["flowchart LR"]
+    for symbol_id, node in nodes.items():
+        parts = SymbolId.parse(symbol_id)
+        lines.append(f'  {node}["{_plain(parts.qualified_name)}<br/>{_plain(parts.file)}"]')
+    lines += [f"  {source} {arrow} {target}" for (source, target), arrow in arrows.items()]
+    if impact.truncated:
+        lines.append(f'  cut["and {sum(impact.reached) - len(impact.symbols):,} more"]')
+    return "\n".join([*lines, "  style n0 stroke-width:3px", ""])
+
+
+def _how(row: ImpactRow) -> str:
+    before = SymbolId.parse(row.via[-1]).qualified_name
+    ends = (verb(row.edge), before) if row.direction == "in" else (before, verb(row.edge), "it")
+    if row.direction == "out" and row.edge == "OVERRIDES":
+        ends = "overrides, or is overridden by,", before
+    return " ".join(ends) + " (one of several possible targets)" * (row.confidence < 1)
+
+
+def _plain(text: str) -> str:
+    """As entities, marks mean nothing to Mermaid, nor to the Markdown and HTML inside it."""
+    return "".join(c if c.isalnum() or c in " ./-" else f"#{ord(c)};" for c in one_line(text))

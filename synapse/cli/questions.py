@@ -1,0 +1,175 @@
+"""Commands that say what breaks, what to test, and where things are."""
+
+import os
+import shlex
+from argparse import Namespace
+from itertools import groupby
+
+from synapse.cli.changes import markdown, show_changes
+from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, positive
+from synapse.cli.impact import mermaid, show_impact
+from synapse.cli.output import (
+    BOLD,
+    DIM,
+    count,
+    print_json,
+    print_text,
+    progress_bar,
+    say,
+    symbol_table,
+    warn,
+)
+from synapse.cli.sections import limit, rune_row, say_cut, section, symbol_row, verb
+from synapse.git.layout import find_repository
+from synapse.index import Index
+from synapse.model.errors import SynapseError
+
+_RUNNERS = "pytest", "go", "cargo", "vitest", "jest"
+
+
+@command(
+    argument("text", metavar="TEXT", nargs="*", help="a name, a part of one, or any words"),
+    argument("--kind", action="append", default=[], help="only this kind; may be repeated"),
+    argument("--language", action="append", default=[], help="only this one; may be repeated"),
+    argument("--path", default="", help="only in this file or folder, which may be a glob"),
+    argument(
+        "--tag", action="append", default=[], help="only with this tag, or as not-TAG without"
+    ),
+    argument("--semantic", action="store_true", help="by meaning too; downloads a model once"),
+    argument("--model", metavar="DIR", help="by meaning too, with the model in this folder"),
+    limit(20, "symbols"),
+    JSON,
+    REFRESH,
+    example='synapse search "cart total" --kind method',
+)
+def search(index: Index, args: Namespace) -> None:
+    with progress_bar() as progress:
+        found = index.search(
+            " ".join(args.text),
+            kind=args.kind,
+            language=args.language,
+            path=os.path.abspath(args.path) if os.path.exists(args.path) else args.path,
+            tag=args.tag,
+            limit=args.limit,
+            semantic=args.semantic,
+            model=args.model,
+            progress=progress,
+        )
+    if args.json:
+        print_json(found)
+    elif not found.symbols:
+        say("No symbol matches. Try fewer words, a part of a name, or fewer filters.")
+    else:
+        if found.symbols[0].match == "partial":
+            say("No symbol has all of the words; these have some.", DIM)
+        symbol_table(found.symbols, lambda symbol: (symbol.doc or symbol.signature)[:80])
+        if found.truncated:
+            say("and more; --limit shows them", DIM)
+
+
+@command(
+    SYMBOL,
+    argument("--lines", type=positive, default=80, metavar="N", help="most lines of source (80)"),
+    limit(15, "rows of each list"),
+    JSON,
+    REFRESH,
+    example="synapse show Cart.total",
+)
+def show(index: Index, args: Namespace) -> None:
+    symbol = index.symbol(args.symbol)
+    if not args.no_refresh and find_repository(str(index.root)):
+        try:
+            with progress_bar() as progress:
+                index.heat(symbol.file, limit=1, progress=progress)
+        except SynapseError as error:
+            warn(f"the heat may be out of date: {error}")
+    shown = index.show(symbol.id)
+    if args.json:
+        print_json(shown)
+        return
+    symbol, most, lines = shown.symbol, args.limit, shown.source.split("\n")
+    facts = [f"{symbol.file}:{symbol.start_line}", *symbol.tags]
+    facts += [f"heat {shown.heat:.2f} from {count(shown.edits, 'commit')}"] * bool(shown.heat)
+    say(symbol.id, BOLD)
+    say(", ".join(facts) + "\n", DIM)
+    for number, line in enumerate(lines[: args.lines], symbol.start_line):
+        say(f"{number:>{len(str(symbol.end_line)) + 2}}  {line[:300]}{'…' * (len(line) > 300)}")
+    say_cut(len(lines) - args.lines, "--lines")
+    section("Runes", [rune_row(rune) for rune in shown.runes], most)
+    section("Callers", [symbol_row(c, line=min(c.lines, default=0)) for c in shown.callers], most)
+    section("Callees", [symbol_row(callee) for callee in shown.callees], most)
+    for (direction, edge), rows in groupby(shown.neighbours, lambda n: (n.direction, n.edge)):
+        title = f"It {verb(edge)}" if direction == "out" else f"What {verb(edge)} it"
+        section(title, [symbol_row(row) for row in rows], most)
+    for number, name in (
+        (shown.unresolved_callers, "callers"),
+        (shown.unresolved_callees, "callees"),
+    ):
+        if number:
+            say(f"\n{count(number, 'site')} could not be bound; `synapse {name}` lists them", DIM)
+
+
+@command(
+    SYMBOL,
+    argument("--depth", type=positive, default=2, metavar="N", help="how many edges away (2)"),
+    argument(
+        "--direction",
+        choices=("in", "out", "both"),
+        default="in",
+        help="what depends on it, what it depends on, or both (in)",
+    ),
+    argument("--budget", type=positive, default=500, metavar="N", help="most symbols kept (500)"),
+    argument("--format", choices=("text", "mermaid"), default="text", help="how to print it"),
+    limit(25, "rows of each list"),
+    JSON,
+    REFRESH,
+    example="synapse impact Cart.total --depth 3",
+)
+def impact(index: Index, args: Namespace) -> None:
+    found = index.impact(args.symbol, args.depth, args.direction, args.budget)
+    if args.json:
+        print_json(found)
+    elif args.format == "mermaid":
+        print_text(mermaid(found))
+    else:
+        show_impact(found, args.limit)
+
+
+@command(
+    argument(
+        "revision",
+        metavar="REV",
+        nargs="?",
+        default="HEAD",
+        help="what to compare the work tree with (HEAD); main... is where this branch left main",
+    ),
+    argument(
+        "--format",
+        choices=("text", "markdown", *_RUNNERS),
+        default="text",
+        help="how to print it; a test runner's name prints only the arguments for it",
+    ),
+    argument("--no-partners", action="store_true", help="read no history for co-change partners"),
+    limit(25, "rows of each list"),
+    JSON,
+    REFRESH,
+    example="synapse changes main... --format pytest | xargs -r pytest",
+)
+def changes(index: Index, args: Namespace) -> None:
+    only_tests = args.format in _RUNNERS and not args.json
+    with progress_bar() as progress:
+        partners = not (args.no_partners or only_tests)
+        found = index.changes(args.revision, partners=partners, progress=progress)
+    if args.json:
+        print_json(found)
+    elif only_tests:
+        if unread := sorted({diagnostic.path for diagnostic in found.diagnostics}):
+            warn(f"tests may be missing for {count(len(unread), 'file')}, such as {unread[0]}")
+        if arguments := found.test_arguments.get(args.format):
+            print_text(shlex.join(arguments) + "\n")
+        else:
+            warn(f"no test for {args.format} reaches the changes")
+    elif args.format == "markdown":
+        print_text(markdown(found, args.limit))
+    else:
+        show_changes(found, args.limit)

@@ -1,0 +1,53 @@
+"""The parts that longer answers are made of."""
+
+from collections.abc import Sequence
+
+from synapse.cli.command import Argument, argument, positive
+from synapse.cli.output import BOLD, CYAN, DIM, say, table
+from synapse.model.notes import Rune
+from synapse.model.records import Symbol
+
+Row = tuple[str, ...]
+
+_VERBS = {
+    "DATA_FLOWS": "feeds",
+    "DISPATCH": "may run",
+    "INVOKES_COMMAND": "invokes",
+    "MEMBER_OF": "is in",
+    "REFERENCES": "uses",
+}
+
+
+def limit(default: int, noun: str) -> Argument:
+    text = f"most {noun} shown ({default})"
+    return argument("--limit", type=positive, default=default, metavar="N", help=text)
+
+
+def section(title: str, rows: Sequence[Row], most: int, total: int | None = None) -> None:
+    """A titled table, unless it would be empty. `total` counts rows that were cut before."""
+    if rows:
+        say()
+        say(f"{title} ({total or len(rows):,})", BOLD)
+        table(rows[:most], (CYAN, "", DIM), indent="  ")
+        say_cut(len(rows) - most, "--limit")
+        say_cut((total or 0) - len(rows), "--budget")
+
+
+def say_cut(number: int, flag: str, indent: str = "  ") -> None:
+    if number > 0:
+        say(f"{indent}and {number:,} more; {flag} shows them", DIM)
+
+
+def symbol_row(symbol: Symbol, note: str = "", line: int = 0) -> Row:
+    return f"{symbol.file}:{line or symbol.start_line}", symbol.qualified_name, note
+
+
+def rune_row(rune: Rune) -> Row:
+    place = f"{rune.file}:{rune.line}" if rune.line else rune.symbol
+    text = " ".join(rune.text.split())
+    return place, text if len(text) <= 200 else f"{text[:199]}…", f"{rune.status}, rune {rune.id}"
+
+
+def verb(edge: str | None) -> str:
+    """An edge as what its source does to its target."""
+    return _VERBS.get(edge, edge.lower().replace("_", " ")) if edge else ""

@@ -1,0 +1,164 @@
+"""The uses of what a diff took away.
+
+Today's files are resolved in a world where the declarations that are gone have come back. A site
+that is bound there and not here has lost its target, be the site old or newly written.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from synapse.catalog import selection
+from synapse.catalog.reader import Catalog
+from synapse.model import lookups
+from synapse.model.expressions import Attr
+from synapse.model.facts import Body, EdgeKind, Facts, Link, Resolution
+from synapse.model.ids import SymbolId, file_of, module_id
+from synapse.model.packed import Packed, pack, unpack_declarations, unpack_numbers
+from synapse.model.questions_changes import Broken
+from synapse.model.records import Symbol
+from synapse.scan.resolution import Context
+from synapse.scan.workers import Workers
+from synapse.store.snapshot import Snapshot
+
+
+class Losses(NamedTuple):
+    """`users` are the ids of the symbols that lost a target, even if they found another."""
+
+    broken: list[Broken]
+    users: set[str]
+
+
+def losses(
+    snapshot: Snapshot,
+    workers: Workers,
+    base: Mapping[str, Packed | None],
+    became: Mapping[str, str],
+) -> Losses:
+    revival = _Revival(snapshot, workers, became)
+    for old in filter(None, base.values()):
+        revival.revive(old)
+    if revival.overlay:
+        revival.check_sites()
+        revival.check_imports()
+    broken = revival.broken
+    return Losses([broken[place] for place in sorted(broken)], revival.users)
+
+
+class _Revival:
+    def __init__(self, snapshot: Snapshot, workers: Workers, became: Mapping[str, str]) -> None:
+        self.snapshot, self.catalog = snapshot, snapshot.catalog
+        self.workers, self.became = workers, became
+        self.overlay: dict[str, Packed | None] = {}
+        self.revived: set[lookups.Lookup] = set()
+        self.names: set[str] = set()  # of the revived declarations
+        self.gone: set[str] = set()
+        self.broken: dict[tuple[str, int, str], Broken] = {}
+        self.users: set[str] = set()
+
+    def revive(self, old: Packed) -> None:
+        """Put a file in the overlay as it is, plus what only its old version declares."""
+        path, outline = old.path, self.catalog.outline(old.path)
+        live = {definition.id for definition in outline}
+        lost = [definition for definition in old.outline if definition.id not in live]
+        now, then = self.catalog.declarations(path), unpack_declarations(old.declarations)
+        declared = {(d.scope, d.name) for d in now}
+        missing = [d for d in then if (d.scope, d.name) not in declared]
+        self.gone.update(definition.id for definition in lost)
+        self.names.update(d.name for d in missing)
+        self.revived.update((d.scope, n) for d in missing for n in (d.name, lookups.EVERY_NAME))
+        self.revived.update((lookups.SYMBOLS, definition.name) for definition in lost)
+        if not outline:
+            self.revived.add((lookups.FILES, path))
+            self.overlay[path] = old
+        elif lost or missing:
+            facts = Facts(outline + lost, now + missing, self.catalog.body(path)[1])
+            self.overlay[path] = pack(path, old.language, "", b"", facts)
+
+    def check_sites(self) -> None:
+        asking = selection.files_looking_up(self.catalog, self.revived)
+        for path, then in self.resolve(self.overlay, asking).items():
+            # A target that lives can be lost too, with the import or re-export that led to it.
+            if suspects := [
+                link
+                for link in then.links
+                if link.target in self.gone
+                or SymbolId.parse(link.target).qualified_name.rpartition(".")[2] in self.names
+            ]:
+                self.compare(path, suspects)
+
+    def compare(self, path: str, suspects: list[Link]) -> None:
+        catalog = self.catalog
+        bound = _sites(edge.sites for edge in catalog.edges_of_file(path))
+        unbound = _sites(selection.unbound_sites(catalog, path))
+        lines = unpack_numbers(catalog.part(path, "lines"))
+        symbols = {symbol.id: symbol for symbol in catalog.in_file(path).values()}
+        for link in suspects:
+            loose = [site for site in link.sites if site not in bound]
+            if link.source in symbols and (loose or link.target in self.gone):
+                self.users.add(link.source)
+                # A call that is neither bound nor unbound goes outside the project: to a builtin,
+                # say, or a dependency's method. But so does every use of a file that is gone.
+                sure = link.kind != EdgeKind.CALLS or not catalog.has_file(file_of(link.target))
+                for site in filter(lines.__getitem__, loose):
+                    self.note(symbols[link.source], lines[site], link, sure or site in unbound)
+
+    def check_imports(self) -> None:
+        """To import a name is no site. So each importer is given a body that only uses the names
+        that it imports, and is resolved in both worlds."""
+        catalog = self.catalog
+        modules = catalog.numbers(ids := [module_id(path) for path in self.overlay])
+        edges = catalog.edges_into((modules[i] for i in ids if i in modules), [EdgeKind.IMPORTS])
+        languages = selection.languages_of(catalog)
+        imports: dict[str, list[Attr]] = {}
+        then, now = dict(self.overlay), dict[str, Packed | None]()
+        for module in catalog.numbered(edge.source for edge in edges).values():
+            path, declarations = module.file, catalog.declarations(module.file)
+            values = [d.value for d in declarations if not d.symbol]
+            if names := [v for v in values if type(v) is Attr and v.name in self.names]:
+                sites = [(int(EdgeKind.REFERENCES), 0, slot) for slot in range(len(names))]
+                facts = Facts(
+                    catalog.outline(path), declarations, Body([module.id], [*names], sites)
+                )
+                now[path] = probe = pack(path, languages[path], "", b"", facts)
+                then[path] = replace(then.get(path) or probe, body=probe.body)
+                imports[path] = names
+        before, after = self.resolve(then, list(imports)), self.resolve(now, list(imports))
+        for path, names in imports.items():
+            bound = {site for link in after[path].links for site in link.sites}
+            for link in before[path].links:
+                for site in set(link.sites) - bound:
+                    module = next(iter(catalog.in_file(path).values()))
+                    self.users.add(module.id)
+                    line = _import_line(catalog, path, names[site].name)
+                    self.note(module, line, replace(link, kind=EdgeKind.IMPORTS), True)
+
+    def note(self, user: Symbol, line: int, link: Link, certain: bool) -> None:
+        edge, became = EdgeKind(link.kind).name, self.became.get(link.target)
+        self.broken[user.file, line, link.target] = Broken(
+            **asdict(user), line=line, edge=edge, target=link.target, became=became, certain=certain
+        )
+
+    def resolve(self, overlay: dict[str, Packed | None], paths: list[str]) -> dict[str, Resolution]:
+        try:
+            return dict(self.workers.resolve(Context(self.catalog.path, overlay), paths))
+        except OSError:
+            self.snapshot.path("catalog")  # raises the better error, if a writer took the file
+            raise
+
+
+def _sites(packed: Iterable[bytes]) -> set[int]:
+    return {site for sites in packed for site in unpack_numbers(sites)}
+
+
+def _import_line(catalog: Catalog, path: str, name: str) -> int:
+    """Where a name first occurs from the file's first import on."""
+    lines = unpack_numbers(catalog.part(path, "lines"))
+    edges = [edge for edge in catalog.edges_of_file(path) if edge.kind == EdgeKind.IMPORTS]
+    first = min(filter(None, (lines[site] for site in _sites(e.sites for e in edges))), default=1)
+    word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+    text = catalog.source(path).decode().split("\n")
+    found = [number for number, line in enumerate(text, 1) if word.search(line)]
+    return next((number for number in found if number >= first), found[0] if found else first)

@@ -1,0 +1,38 @@
+"""What queries derive and keep beside a generation. Losing any of it costs only time."""
+
+import os
+import threading
+from contextlib import suppress
+from typing import TypeVar
+
+from blake3 import blake3
+from msgspec import DecodeError, msgpack
+
+T = TypeVar("T")
+_SUM_BYTES = 16
+
+
+def load(folder: str, name: str, shape: type[T]) -> T | None:
+    """`None` if the file is missing, damaged, or of another shape."""
+    path = os.path.join(folder, name)
+    if os.path.islink(path) or not os.path.isfile(path):
+        return None
+    with suppress(OSError, DecodeError, UnicodeError), open(path, "rb") as file:
+        checksum, data = file.read(_SUM_BYTES), file.read()
+        if checksum == blake3(data).digest(_SUM_BYTES):
+            return msgpack.decode(data, type=shape)
+    return None
+
+
+def save(folder: str, name: str, record: object) -> None:
+    """Write it whole or, as in a read-only folder, not at all."""
+    path, data = os.path.join(folder, name), msgpack.encode(record)
+    draft = f"{path}.{os.getpid()}.{threading.get_ident()}"
+    try:
+        with suppress(OSError):
+            with open(draft, "xb") as file:
+                file.writelines((blake3(data).digest(_SUM_BYTES), data))
+            os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)

@@ -1,0 +1,179 @@
+"""Finding symbols by their words: exact names first, then prefixes, then the best of the rest."""
+
+import heapq
+import math
+from collections.abc import Collection, Mapping
+from sqlite3 import Error as SqliteError
+from typing import Final, NamedTuple
+
+from msgspec.structs import asdict
+
+from synapse.catalog import network, selection
+from synapse.catalog.reader import Catalog
+from synapse.languages import ENTRIES
+from synapse.model.errors import InvalidInputError
+from synapse.model.ids import KINDS
+from synapse.model.questions import Match, Matches, MatchKind
+from synapse.model.records import Symbol
+from synapse.queries import walk
+from synapse.queries.lookup import project_path, storable
+from synapse.queries.tags import Overrides, holders, retagged
+from synapse.search import words
+from synapse.store.snapshot import Snapshot
+
+_TIERS: Final[tuple[MatchKind, ...]] = ("exact", "prefix", "name", "words", "partial")
+_EXACT, _PREFIX, _NAME, _WORDS, _PARTIAL = range(5)
+_LONGEST_TEXT = 1000
+_CANDIDATES = 150  # ranked with care, beyond those that are asked for
+_FUSION = 20  # reciprocal rank fusion: the greater, the less the very first ranks count
+_COMMON = frozenset(
+    {"a", "an", "and", "are", "do", "does", "for", "how", "in", "is", "it", "of", "on", "or"}
+    | {"that", "the", "to", "we", "what", "where", "which", "with"}
+)
+
+
+class Filters(NamedTuple):
+    """A symbol must have one of `kinds`, one of `languages`, and all of `tags`."""
+
+    kinds: Collection[str] = ()
+    languages: Collection[str] = ()
+    path: str = ""
+    tags: Collection[str] = ()
+
+
+class _Hit(NamedTuple):
+    number: int
+    symbol: Symbol
+    match: MatchKind
+
+
+def search(
+    snapshot: Snapshot,
+    text: str,
+    filters: Filters,
+    limit: int,
+    overrides: Overrides,
+    similar: Mapping[int, float],
+) -> Matches:
+    """`similar` has the symbols that are near in meaning, if those were asked for."""
+    catalog, text = snapshot.catalog, query_text(text)
+    allowed = _allowed(snapshot, filters, overrides)
+    if text:
+        hits = _by_words(snapshot, text, allowed, limit)
+    else:
+        listed = _best(catalog, dict.fromkeys(allowed or (), 0.0), limit + 1)
+        hits = [_Hit(n, symbol, "filter") for n, symbol in catalog.numbered(listed).items()]
+        hits.sort(key=lambda hit: hit.symbol.id)
+    if similar:
+        near = {n: cosine for n, cosine in similar.items() if allowed is None or n in allowed}
+        hits = _fused(catalog, hits, _best(catalog, near, limit + _CANDIDATES))
+    rows = (Match(**asdict(retagged(h.symbol, overrides)), match=h.match) for h in hits[:limit])
+    return Matches(tuple(rows), len(hits) > limit)
+
+
+def query_text(text: str) -> str:
+    return storable(text[:_LONGEST_TEXT]).replace("\0", " ").strip()
+
+
+def check(filters: Filters, limit: int) -> None:
+    if limit < 1:
+        raise InvalidInputError(f"the limit must be at least 1, not {limit}")
+    for noun, given, known in (
+        ("kind", filters.kinds, KINDS),
+        ("language", filters.languages, ENTRIES.keys()),
+    ):
+        if unknown := sorted(set(given) - known):
+            raise InvalidInputError(
+                f"{unknown[0]!r} is no {noun}; the {noun}s are {', '.join(sorted(known))}"
+            )
+
+
+def _allowed(snapshot: Snapshot, filters: Filters, overrides: Overrides) -> set[int] | None:
+    sets = [holders(snapshot, storable(tag), overrides) for tag in filters.tags]
+    if filters.kinds or filters.languages or filters.path:
+        path = project_path(snapshot.root, filters.path[:_LONGEST_TEXT])
+        languages = [*filters.languages, *["tsx"] * ("typescript" in filters.languages)]
+        sets.append(selection.in_scope(snapshot.catalog, filters.kinds, languages, path))
+    return set.intersection(*sets) if sets else None
+
+
+def _by_words(snapshot: Snapshot, text: str, allowed: set[int] | None, limit: int) -> list[_Hit]:
+    catalog, terms, squashed = snapshot.catalog, words.terms(text), _squashed(text)
+
+    def find(wanted: list[str], *, every: bool) -> dict[int, float]:
+        try:
+            found = words.find(snapshot.path("search"), wanted, every=every)
+        except SqliteError:
+            snapshot.path("search")  # raises the better error, if a writer took the file meanwhile
+            raise
+        return found if allowed is None else {n: found[n] for n in found.keys() & allowed}
+
+    whole = find(terms, every=True)
+    names = selection.names_holding(catalog, squashed) if squashed else {}
+    names = names if allowed is None else {n: names[n] for n in names.keys() & allowed}
+    scores = dict.fromkeys(names, 1.0) | whole
+    if len(scores) <= limit and len(terms) > 1:
+        scores = find([t for t in terms if t not in _COMMON] or terms, every=False) | scores
+    leading = {n: -len(name) for n, name in names.items() if _squashed(name).startswith(squashed)}
+    most = limit + _CANDIDATES
+    complete = {n: scores[n] for n in whole.keys() | names.keys()}
+    chosen = {n for each in (leading, complete, scores) for n in _best(catalog, each, most)}
+    used = network.in_degrees(catalog, chosen, walk.USES)
+
+    ranked = []
+    for number, symbol in catalog.numbered(chosen).items():
+        tier = _tier(symbol, text, squashed, terms) if number in complete else _PARTIAL
+        weight = (1 + math.log1p(used.get(number, 0)) / 10) * _prominence(symbol)
+        if tier <= _PREFIX:
+            score = weight * (1 + symbol.name.startswith(text)) / math.sqrt(len(symbol.name))
+        else:
+            score = weight * scores[number]
+        ranked.append((tier, -round(score, 9), symbol.id, _Hit(number, symbol, _TIERS[tier])))
+    return [row[-1] for row in sorted(ranked)]
+
+
+def _tier(symbol: Symbol, text: str, squashed: str, terms: list[str]) -> int:
+    is_module = symbol.kind == "module"
+    own = symbol.file.rpartition("/")[2].rpartition(".")[0] if is_module else symbol.name
+    name, dotted = _squashed(own), text.replace("::", ".")
+    if squashed == name or text == symbol.id or (is_module and text == symbol.file):
+        return _EXACT
+    if f".{symbol.qualified_name.lower()}".endswith(f".{dotted.lower()}"):
+        return _EXACT
+    if squashed and name.startswith(squashed):
+        return _PREFIX
+    parts = words.terms(own)
+    in_name = terms and all(any(part.startswith(term) for part in parts) for term in terms)
+    return _NAME if in_name else _WORDS
+
+
+def _prominence(symbol: Symbol) -> float:
+    if "test" in symbol.tags or "deprecated" in symbol.tags:
+        return 0.6
+    return 0.8 if symbol.kind in ("module", "variable", "key") else 1.0
+
+
+def _squashed(name: str) -> str:
+    """Alike for `send_file`, `sendFile` and `send file`."""
+    return "".join(name.lower().replace("_", "").split())
+
+
+def _best(catalog: Catalog, scores: Mapping[int, float], most: int) -> list[int]:
+    """The highest first. Ties go by id: numbers depend on the order in which edits were indexed."""
+    if not scores:
+        return []
+    least = heapq.nlargest(most, scores.values())[-1]
+    ids = catalog.ids(number for number, score in scores.items() if score >= least)
+    return sorted(ids, key=lambda number: (-scores[number], ids[number]))[:most]
+
+
+def _fused(catalog: Catalog, hits: list[_Hit], near: list[int]) -> list[_Hit]:
+    """Exact and prefix matches stay first. A match of only some words counts half."""
+    scores = {number: 1 / (_FUSION + rank) for rank, number in enumerate(near)}
+    for rank, hit in enumerate(hits):
+        share = 0.5 if hit.match == "partial" else 1
+        scores[hit.number] = scores.get(hit.number, 0) + share / (_FUSION + rank)
+    first = [hit for hit in hits if hit.match in ("exact", "prefix")]
+    others = catalog.numbered(set(near) - {hit.number for hit in hits})
+    rest = hits[len(first) :] + [_Hit(n, symbol, "meaning") for n, symbol in others.items()]
+    return first + sorted(rest, key=lambda hit: (-scores[hit.number], hit.symbol.id))

@@ -1,0 +1,157 @@
+"""The shape of a project: its communities, its flows, and paths through it."""
+
+from collections import defaultdict
+from itertools import islice
+from typing import TYPE_CHECKING, get_args
+
+from msgspec.structs import asdict
+
+from synapse.catalog import network
+from synapse.model.errors import InvalidInputError
+from synapse.model.facts import EdgeKind
+from synapse.model.questions_structure import (
+    Chain,
+    Communities,
+    Community,
+    Flow,
+    FlowKind,
+    Flows,
+    FlowStep,
+    Link,
+)
+from synapse.model.records import Symbol
+from synapse.queries import walk
+from synapse.queries.lookup import Found
+from synapse.queries.partition import partition
+from synapse.queries.walk import Visit
+from synapse.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
+_HUBS = 3
+_FLOW_KINDS = get_args(FlowKind)
+
+
+def communities(snapshot: Snapshot) -> Communities:
+    catalog, groups = snapshot.catalog, partition(snapshot)
+    symbols = dict(catalog.symbols())
+    used = network.in_degrees(catalog, symbols, walk.USES)
+    members: dict[int, list[Symbol]] = defaultdict(list)
+    for number in sorted(symbols, key=lambda n: (-used.get(n, 0), symbols[n].id)):
+        symbol = symbols[number]
+        members[groups.of(symbol.file, symbol.qualified_name)].append(symbol)
+    found = [
+        Community(
+            group,
+            groups.labels[group],
+            len(inside),
+            tuple(inside[:_HUBS]),
+            tuple(sorted({symbol.file for symbol in inside})),
+            tuple(sorted(symbol.id for symbol in inside)),
+        )
+        for group, inside in members.items()
+    ]
+    return Communities(tuple(sorted(found, key=lambda each: (-each.size, each.id))))
+
+
+def flows(
+    snapshot: Snapshot, through: Found | None, kind: str | None, depth: int, limit: int, steps: int
+) -> Flows:
+    if min(depth, limit, steps) < 1:
+        raise InvalidInputError("the depth, the limit and the steps must be at least 1")
+    if kind is not None and kind not in _FLOW_KINDS:
+        raise InvalidInputError(f"{kind!r} is no kind of flow; they are {', '.join(_FLOW_KINDS)}")
+    numbers = walk.tagged(snapshot, "entry") | walk.tagged(snapshot, "test")
+    if through:
+        numbers &= walk.dependants(snapshot, walk.starts_of(snapshot, through))
+    entries = [Found(*item) for item in snapshot.catalog.numbered(numbers).items()]
+    entries = [entry for entry in entries if kind in (None, _flow_kind(entry.symbol))]
+    entries.sort(
+        key=lambda e: (
+            _FLOW_KINDS.index(_flow_kind(e.symbol)),
+            (e.symbol.file, e.symbol.start_line, e.symbol.id),
+        )
+    )
+    found = tuple(_flow(snapshot, entry, min(depth, 10**6), steps) for entry in entries[:limit])
+    return Flows(found, len(entries), len(found) < len(entries))
+
+
+def path(snapshot: Snapshot, start: Found, end: Found) -> Chain:
+    """Uses are preferred to looser edges, and the way asked for to its reverse."""
+    for kinds in walk.USES, (*walk.DEPENDENCIES, EdgeKind.IMPORTS):
+        for first, last in (start, end), (end, start):
+            if links := _path(snapshot, first, last, list(kinds)):
+                return Chain(links, reversed=first is not start)
+    return Chain((), reversed=False)
+
+
+def to_networkx(snapshot: Snapshot) -> "MultiDiGraph[str]":
+    from networkx import MultiDiGraph
+
+    graph: MultiDiGraph[str] = MultiDiGraph()
+    for symbol in sorted((symbol for _, symbol in snapshot.catalog.symbols()), key=lambda s: s.id):
+        fields = asdict(symbol) | {"tags": " ".join(symbol.tags)}  # file formats hold no tuples
+        graph.add_node(fields.pop("id"), **fields)
+    for edge in sorted(snapshot.catalog.edges()):
+        graph.add_edge(
+            edge.source, edge.target, edge.kind, kind=edge.kind, confidence=edge.confidence
+        )
+    return graph
+
+
+def _flow_kind(entry: Symbol) -> FlowKind:
+    if "test" in entry.tags:
+        return "test"
+    if entry.kind == "route":
+        return "route"
+    return "main" if entry.kind == "module" or entry.name.lower() == "main" else "command"
+
+
+def _flow(snapshot: Snapshot, entry: Found, depth: int, most: int) -> Flow:
+    levels = islice(walk.levels(snapshot, [entry.number], walk.CONTROL, inward=False), depth)
+    visits = [visit for level in levels for visit in level]
+    kept = visits[:most]
+    symbols = snapshot.catalog.numbered(visit.number for visit in kept)
+    lines = walk.use_lines(snapshot.catalog, kept)
+    children: dict[int, list[tuple[int, FlowStep]]] = defaultdict(list)
+    for visit in sorted(kept, key=lambda v: (lines.get(v.number, 0), v.node.id), reverse=True):
+        assert visit.previous and visit.edge
+        step = FlowStep(
+            **asdict(symbols[visit.number]),
+            depth=visit.depth,
+            parent=visit.previous.node.id,
+            edge=EdgeKind(visit.edge.kind).name,
+        )
+        children[visit.previous.number].append((visit.number, step))
+    steps, pending = [], children[entry.number]
+    while pending:
+        number, step = pending.pop()
+        steps.append(step)
+        pending += children[number]
+    return Flow(entry.symbol, _flow_kind(entry.symbol), len(visits), tuple(steps))
+
+
+def _path(snapshot: Snapshot, start: Found, end: Found, kinds: list[int]) -> tuple[Link, ...]:
+    """Sought from the end, so that calls of base methods and constructions lead on."""
+    if start.number == end.number:
+        return (Link(**asdict(start.symbol), edge=None, line=start.symbol.start_line),)
+    ends = set(walk.starts_of(snapshot, end))
+    goals = set(walk.starts_of(snapshot, start))
+    ends, goals = (ends - goals, goals) if len(goals) < len(ends) else (ends, goals - ends)
+    levels = walk.levels(snapshot, ends, kinds, inward=True)
+    visit = next((v for level in levels for v in level if v.number in goals), None)
+    way: list[Visit] = []
+    while visit:
+        way.append(visit)
+        visit = visit.previous
+    symbols = snapshot.catalog.numbered(n for v in way for n in (v.number, v.stand_in))
+    lines = walk.use_lines(snapshot.catalog, way)
+    links = []
+    for visit in way:
+        symbol, edge = symbols[visit.number], visit.edge and EdgeKind(visit.edge.kind).name
+        line = lines.get(visit.number, symbol.start_line)
+        links.append(Link(**asdict(symbol), edge=edge, line=line))
+        if between := symbols.get(visit.stand_in):
+            links.append(Link(**asdict(between), edge="DISPATCH", line=between.start_line))
+    return tuple(links)

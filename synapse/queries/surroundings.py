@@ -1,0 +1,63 @@
+"""A symbol with what is around it: for `show`, and for recalling runes."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from msgspec.structs import asdict
+
+from synapse.model.facts import EdgeKind
+from synapse.model.ids import module_id
+from synapse.model.questions import Neighbour, Shown
+from synapse.queries import calls, walk
+from synapse.queries.lookup import Found
+from synapse.store.snapshot import Snapshot
+
+
+def show(snapshot: Snapshot, found: Found) -> Shown:
+    """All but what `memory.db` knows."""
+    catalog, symbol = snapshot.catalog, found.symbol
+    kinds = [kind for kind in EdgeKind if kind != EdgeKind.CALLS]
+    inward = {(e.kind, e.source) for e in catalog.edges_into([found.number], kinds)}
+    outward = {(e.kind, e.target) for e in catalog.edges_out_of([found.number], kinds)}
+    others = catalog.numbered(number for _, number in inward | outward)
+    neighbours = [
+        *(Neighbour(**asdict(others[n]), edge=EdgeKind(k).name, direction="in") for k, n in inward),
+        *(
+            Neighbour(**asdict(others[n]), edge=EdgeKind(k).name, direction="out")
+            for k, n in outward
+        ),
+    ]
+    neighbours.sort(key=lambda n: (n.direction != "out", n.edge, n.file, n.start_line, n.id))
+    lines = catalog.source(symbol.file).split(b"\n")[symbol.start_line - 1 : symbol.end_line]
+    callers, callees = calls.callers(snapshot, found), calls.callees(snapshot, found)
+    return Shown(
+        symbol,
+        b"\n".join(lines).decode(),
+        callers.symbols,
+        callees.symbols,
+        tuple(neighbours),
+        callers.unresolved,
+        callees.unresolved,
+    )
+
+
+def distances(snapshot: Snapshot, ids: Iterable[str], depth: int) -> dict[str, int]:
+    """The live ones of `ids` at 0, and the ids of what uses them, what they use, what they hold
+    and what holds them. The callees of a caller are no neighbours."""
+    catalog, wanted = snapshot.catalog, set(ids)
+    starts = {i: number for i, number in catalog.numbers(wanted).items() if i in wanted}
+    found = dict.fromkeys(starts, 0)
+    if depth:
+        for symbol in catalog.numbered(starts.values()).values():
+            found.setdefault(module_id(symbol.file), 1)
+            if symbol.kind == "module":
+                found = {s.id: 1 for s in catalog.in_file(symbol.file).values()} | found
+    uses = [*walk.USES, EdgeKind.OVERRIDES, EdgeKind.LINKS_TO]
+    for kinds in uses, [EdgeKind.MEMBER_OF]:
+        for inward in True, False:
+            for level in islice(
+                walk.levels(snapshot, starts.values(), kinds, inward=inward), depth
+            ):
+                for visit in level:
+                    found[visit.node.id] = min(visit.depth, found.get(visit.node.id, depth))
+    return found

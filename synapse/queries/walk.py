@@ -1,0 +1,160 @@
+"""Breadth-first search over the edges, with a few batched reads for each level."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Final, NamedTuple
+
+from synapse.catalog import network
+from synapse.catalog.network import Node
+from synapse.catalog.reader import Catalog, StoredEdge
+from synapse.model.facts import EdgeKind
+from synapse.model.packed import unpack_numbers
+from synapse.queries.dispatch import dispatch
+from synapse.queries.lookup import Found
+from synapse.store.snapshot import Snapshot
+
+# How surely a change at one end of an edge matters at the other.
+WEIGHTS: Final[dict[int, float]] = {
+    EdgeKind.CALLS: 1.0,
+    EdgeKind.ROUTES_TO: 1.0,
+    EdgeKind.INVOKES_COMMAND: 1.0,
+    EdgeKind.OVERRIDES: 0.9,
+    EdgeKind.EXTENDS: 0.9,
+    EdgeKind.IMPLEMENTS: 0.9,
+    EdgeKind.REFERENCES: 0.7,
+    EdgeKind.IMPORTS: 0.5,
+    EdgeKind.MEMBER_OF: 0.5,
+    EdgeKind.DATA_FLOWS: 0.4,
+    EdgeKind.LINKS_TO: 0.3,
+}
+# The edges along which control passes, or may: a reference can be a callback.
+CONTROL: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.ROUTES_TO, EdgeKind.INVOKES_COMMAND)
+USES: Final = (*CONTROL, EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
+DEPENDENCIES: Final = (*USES, EdgeKind.OVERRIDES, EdgeKind.DATA_FLOWS, EdgeKind.LINKS_TO)
+_DISPATCHED = 0.8
+
+
+class Visit(NamedTuple):
+    """How a symbol was best reached. A start has no `edge`; one that was reached by way of a base
+    method or a constructed type has that as its `stand_in`."""
+
+    number: int
+    node: Node
+    depth: int = 0
+    previous: "Visit | None" = None
+    edge: StoredEdge | None = None
+    stand_in: int = 0
+    relevance: float = 1.0
+    confidence: float = 1.0
+
+
+class _Step(NamedTuple):
+    start: int
+    end: int
+    edge: StoredEdge
+    stand_in: int = 0
+
+
+def starts_of(snapshot: Snapshot, found: Found) -> list[int]:
+    """The symbol itself, or for a module all that its file defines."""
+    if found.symbol.kind == "module":
+        return list(snapshot.catalog.in_file(found.symbol.file))
+    return [found.number]
+
+
+def levels(
+    snapshot: Snapshot, starts: Iterable[int], kinds: Collection[int], *, inward: bool
+) -> Iterator[list[Visit]]:
+    """The symbols at depth 1, 2 and so on: the most relevant first, then by id."""
+    catalog = snapshot.catalog
+    frontier = {n: Visit(n, node) for n, node in network.nodes(catalog, starts).items()}
+    seen = set(frontier)
+    while True:
+        best: dict[int, tuple[tuple[float, str, int, int], _Step]] = {}
+        for step in (_inward if inward else _outward)(snapshot, frontier, kinds):
+            if step.end not in seen:
+                before, edge = frontier[step.start], step.edge
+                weight = (
+                    WEIGHTS[edge.kind] * edge.confidence * (_DISPATCHED if step.stand_in else 1)
+                )
+                sites = unpack_numbers(edge.sites)
+                rank = -before.relevance * weight, before.node.id, edge.kind, min(sites, default=0)
+                if step.end not in best or rank < best[step.end][0]:
+                    best[step.end] = rank, step
+        if not best:
+            return
+        level = []
+        for number, node in network.nodes(catalog, best).items():
+            rank, (start, _, edge, stand_in) = best[number]
+            before = frontier[start]
+            sure = before.confidence * edge.confidence
+            level.append(
+                Visit(number, node, before.depth + 1, before, edge, stand_in, -rank[0], sure)
+            )
+        level.sort(key=lambda visit: (-visit.relevance, visit.node.id))
+        seen.update(best)
+        frontier = {visit.number: visit for visit in level}
+        yield level
+
+
+def dependants(snapshot: Snapshot, starts: Iterable[int], known: Collection[int] = ()) -> set[int]:
+    """`starts` and all that uses them at any depth, without going through what is `known`."""
+    catalog, table = snapshot.catalog, dispatch(snapshot)
+    found = frontier = set(starts)
+    asked: set[int] = set()
+    while frontier:
+        stand_ins = {s for n in table.stand_ins.keys() & frontier for s in table.stand_ins[n]}
+        indirect = catalog.edges_into(stand_ins - asked - found, CONTROL)
+        asked |= stand_ins
+        users = network.sources(catalog, frontier, USES)
+        users.update(edge.source for edge in indirect if not table.is_static(edge))
+        frontier = {number for number in users - found if number not in known}
+        found |= frontier
+    return found
+
+
+def tagged(snapshot: Snapshot, tag: str) -> set[int]:
+    return snapshot.cached(("tagged", tag), lambda: network.tagged(snapshot.catalog, tag))
+
+
+def use_lines(catalog: Catalog, visits: Iterable[Visit]) -> dict[int, int]:
+    """The first line of the edge that reached each of `visits`, where it has one."""
+    edges = {visit.number: visit.edge for visit in visits if visit.edge and visit.edge.sites}
+    lines = network.site_lines(catalog, {edge.file for edge in edges.values()})
+    return {
+        number: min(written)
+        for number, edge in edges.items()
+        if (written := [n for site in unpack_numbers(edge.sites) if (n := lines[edge.file][site])])
+    }
+
+
+def _inward(snapshot: Snapshot, frontier: dict[int, Visit], kinds: Collection[int]) -> list[_Step]:
+    table = dispatch(snapshot)
+    behind: dict[int, list[int]] = {}
+    for number in table.stand_ins.keys() & frontier:
+        for stand_in in table.stand_ins[number]:
+            behind.setdefault(stand_in, []).append(number)
+    steps = []
+    for edge in snapshot.catalog.edges_into(frontier.keys() | behind.keys(), kinds):
+        if edge.target in frontier:
+            steps.append(_Step(edge.target, edge.source, edge))
+        elif edge.kind in CONTROL and not table.is_static(edge):
+            steps += [
+                _Step(method, edge.source, edge, edge.target)
+                for method in behind[edge.target]
+                # To name a type, as an annotation does, is not to construct it.
+                if edge.kind != EdgeKind.REFERENCES or method not in table.constructors
+            ]
+    return steps
+
+
+def _outward(snapshot: Snapshot, frontier: dict[int, Visit], kinds: Collection[int]) -> list[_Step]:
+    """A called method leads on to its overrides, and a constructed type to its constructor."""
+    table = dispatch(snapshot)
+    steps = [_Step(e.source, e.target, e) for e in snapshot.catalog.edges_out_of(frontier, kinds)]
+    for number in table.runs.keys() & frontier:
+        edge = frontier[number].edge
+        if edge and edge.kind == EdgeKind.CALLS and not table.is_static(edge):
+            for method in table.runs[number]:
+                kind = EdgeKind.CALLS if method in table.constructors else EdgeKind.OVERRIDES
+                steps.append(_Step(number, method, StoredEdge(kind, number, method, 0, 1.0, b"")))
+    return steps
