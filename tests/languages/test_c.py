@@ -311,3 +311,23 @@ def test_any_soup_of_tokens_is_read(path):
         text = " ".join(chance.choices(tokens, k=40))
         graph = derive({path: text})
         assert all(d.start <= d.end <= len(text.encode()) for d in graph.symbols.values())
+
+
+def test_a_call_stays_in_its_own_branch():
+    graph = derive("""
+        --- a.c
+        #ifndef _WIN32
+        static void nap(void) {}
+        #else
+        static void nap(void) {}
+        #endif
+        #if defined(_WIN32)
+        void windows(void) { nap(); }
+        #elif POSIX
+        void posix(void) { nap(); }
+        #endif
+    """)
+    assert graph.pairs() == {
+        ("a.c:posix:function", "a.c:nap:function"),
+        ("a.c:windows:function", "a.c:nap:function:1"),
+    }

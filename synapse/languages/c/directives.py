@@ -19,6 +19,9 @@ _LITERAL = re.compile(
 _DIRECTIVE = re.compile(rb"\n[ \t\f]*+(#)[ \t]*+(\w*+)((?:[^\n\\]++|\\\n?)*+)")
 _INCLUDED = re.compile(rb'[ \t]*(<[^>\n]+|"[^"\n]+)')
 _DEFINED = re.compile(rb"[\s\\]*([\w$\x80-\xff]+)(\([^)]*\))?")
+_GUARD = re.compile(rb"#\s*if(?:ndef|\s*!\s*defined)[\s(]+(\w++)[\s)]*#\s*define\s+\1\b")
+_NOISE = re.compile(rb"\bdefined\s*\(\s*(\w+)\s*\)|\bdefined\b|[\s\\]+")
+_MOST_CONDITIONS = 16
 _CONTINUES = re.compile(rb"\s*(?:else\b|catch\b|[{:,])")
 _LAST_MACRO = re.compile(rb"(?:\A|[;}])\s*[A-Z_][A-Z0-9_]+\s*\([^;{}]*\)\Z")
 
@@ -26,8 +29,8 @@ _LAST_MACRO = re.compile(rb"(?:\A|[;}])\s*[A-Z_][A-Z0-9_]+\s*\([^;{}]*\)\Z")
 class Aside(NamedTuple):
     """Text that the grammar does not get to see.
 
-    `kind` is `define`, `undef`, `include`, or `use` for a macro that was erased. `name` starts at
-    `at`, and the code that is left to read at `rest`.
+    `kind` is `define`, `undef`, `include`, `use` for a macro that was erased, or `branch` where
+    other `conditions` start to hold. `name` starts at `at`, and a macro's body at `rest`.
     """
 
     start: int
@@ -36,7 +39,7 @@ class Aside(NamedTuple):
     name: str = ""
     at: int = 0
     rest: int = 0
-    conditional: bool = False
+    conditions: tuple[str, ...] = ()
 
 
 class Preprocessed(NamedTuple):
@@ -58,24 +61,26 @@ def preprocess(source: bytes) -> Preprocessed:
         word, argument = match[2], match[3].strip()
         erase(code, start, end)
         if word in (b"if", b"ifdef", b"ifndef"):
-            stack.append(_Conditional(dead=argument == b"0", start=end))
-            if word == b"ifndef" and len(stack) == 1:
-                stack[0].guard = argument
+            stack.append(_Conditional(argument == b"0", end, [_condition(word, argument)]))
+            stack[-1].is_guard = bool(_GUARD.match(plain, start))
+            asides.append(_branch(stack, start))
         elif word.startswith(b"el") and stack:
             stack[-1].turn(code, start, end, dead=argument == b"0")
+            stack[-1].conditions.append(_condition(word, argument))
+            asides.append(_branch(stack, start))
         elif word == b"endif" and stack:
             stack[-1].turn(code, start, end, dead=False)
             stack.pop().settle(code)
+            asides.append(_branch(stack, start))
         elif any(conditional.dead for conditional in stack):
             continue
         elif word in (b"include", b"include_next", b"import"):
             if spec := _INCLUDED.match(source, rest):
                 asides.append(Aside(start, end, "include", _text(spec[1]), spec.start(1) + 1))
         elif word in (b"define", b"undef") and (name := _DEFINED.match(plain, rest, end)):
-            conditional = any(not each.guard for each in stack)
             end = start + len(plain[start:end].rstrip())
             where = name.start(1), name.end()
-            asides.append(Aside(start, end, word.decode(), _text(name[1]), *where, conditional))
+            asides.append(Aside(start, end, word.decode(), _text(name[1]), *where))
     return Preprocessed(plain, code, asides)
 
 
@@ -83,11 +88,16 @@ def erase(code: bytearray, start: int, end: int) -> None:
     code[start:end] = b" " * (end - start)
 
 
+def negated(condition: str) -> str:
+    return condition[1:] if condition.startswith("!") else f"!{condition}"
+
+
 @dataclass
 class _Conditional:
     dead: bool  # whether the open branch is an `#if 0`
     start: int  # of the open branch
-    guard: bytes = b""
+    conditions: list[str]  # of each branch so far; "" for `#else`
+    is_guard: bool = False
     branches: list[tuple[int, int]] = field(default_factory=list)
 
     def turn(self, code: bytearray, start: int, end: int, *, dead: bool) -> None:
@@ -95,7 +105,7 @@ class _Conditional:
             erase(code, self.start, start)
         else:
             self.branches.append((self.start, start))
-        self.dead, self.start, self.guard = dead, end, b""
+        self.dead, self.start, self.is_guard = dead, end, False
 
     def settle(self, code: bytearray) -> None:
         if len(self.branches) < 2:
@@ -109,6 +119,23 @@ class _Conditional:
             dropped = [span for span, _ in texts[1:]]
         for span in dropped:
             erase(code, *span)
+
+
+def _branch(stack: list[_Conditional], start: int) -> Aside:
+    conditions: list[str] = []
+    for conditional in stack[:_MOST_CONDITIONS]:
+        if not conditional.is_guard:
+            *failed, held = conditional.conditions[-_MOST_CONDITIONS:]
+            conditions += filter(None, [*map(negated, filter(None, failed)), held])
+    return Aside(start, start, "branch", conditions=tuple(conditions))
+
+
+def _condition(word: bytes, argument: bytes) -> str:
+    """`#ifndef A` and `#if !defined(A)` come to the same text."""
+    text = _text(_NOISE.sub(rb"\1", argument))
+    if word.endswith(b"ndef"):
+        return f"!{text}"
+    return text if text.removeprefix("!").isidentifier() or not text else f"({text})"
 
 
 def _is_balanced(text: bytearray) -> bool:

@@ -55,7 +55,7 @@ class Functions(Variables):
         template, base = self.template, None
         words = self._specifiers(node, declarators[0] if declarators else None)
         if written and (not declarators or written.child_by_field_name("body")):
-            base = self.type_of(written)
+            template, base = None, self.type_of(written)
         for declarator in declarators:
             self.template = template
             if name := _name_in(declarator):

@@ -76,6 +76,11 @@ def closeness(one: str, other: str) -> int:
     return shared
 
 
+def notes(world: World, path: str, what: str) -> list[tuple[str, ...]]:
+    values = (declaration.value for declaration in world.declared(c.FILE + path, what))
+    return [value.words for value in values if type(value) is Special]
+
+
 def _gather(world: World, path: str) -> View:
     view, order = View({path}), [path]
     for file in order:
@@ -84,13 +89,13 @@ def _gather(world: World, path: str) -> View:
                 view.files.add(header)
                 order.append(header)
     for file in order:
-        view.namespaces.update((name, name) for (name,) in _notes(world, file, c.OPENS))
+        view.namespaces.update((name, name) for (name,) in notes(world, file, c.OPENS))
     for file in reversed(order):
         for _ in range(2):  # either kind may build on the other
-            for around, written, name in _notes(world, file, c.RENAMES):
+            for around, written, name in notes(world, file, c.RENAMES):
                 if found := view.find(around, written):
                     view.namespaces[f"{around}::{name}"] = found
-            for around, written in _notes(world, file, c.USES):
+            for around, written in notes(world, file, c.USES):
                 if (found := view.find(around, written)) and found not in view.reach(around):
                     view.uses.setdefault(around, []).append(found)
     return view
@@ -98,12 +103,7 @@ def _gather(world: World, path: str) -> View:
 
 def _headers(world: World, path: str) -> list[str]:
     def compute() -> list[str]:
-        specs = _notes(world, path, c.INCLUDE)
+        specs = notes(world, path, c.INCLUDE)
         return [header for (spec,) in specs for header in included(world, path, spec)]
 
     return world.remember(("c:headers", path), compute)
-
-
-def _notes(world: World, path: str, what: str) -> list[tuple[str, ...]]:
-    values = (declaration.value for declaration in world.declared(c.FILE + path, what))
-    return [value.words for value in values if type(value) is Special]

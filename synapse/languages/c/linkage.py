@@ -7,11 +7,23 @@ from typing import cast
 from msgspec.structs import replace
 
 from synapse.languages.c import vocabulary as c
-from synapse.languages.c.includes import View, closeness, view_of
+from synapse.languages.c.directives import negated
+from synapse.languages.c.includes import View, closeness, notes, view_of
 from synapse.languages.c.vocabulary import Entry
 from synapse.model.expressions import Function, Scope
+from synapse.model.ids import file_of
 from synapse.model.language import World
-from synapse.model.values import Class, Closure, Env, Named, Value, options, several
+from synapse.model.values import (
+    Class,
+    Closure,
+    Env,
+    Named,
+    Several,
+    Value,
+    options,
+    several,
+    symbol_of,
+)
 
 
 def view(world: World, path: str) -> View:
@@ -73,6 +85,19 @@ def likeliest(
     ]
     best = max(ranks)
     return [entry for entry, rank in zip(found, ranks, strict=True) if rank == best]
+
+
+def compiled_with(world: World, conditions: Sequence[str], found: Value) -> Value:
+    """Those of several definitions whose `#if`s can hold together with `conditions`."""
+    if type(found) is not Several:
+        return found
+    ruled_out = set(map(negated, conditions))
+
+    def is_possible(symbol: str) -> bool:
+        own = notes(world, file_of(symbol), symbol) if symbol else ()
+        return all(ruled_out.isdisjoint(words) for words in own)
+
+    return several(each for each in found.options if is_possible(symbol_of(each))) or found
 
 
 def arity(signature: str) -> int:

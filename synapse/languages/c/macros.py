@@ -16,6 +16,7 @@ _MENTION = re.compile(
     rb"(?P<member>(?:\.|->|#|>::)[\s\\]*+)?(?P<path>(?:::)?\b[A-Za-z_]\w*+(?:::[A-Za-z_]\w*+)*+)"
     rb"[\s\\]*+(?:(?=(?P<next>##|\(|[A-Za-z_]))|)"
 )
+_SPACES = re.compile(rb"[ \t]*")
 _SEPARATOR = re.compile(rb"[()\[\]{},]")
 _BEFORE_VALUES = frozenset({"return", "else", "do", "new", "throw", "case", "sizeof"})
 
@@ -40,6 +41,8 @@ class Macros(Names):
                 self.link(EdgeKind.IMPORTS, Import(self.path, aside.name), aside.at)
             elif aside.kind == "define":
                 self._macro(aside)
+            elif aside.kind == "branch":
+                self.conditions = aside.conditions
             elif aside.kind == "undef":
                 self.macros.pop(aside.name, None)
             elif not aside.name.startswith("__attribute"):
@@ -47,9 +50,10 @@ class Macros(Names):
 
     def lead_in(self, start: int) -> int:
         """Where a definition starts, with the erased macros that are on its first line."""
-        for aside in reversed([a for a in self._asides[-8:][::-1] if a.end <= start]):
-            between = self.plain[aside.end : start]
-            if aside.kind != "use" or between.strip() or b"\n" in between:
+        for aside in self._asides[-8:]:
+            if aside.end > start:
+                continue
+            if aside.kind != "use" or not _SPACES.fullmatch(self.plain, aside.end, start):
                 break
             start = aside.start
         return start
@@ -69,7 +73,7 @@ class Macros(Names):
         start = self.lead_in(span[0])
         self.catch_up(start)
         head = self.between(start, min(head_end, start + 1000))
-        return self.open(
+        definition = self.open(
             name,
             kind,
             (start, span[1]),
@@ -80,6 +84,8 @@ class Macros(Names):
             qualifier=qualifier,
             member=member,
         )
+        self._note_conditions(definition)
+        return definition
 
     def end(self) -> None:
         self.catch_up(self.outline[self.place].end)
@@ -102,10 +108,8 @@ class Macros(Names):
             if first in self.variables:
                 continue
             mode = c.TYPE if rest or declared else c.CALLEE if following == b"(" else c.VALUE
-            target = self.lookup(mode, first) if first else c.GLOBAL
-            if deferred and first in self._own and type(target) is Special and not rest:
-                lookup = Special(mode, (self.path, "", first))
-                target = Special(c.EXPANDS, (self.path, first), (lookup,))
+            later = deferred and first in self._own
+            target = self.lookup(mode, first, later_macros=later) if first else c.GLOBAL
             for part in rest:
                 target = self.qualified(target, part, c.TYPE if part is not name else c.VALUE)
             at = match.end("path") - len(name)
@@ -126,12 +130,13 @@ class Macros(Names):
             doc=summary(self.comment_above(aside.start)),
             member=False,
         )
+        self._note_conditions(definition)
         parameters = self.plain[aside.at : aside.rest].partition(b"(")
         value = Function(definition.id, variadic=True)
-        flags = c.CONDITIONAL if aside.conditional else ""
+        flags = c.CONDITIONAL if self.conditions else ""
         entry = c.Entry(c.MACRO, self.path, flags, parameters[1].decode(), "", value, UNKNOWN)
         self.declare(c.MACROS + name, c.MACRO, entry.packed())
-        self.macros[name] = None if aside.conditional else value
+        self.macros[name] = None if self.conditions else value
         (self.function_like.add if parameters[1] else self.function_like.discard)(name)
         self.caller, self.variables = self.place, {}
         hidden = frozenset({name, *(word.decode() for word in _WORD.findall(parameters[2]))})
@@ -139,6 +144,10 @@ class Macros(Names):
         self.close()
         self.prefix = prefix
         self.leave(around)
+
+    def _note_conditions(self, definition: Definition) -> None:
+        if self.conditions:
+            self.declare(c.FILE + self.path, definition.id, Special("", self.conditions))
 
     def _count(self, opening: int, end: int) -> int:
         """The arguments in the parentheses that open at an offset."""

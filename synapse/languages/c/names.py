@@ -32,6 +32,7 @@ class Names(Walker):
         self.receiver: Expr | None = None  # the class of `this`
         self.macros: dict[str, Expr | None] = {}  # in force; `None` if only under a condition
         self.function_like: set[str] = set()
+        self.conditions: tuple[str, ...] = ()  # of the `#if`s around
         self.internal = False  # in an anonymous namespace
 
     def enter(self) -> Surroundings:
@@ -46,16 +47,20 @@ class Names(Walker):
     def bind_type(self, name: str, value: Expr) -> None:
         self.types = {**self.types, name: value}
 
-    def lookup(self, mode: str, name: str) -> Expr:
+    def lookup(self, mode: str, name: str, *, later_macros: bool = False) -> Expr:
         if name in self.types:
             return self.types[name]
         found = Special(mode, (self.path, self.namespace, name), self.places)
         if name in self.macros and (mode == c.CALLEE or name not in self.function_like):
-            return self.macros[name] or Special(c.EXPANDS, (self.path, name), (found,))
-        return found
+            if macro := self.macros[name]:
+                return macro
+            later_macros = True
+        return self._under(
+            Special(c.EXPANDS, (self.path, name), (found,)) if later_macros else found
+        )
 
     def qualified(self, owner: Expr, name: str, mode: str) -> Expr:
-        return Special(c.WITHIN, (mode, self.path, name), (owner,))
+        return self._under(Special(c.WITHIN, (mode, self.path, name), (owner,)))
 
     def publish(
         self,
@@ -92,6 +97,11 @@ class Names(Walker):
             symbol = "".join(self.text(node)[len("operator") :].split())
             return f"operator {symbol}" if symbol[:1].isalpha() else f"operator{symbol}"
         return "".join(self.text(node).split()) if kind == "destructor_name" else self.text(node)
+
+    def _under(self, lookup: Special) -> Expr:
+        if not self.conditions:
+            return lookup
+        return Special(c.UNDER, (*self.conditions, lookup.words[-1]), (lookup,))
 
 
 def path_of(node: Node) -> list[Node | None]:

@@ -81,6 +81,7 @@ class _Repairer:
         self.containers: list[bytes | None] = [None]  # the names of classes; `None` for namespaces
         self.unclosed: list[int] = []  # the braces in a function body or an initialiser
         self.boundary = 0  # after the last brace
+        self.blank = 0, 0  # the last long stretch of spaces, which grows with each macro erased
         self.closing = self._pair_parentheses()
         self.opening = {end: start for start, end in self.closing.items()}
 
@@ -120,6 +121,7 @@ class _Repairer:
         for brace in inner:
             self.code[brace] = ord(" ")
         self.code[head.start()] = ord("}")
+        self.blank = 0, 0
         self.boundary, self.unclosed = head.start() + 1, []
         self.done.bodies.append((first, self.boundary))
         self.done.unclosed.append((first, first + 1))
@@ -294,12 +296,18 @@ class _Repairer:
 
     def _last(self, position: int) -> tuple[bytes, int]:
         """The token before `position` in the mended code, and where it starts."""
+        asked = position
         while position > 0:
+            if self.blank[0] < position <= self.blank[1]:
+                position = self.blank[0]
             window = self.code[max(0, position - 120) : position]
             kept = window.rstrip()
             position -= len(window) - len(kept)
             if kept and len(window) - len(kept) < 40 and (token := _LAST.match(kept[::-1])):
+                if asked - position > len(window):
+                    self.blank = position, asked
                 return bytes(token[0][::-1]), position - token.end()
+        self.blank = 0, asked
         return b"", 0
 
     def _pair_parentheses(self) -> dict[int, int]:

@@ -3,6 +3,7 @@
 from synapse.languages.c import lookup
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.includes import included
+from synapse.languages.c.linkage import compiled_with
 from synapse.languages.c.overloads import best, is_class
 from synapse.model.expressions import (
     CALL,
@@ -55,6 +56,8 @@ class CRules(Rules):
                 return several(lookup.within(world, owner, *expr.words) for owner in owners)
 
             return find() if env and len(env) > 1 else world.once(expr, find)
+        if op == c.UNDER:
+            return compiled_with(world, expr.words[:-1], world.locate(expr.operands[0], env))
         if op == c.EXPANDS:
             inner = expr.operands[0]
             assert type(inner) is Special

@@ -23,6 +23,7 @@ OPENS: Final = "opens"  # a namespace
 USES: Final = "uses"  # a namespace, and the one that it uses as written
 RENAMES: Final = "renames"  # a namespace, the one that it renames as written, and the new name
 MAIN: Final = "main"
+# The id of a definition is one too, for the conditions under which it is compiled.
 
 # Names in `MEMBERS`.
 ITSELF: Final = "="
@@ -35,6 +36,7 @@ TYPE: Final = "type"  # or a namespace
 TAG: Final = "tag"  # after `struct`, `union`, `class` or `enum`
 # Further operations.
 WITHIN: Final = "within"  # (mode, path, name), (a namespace or a class): `owner::name`
+UNDER: Final = "under"  # (*conditions, name), (a lookup): without what those conditions rule out
 EXPANDS: Final = "expands"  # (path, name), (a lookup): as if the file's own macros were defined
 CONSTRUCTS: Final = "constructs"  # (), (an instance): its class, if that is the project's
 OBJECT: Final = "object"  # (), (a value): the value, unless it is a named function
