@@ -133,4 +133,4 @@ class CSharpWalker(Members):
 
 def _with_arity(name: str, generics: tuple[str, ...]) -> str:
     """`Box` and `Box<T>` are different types."""
-    return f"{name}`{len(generics)}" if generics else name
+    return f"{name}`{len(generics)}" if generics and name != v.ARRAY else name

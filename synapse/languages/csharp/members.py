@@ -59,6 +59,7 @@ class Members(Values):
         """Bind parameters. Gives their types by name, and a function that takes them."""
         listed: dict[str, Expr] = {}
         optional = 0
+        # The grammar leaves the type and name of a `params` parameter loose in the list.
         spreads = node and node.child_by_field_name("type") and node
         for param in [*(p for p in parts(node) if p.type == "parameter"), *filter(None, [spreads])]:
             name = param.child_by_field_name("name")

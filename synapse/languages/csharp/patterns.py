@@ -46,6 +46,8 @@ class Patterns(Definitions):
         if kind == "array_type":
             self.children(node.child_by_field_name("rank"))
             return v.builtin(v.ARRAY, self.type(node.child_by_field_name("type")))
+        if kind == "function_pointer_type":
+            return v.builtin("delegate*")
         if kind == "tuple_type":
             items = parts(node)
             labels = [self.text(item.child_by_field_name("name")) for item in items]

@@ -20,6 +20,7 @@ GLOBAL_USINGS: Final = "csharp:global:"
 PROJECTS: Final = "csharp:project:"  # with a folder after it
 EXTENSIONS: Final = "csharp:extension:"  # with a name after it; declares them by their namespace
 
+_ANY_OBJECT = overloads.UNSURE + 1
 _REALS = "float double decimal"
 CSHARP: Final = v.Dialect(
     name="csharp",
@@ -41,6 +42,7 @@ CSHARP: Final = v.Dialect(
         "decimal": "",
     },
     boxes={},
+    steps={v.ITERATE: ("GetEnumerator", "Current"), v.AWAIT: ("Result",)},
     inherits_from_interfaces=False,
     spreads_last=False,
     reifies=True,
@@ -85,8 +87,6 @@ class CSharpNames(Names):
 
 
 class CSharpRules(NominalRules):
-    steps = {v.ITERATE: ("GetEnumerator", "Current"), v.AWAIT: ("Result",)}  # noqa: RUF012
-
     def __init__(self) -> None:
         super().__init__(CSharpNames(CSHARP))
 
@@ -98,11 +98,13 @@ class CSharpRules(NominalRules):
             for function in functions:
                 score, bound = self._on(world, function, receiver)
                 if overloads.best(world, CSHARP, overloads.counted(bound, call), call):
-                    is_possible |= score > 0
-                    fitting += [(score, bound)] * (score > overloads.UNSURE)
-            if fitting:
-                closest = max(score for score, _ in fitting)
-                found = [bound for score, bound in fitting if score == closest]
+                    fitting += [(score, bound)] * (score > 0)
+            closest = max((score for score, _ in fitting), default=0)
+            is_possible |= closest > 0
+            if closest > overloads.UNSURE:
+                # One for any object would lose to one for a type that the receiver may have.
+                least = overloads.UNSURE if closest == _ANY_OBJECT else closest
+                found = [bound for score, bound in fitting if score >= least]
                 return several(overloads.best(world, CSHARP, found, call))
         return None if is_possible else OUTSIDE
 
@@ -133,7 +135,7 @@ class CSharpRules(NominalRules):
             elif type(first) is Var and (score > overloads.UNSURE or first.bound == v.ANY):
                 score = overloads.EXACT - 1
             elif v.name_of(wanted) == "Object":
-                score += 1
+                score = _ANY_OBJECT
         env = {name: value for name, value in bindings.items() if value is not None}
         return score, Closure(replace(function, params=function.params[1:]), env)
 

@@ -226,18 +226,23 @@ class Values(Patterns):
     ) -> Call:
         args: list[Expr] = []
         keywords: list[Expr] = []
-        outputs: list[tuple[int, Node | None]] = []
+        waiting: list[tuple[int, Node]] = []  # what takes its type from the chosen overload
         for argument in parts(listed):
             given = operand(argument)
             if argument.child_count > 1 and argument.child_by_field_name("name"):
                 keywords.append(self.visit(given))
-                continue
-            args.append(self.value(given, Argument(result, len(args))))
-            if args[-1] is UNKNOWN and given and given.type == "declaration_expression":
-                outputs.append((len(args) - 1, given.child_by_field_name("name")))
+            elif given and _is_target_typed(given):
+                waiting.append((len(args), given))
+                args.append(UNKNOWN)
+            else:
+                args.append(self.value(given, Argument(result, len(args))))
         call = Call(callee, tuple(args), tuple(keywords), types)
-        for position, name in outputs:
-            self.local(name, Special(v.OUTPUT, (str(position),), (call,)))
+        for position, given in waiting:
+            expected = self.slot(Special(v.EXPECTED, (str(position),), (call,)))
+            if name := given.child_by_field_name("name"):
+                self.local(name, expected)
+            else:
+                self.value(given, expected)
         return call
 
     def _create(self, node: Node, made: Expr, at: int) -> Expr:
@@ -263,3 +268,10 @@ class Values(Patterns):
         elif member:
             target = self.invoke(self.method(v.INDEXER, made), member, member.start_byte)
         self.value(value, target)
+
+
+def _is_target_typed(argument: Node) -> bool:
+    """Whether an argument is `new()`, `[...]` or `out var x`."""
+    if argument.type == "declaration_expression":
+        return argument.children[0].type == "implicit_type"
+    return argument.type in ("implicit_object_creation_expression", "collection_expression")

@@ -4,12 +4,12 @@ import tree_sitter_java
 
 from synapse.languages.grammar import Grammar
 from synapse.languages.java.definitions import JavaWalker
-from synapse.languages.java.rules import JAVA, JavaRules
+from synapse.languages.java.dialect import JAVA
 from synapse.languages.nominal.names import Names
+from synapse.languages.nominal.rules import NominalRules
 from synapse.languages.walker import TreeLanguage
 
 _GRAMMAR = Grammar(tree_sitter_java.language)
+_RULES = NominalRules(Names(JAVA))
 
-LANGUAGES = {
-    "java": TreeLanguage("java", _GRAMMAR, JavaWalker, JavaRules(Names(JAVA)), stub="library.stub")
-}
+LANGUAGES = {"java": TreeLanguage("java", _GRAMMAR, JavaWalker, _RULES, stub="library.stub")}

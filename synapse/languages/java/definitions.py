@@ -105,7 +105,9 @@ class JavaWalker(Values):
         for thrown in parts(child_of(node, "throws")):
             self.type(thrown)
         self._tag(definition, function, modifiers)
-        if result is None:
+        if node.type == "compact_constructor_declaration":
+            self._methods.append((v.CONSTRUCTOR, function, False))
+        elif result is None:
             self.member(v.CONSTRUCTOR, function)
         else:
             self.member(name, function, "private" in modifiers)
@@ -155,8 +157,12 @@ class JavaWalker(Values):
         self._methods = around
 
     def _implicit_members(self, own: Type, components: Node | None) -> None:
-        written = {name for name, function, _ in self._methods if not function.params}
-        listed, _ = self._parameters(components)
+        written = {name: each.symbol for name, each, _ in self._methods if not each.params}
+        listed, variadic = self._parameters(components)
+        if components:
+            params = spread([declared for _, declared in listed], variadic)
+            canonical = Function(written.get(v.CONSTRUCTOR, ""), params, variadic=variadic)
+            self.member(v.CONSTRUCTOR, canonical)
         for index, (node, declared) in enumerate(listed):
             name = self.text(node)
             self.member(v.FIELD + name, declared)

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.languages.java.rules import JAVA
+from synapse.languages.java.dialect import JAVA
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import Argument, child_of, operand, parts
 from synapse.languages.nominal.definitions import Definitions
@@ -10,6 +10,7 @@ from synapse.model.expressions import UNKNOWN, Attr, Call, Expr, Function, Local
 
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type", "void_type"})
 _NAMED = frozenset({"type_identifier", "scoped_type_identifier", "generic_type", "identifier"})
+_NAME_ENDINGS = "identifier", "generic_type"
 _INT, _LONG = v.builtin("int"), v.builtin("long")
 
 
@@ -230,6 +231,3 @@ class Values(Definitions):
     def _qualified_super(self, named: Expr) -> Expr:
         """`Named.super` is an interface itself, but the base of a class."""
         return Special(v.SUPER, (v.IN_INTERFACES,), (Of(named),))
-
-
-_NAME_ENDINGS = ("identifier", "generic_type")

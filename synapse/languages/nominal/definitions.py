@@ -107,7 +107,7 @@ class Definitions(Code):
         """Make the open type known as `name`, unless it is local to a function."""
         scope = f"{self.dialect.library if self.is_stub else definition.id}|{name}"
         if is_partial:
-            scope = f"{self.dialect.name}:{self.namespace}.{definition.qualified_name}|{name}"
+            scope = f"{self.dialect.partials}{self.namespace}.{definition.qualified_name}|{name}"
             for base in bases:
                 self.declare(scope, v.BASES, base)
             bases = [Special(v.BASES, (scope,))]
@@ -116,6 +116,7 @@ class Definitions(Code):
             self.declare(self.dialect.library, name, own)
         elif self.owner:
             self.declare(self.owner.scope, v.NESTED + name, own)
+            self.declare(self.dialect.types_named(name), v.NESTED, UNKNOWN)
         elif not definition.parent:
             self.declare(self.dialect.types_named(name), self.namespace, own)
         return own

@@ -71,11 +71,11 @@ def nested(world: World, owner: Instance, name: str) -> Class | None:
 
 
 def methods(world: World, dialect: Dialect, owner: Instance, name: str, origin: str) -> Value:
-    """The overloads that code in the file `origin` can call, without the overridden ones."""
+    """The overloads, without the overridden ones and those private to a file but `origin`."""
+    scope = owner.type.scope
+    is_near = origin in ("", file_of(scope)) or scope.startswith(dialect.partials)
 
     def collect() -> Value:
-        scope = owner.type.scope
-        is_near = scope.startswith(dialect.name + ":") or file_of(scope) == origin
         found = declared_methods(world, owner, PRIVATE + name) if is_near else []
         for ancestor in _sources(world, dialect, owner):
             own = declared_methods(world, ancestor, name)
@@ -85,7 +85,7 @@ def methods(world: World, dialect: Dialect, owner: Instance, name: str, origin: 
             found += own
         return several(found)
 
-    return world.once(("methods", _spelled(owner), name), collect)
+    return world.once(("methods", _spelled(owner), name, is_near), collect)
 
 
 def declared_methods(world: World, owner: Instance, name: str) -> list[Closure]:

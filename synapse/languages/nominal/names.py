@@ -96,6 +96,7 @@ class Names:
 
     def _first(self, world: World, context: str, name: str, is_value: bool) -> Value:
         origin = file_of(context)
+        is_nested = NESTED in world.declared_in(self.dialect.types_named(name))
         for level in self.levels(world, context):
             for scope in level.imports:
                 for alias in world.declared(scope, NESTED + name):
@@ -105,9 +106,9 @@ class Names:
                 found = self._top_level(world, (level.namespace, *level.opened), name, origin)
                 if found:
                     return found
-            for owner in self._owners(world, level, name):
+            for owner in self._owners(world, level, name) if is_value or is_nested else ():
                 found = self.held(world, owner, name, origin) if is_value else None
-                if found := found or members.nested(world, owner, name):
+                if found := found or (members.nested(world, owner, name) if is_nested else None):
                     return found
         return None
 

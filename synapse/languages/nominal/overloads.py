@@ -77,6 +77,7 @@ def _rank(
 ) -> tuple[int, ...]:
     function = overload.function
     last, spreads, total = len(function.params) - 1, function.variadic, 0
+    comes_first = dialect.spreads_last
     for position, given in enumerate(arguments):
         param = function.params[min(position, last)]
         is_array = type(given) is Instance and name_of(given) == ARRAY
@@ -85,10 +86,10 @@ def _rank(
         score = fit(world, dialect, world.evaluate(param, overload.env), given)
         if not score:
             return ()
+        comes_first &= score > _STRAINED
         is_inferred = type(param) is Var and param.name in function.generics
         total += EXACT - 1 if dialect.reifies and is_inferred and type(given) is Instance else score
-    first = not spreads and dialect.spreads_last
-    return first, total, not spreads, len(function.params) == len(arguments)
+    return comes_first and not spreads, total, not spreads, len(function.params) == len(arguments)
 
 
 def _may_not_fit(world: World, dialect: Dialect, overload: Closure, given: Sequence[Value]) -> bool:
@@ -120,12 +121,12 @@ def _fit_instance(world: World, dialect: Dialect, wanted: Instance, given: Insta
             return _fit_arguments(world, dialect, wanted, ancestor, EXACT - min(distance, 35))
     if not is_foreign(wanted.type) or _is_final(dialect, to) or name == "Object":
         return 0
-    if to.endswith(_THROWN) and not any(name_of(a).endswith(_THROWN) for a in ancestors):
-        return _STRAINED  # only a convention, but one that nearly every library keeps
     if name == "String":
         return _BOXED if to in _TEXT else _STRAINED * dialect.reifies
     if _is_final(dialect, name):
         return _BOXED if to in _VALUE else _STRAINED * dialect.reifies
+    if to.endswith(_THROWN) and not any(name_of(a).endswith(_THROWN) for a in ancestors):
+        return _STRAINED  # only a convention, but one that nearly every library keeps
     if wanted.type.symbol and given.type.symbol and is_foreign(given.type):
         return _STRAINED  # the stub would have said if they were related
     return UNSURE if members.is_open(world, given) else 0

@@ -1,7 +1,6 @@
 """How Java and C# bind names and choose what a call runs."""
 
-from collections.abc import Mapping
-from typing import ClassVar, cast
+from typing import cast
 
 from synapse.languages.nominal import members, overloads
 from synapse.languages.nominal import vocabulary as v
@@ -14,9 +13,6 @@ from synapse.model.values import Class, Closure, Env, Instance, Value, options, 
 
 class NominalRules(Rules):
     constructors = (v.CONSTRUCTOR,)
-
-    steps: ClassVar[Mapping[str, tuple[str, ...]]] = {}
-    """The methods and properties that each `Step` goes through."""
 
     def __init__(self, names: Names) -> None:
         self.names, self.dialect = names, names.dialect
@@ -42,6 +38,8 @@ class NominalRules(Rules):
             return self.member(world, callee, CALL) or OUTSIDE
         if type(callee) is not Special:
             return callee
+        if callee.op != v.METHOD:
+            return OUTSIDE
         context, name = callee.words
         if not callee.operands:
             return self._choose(world, *self.names.methods(world, context, name), call)
@@ -54,7 +52,7 @@ class NominalRules(Rules):
         return OUTSIDE
 
     def step(self, world: World, value: Value, name: str) -> Value:
-        for member in self.steps[name]:
+        for member in self.dialect.steps[name]:
             found, _ = self._methods(world, value, member, "")
             getter = next(iter(options(found)), None)
             if type(getter) is not Closure and type(value) is Instance:
@@ -93,9 +91,12 @@ class NominalRules(Rules):
             if type(owner) is not Instance or type(method) is not Closure:
                 return None
             return members.overridden(world, self.dialect, owner, method, words)
-        if op == v.OUTPUT:
+        if op == v.EXPECTED:
             call = cast(Call, expr.operands[0])
             callee = self.select(world, world.evaluate(call.callee), call, None)
+            if type(callee) is Class:
+                constructors = self.member(world, callee, v.CONSTRUCTOR)
+                callee = self._choose(world, constructors, False, call)
             return _parameter(world, callee, int(words[0]))
         return self._derived(world, op, words, [world.evaluate(o, env) for o in expr.operands])
 
@@ -128,7 +129,7 @@ class NominalRules(Rules):
                 continue
             owner = Instance(option.type, option.args)
             if name == v.CONSTRUCTOR:
-                return self.member(world, owner, name), v.is_foreign(owner.type)
+                return self.member(world, owner, name) or OUTSIDE, v.is_foreign(owner.type)
             methods = members.methods(world, self.dialect, owner, name, origin)
             found.append(methods or self.names.callable(world, owner, name))
             is_open |= members.is_open(world, owner) and v.name_of(owner) != "?"
@@ -144,7 +145,7 @@ class NominalRules(Rules):
             return several(best)
         if receiver and (added := self.extension(world, receiver, call)) is not OUTSIDE:
             return added
-        if is_open or type(found) is Instance:
+        if is_open:
             return OUTSIDE
         # Sound code calls something, so it is the types of the arguments that were misjudged.
         return several(counted) or (OUTSIDE if found else None)
@@ -166,9 +167,10 @@ class NominalRules(Rules):
 
 
 def _parameter(world: World, function: Value, index: int) -> Value:
-    if type(function) is Closure and index < len(function.function.params):
-        return world.evaluate(function.function.params[index], function.env)
-    return None
+    if type(function) is not Closure or not function.function.params:
+        return None
+    params = function.function.params
+    return world.evaluate(params[min(index, len(params) - 1)], function.env)
 
 
 def _is_interface(value: Value) -> bool:

@@ -28,7 +28,7 @@ OVERRIDDEN: Final = "overridden"
 COMMON: Final = "common"  # the type that holds each operand
 SUM: Final = "sum"
 PARAMETER: Final = "parameter"  # of the lambda that a type stands for
-OUTPUT: Final = "output"  # what a call stores in an `out` argument
+EXPECTED: Final = "expected"  # the type of a parameter of what a call runs
 
 # Methods are declared under their names, and other members behind these marks.
 FIELD: Final = "="
@@ -61,6 +61,7 @@ class Dialect:
     boolean: str
     widening: Mapping[str, str]  # each primitive, and those that it converts to, nearest first
     boxes: Mapping[str, str]
+    steps: Mapping[str, tuple[str, ...]]  # the methods and properties that each goes through
     inherits_from_interfaces: bool  # a class has the members of its interfaces
     spreads_last: bool  # a variadic overload is tried only when no other fits
     reifies: bool  # type arguments tell overloads apart, and a type parameter fits exactly
@@ -70,8 +71,13 @@ class Dialect:
         """The scope of the types that the stub describes."""
         return PRELUDE + self.name
 
+    @property
+    def partials(self) -> str:
+        """What the scope of a partial type starts with. Any other starts with the type's id."""
+        return f"{self.name}:partial:"
+
     def types_named(self, name: str) -> str:
-        """The scope of the project's top-level types of one name, declared by their namespace."""
+        """The scope of the project's types of one name, by namespace, or under `NESTED`."""
         return f"{self.name}:type:{name}"
 
 

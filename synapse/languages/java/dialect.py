@@ -1,8 +1,7 @@
-"""Where Java's rules are its own."""
+"""Where Java differs from C#."""
 
 from typing import Final
 
-from synapse.languages.nominal.rules import NominalRules
 from synapse.languages.nominal.vocabulary import ITERATE, Dialect
 
 JAVA: Final = Dialect(
@@ -21,11 +20,8 @@ JAVA: Final = Dialect(
     },
     boxes={"int": "Integer", "char": "Character"}
     | {name: name.title() for name in ("boolean", "byte", "short", "long", "float", "double")},
+    steps={ITERATE: ("iterator", "next")},
     inherits_from_interfaces=True,
     spreads_last=True,
     reifies=False,
 )
-
-
-class JavaRules(NominalRules):
-    steps = {ITERATE: ("iterator", "next")}  # noqa: RUF012
