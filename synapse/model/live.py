@@ -1,0 +1,21 @@
+"""What a subscriber is told."""
+
+from msgspec import Struct
+
+from synapse.model.questions_changes import Renamed
+from synapse.model.records import Symbol
+
+
+class Update(Struct, frozen=True):
+    """How the symbols of `files` differ from what the subscriber last knew. Each is in one list.
+
+    A `shifted` symbol differs in its lines alone. A `renamed` one has another id, be it by its
+    name, its file or its ordinal. A `removed` one is as it last was; its id may be another's now.
+    """
+
+    files: tuple[str, ...]
+    added: tuple[Symbol, ...]
+    removed: tuple[Symbol, ...]
+    changed: tuple[Symbol, ...]
+    shifted: tuple[Symbol, ...]
+    renamed: tuple[Renamed, ...]
