@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("requirement", nargs="?", default="click==8.1.8")
-    parser.add_argument("--samples", type=int, default=150)
+    parser.add_argument("--samples", type=int, default=100)
     parser.add_argument("--keep", type=Path, help="a folder to keep the recording in, and reuse")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="synapse-") as scratch:

@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterable
 from synapse.catalog.network import AMONG, SYMBOLS, array
 from synapse.catalog.reader import Catalog
 from synapse.model import lookups
+from synapse.model.ids import MODULE_NAME
 
 
-def names_holding(catalog: Catalog, fragment: str) -> dict[int, str]:
-    """The names in which `fragment` occurs, ignoring underscores and ASCII case."""
+def names_holding(catalog: Catalog, fragment: str) -> list[tuple[int, int, bool]]:
+    """The symbols in whose name `fragment` occurs, ignoring underscores and ASCII case: the
+    number of each, the length of its name, and whether that starts with `fragment`."""
     letters = fragment.replace("\\", "\\\\").replace("%", "\\%").replace("_", "")
-    query = r"SELECT number, name FROM symbols WHERE replace(name, '_', '') LIKE ? ESCAPE '\'"
-    return dict(catalog.rows(query, f"%{letters}%"))
+    like = r"replace(name, '_', '') LIKE ? ESCAPE '\'"
+    query = f"SELECT number, length(name), {like} FROM symbols WHERE {like} AND name != ?"
+    return catalog.rows(query, f"{letters}%", f"%{letters}%", MODULE_NAME)
 
 
 def in_scope(

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from synapse.model.questions import Direction, Impact, Matches, Recall, Shown
     from synapse.model.questions_changes import Changes
     from synapse.model.questions_structure import Chain, Communities, FlowKind, Flows
+    from synapse.queries.partition import Partition
 
 
 class Questions(History):
@@ -35,7 +36,7 @@ class Questions(History):
         from synapse.queries.impact import impact
 
         def query(snapshot: Snapshot, found: Found) -> "Impact":
-            answer = impact(snapshot, found, depth, direction, budget)
+            answer = impact(snapshot, self._partition(snapshot), found, depth, direction, budget)
             on_the_way = (i for row in answer.symbols for i in (*row.via, row.id))
             return replace(
                 answer, runes=self._runes_among(snapshot, [found.symbol.id, *on_the_way])
@@ -108,7 +109,9 @@ class Questions(History):
         text, folder = search.query_text(text), None if model is None else os.path.abspath(model)
 
         def query(snapshot: Snapshot) -> "Matches":
-            near = similar(snapshot, text, folder, progress) if semantic or folder else {}
+            near: dict[int, float] = {}
+            if text and (semantic or folder):
+                near = similar(snapshot, text, folder, progress, save=not self._read_only)
             return search.search(snapshot, text, filters, limit, self._rune_tags(snapshot), near)
 
         return self._read(query)
@@ -171,13 +174,18 @@ class Questions(History):
         """Groups of symbols that use one another. A small edit regroups nothing."""
         from synapse.queries.structure import communities
 
-        return self._read(communities)
+        return self._read(lambda snapshot: communities(snapshot, self._partition(snapshot)))
 
     def to_networkx(self) -> "MultiDiGraph[str]":
         """A graph of your own to change: nodes are keyed by id, and edges by their kind."""
         from synapse.queries.structure import to_networkx
 
         return self._read(to_networkx)
+
+    def _partition(self, snapshot: Snapshot) -> "Partition":
+        from synapse.queries.partition import partition
+
+        return partition(snapshot, save=not self._read_only)
 
     def _runes_among(self, snapshot: Snapshot, ids: list[str]) -> tuple["Rune", ...]:
         """In the order of `ids`."""

@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 from synapse.catalog import selection
 from synapse.catalog.reader import Catalog
 from synapse.model import lookups
-from synapse.model.expressions import Attr
+from synapse.model.expressions import Attr, Expr, Special
 from synapse.model.facts import Body, EdgeKind, Facts, Link, Resolution
 from synapse.model.ids import SymbolId, file_of, module_id
 from synapse.model.packed import Packed, pack, unpack_declarations, unpack_numbers
@@ -41,8 +41,9 @@ def losses(
     for old in filter(None, base.values()):
         revival.revive(old)
     if revival.overlay:
-        revival.check_sites()
-        revival.check_imports()
+        asking = selection.files_looking_up(snapshot.catalog, revival.revived)
+        revival.check_sites(asking)
+        revival.check_imports(asking)
     broken = revival.broken
     return Losses([broken[place] for place in sorted(broken)], revival.users)
 
@@ -53,7 +54,7 @@ class _Revival:
         self.workers, self.became = workers, became
         self.overlay: dict[str, Packed | None] = {}
         self.revived: set[lookups.Lookup] = set()
-        self.names: set[str] = set()  # of the revived declarations
+        self.names: set[str] = set()  # of what was revived
         self.gone: set[str] = set()
         self.broken: dict[tuple[str, int, str], Broken] = {}
         self.users: set[str] = set()
@@ -67,7 +68,7 @@ class _Revival:
         declared = {(d.scope, d.name) for d in now}
         missing = [d for d in then if (d.scope, d.name) not in declared]
         self.gone.update(definition.id for definition in lost)
-        self.names.update(d.name for d in missing)
+        self.names.update(d.name for d in (*missing, *lost))
         self.revived.update((d.scope, n) for d in missing for n in (d.name, lookups.EVERY_NAME))
         self.revived.update((lookups.SYMBOLS, definition.name) for definition in lost)
         if not outline:
@@ -77,8 +78,7 @@ class _Revival:
             facts = Facts(outline + lost, now + missing, self.catalog.body(path)[1])
             self.overlay[path] = pack(path, old.language, "", b"", facts)
 
-    def check_sites(self) -> None:
-        asking = selection.files_looking_up(self.catalog, self.revived)
+    def check_sites(self, asking: list[str]) -> None:
         for path, then in self.resolve(self.overlay, asking).items():
             # A target that lives can be lost too, with the import or re-export that led to it.
             if suspects := [
@@ -105,22 +105,23 @@ class _Revival:
                 for site in filter(lines.__getitem__, loose):
                     self.note(symbols[link.source], lines[site], link, sure or site in unbound)
 
-    def check_imports(self) -> None:
+    def check_imports(self, asking: list[str]) -> None:
         """To import a name is no site. So each importer is given a body that only uses the names
         that it imports, and is resolved in both worlds."""
         catalog = self.catalog
         modules = catalog.numbers(ids := [module_id(path) for path in self.overlay])
         edges = catalog.edges_into((modules[i] for i in ids if i in modules), [EdgeKind.IMPORTS])
+        importers = {module.file for module in catalog.numbered(e.source for e in edges).values()}
         languages = selection.languages_of(catalog)
-        imports: dict[str, list[Attr]] = {}
+        imports: dict[str, list[Expr]] = {}
         then, now = dict(self.overlay), dict[str, Packed | None]()
-        for module in catalog.numbered(edge.source for edge in edges).values():
-            path, declarations = module.file, catalog.declarations(module.file)
-            values = [d.value for d in declarations if not d.symbol]
-            if names := [v for v in values if type(v) is Attr and v.name in self.names]:
+        for path in sorted(importers.union(asking)):
+            declarations = catalog.declarations(path)
+            values = [_unwrapped(d.value) for d in declarations if not d.symbol]
+            if names := [v for v in values if _last_name(v) in self.names]:
                 sites = [(int(EdgeKind.REFERENCES), 0, slot) for slot in range(len(names))]
                 facts = Facts(
-                    catalog.outline(path), declarations, Body([module.id], [*names], sites)
+                    catalog.outline(path), declarations, Body([module_id(path)], names, sites)
                 )
                 now[path] = probe = pack(path, languages[path], "", b"", facts)
                 then[path] = replace(then.get(path) or probe, body=probe.body)
@@ -130,9 +131,9 @@ class _Revival:
             bound = {site for link in after[path].links for site in link.sites}
             for link in before[path].links:
                 for site in set(link.sites) - bound:
-                    module = next(iter(catalog.in_file(path).values()))
+                    module = catalog.outline(path)[0].symbol(path)
                     self.users.add(module.id)
-                    line = _import_line(catalog, path, names[site].name)
+                    line = _import_line(catalog, path, _last_name(names[site]))
                     self.note(module, line, replace(link, kind=EdgeKind.IMPORTS), True)
 
     def note(self, user: Symbol, line: int, link: Link, certain: bool) -> None:
@@ -147,6 +148,20 @@ class _Revival:
         except OSError:
             self.snapshot.path("catalog")  # raises the better error, if a writer took the file
             raise
+
+
+def _unwrapped(value: Expr) -> Expr:
+    """Without what only qualifies it, as Rust's privacy does."""
+    while type(value) is Special and not value.words and len(value.operands) == 1:
+        value = value.operands[0]
+    return value
+
+
+def _last_name(value: Expr) -> str:
+    """The name by which a declaration takes something from elsewhere, if it does."""
+    if type(value) is Special and value.words:
+        return value.words[-1]
+    return value.name if type(value) is Attr else ""
 
 
 def _sites(packed: Iterable[bytes]) -> set[int]:

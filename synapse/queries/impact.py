@@ -14,7 +14,7 @@ from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.calls import unbound_towards, unresolved_sites
 from synapse.queries.lookup import Found
-from synapse.queries.partition import partition
+from synapse.queries.partition import Partition
 from synapse.queries.walk import Visit
 from synapse.store.snapshot import Snapshot
 
@@ -28,7 +28,12 @@ _EDGES = [kind.name for kind in EdgeKind]
 
 
 def impact(
-    snapshot: Snapshot, found: Found, depth: int, direction: Direction, budget: int
+    snapshot: Snapshot,
+    communities: Partition,
+    found: Found,
+    depth: int,
+    direction: Direction,
+    budget: int,
 ) -> Impact:
     if depth < 1 or budget < 1:
         raise InvalidInputError("the depth and the budget must be at least 1")
@@ -45,7 +50,6 @@ def impact(
     reached = [len(level) for level in levels]
     kept = [v for level, n in zip(levels, shares(reached, budget), strict=True) for v in level[:n]]
 
-    communities = partition(snapshot)
     home = {communities.of(found.symbol.file, found.symbol.qualified_name)}
 
     def crossed(visits: list[Visit]) -> set[int]:

@@ -46,11 +46,11 @@ class Partition(Struct, frozen=True):
         return self.groups[_unit(file, qualified_name, self.by_file)]
 
 
-def partition(snapshot: Snapshot) -> Partition:
-    return snapshot.cached(Partition, lambda: _load_or_derive(snapshot))
+def partition(snapshot: Snapshot, *, save: bool = True) -> Partition:
+    return snapshot.cached(Partition, lambda: _load_or_derive(snapshot, save))
 
 
-def _load_or_derive(snapshot: Snapshot) -> Partition:
+def _load_or_derive(snapshot: Snapshot, save: bool) -> Partition:
     checksum = snapshot.state.catalog.checksum
     old = caches.load(snapshot.folder, _FILE, Partition)
     if old and (old.rules != PARTITION_RULES or set(old.groups.values()) - old.labels.keys()):
@@ -71,7 +71,8 @@ def _load_or_derive(snapshot: Snapshot) -> Partition:
             if _modularity(fresh, links) > _modularity(groups, links) + _LEAST_GAIN:
                 groups = fresh
     new = Partition(PARTITION_RULES, checksum, by_file, groups, _labels(groups, degrees), degrees)
-    caches.save(snapshot.folder, _FILE, new)
+    if save:
+        caches.save(snapshot.folder, _FILE, new)
     return new
 
 
@@ -176,8 +177,8 @@ def _labels(groups: dict[Unit, int], degrees: dict[Unit, int]) -> dict[int, str]
 def _label(weights: dict[Unit, int]) -> str:
     """The innermost file or folder that holds most of a group, and what weighs most in there."""
     held: Counter[str] = Counter()
-    for (file, _), weight in weights.items():
-        held.update(dict.fromkeys(_outwards(file), weight + 1))
+    for (file, name), weight in weights.items():
+        held.update(dict.fromkeys(list(_outwards(file))[not name :], weight + 1))
     whole = sum(weights.values()) + len(weights)
     home = max((path for path in held if held[path] * 2 > whole), key=len, default="")
     parts: Counter[str] = Counter()

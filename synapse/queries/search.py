@@ -24,7 +24,7 @@ from synapse.store.snapshot import Snapshot
 _TIERS: Final[tuple[MatchKind, ...]] = ("exact", "prefix", "name", "words", "partial")
 _EXACT, _PREFIX, _NAME, _WORDS, _PARTIAL = range(5)
 _LONGEST_TEXT = 1000
-_CANDIDATES = 150  # ranked with care, beyond those that are asked for
+_CANDIDATES = 100  # ranked with care, beyond those that are asked for
 _FUSION = 20  # reciprocal rank fusion: the greater, the less the very first ranks count
 _COMMON = frozenset(
     {"a", "an", "and", "are", "do", "does", "for", "how", "in", "is", "it", "of", "on", "or"}
@@ -108,21 +108,22 @@ def _by_words(snapshot: Snapshot, text: str, allowed: set[int] | None, limit: in
             raise
         return found if allowed is None else {n: found[n] for n in found.keys() & allowed}
 
-    whole = find(terms, every=True)
-    names = selection.names_holding(catalog, squashed) if squashed else {}
-    names = names if allowed is None else {n: names[n] for n in names.keys() & allowed}
-    scores = dict.fromkeys(names, 1.0) | whole
-    if len(scores) <= limit and len(terms) > 1:
-        scores = find([t for t in terms if t not in _COMMON] or terms, every=False) | scores
-    leading = {n: -len(name) for n, name in names.items() if _squashed(name).startswith(squashed)}
+    names = selection.names_holding(catalog, squashed) if squashed else []
+    names = [row for row in names if allowed is None or row[0] in allowed]
+    leading = {number: -length for number, length, starts in names if starts}
+    scores = complete = {n: 1 / length for n, length, _ in names} | find(terms, every=True)
     most = limit + _CANDIDATES
-    complete = {n: scores[n] for n in whole.keys() | names.keys()}
-    chosen = {n for each in (leading, complete, scores) for n in _best(catalog, each, most)}
+    chosen = {*_best(catalog, leading, most), *_best(catalog, complete, most)}
+    if len(complete) <= limit and len(terms) > 1:
+        some = find([term for term in terms if term not in _COMMON] or terms, every=False)
+        chosen.update(_best(catalog, some, most))
+        scores = some | complete
     used = network.in_degrees(catalog, chosen, walk.USES)
 
     ranked = []
     for number, symbol in catalog.numbered(chosen).items():
-        tier = _tier(symbol, text, squashed, terms) if number in complete else _PARTIAL
+        tier = _tier(symbol, text, squashed, terms)
+        tier = tier if number in complete or tier == _EXACT else _PARTIAL
         weight = (1 + math.log1p(used.get(number, 0)) / 10) * _prominence(symbol)
         if tier <= _PREFIX:
             score = weight * (1 + symbol.name.startswith(text)) / math.sqrt(len(symbol.name))
@@ -142,6 +143,8 @@ def _tier(symbol: Symbol, text: str, squashed: str, terms: list[str]) -> int:
         return _EXACT
     if squashed and name.startswith(squashed):
         return _PREFIX
+    if not all(term in name for term in terms):
+        return _WORDS
     parts = words.terms(own)
     in_name = terms and all(any(part.startswith(term) for part in parts) for term in terms)
     return _NAME if in_name else _WORDS

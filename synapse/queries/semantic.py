@@ -17,11 +17,16 @@ _FILE = "embeddings.cache"
 
 
 def similar(
-    snapshot: Snapshot, text: str, model: str | None, progress: Callable[[Progress], None] | None
+    snapshot: Snapshot,
+    text: str,
+    model: str | None,
+    progress: Callable[[Progress], None] | None,
+    *,
+    save: bool,
 ) -> dict[int, float]:
     encoder = _encoder(model)
     key = "meanings", encoder.fingerprint
-    return snapshot.cached(key, lambda: _meanings(snapshot, encoder, progress)).similar(text)
+    return snapshot.cached(key, lambda: _meanings(snapshot, encoder, progress, save)).similar(text)
 
 
 @lru_cache(maxsize=1)
@@ -37,7 +42,7 @@ def _encoder(model: str | None) -> "Encoder":
 
 
 def _meanings(
-    snapshot: Snapshot, encoder: "Encoder", progress: Callable[[Progress], None] | None
+    snapshot: Snapshot, encoder: "Encoder", progress: Callable[[Progress], None] | None, save: bool
 ) -> "Meanings":
     from synapse.search.meanings import Embeddings, Meanings
 
@@ -51,6 +56,6 @@ def _meanings(
     try:
         meanings.complete(report)
     finally:
-        if meanings.differs:
+        if save and meanings.differs:
             caches.save(snapshot.folder, _FILE, meanings.kept)
     return meanings

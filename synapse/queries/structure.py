@@ -22,7 +22,7 @@ from synapse.model.questions_structure import (
 from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.lookup import Found
-from synapse.queries.partition import partition
+from synapse.queries.partition import Partition
 from synapse.queries.walk import Visit
 from synapse.store.snapshot import Snapshot
 
@@ -33,8 +33,8 @@ _HUBS = 3
 _FLOW_KINDS = get_args(FlowKind)
 
 
-def communities(snapshot: Snapshot) -> Communities:
-    catalog, groups = snapshot.catalog, partition(snapshot)
+def communities(snapshot: Snapshot, groups: Partition) -> Communities:
+    catalog = snapshot.catalog
     symbols = dict(catalog.symbols())
     used = network.in_degrees(catalog, symbols, walk.USES)
     members: dict[int, list[Symbol]] = defaultdict(list)

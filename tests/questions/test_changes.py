@@ -97,7 +97,7 @@ def test_an_import_that_is_never_used_breaks(project):
         "a.py": "def f(): ...\ndef g(): ...\n",
         "b.py": '"About f."\nfrom a import (\n    g,\n    f,\n)\n',
         "c.ts": "export function f() {}\nexport function g() {}\n",
-        "d.ts": "import { g, f as other } from './c';\n",
+        "d.ts": "export { g, f as other } from './c';\n",
         "Cargo.toml": '[package]\nname = "m"\n',
         "src/e.rs": "pub fn f() {}\npub fn g() {}\n",
         "src/lib.rs": "mod e;\nuse e::{f, g};\n",

@@ -63,8 +63,8 @@ def fan(*widths):
     return {"fan.py": "\n".join(lines)}
 
 
-def test_it_goes_inward_to_depth_two_with_the_way_to_each_hit(project):
-    project.save(CHAIN)
+def test_it_goes_inward_to_depth_two_with_the_way_to_each_hit(indexed):
+    project = indexed(CHAIN)
     impact = project.index.impact("price")
     assert depths(impact) == {"total": 1, "checkout": 2}
     assert impact.symbols[1].via == ("shop.py:price:function", "shop.py:total:function")
@@ -91,15 +91,15 @@ def test_cycles_end_and_leave_out_the_start(project):
     assert depths(project.index.impact("a", 10**9, "both")) == {"b": 1}
 
 
-def test_callers_of_a_base_are_reached_from_an_override_but_not_through_super(project):
-    project.save(SHAPES)
+def test_callers_of_a_base_are_reached_from_an_override_but_not_through_super(indexed):
+    project = indexed(SHAPES)
     impact = project.index.impact("Ring.area", 1)
     assert set(depths(impact)) == {"measure", "Scaled.area"}
     assert impact.symbols[0].via == ("shapes.py:Ring.area:method", "shapes.py:Shape.area:method")
 
 
-def test_a_constructor_reaches_those_who_construct_the_classes_that_inherit_it(project):
-    project.save(SHAPES)
+def test_a_constructor_reaches_those_who_construct_the_classes_that_inherit_it(indexed):
+    project = indexed(SHAPES)
     reached = set(depths(project.index.impact("Shape.__init__", 1)))
     assert "ring" in reached
     assert not reached & {"square", "measure"}
@@ -111,8 +111,8 @@ def test_a_method_named_after_its_go_type_is_no_constructor(project):
     assert depths(project.index.impact("Error.Error")) == {}
 
 
-def test_a_file_stands_for_all_that_it_defines(project):
-    project.save(CHAIN)
+def test_a_file_stands_for_all_that_it_defines(indexed):
+    project = indexed(CHAIN)
     assert set(depths(project.index.impact("shop.py", 1))) == {
         "<module>",
         "test_checkout",
@@ -198,7 +198,7 @@ def test_mermaid_keeps_names_as_text(project):
 
 
 @pytest.mark.parametrize("bad", [{"depth": 0}, {"budget": 0}, {"direction": "up"}])
-def test_bad_arguments(project, bad):
-    project.save(CHAIN)
+def test_bad_arguments(indexed, bad):
+    project = indexed(CHAIN)
     with pytest.raises(InvalidInputError, match=next(iter(bad))):
         project.index.impact("price", **bad)

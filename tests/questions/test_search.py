@@ -29,7 +29,12 @@ export function totalPrice() {}
 
 
 @pytest.fixture
-def shop(project):
+def shop(indexed):
+    return indexed(SHOP)
+
+
+@pytest.fixture
+def own_shop(project):
     project.save(SHOP)
     return project
 
@@ -50,6 +55,7 @@ def test_exact_then_prefix_then_name_then_the_rest(shop):
         ("shopping cart", "ShoppingCart"),
         ("shopping_cart", "ShoppingCart"),
         ("ShoppingCart.total", "total"),
+        ("shop/cart.py:ShoppingCart.subtotal:method", "subtotal"),
         ("http response", "parseHTTPResponse"),
         ("parsehttpresp", "parseHTTPResponse"),
         ("totalWeight", "total_weight"),
@@ -82,11 +88,11 @@ def test_a_filter_finds_what_better_matches_would_crowd_out(project):
     assert project.index.search("item", limit=5).truncated
 
 
-def test_runes_add_and_remove_tags(shop):
-    shop.index.runes.add("report", "Use the dashboard.", tags=["deprecated", "not-exported"])
-    assert found(shop, "", tag="deprecated") == ["report"]
-    assert "report" not in found(shop, "", tag="exported")
-    assert shop.index.show("report").symbol.tags == ("deprecated",)
+def test_runes_add_and_remove_tags(own_shop):
+    own_shop.index.runes.add("report", "Use the dashboard.", tags=["deprecated", "not-exported"])
+    assert found(own_shop, "", tag="deprecated") == ["report"]
+    assert "report" not in found(own_shop, "", tag="exported")
+    assert own_shop.index.show("report").symbol.tags == ("deprecated",)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -96,28 +102,35 @@ def test_any_text_is_a_query(shop, pieces):
     assert len(set(ids)) == len(ids) <= 3
 
 
-def test_updates_leave_what_a_rebuild_would(shop):
+def test_updates_leave_what_a_rebuild_would(own_shop):
     def answers():
-        return [shop.index.search(text) for text in ("total", "cart", "owes", "pays", "price")]
+        return [own_shop.index.search(text) for text in ("total", "cart", "owes", "pays", "price")]
 
-    edited = shop.read("shop/cart.py").replace("owes", "pays").replace("subtotal", "net")
-    shop.save({"shop/cart.py": edited, "web/cart.ts": None})
-    assert (found(shop, "owes"), found(shop, "pays"), found(shop, "price")) == ([], ["total"], [])
-    (path,) = shop.root.glob(".synapse/db/search-*.db")
+    edited = own_shop.read("shop/cart.py").replace("owes", "pays").replace("subtotal", "net")
+    own_shop.save({"shop/cart.py": edited, "web/cart.ts": None})
+    assert (found(own_shop, "owes"), found(own_shop, "pays"), found(own_shop, "price")) == (
+        [],
+        ["total"],
+        [],
+    )
+    (path,) = own_shop.root.glob(".synapse/db/search-*.db")
     with closing(sqlite3.connect(f"file:{path}?immutable=1", uri=True)) as db:
-        assert db.execute("SELECT count(*) FROM words").fetchone()[0] == shop.index.status().symbols
+        assert (
+            db.execute("SELECT count(*) FROM words").fetchone()[0]
+            == own_shop.index.status().symbols
+        )
     updated = answers()
-    shop.index.reindex(full=True)
+    own_shop.index.reindex(full=True)
     assert answers() == updated
 
 
-def test_other_rules_derive_the_words_again_without_parsing(shop, monkeypatch):
+def test_other_rules_derive_the_words_again_without_parsing(own_shop, monkeypatch):
     monkeypatch.setattr(words, "SEARCH_RULES", 10)
     monkeypatch.setattr(sys.modules["synapse.indexing.update"], "SEARCH_RULES", 10)
-    report = shop.index.reindex()
+    report = own_shop.index.reindex()
     assert (report.reason, report.files.parsed) == ("the search rules changed", 0)
-    assert shop.index.reindex().mode == "unchanged"
-    assert found(shop, "taxes") == ["total"]
+    assert own_shop.index.reindex().mode == "unchanged"
+    assert found(own_shop, "taxes") == ["total"]
 
 
 def test_the_terminal_form(shop):

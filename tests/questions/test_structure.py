@@ -3,7 +3,7 @@ import shutil
 import networkx
 import pytest
 
-from synapse import Edge
+from synapse import Edge, Index
 from synapse.queries import partition
 
 APP = """
@@ -75,6 +75,8 @@ def test_a_large_edit_regroups(cliques):
 
 def test_the_cache_is_written_by_queries_alone_and_may_be_lost(cliques):
     cache = cliques.root / ".synapse/db/communities.cache"
+    with Index.open(cliques.root, read_only=True) as reader:
+        reader.impact("mail0")
     assert not cache.exists()
     first = grouping(cliques)
     cache.write_bytes(cache.read_bytes()[:40])
@@ -104,8 +106,8 @@ def test_projects_without_edges_or_symbols(project):
     assert len(grouping(project)) == 3
 
 
-def test_flows_start_at_each_kind_of_entry_point(project):
-    project.save(APP)
+def test_flows_start_at_each_kind_of_entry_point(indexed):
+    project = indexed(APP)
     flows = project.index.flows().flows
     assert [(flow.kind, flow.entry.name) for flow in flows] == [
         ("main", "main"),
@@ -122,8 +124,8 @@ def test_flows_start_at_each_kind_of_entry_point(project):
     assert "--steps shows them" in out and "and 3 more; --limit" in out
 
 
-def test_path(project):
-    project.save(APP)
+def test_path(indexed):
+    project = indexed(APP)
     chain = project.index.path("keep", "flush")
     assert [(link.qualified_name, link.edge, link.line) for link in chain.path] == [
         ("keep", "CALLS", 10),
@@ -138,8 +140,8 @@ def test_path(project):
     assert "app.py:10" in project.cli("path", "keep", "flush").out
 
 
-def test_networkx_has_the_exported_graph(project, tmp_path):
-    project.save(APP)
+def test_networkx_has_the_exported_graph(indexed, tmp_path):
+    project = indexed(APP)
     graph, rows = project.index.to_networkx(), list(project.index.export())
     edges = {(row.source, row.target, row.kind) for row in rows if isinstance(row, Edge)}
     assert set(graph.edges(keys=True)) == edges
