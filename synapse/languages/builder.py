@@ -1,5 +1,6 @@
 """Collects the facts of one file while an extractor reads it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Any
@@ -14,6 +15,7 @@ from synapse.model.records import Diagnostic
 from synapse.model.text import line_starts, measure
 
 _LONGEST_SUMMARY = 240
+_BRACKET_BREAK = re.compile(r"(?<=[(\[])\n\s*|,?\n\s*+(?=[)\]])")
 _MOST_INLINED = 24  # slots that one declaration may take in
 _LEAVES = frozenset({x.Unknown, x.Outside, x.Name, x.Import, x.Scope, str, int, bool})
 _CALLS, _REFERENCES = int(EdgeKind.CALLS), int(EdgeKind.REFERENCES)
@@ -72,7 +74,7 @@ class Builder:
             span[0],
             span[1],
             name_start,
-            _one_line(signature),
+            _one_line(_BRACKET_BREAK.sub("", signature) if "\n" in signature else signature),
             _one_line(doc),
             tuple(tags),
         )

@@ -33,6 +33,7 @@ def starts(code):
         "def use(ps: dict[Decoy, Pump]): [p.start() for _, p in ps.items()]",
         "def use(ps: tuple[Decoy, Pump]): ps[1].start()",
         "def use(ps: list[Pump]):\n for _, p in enumerate(sorted(ps)): p.start()",
+        "class Two(NamedTuple):\n a: Any\n b: Pump\ndef use(t: Two):\n _, p = t\n p.start()",
         "def use():\n with Pump() as p: p.start()",
         "async def get() -> Pump: ...\nasync def use(): (await get()).start()",
         "def make(): return Pump()\ndef use(): make().start()",
@@ -204,6 +205,11 @@ def test_spans_take_in_decorators_and_overloads_but_no_trailing_comment():
     f = graph.symbols["a.py:f:function"]
     assert (f.start_line, f.end_line, f.signature, f.doc) == (1, 8, "def f(x)", "Sums up.")
     assert sorted(graph.symbols) == ["a.py:<module>:module", "a.py:LIMIT:constant", f.id]
+
+
+def test_a_signature_over_several_lines_reads_as_one():
+    graph = derive({"a.py": "def f(\n    a,\n    b=1,\n) -> int: ..."})
+    assert graph.symbols["a.py:f:function"].signature == "def f(a, b=1) -> int"
 
 
 def test_results_flow_into_the_functions_that_take_them():

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from synapse.languages.grammar import Grammar
 from synapse.languages.python.annotations import builtin
 from synapse.languages.python.routes import Routes
-from synapse.languages.python.rules import EXPORTED, FOLDERS, ITERATE, PACKAGES
+from synapse.languages.python.rules import EXPORTED, FIELDS, FOLDERS, ITERATE, PACKAGES
 from synapse.languages.python.scopes import Frame
 from synapse.languages.walker import summary
 from synapse.model.expressions import (
@@ -29,6 +29,7 @@ from synapse.model.expressions import (
     Scope,
     Special,
     Step,
+    Tuple,
     Type,
     TypeOf,
     Var,
@@ -91,6 +92,8 @@ class PythonWalker(Routes):
         for read in methods:
             read()
         self._declare_fields(frame)
+        if "NamedTuple" in self.text(node.child_by_field_name("superclasses")):
+            self.declare(own.scope, FIELDS, Tuple(tuple(frame.declared.values())))
         self.own_instance, self.fields, self.field_types, self._inherits, self._later = saved
 
     def on_function_definition(
@@ -278,7 +281,7 @@ class PythonWalker(Routes):
         for name, values in self.fields.items():
             held = body.names.get(name)
             defined = type(held) is Local and type(self.slots[held.index]) in (Function, Type)
-            if not defined and name not in body.declared:
+            if not defined and body.declared.get(name, UNKNOWN) is UNKNOWN:
                 value, declared = either(*values), self.field_types.get(name)
                 self.declare(body.scope, name, Cast(declared, value) if declared else value)
 

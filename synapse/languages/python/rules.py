@@ -14,6 +14,7 @@ from synapse.model.values import Class, Closure, Env, Instance, Items, Value, se
 STUB: Final = "builtins.stub"
 BUILTINS: Final = PRELUDE + STUB
 ITERATE: Final = "iterate"
+FIELDS: Final = "<fields>"  # the member of a named tuple that has its items in order
 SUBMODULE: Final = "submodule"  # what `from package import name` gives, if that is a module
 EXPORTED: Final = "<all>"  # declares `__all__`; as a `Special`, what `import *` takes of a module
 LIBRARY: Final = "python:library"  # the scope of a standard module that the stub describes
@@ -56,7 +57,6 @@ class PythonRules(Rules):
     prelude = BUILTINS
     builtins = GLOBALS
     constructors = ("__init__",)
-    element_step = ITERATE
 
     def module(self, world: World, origin: str, spec: str) -> Value:
         folder = posixpath.dirname(origin)
@@ -84,8 +84,10 @@ class PythonRules(Rules):
     def step(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Items:
             return several(value.items[int(name) :][:1] if name.isdigit() else value.items)
-        if name.isdigit():  # a constant index, which only a tuple tells apart
-            name = "index"
+        if name.isdigit():  # a constant index, or a place in an unpacking
+            if type(fields := world.member(value, FIELDS)) is Items:
+                return self.step(world, fields, name)
+            return self.step(world, value, "index") or self.step(world, value, ITERATE)
         if type(value) is Class:  # `Box[int]`, or the members of an enumeration
             return value if name == "index" else world.instance(value)
         if name == ITERATE:

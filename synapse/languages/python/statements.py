@@ -83,7 +83,7 @@ class Statements(Values):
             return self._module_assignment(node, target, typed, right)
         declared = self.annotation(typed)
         value = self.visit(right)
-        if declared is not UNKNOWN:
+        if declared is not UNKNOWN or (typed and self.frame and self.frame.scope):
             self._declare_type(target, declared)
         self.assign(target, value, node)
         return value

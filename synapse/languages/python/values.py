@@ -15,7 +15,6 @@ from synapse.model.expressions import (
     Either,
     Expr,
     Function,
-    Item,
     Local,
     Name,
     Of,
@@ -51,7 +50,7 @@ class Values(Annotations):
             for index, part in enumerate(parts):
                 placed = placed and part.type not in _SPLATS
                 known = placed and value is not UNKNOWN
-                self.assign(part, Item(value, index) if known else UNKNOWN, statement)
+                self.assign(part, Step(value, str(index)) if known else UNKNOWN, statement)
         elif kind in _WRAPPERS or kind in _SPLATS:
             for part in target.named_children:
                 self.assign(part, value if kind in _WRAPPERS else OUTSIDE, statement)
