@@ -40,18 +40,34 @@ class Profile:
         self.fingerprint, self.id, self.kind = fingerprint, fingerprint.id, parts.kind
         self.family, self.ordinal = _FAMILIES.get(parts.kind, parts.kind), parts.ordinal
         self.name, self.file = fingerprint.name, parts.file
+        self.plain_name = self.name.replace("_", "").lstrip("#").lower()
         around = parts.qualified_name.removesuffix(self.name).removesuffix(".")
         self.container: Container = parts.file, around
         self.inside: Container = parts.file, "" if self.kind == "module" else parts.qualified_name
+        self.children: list[Profile] = []  # as far as they are known
+
+    @cached_property
+    def head(self) -> frozenset[int]:
+        """The words that tell something, of its decorators and its signature."""
+        return _telling(token_hashes(self.fingerprint)[: self.fingerprint.head])
 
     @cached_property
     def words(self) -> frozenset[int]:
-        """The words of its code that tell something."""
-        return frozenset([h for h in token_hashes(self.fingerprint) if h & 1]) - _COMMON
+        """The words that tell something, of its body."""
+        return _telling(token_hashes(self.fingerprint)[self.fingerprint.head :])
 
     @cached_property
     def pairs(self) -> frozenset[int]:
-        return frozenset([a << 32 | b for a, b in pairwise(token_hashes(self.fingerprint))])
+        body = token_hashes(self.fingerprint)[self.fingerprint.head :]
+        return frozenset([a << 32 | b for a, b in pairwise((0, *body))])
+
+    @cached_property
+    def deep_words(self) -> frozenset[int]:
+        return self.words.union(self.head, *(child.deep_words for child in self.children))
+
+    @cached_property
+    def deep_pairs(self) -> frozenset[int]:
+        return self.pairs.union(*(child.deep_pairs for child in self.children))
 
     @cached_property
     def members(self) -> frozenset[int]:
@@ -73,23 +89,29 @@ def code_likeness(a: Profile, b: Profile) -> float:
     """From 0 to 1, which only identical symbols reach."""
     if identical(a, b):
         return 1.0
-    own = pairs = overlap(a.pairs, b.pairs)
+    if a.children and b.children:
+        own = (shared(a.deep_pairs, b.deep_pairs) + shared(a.deep_words, b.deep_words)) / 2
+        return min(max(own, (own + overlap(a.members, b.members)) / 2), 0.99)
+    own = shared(a.pairs, b.pairs)
     if a.words or b.words:
-        own = (pairs + overlap(a.words, b.words)) / 2
-    if a.members or b.members:
+        own = (own + shared(a.words, b.words)) / 2
+    if a.head or b.head:
+        own += 0.15 * (shared(a.head, b.head) - own)
+    if a.members and b.members:
         members = 3 * (len(a.members) + len(b.members))
         share = members / (members + len(a.words) + len(b.words))
         own += share * (overlap(a.members, b.members) - own)
     return min(own, 0.99)
 
 
-def evidence(a: Profile, b: Profile) -> int:
+def evidence(a: Profile, b: Profile) -> float:
     """How much they share that chance would not give. Tiny functions are alike for no reason."""
-    return len(a.words & b.words) + len(a.members & b.members)
+    words = a.deep_words & b.deep_words if a.children and b.children else a.words & b.words
+    return len(words) + len(a.members & b.members) + min(len(a.head & b.head - words), 2) / 2
 
 
 def name_likeness(a: Profile, b: Profile) -> float:
-    if a.name == b.name and a.kind != "module":
+    if a.plain_name == b.plain_name and a.kind != "module":
         return 1.0
     return 0.9 * overlap(a.name_words, b.name_words)
 
@@ -107,3 +129,12 @@ def rank(lost: Profile, pool: Iterable[Profile], most: int = 5) -> list[str]:
     }
     ranked = sorted(scores, key=lambda symbol_id: (-scores[symbol_id], symbol_id))
     return [symbol_id for symbol_id in ranked[:most] if scores[symbol_id] >= _LEAST_RANKED]
+
+
+def shared(a: Set[int], b: Set[int]) -> float:
+    """`overlap`, but kinder to an edit that only added, or only took away."""
+    return len(a & b) / (0.7 * min(len(a), len(b)) + 0.3 * max(len(a), len(b)) or 1)
+
+
+def _telling(hashes: Iterable[int]) -> frozenset[int]:
+    return frozenset([token for token in hashes if token & 1]) - _COMMON

@@ -34,7 +34,7 @@ class Shortlist:
 
 def _keys(symbol: Profile) -> Iterator[tuple[Hashable, int]]:
     yield ("code", symbol.fingerprint.code), 20
-    yield ("name", symbol.name), 10
+    yield ("name", symbol.plain_name), 10
     yield ("qualified", symbol.inside[1], symbol.file.rpartition("/")[2]), 10
-    for word in symbol.words | symbol.members:
+    for word in symbol.words | symbol.head | symbol.members:
         yield word, 1

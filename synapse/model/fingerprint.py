@@ -16,7 +16,7 @@ from msgspec import Struct, msgpack
 
 from synapse.model.errors import InvalidInputError
 from synapse.model.facts import Definition
-from synapse.model.ids import SymbolId
+from synapse.model.ids import FUNCTION_KINDS, SymbolId
 from synapse.model.text import digest, own_texts, tokens
 
 # Raise this when the same source would give a symbol another id. 0 is any other program's scheme.
@@ -28,15 +28,16 @@ MOST_TOKENS: Final = 4096
 class Fingerprint(Struct, frozen=True, array_like=True, gc=False):
     """`code` hashes the symbol's own text without its spacing and the name that it defines.
 
-    `tokens` packs a hash of each of that text's first tokens. `members` has a hash of the name and
-    one of the code of each definition directly inside. `before` and `after` are the ids of the
-    adjacent siblings.
+    `tokens` packs a hash of each of that text's first tokens, of which `head` come before its body.
+    `members` has a hash of the name and one of the code of each definition directly inside.
+    `before` and `after` are the ids of the adjacent siblings.
     """
 
     id: str
     name: str
     code: str
     tokens: bytes
+    head: int
     members: tuple[int, ...]
     signature: int
     doc: int
@@ -64,10 +65,11 @@ def fingerprints(
         ids = ["", *(outline[place].id for place in places), ""]
         beside.update({place: (ids[n], ids[n + 2]) for n, place in enumerate(places)})
 
-    def hashed(place: int) -> tuple[str, bytes]:
+    def hashed(place: int) -> tuple[str, bytes, int]:
         definition = outline[place]
-        text, prose = _nameless(definition, texts[place]), definition.kind == "section"
-        return (_hashed if len(text) > _LONGEST_CACHED else _hashed_once)(text, prose)
+        text, at = _nameless(definition, texts[place]), definition.name_start - definition.start
+        compute = _hashed if len(text) > _LONGEST_CACHED else _hashed_once
+        return compute(text, at, definition.kind)
 
     def taken(place: int, definition: Definition) -> Fingerprint:
         inside = children.get(place, [])[: MOST_TOKENS // 2]
@@ -128,6 +130,7 @@ def decode_anchor(text: str) -> Anchor:
 
 
 _LONGEST_CACHED = 4000
+_LONGEST_HEAD = 4000
 _WRAPPED_COMMA = re.compile(rb",(?=[ \t]*\n\s*[)\]}])")  # formatters add one when they wrap
 _OPENS_BLOCK = re.compile(rb"^[^#]*:\s*(?:#.*)?$")
 
@@ -141,14 +144,24 @@ def _nameless(definition: Definition, text: bytes) -> bytes:
     return text
 
 
-def _hashed(text: bytes, prose: bool) -> tuple[str, bytes]:
+def _hashed(text: bytes, name_at: int, kind: str) -> tuple[str, bytes, int]:
+    head = _head(text, name_at) if kind in FUNCTION_KINDS else b""
     text = _WRAPPED_COMMA.sub(b"", text)
-    words = tokens(text if prose else b"\n".join(_with_block_ends(text)))
+    words = tokens(text if kind == "section" else b"\n".join(_with_block_ends(text)))
     hashes = list(map(token_hash, words[:MOST_TOKENS]))
-    return digest(" ".join(words).encode()), struct.pack(f"<{len(hashes)}I", *hashes)
+    packed = struct.pack(f"<{len(hashes)}I", *hashes)
+    return digest(" ".join(words).encode()), packed, len(tokens(_WRAPPED_COMMA.sub(b"", head)))
 
 
 _hashed_once = lru_cache(maxsize=4096)(_hashed)
+
+
+def _head(text: bytes, name_at: int) -> bytes:
+    """Up to the end of the line on which the parameters close, if a body comes after."""
+    end = text.find(b"\n", max(name_at, 0))
+    while 0 <= end < _LONGEST_HEAD and text.count(b"(", 0, end) > text.count(b")", 0, end):
+        end = text.find(b"\n", end + 1)
+    return text[:end] if 0 <= end < _LONGEST_HEAD else b""
 
 
 def _with_block_ends(text: bytes) -> Iterable[bytes]:

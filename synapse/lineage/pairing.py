@@ -1,0 +1,87 @@
+"""The pairs that were made so far, and what they say of where the other symbols must be.
+
+A symbol's *heir* is the one that has its name in the place where its container went: the same id,
+if nothing moved.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from synapse.lineage.likeness import Container, Profile
+
+_DEEPEST_LINKED = 30
+
+
+class Side:
+    """The old symbols or the new ones. Those that are `open` have no partner yet."""
+
+    def __init__(self, symbols: Iterable[Profile]) -> None:
+        outermost_first = sorted(symbols, key=lambda symbol: (len(symbol.inside[1]), symbol.id))
+        self.open = dict.fromkeys(outermost_first)
+        self.by_id = {symbol.id: symbol for symbol in self.open}
+        self.owners = {symbol.inside: symbol for symbol in self.open}
+        self.containers = {symbol.container for symbol in self.open}
+        self._named: dict[tuple[Container, str, str], list[Profile]] = {}
+        for symbol in self.open:
+            self._named.setdefault((symbol.container, symbol.name, symbol.family), []).append(
+                symbol
+            )
+            owner = self.owners.get(symbol.container, symbol)
+            if owner is not symbol and symbol.inside[1].count(".") < _DEEPEST_LINKED:
+                owner.children.append(symbol)
+        for namesakes in self._named.values():
+            namesakes.sort(key=lambda symbol: (symbol.kind, symbol.ordinal))
+
+    def namesakes(self, symbol: Profile, container: Container | None = None) -> list[Profile]:
+        """Those with the name of `symbol` in a container, which is by default its own."""
+        return self._named.get((container or symbol.container, symbol.name, symbol.family), [])
+
+    def still_open(self, symbols: Iterable[Profile]) -> list[Profile]:
+        return [symbol for symbol in symbols if symbol in self.open]
+
+
+class Pairing:
+    def __init__(self, old: Side, new: Side) -> None:
+        self.old, self.new = old, new
+        self.pairs: dict[Profile, Profile] = {}
+        self.moved: dict[Container, Container] = {}
+        # For each old container, where its members went.
+        self.votes: defaultdict[Container, Counter[Container]] = defaultdict(Counter)
+        self.survivors: defaultdict[str, list[Profile]] = defaultdict(list)  # by their code
+
+    def pair(self, old: Profile, new: Profile) -> None:
+        self.pairs[old] = new
+        del self.old.open[old], self.new.open[new]
+        if old.kind != "module":
+            self.votes[old.container][new.container] += 1
+        if old.members or old.family in ("type", "module"):
+            self.moved.setdefault(old.inside, new.inside)
+        self.survivors[old.fingerprint.code].append(old)
+
+    def place(self, container: Container) -> Container:
+        """Where a container went. A Go receiver or a Rust impl is known by its members only."""
+        if container in self.moved:
+            return self.moved[container]
+        file, name = container
+        carried = self.moved.get((file, ""), container)[0], name
+        lives = carried in self.new.containers or carried in self.new.owners
+        if not lives and (votes := self.votes.get(container)):
+            target, count = votes.most_common(1)[0]
+            if count >= 2 and count > 0.6 * votes.total():
+                return target
+        return carried
+
+    def is_near(self, old: Profile, new: Profile) -> bool:
+        return self.place(old.container) == new.container
+
+    def namesakes(self, old: Profile) -> list[Profile]:
+        return self.new.namesakes(old, self.place(old.container))
+
+    def heir(self, old: Profile) -> Profile | None:
+        free = self.new.still_open(self.namesakes(old))
+        if len(free) == 1 == len(self.old.still_open(self.old.namesakes(old))):
+            return free[0]
+        return next((s for s in free if (s.kind, s.ordinal) == (old.kind, old.ordinal)), None)
+
+    def successor(self, old_id: str) -> Profile | None:
+        return self.pairs.get(self.old.by_id[old_id]) if old_id in self.old.by_id else None
