@@ -5,6 +5,7 @@ code. A file is picked as often as it has functions, so the large ones are parse
 """
 
 import ast
+import os
 import random
 import re
 import subprocess
@@ -69,18 +70,21 @@ def main() -> None:
     parser.add_argument("--commits", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    with scratch_copy(args.corpus) as root, Index.open(root) as index:
+    with scratch_copy(args.corpus) as root:
         author = Author(root, args.seed)
         subprocess.run(["git", "init", "-q", "-b", "main"], cwd=root, check=True)
         stream = author.stream(args.commits)
         subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=stream, check=True)
         subprocess.run(["git", "reset", "-q", "--hard"], cwd=root, check=True)
-        index.reindex()
+        with Index.open(root) as index:
+            index.reindex()
         print(f"{args.commits} commits, {stream.count(b'M 100644 inline'):,} versions of files")
         for label in "first reading", "nothing new":
-            began = time.perf_counter()
-            heat = index.heat(depth=args.commits)
-            print(f"{label}: {time.perf_counter() - began:.2f} s")
+            began, spent = time.perf_counter(), sum(os.times()[:4])
+            with Index.open(root) as index:
+                heat = index.heat(depth=args.commits)
+            cpu = sum(os.times()[:4]) - spent
+            print(f"{label}: {time.perf_counter() - began:.2f} s, {cpu:.2f} s of CPU")
     counted = {(row.file, row.qualified_name): row.edits for row in heat.symbols}
     right = sum(counted.get(key) == edits for key, edits in author.edits.items())
     print(f"edits right for {right} of {len(author.edits)} functions, {author.renames} renames")

@@ -18,6 +18,7 @@ from synapse.cli.output import (
     table,
     warn,
 )
+from synapse.cli.sections import say_cut
 from synapse.index import Index
 from synapse.index.history import DEFAULT_DEPTH
 from synapse.model.history import HALF_LIFE_DAYS, Coverage, HeatRow, HistoryEvent
@@ -58,7 +59,7 @@ def heat(index: Index, args: Namespace) -> None:
     elif found.symbols:
         say(f"Each edit adds 1 to heat, which halves every {HALF_LIFE_DAYS} days", BOLD)
         symbol_table(found.symbols, lambda row: f"{row.heat:.3g}", _edits, indent="  ")
-        _more(found.total - len(found.symbols))
+        say_cut(found.total - len(found.symbols), "--limit")
     else:
         say("No symbol has any heat: it comes from commits, and from edits since the last one.")
     _admit(found.coverage)
@@ -75,7 +76,7 @@ def cochange(index: Index, args: Namespace) -> None:
         say(f"{found.symbol.id}: {partners} changed in its {commits}, bulk commits apart", BOLD)
         shares = lambda row: f"{row.count} of {found.commits}", lambda row: f"{row.confidence:.0%}"
         symbol_table(found.symbols, *shares, indent="  ")
-        _more(found.total - len(found.symbols))
+        say_cut(found.total - len(found.symbols), "--limit")
     _admit(found.coverage)
 
 
@@ -91,7 +92,7 @@ def history(index: Index, args: Namespace) -> None:
         say(f"{symbol.id} at {symbol.file}:{symbol.start_line}", BOLD)
         say(f"{edits}, heat {found.heat:.3g}")
         table(map(_event_row, events), (DIM, YELLOW, "", DIM), indent="  ")
-        _more(len(found.events) - len(events))
+        say_cut(len(found.events) - len(events), "--limit")
     _admit(found.coverage)
 
 
@@ -108,11 +109,6 @@ def _event_row(event: HistoryEvent) -> tuple[str, ...]:
     former = f"[was {event.former_id}] " if event.former_id else ""
     where = event.commit[:9] if event.commit else "work tree"
     return event.time[:10], where, event.change, event.author, former + event.subject[:72]
-
-
-def _more(cut: int) -> None:
-    if cut:
-        say(f"  and {cut:,} more; --limit shows them", DIM)
 
 
 def _admit(coverage: Coverage) -> None:

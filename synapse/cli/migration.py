@@ -4,24 +4,24 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 
-from synapse.cli.command import JSON, REFRESH, argument, command, positive
+from synapse.cli.command import JSON, REFRESH, argument, command
 from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, count, print_json, say, table
+from synapse.cli.sections import limit, say_cut
 from synapse.index import Index
 from synapse.model.migration import MigratedStore, StoredKey
 
-_HEAT_CACHE = argument("--heat-cache", metavar="F", help="a heat_cache.json")
-_LIMIT = argument(
-    "--limit", type=positive, default=30, metavar="N", help="most keys shown for each outcome (30)"
+_SHARED = (
+    argument("--heat-cache", metavar="F", help="a heat_cache.json"),
+    limit(30, "keys of each outcome"),
+    JSON,
+    REFRESH,
 )
 
 
 @command(
     argument("--apply", action="store_true", help="back the stores up and rewrite them"),
     argument("--memory-db", metavar="F", help="a SQLite file (with no file named: .synapse/'s)"),
-    _HEAT_CACHE,
-    _LIMIT,
-    JSON,
-    REFRESH,
+    *_SHARED,
     example="synapse migrate --memory-db old/memory.db --heat-cache old/heat_cache.json --apply",
 )
 def migrate(index: Index, args: Namespace) -> None:
@@ -41,10 +41,7 @@ def migrate(index: Index, args: Namespace) -> None:
 @command(
     argument("database", metavar="DB", help="the other program's SQLite file, which is only read"),
     argument("--text-column", metavar="C", help="the column of `runes` that has the text"),
-    _HEAT_CACHE,
-    _LIMIT,
-    JSON,
-    REFRESH,
+    *_SHARED,
     example="synapse memory adopt old/memory.db --heat-cache old/heat_cache.json",
 )
 def adopt(index: Index, args: Namespace) -> None:
@@ -69,35 +66,30 @@ def adopt(index: Index, args: Namespace) -> None:
         say("Runes with no one symbol are orphans: see `synapse rune list --status orphaned`.")
 
 
-def _show_keys(keys: Sequence[StoredKey], limit: int) -> None:
+def _show_keys(keys: Sequence[StoredKey], most: int) -> None:
     totals = Counter(key.outcome for key in keys)
     summary = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(totals.items()))
     say(f"{count(len(keys), 'key')}{': ' * bool(keys)}{summary}", BOLD)
     for outcome in "migrate", "ambiguous", "orphaned":
         listed = [key for key in keys if key.outcome == outcome]
-        rows = ((outcome, key.key, "  ".join(key.candidates)) for key in listed[:limit])
+        rows = ((outcome, key.key, "  ".join(key.candidates)) for key in listed[:most])
         table(rows, (DIM if outcome == "migrate" else YELLOW, "", CYAN), indent="  ")
-        _more(len(listed) - limit)
+        say_cut(len(listed) - most, "--limit")
 
 
-def _show_store(store: MigratedStore, applied: bool, limit: int) -> None:
+def _show_store(store: MigratedStore, applied: bool, most: int) -> None:
     counts = ", ".join(f"{n:,} in {name}" for name, n in store.rewritten.items() if n)
     verb = "rewrote" if applied else "would rewrite"
     say(f"{store.path}: {f'{verb} {counts}' if counts else 'nothing to rewrite'}")
     rows = (
         (f"merged in {row.table}", f"{row.key} into {row.into}", _dropped(row.dropped))
-        for row in store.merged[:limit]
+        for row in store.merged[:most]
     )
     table(rows, (DIM, "", YELLOW), indent="  ")
-    _more(len(store.merged) - limit)
+    say_cut(len(store.merged) - most, "--limit")
     if store.backup:
         say(f"  backup: {store.backup}", DIM)
 
 
 def _dropped(values: dict[str, str]) -> str:
     return ", ".join(f"without {name} {value[:40]!r}" for name, value in values.items())
-
-
-def _more(cut: int) -> None:
-    if cut > 0:
-        say(f"  and {cut:,} more; --limit shows them", DIM)

@@ -37,15 +37,16 @@ def _read(
     head = resolve(store.root, "HEAD")
     commits = newest_commits(repository, store.root, head, depth) if head else []
     stamped = {name: reading for name, reading in stored.items() if reading.reader == reader.stamp}
-    known = {c.id: r for c in commits if (r := stamped.get(c.id)) and r.parents == c.parents}
-    for batch in reader.commits([commit for commit in commits[::-1] if commit.id not in known]):
+    whole = [c for c in commits if not c.cut_off]  # where a shallow clone ends, all only seems new
+    known = {c.id: r for c in whole if (r := stamped.get(c.id)) and r.parents == c.parents}
+    for batch in reader.commits([commit for commit in whole[::-1] if commit.id not in known]):
         _save(store, batch)  # an interruption costs one batch
         known |= {reading.id: reading for reading in batch}
     # In a subfolder, the last commit that touched it holds the same files as HEAD.
     tip = commits[0].id if commits else head
     readings = [reader.work_tree(tip, stored.get(UNCOMMITTED))]
     readings += [known.get(c.id) or Reading(c.id, c.parents, c.time, "", "", "") for c in commits]
-    return readings, Coverage(len(commits), _extent(commits), len(commits) - len(known))
+    return readings, Coverage(len(commits), _extent(commits), len(whole) - len(known))
 
 
 def _bind(readings: Sequence[Reading], store: Store, stored: dict[str, Reading]) -> None:

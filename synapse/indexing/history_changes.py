@@ -87,15 +87,29 @@ def _compare(parent: int, files: Mapping[str, Sides], time: int) -> list[tuple[C
 def _lineage(
     olds: list[Version], news: list[Version], was: dict[str, str], now: dict[str, str]
 ) -> dict[str, str]:
-    disturbed = sum(now.get(symbol_id) != digest for symbol_id, digest in was.items())
-    if not disturbed or (disturbed == 1 and now.keys() == was.keys()):
-        return {symbol_id: symbol_id for symbol_id in was}
-    return match(_fingerprints(olds), _fingerprints(news))
+    """Most commits only edit bodies, which the symbols that differ are enough to show.
+
+    Only files in which more than that happened are matched whole, with all their neighbours.
+    """
+    became = {symbol_id: symbol_id for symbol_id in was}
+    differing = {symbol_id for symbol_id, _ in was.items() ^ now.items()}
+    doubtful = differing & was.keys()
+    if not doubtful or (len(differing) == 1 and was.keys() == now.keys()):
+        return became
+    glance = match(_fingerprints(olds, differing), _fingerprints(news, differing))
+    if not (unsure := {old for old in doubtful if glance.get(old) != old}):
+        return became
+    stayed = doubtful - unsure
+    paths = set(map(file_of, differing - stayed))
+    whole = {symbol_id for symbol_id in was.keys() | now.keys() if file_of(symbol_id) in paths}
+    matched = match(_fingerprints(olds, whole), _fingerprints(news, whole))
+    return {old: old for old in was if old not in whole} | matched
 
 
 def _hashes(versions: Iterable[Version]) -> dict[str, str]:
     return {d.id: d.content_hash for version in versions for d in version.outline}
 
 
-def _fingerprints(versions: Iterable[Version]) -> list[Fingerprint]:
-    return [f for v in versions for f in fingerprints(v.outline, unpack_source(v.source))]
+def _fingerprints(versions: Iterable[Version], ids: set[str]) -> list[Fingerprint]:
+    holding = (v for v in versions if any(definition.id in ids for definition in v.outline))
+    return [f for v in holding for f in fingerprints(v.outline, unpack_source(v.source), ids)]

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 
 from msgspec import json
@@ -62,10 +62,11 @@ class Reader:
             size += sum(sizes[blob] for _, blob in new)
             if size < _BATCH_BYTES and commit is not readable[-1]:
                 continue
-            for parsed, (blob, version) in enumerate(self._versions(wanted, sizes)):
-                versions[blob] = version
-                share = len(batch) * parsed // len(wanted)
-                self._run.step("reading history", done + share, len(readable))
+            with closing(self._versions(wanted, sizes)) as arriving:
+                for parsed, (blob, version) in enumerate(arriving):
+                    versions[blob] = version
+                    share = len(batch) * parsed // len(wanted)
+                    self._run.step("reading history", done + share, len(readable))
             yield [self._reading(c, sides[c], versions) for c in batch]
             for blob in (blob for c in batch for blob in blobs[c]):
                 uses[blob] -= 1
@@ -105,8 +106,8 @@ class Reader:
         return Reading(UNCOMMITTED, parents, now, "", "", stamp, changes)
 
     def _differences(self, commits: Sequence[Commit]) -> dict[Commit, list[list[Difference]]]:
-        """With each parent. Where a shallow clone ends, all files only seem to be new."""
-        pairs = [(c, p) for c in commits if not c.cut_off for p in c.parents or (None,)]
+        """For each commit, those with each of its parents."""
+        pairs = [(c, p) for c in commits for p in c.parents or (None,)]
         sides: dict[Commit, list[list[Difference]]] = {commit: [] for commit in commits}
         found = files.commit_differences(self._root, [(c.id, p) for c, p in pairs]) if pairs else []
         for (commit, _), differences in zip(pairs, found, strict=True):
@@ -125,7 +126,7 @@ class Reader:
 
     def _versions(
         self, blobs: Iterable[tuple[str, str | None]], sizes: dict[str, int]
-    ) -> Iterator[tuple[_Blob, Version]]:
+    ) -> Generator[tuple[_Blob, Version], None, None]:
         """A blob that is what the index holds for its path is not parsed at all."""
         limits, named = self._settings.limits, sorted((p, b) for p, b in blobs if b)
         small = {blob for _, blob in named if sizes[blob] <= limits.file_bytes}

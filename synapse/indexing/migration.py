@@ -34,7 +34,7 @@ def migrate(
     database, heat_cache = (None if f is None else located(f) for f in (memory_db, cache))
     if database is None and heat_cache is None:
         database, heat_cache = _at_home(Path(store.path)), _at_home(Path(store.home, _HEAT_CACHE))
-    ours = database if database and is_ours(database) else None
+    ours = database if database and is_ours(database, store) else None
     with ExitStack() as stack:
         foreign: list[ForeignStore | HeatCache] = [HeatCache(heat_cache)] if heat_cache else []
         if database and not ours:
@@ -77,11 +77,11 @@ def migrate_own(
     return keys, MigratedStore(path, rewritten, backup=backup)
 
 
-def is_ours(database: Path) -> bool:
-    """It neither locks the file nor leaves any beside it."""
+def is_ours(database: Path, store: Store) -> bool:
+    """It neither locks the file nor leaves any beside it. A damaged one is known by its place."""
     with suppress(sqlite3.Error), closing(open_published(str(database))) as db:
         return schema.is_ours(db)
-    return False
+    return os.fspath(database) == store.path
 
 
 def located(file: str | os.PathLike[str]) -> Path:

@@ -25,7 +25,7 @@ def adopt(
 ) -> Adoption:
     """All of it arrives or none, under the rules of an import."""
     path = located(database)
-    if is_ours(path):
+    if is_ours(path, store):
         raise InvalidInputError(f"{path} is a store of Synapse; `memory merge` takes those")
     cache = None if heat_cache is None else HeatCache(located(heat_cache))
     with ForeignStore.open(path, rehearsal=True) as foreign:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from synapse.memory import deltas
 from synapse.memory.store import Store
@@ -63,8 +63,8 @@ def heat(
     rows = []
     for symbol in symbols:
         tally = tallies[symbol.id]
-        marks = *astuple(tally.warmth()), UNCOMMITTED in tally.commits, _moment(tally.last)
-        rows.append(HeatRow(*astuple(symbol), *marks))
+        fields, saved = asdict(symbol) | asdict(tally.warmth()), UNCOMMITTED in tally.commits
+        rows.append(HeatRow(**fields, uncommitted=saved, last_edit=_moment(tally.last)))
     return Heat(tuple(rows), total, past.coverage)
 
 
@@ -80,10 +80,12 @@ def cochange(snapshot: Snapshot, past: Past, symbol: Symbol, limit: int | None) 
     # Of two that are as frequent, the one that changes less often alone says more.
     ranked = sorted(together, key=lambda i: (-together[i], anywhere[i], i))
     partners, total = _live(snapshot, ranked, limit)
-    rows = []
-    for partner in partners:
-        fields = *astuple(partner), together[partner.id], round(together[partner.id] / commits, 3)
-        rows.append(CochangeRow(*fields))
+    rows = (
+        CochangeRow(
+            **asdict(s), count=together[s.id], confidence=round(together[s.id] / commits, 3)
+        )
+        for s in partners
+    )
     return Cochange(symbol, tuple(rows), total, commits, past.coverage)
 
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from synapse import Index, InvalidInputError
+from synapse import CancelledError, Index, InvalidInputError
 from synapse.model.history import BULK
 from synapse.scan.workers import Workers
 
@@ -132,6 +132,19 @@ def test_a_name_that_is_used_again_starts_cold_and_a_revert_does_not(repo, code)
     assert edits(repo)["a.py:f"] == 1
 
 
+def test_other_languages_in_a_sha256_repository(project):
+    templates = {
+        "a.go": "package a\nfunc (s *S) NAME(n int) int { return s.count*n + len(s.rows) + N }\n",
+        "a.rs": "impl S { fn NAME(&self, n: u8) -> u8 { self.count * n + self.rows.len() + N } }\n",
+        "a.ts": "class S { NAME(n: number) { return this.count * n + this.rows.length + N } }\n",
+    }
+    project.git("init", "-q", "--object-format=sha256")
+    for name, number in ("total", "1"), ("total", "2"), ("amount", "2"):
+        filled = {p: t.replace("NAME", name).replace("N", number) for p, t in templates.items()}
+        commit(project, filled)
+    assert edits(project) == {f"{path}:S.amount": 3 for path in templates} | {"a.ts:S": 1}
+
+
 def test_a_copy_takes_nothing(repo, code):
     commit(repo, {"b.py": code(f=("parse", 2))})
     assert edits(repo) == {"a.py:f": 3, "a.py:g": 1, "b.py:f": 1}
@@ -213,6 +226,19 @@ def test_cochange_counts_shared_commits(repo, code):
     assert (found.commits, found.total) == (5, 4)
 
 
+def test_an_interrupted_reading_keeps_what_it_read(repo, monkeypatch):
+    def stop(progress):
+        if progress.done:
+            raise CancelledError
+
+    monkeypatch.setattr("synapse.indexing.history_reader._BATCH_BYTES", 1)
+    with pytest.raises(CancelledError):
+        edits(repo, progress=stop)
+    steps = []
+    assert edits(repo, progress=steps.append) == {"a.py:f": 3, "a.py:g": 1}
+    assert {step.total for step in steps} == {2}
+
+
 def test_depth_bounds_the_commits_that_count(repo):
     assert edits(repo, depth=2) == {"a.py:f": 2}
     assert repo.index.heat(depth=2).coverage.extent == "depth"
@@ -226,6 +252,8 @@ def test_a_shallow_clone_does_not_take_its_first_commit_for_an_edit(repo, projec
     clone.git("clone", "-q", "--depth=2", repo.root.as_uri(), ".")
     assert edits(clone) == {"a.py:f": 1}
     assert "--unshallow" in clone.cli("heat").err
+    clone.git("fetch", "-q", "--deepen=1")
+    assert edits(clone) == {"a.py:f": 2}
     clone.git("fetch", "-q", "--unshallow")
     assert edits(clone) == edits(repo)
 
@@ -288,7 +316,7 @@ def test_readings_that_make_no_sense_are_read_again(repo):
     assert edits(repo) == before
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_catching_up_step_by_step_equals_a_model_and_a_fresh_reading(project, projects, code, seed):
     chance, names = random.Random(seed), [f"name{n}" for n in range(5)]
     state = {

@@ -10,6 +10,7 @@ import pytest
 from synapse import StorageError
 from synapse.memory.legacy import ForeignStore
 from synapse.memory.legacy_heat import HeatCache
+from tests.conftest import Project
 
 ONLY = "m.py:A.only:method"
 OLD = "m.py::only", "m.py:only:method"
@@ -39,10 +40,17 @@ def files(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-@pytest.fixture
-def index(project):
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("project").resolve())
     project.save(SOURCES)
-    return project.index
+    with project.index:
+        yield project
+
+
+@pytest.fixture
+def index(shared):
+    return shared.index
 
 
 @pytest.fixture
@@ -189,7 +197,7 @@ def test_a_heat_cache_in_any_encoding(index, old, encoding):
         ("m.db", "CREATE TRIGGER no BEFORE UPDATE ON runes BEGIN SELECT raise(ABORT, 'no'); END;"),
     ],
 )
-def test_a_bad_input_is_named_and_nothing_changes(project, index, old, name, content):
+def test_a_bad_input_is_named_and_nothing_changes(shared, old, name, content):
     if content is None:
         (old / name).unlink()
     elif isinstance(content, str):
@@ -198,12 +206,13 @@ def test_a_bad_input_is_named_and_nothing_changes(project, index, old, name, con
         (old / name).write_bytes(content)
     before = files(old)
     stores = "--memory-db", old / "m.db", "--heat-cache", old / "heat.json"
-    done = project.cli("migrate", "--apply", *stores)
+    done = shared.cli("migrate", "--apply", *stores)
     assert done.status == 1 and name in done.err
     assert files(old) == before
 
 
-def test_another_programs_files_in_our_folder_are_the_default(project, index, old):
+def test_another_programs_files_in_our_folder_are_the_default(project, old):
+    project.save(SOURCES)
     assert "no store" in project.cli("migrate").out
     (old / "m.db").rename(database := project.root / ".synapse/memory.db")
     (old / "heat.json").rename(project.root / ".synapse/heat_cache.json")

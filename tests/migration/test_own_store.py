@@ -113,3 +113,15 @@ def test_it_runs_by_itself_after_a_change_of_version(project):
     assert project.save({name: json.dumps(state | {"index_feature_version": 0})}).mode == "full"
     assert runes(project) == {"old": (ONLY, "current")}
     assert len(list(project.root.glob(".synapse/memory.db*.bak"))) == 1
+
+
+def test_a_damaged_store_is_left_alone_and_its_backup_named(project):
+    project.write({"m.py": SOURCE})
+    project.commit()
+    project.index.reindex()
+    project.index.runes.add(ONLY, "kept")
+    project.write({".synapse/memory.db": "garbage " * 200})
+    for command in ("migrate", "--apply"), ("heat",):
+        done = project.cli(*command)
+        assert done.status == 1 and "the newest backup is" in done.err
+    assert project.read(".synapse/memory.db") == "garbage " * 200
