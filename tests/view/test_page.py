@@ -194,8 +194,9 @@ def test_the_map_zooms_and_pans(visit, shop, motion):
     assert rate() == pytest.approx(whole, abs=1)
     page.mouse.dblclick(*centre(whole))
     page.wait_for_selector("#map[aria-busy=false]")
-    page.mouse.move(*centre(page.locator("#map").bounding_box()))
-    assert page.locator("#hover").bounding_box()["width"] > 1.3 * whole["width"]
+    screen = page.locator("#map").bounding_box()
+    page.mouse.move(*centre(screen))
+    assert whole["width"] < 0.8 * screen["width"] < page.locator("#hover").bounding_box()["width"]
 
 
 def test_colour_by_heat_is_kept_in_the_link(visit, shop):

@@ -102,4 +102,5 @@ function total(node) {
   node.weight = Math.max(node.own + sum("weight"), 1); // symbols that share a line still show
   node.peak = node.children.reduce((most, child) => Math.max(most, child.peak), node.heat);
   node.leading = node.children[0]?.leading ?? node.community;
+  node.holdsRunes = node.runes.length > 0 || node.children.some((child) => child.holdsRunes);
 }

@@ -43,7 +43,7 @@ function paint(pen, screen, world, focus) {
       const passesOn = inLit || node === chosen;
       for (const child of node.children) visit(child, within(inside, child.tile), depth + 1, passesOn);
     }
-    if (node.runes.length) labels.push({ box, isRune: true });
+    if (isOpen(node, box) ? node.runes.length : node.holdsRunes) labels.push({ box, isRune: true });
   };
 
   visit(root, world, 0, !chosen && !community);
@@ -91,7 +91,7 @@ function paintCalls(pen, screen, world, chosen, sides) {
     .map((node, index) => ({ node, role, index, box: boxOf(node, world) })));
   pen.lineWidth = ends.length > 40 ? 1 : 1.5;
   pen.globalAlpha = ends.length > 40 ? 0.45 : 0.85;
-  for (const end of ends.filter(({ index }) => index < MOST_CURVES)) paintCurve(pen, hub, end);
+  for (const end of ends.filter(({ index }) => index < MOST_CURVES)) paintCurve(pen, world, hub, end);
   pen.globalAlpha = 1;
   for (const end of ends) paintMark(pen, end);
   for (const [colour, width] of [[palette.ground, 5], [palette.ink, 2]]) {
@@ -105,15 +105,15 @@ function paintCalls(pen, screen, world, chosen, sides) {
 }
 
 /** Calls in and calls out bend opposite ways, so that a mutual pair shows as two. */
-function paintCurve(pen, hub, { box, role }) {
+function paintCurve(pen, world, hub, { box, role }) {
   const end = centreOf(box);
   const bend = role === "caller" ? 0.16 : -0.16;
   pen.strokeStyle = palette[role];
   pen.beginPath();
   pen.moveTo(hub.x, hub.y);
   pen.quadraticCurveTo(
-    (hub.x + end.x) / 2 + (end.y - hub.y) * bend,
-    (hub.y + end.y) / 2 - (end.x - hub.x) * bend,
+    clamp((hub.x + end.x) / 2 + (end.y - hub.y) * bend, world.x, world.x + world.w),
+    clamp((hub.y + end.y) / 2 - (end.x - hub.x) * bend, world.y, world.y + world.h),
     end.x, end.y,
   );
   pen.stroke();
