@@ -60,7 +60,7 @@ def search(index: Index, args: Namespace) -> None:
     elif not found.symbols:
         say("No symbol matches. Try fewer words, a part of a name, or fewer filters.")
     else:
-        if found.symbols[0].match == "partial":
+        if found.symbols[0].match == "partial" and not (args.semantic or args.model):
             say("No symbol has all of the words; these have some.", DIM)
         symbol_table(found.symbols, lambda symbol: (symbol.doc or symbol.signature)[:80])
         if found.truncated:

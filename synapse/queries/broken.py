@@ -68,7 +68,7 @@ class _Revival:
         declared = {(d.scope, d.name) for d in now}
         missing = [d for d in then if (d.scope, d.name) not in declared]
         self.gone.update(definition.id for definition in lost)
-        self.names.update(d.name for d in (*missing, *lost))
+        self.names.update([d.name for d in missing], [d.name for d in lost])
         self.revived.update((d.scope, n) for d in missing for n in (d.name, lookups.EVERY_NAME))
         self.revived.update((lookups.SYMBOLS, definition.name) for definition in lost)
         if not outline:
