@@ -7,6 +7,7 @@ import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,10 +47,14 @@ class Client:
                 return message["result"]
         raise SystemExit("the server has gone")
 
-    def megabytes(self) -> float:
-        """Resident, in the server and all its children."""
-        own = psutil.Process(self.process.pid)
-        return float(sum(p.memory_info().rss for p in [own, *own.children(recursive=True)])) / 1e6
+    def usage(self) -> str:
+        """Of the server and all its children."""
+        own, resident, seconds = psutil.Process(self.process.pid), 0, 0.0
+        for process in own, *own.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                resident += process.memory_info().rss
+                seconds += sum(process.cpu_times()[:4])
+        return f"{resident / 1e6:6.1f} MB resident, {seconds:6.1f} s of CPU"
 
 
 def main() -> None:
@@ -76,10 +81,10 @@ def _measure(client: Client, file: Path, text: str, saves: int, callers: Callabl
         began = time.perf_counter()
         file.write_text("\n" * (save % 2) + text + _CALLER.format(f"{save}_"), "utf-8")
         while f"benchmark_caller_{save}_" not in callers():
-            time.sleep(0.01)
+            pass
         times.append(time.perf_counter() - began)
         if save and save % max(saves // 10, 1) == 0:
-            print(f"after {save:>5} saves: {client.megabytes():6.1f} MB", flush=True)
+            print(f"after {save:>5} saves: {client.usage()}", flush=True)
     first, *rest = times
     rest.sort()
     print(
@@ -98,7 +103,17 @@ def _editor(client: Client, root: Path, path: str) -> Callable[[], str]:
         "selectionRange": {"start": start, "end": start},
         "data": f"{path}:benchmark_target:function",
     }
-    return lambda: str(client.ask("callHierarchy/incomingCalls", item=item))
+    state, seen = root / ".synapse" / "db" / "index_state.json", b""
+
+    def callers() -> str:
+        """Asked once for each generation: no editor keeps a server busy with one question."""
+        nonlocal seen
+        while not state.exists() or (now := state.read_bytes()) == seen:
+            time.sleep(0.005)
+        seen = now
+        return str(client.ask("callHierarchy/incomingCalls", item=item))
+
+    return callers
 
 
 def _agent(client: Client, root: Path, path: str) -> Callable[[], str]:

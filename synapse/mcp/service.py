@@ -37,6 +37,8 @@ class Service:
             return _failure(f"{name}: {error}")
         lag = self._lag()
         warning = f"STALE: the index may lack the latest edits, as {lag}." if lag else ""
+        if lag and call.writes:  # a line or an ordinal may mean another symbol by now
+            return _failure(f"{warning} Nothing was written.")
         try:
             return render([Section(warning), *call.run(self._index)], call.budget()), False
         except NotIndexedError as error:
