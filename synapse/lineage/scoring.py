@@ -5,7 +5,8 @@ The weights were fitted on the releases that `benchmarks/lineage.py` calls seen.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from os.path import commonprefix
+from itertools import starmap
+from operator import eq
 
 from synapse.lineage.likeness import Profile, code_likeness, evidence, identical, name_likeness
 from synapse.lineage.pairing import Pairing
@@ -35,7 +36,7 @@ class Scorer:
     def may_claim(
         self, old: Profile, new: Profile, heir: Profile | None, holder: Profile | None
     ) -> bool:
-        """Whether `new` may be `old`, given the `heir` of `old` and the `holder` of `new`'s name."""
+        """Whether `new` may be `old`, given the `heir` of `old` and the `holder` of `new`."""
         exact, near = self.likeness(old, new) == 1, self._pairing.is_near(old, new)
         if near and old.name == new.name:
             return True
@@ -88,8 +89,8 @@ class Scorer:
             share = votes[new.inside] / max(votes.total(), len(a.members) / 2)
             score += share * (0.6 if votes[new.inside] > 1 else 0.3)
         if old.kind == "module":  # a folder that moves keeps the ends of its paths
-            ends = [path.split("/")[::-1] for path in (old.file, new.file)]
-            score += 0.11 * min(len(commonprefix(ends)), 4)
+            parts = zip(old.file.split("/")[::-1], new.file.split("/")[::-1], strict=False)
+            score += 0.11 * [*starmap(eq, parts), False].index(False)
         return score
 
     def _outweighs(self, old: Profile, new: Profile, incumbent: float) -> bool:

@@ -137,7 +137,7 @@ def is_damage(error: Exception) -> bool:
     """Whether an error lies in the file's content, and not in the disk, a lock or a permission."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
     damage = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR
-    return isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError) and code in damage
+    return isinstance(error, sqlite3.DatabaseError | ValueError) and code in damage
 
 
 @cache

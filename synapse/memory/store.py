@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 
+from msgspec import DecodeError
+
 from synapse.memory import mirror, schema
 from synapse.model.errors import StorageError
 
@@ -81,7 +83,7 @@ class Store:
                     mirror.keep_up(memory.db, self.root, self.notify)
             finally:
                 memory.db.close()
-        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+        except (OSError, sqlite3.Error, UnicodeDecodeError, DecodeError) as error:
             raise self._explained(error) from error
 
     def _connect(self, create: bool) -> Memory:

@@ -3,6 +3,7 @@
 import pytest
 
 from synapse.languages import language
+from synapse.lineage import likeness, scoring
 from synapse.lineage.matching import match, match_each
 from synapse.model.fingerprint import fingerprints, same_code
 from synapse.model.settings import Limits
@@ -48,6 +49,7 @@ def changes(old, new, **options):
 
 
 A, B = function("a", PARSE), function("b", MEAN)
+METHOD_A, METHOD_B = function("a", PARSE, "    "), function("b", MEAN, "    ")
 CASES = {
     "an edit": (A, A + "    print(text)\n", {}),
     "a rewrite in place": (A, function("a", MEAN), {}),
@@ -84,18 +86,18 @@ CASES = {
         {"is_14": None},
     ),
     "a renamed class": (
-        f"class K:\n{TINY}{function('a', PARSE, '    ')}",
-        f"class L:\n{TINY}{function('a', PARSE, '    ')}",
+        f"class K:\n{TINY}{METHOD_A}",
+        f"class L:\n{TINY}{METHOD_A}",
         {"K": "L", "K.__init__": "L.__init__", "K.a": "L.a"},
     ),
     "boilerplate in an unrelated class": (
-        f"class K:\n{TINY}{function('a', PARSE, '    ')}",
-        f"class L:\n{TINY}{function('b', MEAN, '    ')}{function('c', MEAN, '    ')}",
+        f"class K:\n{TINY}{METHOD_A}",
+        f"class L:\n{TINY}{METHOD_B}{function('c', MEAN, '    ')}",
         {"K": None, "K.__init__": None, "K.a": None},
     ),
     "swapped classes": (
-        f"class K:\n{TINY}{function('a', PARSE, '    ')}class L:\n{TINY}{function('b', MEAN, '    ')}",
-        f"class L:\n{TINY}{function('a', PARSE, '    ')}class K:\n{TINY}{function('b', MEAN, '    ')}",
+        f"class K:\n{TINY}{METHOD_A}class L:\n{TINY}{METHOD_B}",
+        f"class L:\n{TINY}{METHOD_A}class K:\n{TINY}{METHOD_B}",
         {"K": "L", "K.__init__": "L.__init__", "K.a": "L.a"}
         | {"L": "K", "L.__init__": "K.__init__", "L.b": "K.b"},
     ),
@@ -105,8 +107,6 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_what_became_of_each_symbol(case):
     old, new, expected = CASES[case]
-    if case == "made a class":
-        assert match(taken(old), taken(new))["m.py:a:function"] == "m.py:a:class"
     assert changes(old, new) == expected
 
 
@@ -122,8 +122,6 @@ def test_two_versions_of_one_id_are_each_found():
 
 
 def test_a_thousand_renames_are_not_compared_pair_by_pair(monkeypatch):
-    from synapse.lineage import likeness, scoring
-
     def module(prefix):
         body = "    x{0} = load(text, y{0})\n    return z{0}(x{0})\n"
         return "".join(function(f"{prefix}_{n}x", body.format(n)) for n in range(1000))

@@ -55,14 +55,14 @@ def test_a_fault_at_any_statement_of_a_rekey_is_made_up_for(project, monkeypatch
 
     class Failing(sqlite3.Connection):
         def execute(self, *args):
-            if next(statements) == fatal:
+            if next(statements) == 0:
                 raise KeyboardInterrupt
             return super().execute(*args)
 
     for fatal in count():
         for path, data in saved.items():
             path.write_bytes(data)
-        statements = count()
+        statements = count(-fatal)
         with monkeypatch.context() as faulty:
             faulty.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, **k, factory=Failing))
             try:
