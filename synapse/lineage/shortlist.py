@@ -36,5 +36,7 @@ def _keys(symbol: Profile) -> Iterator[tuple[Hashable, int]]:
     yield ("code", symbol.fingerprint.code), 20
     yield ("name", symbol.plain_name), 10
     yield ("qualified", symbol.inside[1], symbol.file.rpartition("/")[2]), 10
+    if symbol.kind == "module":  # many are empty, and share a name
+        yield ("path", *symbol.file.split("/")[-2:]), 10
     for word in symbol.words | symbol.head | symbol.members:
         yield word, 1

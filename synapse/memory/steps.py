@@ -68,7 +68,13 @@ def leading_to(db: sqlite3.Connection, symbol_id: str) -> list[Step]:
 
 
 def depart(db: sqlite3.Connection, gone: list[Fingerprint]) -> None:
-    rows = [(f.id, f.name, encode_anchor(Anchor(f))) for f in gone[:_MOST_DEPARTURES]]
+    """What is pasted is what was cut last, so a departure supersedes its earlier twins."""
+    gone = gone[:_MOST_DEPARTURES]
+    latest = {(f.name, f.code, f.members) for f in gone}
+    earlier = departed(db, {f.name for f in gone})
+    twins = [(f.id,) for f in earlier if (f.name, f.code, f.members) in latest]
+    db.executemany("DELETE FROM departures WHERE id = ?", twins)
+    rows = [(f.id, f.name, encode_anchor(Anchor(f))) for f in gone]
     db.executemany("REPLACE INTO departures VALUES (?, ?, ?)", rows)
     trim(db, "departures", _MOST_DEPARTURES)
 

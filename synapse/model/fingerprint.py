@@ -77,8 +77,8 @@ def fingerprints(
         members += [int(hashed(child)[0][:8], 16) for child in inside]
         signature = signature_hash(definition.signature, definition.name)
         summaries = signature, zlib.crc32(definition.doc.encode())
-        names = definition.id, definition.name
-        return Fingerprint(*names, *hashed(place), tuple(members), *summaries, *beside[place])
+        own = definition.id, definition.name, *hashed(place)
+        return Fingerprint(*own, tuple(members), *summaries, *beside[place])
 
     return [taken(place, d) for place, d in enumerate(outline) if only is None or d.id in only]
 

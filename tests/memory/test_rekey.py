@@ -101,6 +101,12 @@ def test_a_branch_switched_away_and_back(shop):
     assert places(shop) == {"parses": "a", "averages": "b"}
 
 
+def test_a_paste_where_a_copy_once_was(shop):
+    for files in {"n.py": A}, {"n.py": None}, {"m.py": B}, {"n.py": A}:
+        shop.save(files)
+    assert [rune.text for rune in shop.index.runes.list("n.py:a:function")] == ["parses"]
+
+
 def test_an_orphan_does_not_settle_on_a_stranger_with_its_id(shop):
     shop.save({"m.py": B})
     shop.save({"m.py": "def a():\n    return launch(rocket)\n" + B})
