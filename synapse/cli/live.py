@@ -70,6 +70,7 @@ def lsp(index: Index, args: Namespace) -> int:
 def mcp(index: Index, args: Namespace) -> None:
     from synapse.mcp import serve
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK would wait for another line of input
     serve(os.fspath(index.root), warn, read_only=args.read_only, poll=args.poll)
 
 

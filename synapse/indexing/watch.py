@@ -17,7 +17,7 @@ _MOST_PATHS = 200  # of a checkout, say; past it the system may have dropped eve
 _GRACE_SECONDS = 0.1  # for a file that is gone or empty, as it is in the middle of some saves
 # The whole project is looked at now and then: for lost events, after a fault, or in place of
 # events. Each has its least pause in seconds, and its pause as a multiple of the look's own time.
-_AUDIT, _RETRY, _POLL = (15.0, 200), (2.0, 20), (0.3, 5)
+_AUDIT, _RETRY, _POLL = (15.0, 200), (2.0, 20), (0.5, 10)
 
 
 class Watch:

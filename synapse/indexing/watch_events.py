@@ -1,8 +1,10 @@
 """The operating system's news of a project's folders: of those that are indexed, and no others."""
 
 import os
+import re
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -16,6 +18,8 @@ from synapse.scan.discovery import IGNORE_FILES, MARKS_OF_INSTALLED, walk
 
 _QUIET_MS = 25  # a batch ends after this long without news
 _LONGEST_BATCH_MS = 1000
+_SERVED_SECONDS = 1
+_UNDECODED = re.compile("[\udc80-\udcff]")  # nothing below such a name is indexed
 _RULES = (*IGNORE_FILES, *MARKS_OF_INSTALLED)
 # Linux needs a watch for each folder. Elsewhere one covers a tree, and many would cost more.
 _BY_FOLDER = sys.platform == "linux"
@@ -60,6 +64,7 @@ class Listener:
         return self._stopped
 
     def _listen(self) -> None:
+        began = time.monotonic()
         try:
             from watchfiles import Change, watch
 
@@ -81,8 +86,10 @@ class Listener:
                     self._tell(news)
         except Exception as error:
             gone = isinstance(error, FileNotFoundError) and _folders(self._root) != self._folders
-            self.failure = "" if gone else str(error) or type(error).__name__
-            self._tell(News(structural=gone))
+            # Watches that have served can be set again: one odd file name is enough to end them.
+            served = self._listening.is_set() and time.monotonic() - began > _SERVED_SECONDS
+            self.failure = "" if gone or served else str(error) or type(error).__name__
+            self._tell(News(structural=not self.failure))
         finally:
             self._listening.set()
 
@@ -109,4 +116,4 @@ def _folders(root: str, only: Collection[str] = ()) -> set[str]:
     entered: set[str] = set()
     with suppress(OSError):  # the update reports a root that cannot be listed
         deque(walk(root, only, entered.add), maxlen=0)
-    return entered
+    return {path for path in entered if not _UNDECODED.search(path)}

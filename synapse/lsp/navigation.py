@@ -120,29 +120,13 @@ def prepare_calls(
 def incoming_calls(
     ls: Server, params: types.CallHierarchyIncomingCallsParams
 ) -> list[types.CallHierarchyIncomingCall] | None:
-    return _linked(
-        ls,
-        params.item,
-        [EdgeKind.CALLS],
-        lambda sites, use, caller: types.CallHierarchyIncomingCall(
-            from_=_item(ls, types.CallHierarchyItem, caller), from_ranges=_ranges(ls, sites, use)
-        ),
-        inward=True,
-    )
+    return _calls(ls, params.item, types.CallHierarchyIncomingCall, inward=True)
 
 
 def outgoing_calls(
     ls: Server, params: types.CallHierarchyOutgoingCallsParams
 ) -> list[types.CallHierarchyOutgoingCall] | None:
-    return _linked(
-        ls,
-        params.item,
-        [EdgeKind.CALLS],
-        lambda sites, use, callee: types.CallHierarchyOutgoingCall(
-            to=_item(ls, types.CallHierarchyItem, callee), from_ranges=_ranges(ls, sites, use)
-        ),
-        inward=False,
-    )
+    return _calls(ls, params.item, types.CallHierarchyOutgoingCall, inward=False)
 
 
 def prepare_types(
@@ -200,6 +184,20 @@ def _linked(
     return ls.ask(query)
 
 
+def _calls(
+    ls: Server,
+    item: types.CallHierarchyItem,
+    call: Callable[[types.CallHierarchyItem, list[types.Range]], T],
+    *,
+    inward: bool,
+) -> list[T] | None:
+    def row(sites: Sites, use: Use, other: Located) -> T:
+        ranges = [ls.places.range(sites.document(use.path), span) for span in sites.spans(use)]
+        return call(_item(ls, types.CallHierarchyItem, other), ranges)
+
+    return _linked(ls, item, [EdgeKind.CALLS], row, inward=inward)
+
+
 def _relatives(
     ls: Server, item: types.TypeHierarchyItem, *, inward: bool
 ) -> list[types.TypeHierarchyItem] | None:
@@ -215,10 +213,6 @@ def _id_of(ls: Server, sites: Sites, item: Item) -> str | None:
         return str(SymbolId.parse(str(item.data)))
     mention = ls.places.mention(sites, item.uri, item.selection_range.start)
     return mention.symbols[0].definition.id if mention and mention.symbols else None
-
-
-def _ranges(ls: Server, sites: Sites, use: Use) -> list[types.Range]:
-    return [ls.places.range(sites.document(use.path), span) for span in sites.spans(use)]
 
 
 def _item(ls: Server, kind: type[Item], symbol: Located) -> Item:

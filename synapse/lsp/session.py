@@ -117,6 +117,8 @@ class _Ticker:
         files = home / "db" / STATE_FILE, home / "memory.db"
         known, self._stamps = self._stamps, list(map(_stamp, files))
         if known not in (None, self._stamps):
+            if self.watch and not _is_indexed(ls):  # as after `git clean`, which no event tells of
+                self.watch.catch_up(0)
             refresh(ls)
 
     def _show_progress(self, ls: Server, step: Progress | None) -> None:

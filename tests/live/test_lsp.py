@@ -129,7 +129,7 @@ async def test_navigation_from_no_index_at_all(editor):
     assert (call.to.name, str(call.from_ranges[0])) == ("helper", "4:19-4:25")
 
     async def callers():
-        return [c.from_.name for c in await ask("callHierarchy/incomingCalls", item=call.to)]
+        return [c.from_.name for c in await ask("callHierarchy/incomingCalls", item=call.to) or ()]
 
     async def sees_the_save():
         return await callers() == ["area", "later"]
@@ -144,6 +144,8 @@ async def test_navigation_from_no_index_at_all(editor):
     closed = types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(editor.uri("lib.py")))
     editor.client.text_document_did_close(closed)
     assert await callers() == ["area", "later"]
+    (editor.project.root / ".synapse" / "db").rename(editor.project.root / ".synapse" / "away")
+    await soon(sees_the_save)
 
 
 async def test_runes_heat_and_commands(editor):

@@ -115,6 +115,16 @@ def test_it_polls_when_out_of_watches(project, monkeypatch):
     assert notices == ["polling, as files cannot be watched: OS file watch limit reached"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_utf8(project):
+    project.write({"a.py": function("a"), "caf\udce9/x.txt": ""})
+    assert project.index.watch().catch_up()
+    project.write({"th\udce9.txt": "", "a.py": function("b")})
+    holds(project, "b")
+    project.write({"a.py": function("c")})
+    holds(project, "c")
+
+
 def test_faults_are_told_once_and_outlived(project):
     project.save({"a.py": function("a")})
     notices = []
