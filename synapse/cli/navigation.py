@@ -2,12 +2,13 @@
 
 from argparse import Namespace
 
-from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, from_here, positive
+from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, from_here
 from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, count, print_json, say, symbol_table, table
+from synapse.cli.sections import limit, say_cut
 from synapse.index import Index
 from synapse.model.records import CallRow, Calls
 
-_LIMIT = argument("--limit", type=positive, default=100, metavar="N", help="most rows shown (100)")
+_LIMIT = limit(100, "rows")
 
 
 @command(
@@ -51,8 +52,7 @@ def _show(calls: Calls, noun: str, rows: list[tuple[str, str, str]], args: Names
     sites = [(f"{s.file}:{s.line}", f"{s.name}(…)", "not bound") for s in calls.unresolved_sites]
     for listed, styles in (rows, (CYAN, "", DIM)), (sites, (CYAN, "", YELLOW)):
         table(listed[: args.limit], styles, indent="  ")
-        if len(listed) > args.limit:
-            say(f"  and {len(listed) - args.limit:,} more; --limit shows them", DIM)
+        say_cut(len(listed) - args.limit, "--limit")
 
 
 def _note(row: CallRow, lines: tuple[int, ...]) -> str:

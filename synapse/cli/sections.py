@@ -1,11 +1,14 @@
 """The parts that longer answers are made of."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from synapse.cli.command import Argument, argument, positive
 from synapse.cli.output import BOLD, CYAN, DIM, say, table
-from synapse.model.notes import Rune
 from synapse.model.records import Symbol
+
+if TYPE_CHECKING:
+    from synapse.model.notes import Rune
 
 Row = tuple[str, ...]
 
@@ -42,7 +45,7 @@ def symbol_row(symbol: Symbol, note: str = "", line: int = 0) -> Row:
     return f"{symbol.file}:{line or symbol.start_line}", symbol.qualified_name, note
 
 
-def rune_row(rune: Rune) -> Row:
+def rune_row(rune: "Rune") -> Row:
     place = f"{rune.file}:{rune.line}" if rune.line else rune.symbol
     text = " ".join(rune.text.split())
     return place, text if len(text) <= 200 else f"{text[:199]}…", f"{rune.status}, rune {rune.id}"

@@ -85,9 +85,6 @@ class Rules:
     breadth_first: ClassVar[bool] = False
     """Seek members level by level through the bases, not in C3 order."""
 
-    inherits_overloads: ClassVar[bool] = False
-    """A method does not hide the same-named ones of the bases, only those of its parameters."""
-
     calls_variables: ClassVar[bool] = False
     """A call of a variable that holds no named function is a call to that variable."""
 

@@ -105,7 +105,7 @@ class _Linker:
     def relate(self, kind: int, source: str, slot: int, site: int) -> None:
         expr = self.world.slots[slot]
         if kind == EdgeKind.OVERRIDES and type(expr) is Attr:
-            targets = _symbols(self.overridden(source, expr))
+            targets = _symbols(self.overridden(expr))
         else:
             targets = _definitions(self.world.slot(slot))
         if kind == _IMPORTS:
@@ -113,7 +113,7 @@ class _Linker:
         for target in targets:
             self.add(_inheritance(kind, source, target), source, [target], site, CERTAIN)
 
-    def overridden(self, method: str, expr: Attr) -> list[Value]:
+    def overridden(self, expr: Attr) -> list[Value]:
         """The nearest method of the same name along each direct base."""
         world = self.world
         owner = world.evaluate(expr.base)
@@ -123,12 +123,7 @@ class _Linker:
         for base in members.bases(world, owner):
             if type(base) is not Outside:
                 found += options(world.member(base, expr.name))
-        methods = [value for value in found if type(value) is Closure]
-        if not world.rules.inherits_overloads:
-            return list(methods)
-        own = options(world.value_of(world.declared(owner.type.scope, expr.name)))
-        ours = [value for value in own if type(value) is Closure and symbol_of(value) == method]
-        return [m for m in methods if any(members.same_parameters(world, o, m) for o in ours)]
+        return [value for value in found if type(value) is Closure]
 
     def data_flows(self) -> None:
         for slot, targets in self.called.items():

@@ -12,7 +12,6 @@ from synapse.model.values import (
     Instance,
     Value,
     options,
-    several,
     symbol_of,
 )
 
@@ -57,22 +56,16 @@ def in_type(world: Evaluator, owner: Class | Instance, name: str) -> Value:
     """`name` in the first ancestor that declares it."""
     receiver = Instance(owner.type, owner.args)
     above = type(owner) is Instance and owner.above
-    found: list[Value] = []
     outside = assigned = False
     for ancestor in world.ancestors(receiver)[above:]:
         if type(ancestor) is not Instance:
             outside = True
         elif declarations := world.declared(ancestor.type.scope, name):
             value = world.value_of(declarations, environment(ancestor, receiver))
-            if not world.rules.inherits_overloads:
-                if value is None:
-                    assigned = True
-                    continue  # an untyped assignment says less than a base's declaration
+            if value is not None:
                 return _through_type(value) if type(owner) is Class else value
-            if not found and not any(type(option) is Closure for option in options(value)):
-                return value
-            found += [o for o in options(value) if not _hidden(world, o, found)]
-    return several(found) or (OUTSIDE if outside and not assigned else None)
+            assigned = True  # an untyped assignment says less than a base's declaration
+    return OUTSIDE if outside and not assigned else None
 
 
 def environment(instance: Instance, receiver: Value) -> Env:
@@ -112,17 +105,6 @@ def linearise(world: Evaluator, instance: Instance) -> list[Value]:
     return [instance, *inherited[:MOST_ANCESTORS], *[OUTSIDE] * outside]
 
 
-def same_parameters(world: Evaluator, a: Closure, b: Closure) -> bool:
-    """Whether one of two same-named methods overrides the other, rather than overloads it."""
-    if len(a.function.params) != len(b.function.params):
-        return False
-    for ours, theirs in zip(a.function.params, b.function.params, strict=True):
-        x, y = world.evaluate(ours, a.env), world.evaluate(theirs, b.env)
-        if x is not None and y is not None and _scope(x) != _scope(y):
-            return False
-    return True
-
-
 def _through_stars(world: Evaluator, scope: str, name: str) -> Value:
     outside = False
     for star in world.declared(scope, STAR):
@@ -150,12 +132,6 @@ def _through_type(value: Value) -> Value:
     if type(value) is Closure and value.function.explicit_receiver:
         return Closure(value.function, value.env, skip=1)
     return value
-
-
-def _hidden(world: Evaluator, value: Value, nearer: list[Value]) -> bool:
-    if type(value) is not Closure:
-        return bool(nearer)
-    return any(type(n) is Closure and same_parameters(world, n, value) for n in nearer)
 
 
 def _scope(value: Value) -> str:

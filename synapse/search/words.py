@@ -47,6 +47,14 @@ def find(path: str, words: list[str], *, every: bool) -> dict[int, float]:
         return dict(db.execute(_FIND, [(" AND " if every else " OR ").join(options)]))
 
 
+def numbers(path: str) -> set[int]:
+    """The symbols that have a row, or whose words are still listed."""
+    with closing(open_published(path)) as db:
+        db.execute("CREATE VIRTUAL TABLE temp.listed USING fts5vocab(main, words, instance)")
+        rows = db.execute("SELECT rowid FROM words UNION SELECT doc FROM listed")
+        return {number for (number,) in rows}
+
+
 def build(path: str, symbols: Iterable[tuple[int, Symbol]]) -> None:
     with closing(open_draft(path)) as db:
         db.execute(_TABLE)

@@ -85,6 +85,11 @@ def test_only_what_might_be_the_projects_counts_as_unbound():
     assert graph.unbound == {("a.py:f:function", "save")}
 
 
+def test_a_decorator_may_have_made_anything_of_a_function():
+    graph = derive({"a.py": "@task\ndef job(): ...\ndef f(): job.delay()\n"})
+    assert graph.unbound == {("a.py:f:function", "delay")}
+
+
 def test_super_and_self_follow_the_method_resolution_order():
     graph = derive("""
         --- a.py
@@ -210,6 +215,14 @@ def test_spans_take_in_decorators_and_overloads_but_no_trailing_comment():
 def test_a_signature_over_several_lines_reads_as_one():
     graph = derive({"a.py": "def f(\n    a,\n    b=1,\n) -> int: ..."})
     assert graph.symbols["a.py:f:function"].signature == "def f(a, b=1) -> int"
+
+
+def test_a_comment_on_the_last_line_is_the_functions_own():
+    before, after = (derive({"a.py": f"def f():\n    return 1{end}\n"}) for end in ("", "  # why"))
+    changed = [
+        i for i, s in after.symbols.items() if s.content_hash != before.symbols[i].content_hash
+    ]
+    assert changed == ["a.py:f:function"]
 
 
 def test_results_flow_into_the_functions_that_take_them():

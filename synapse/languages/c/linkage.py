@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Sequence
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -28,8 +27,8 @@ from synapse.model.values import (
 
 def view(world: World, path: str) -> View:
     """`view_of`, whose many lookups are noted only once for the file being resolved."""
-    kept = world.once(("c:view", path), lambda: cast(Value, view_of(world, path)))
-    return cast(View | None, kept) or view_of(world, path)
+    kept = world.once(("c:view", path), lambda: view_of(world, path))
+    return kept or view_of(world, path)
 
 
 def owned(world: World, owner: str, under: str, name: str) -> list[Entry]:

@@ -40,6 +40,7 @@ from synapse.model.facts import Definition, EdgeKind
 _GETTERS = frozenset({"property", "cached_property", "classproperty", "abstractproperty"})
 _ON_CLASS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
+_COMMENT = re.compile(rb"[ \t]*#.*")
 _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$|(?:^|/)tests/")
 _TYPE_VARIABLE = re.compile(r"\b_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w*|\w*[a-z_]T)(?:_co|_contra)?\b")
 
@@ -155,7 +156,7 @@ class PythonWalker(Routes):
         definition = self.open(
             text,
             kind,
-            (start, _end(node)),
+            (start, _end(node, self.source)),
             (name or node).start_byte,
             signature=self.header(node, body).partition(":  #")[0].rstrip(": \n\t"),
             doc=doc,
@@ -336,15 +337,16 @@ class PythonWalker(Routes):
         return ""
 
 
-def _end(node: Node) -> int:
-    """Where the code of a definition ends. The grammar gives it the comments that follow too."""
+def _end(node: Node, source: bytes) -> int:
+    """The end of a definition's last line of code. The grammar gives it later comments too."""
     while node.type != "expression_statement" and node.type != "return_statement":
         if not (count := node.child_count):
             break
         node = node.child(count - 1)
         while node.is_extra and (previous := node.prev_sibling):
             node = previous
-    return node.end_byte
+    comment = _COMMENT.match(source, node.end_byte)
+    return comment.end() if comment else node.end_byte
 
 
 def _name_start(dotted: Node) -> int:

@@ -71,8 +71,7 @@ class PythonRules(Rules):
             return Class(value.type, value.args)
         found = world.plain_member(value, name)
         if found is None and isinstance(value, Class | Instance | Closure):
-            inherent = name.startswith("__") or type(value) is Closure
-            return OUTSIDE if inherent or _is_builtin(value) else None
+            return OUTSIDE if name.startswith("__") or _is_builtin(value) else None
         return found
 
     def special(self, world: World, expr: Special, env: Env | None) -> Value:
