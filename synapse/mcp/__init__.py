@@ -12,6 +12,7 @@ from mcp.server.lowlevel import Server
 
 from synapse.index import Index
 from synapse.mcp.service import Service
+from synapse.store.snapshot import Snapshot
 
 _INSTRUCTIONS = (
     "A live graph of this project's code, with notes (runes) that follow their symbols through"
@@ -25,15 +26,24 @@ _INSTRUCTIONS = (
 def serve(
     root: str, warn: Callable[[str], None], *, read_only: bool = False, poll: bool = False
 ) -> None:
-    """Serve until the client goes. `read_only` binds the agent: the graph is kept fresh anyway."""
+    """Serve until the client goes. Even if `read_only`, the derived graph is kept fresh."""
     with ExitStack() as opened:
-        index = answering = opened.enter_context(Index.open(root, notify=warn))
-        if read_only:
-            answering = opened.enter_context(Index.open(root, read_only=True, notify=warn))
-        service = Service(index, answering, poll=poll)
+        index = opened.enter_context(Index.open(root, read_only=read_only, notify=warn))
+        watched = opened.enter_context(_GraphOnly.open(root, notify=warn)) if read_only else index
+        service = Service(watched, index, poll=poll)
         if not read_only:
             index._keep_heat_current()
         anyio.run(_run, service)
+
+
+class _GraphOnly(Index):
+    """Leaves `memory.db` alone. Its readers make up for the rekey, and its next writer for good."""
+
+    def _published(self, before: Snapshot | None, after: Snapshot) -> None:
+        pass
+
+    def _rekey(self, before: Snapshot | None, after: Snapshot) -> None:
+        pass
 
 
 async def _run(service: Service) -> None:

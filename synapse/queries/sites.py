@@ -1,5 +1,6 @@
 """From places in the text to symbols and back, as things stand in the open buffers."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
 
@@ -76,8 +77,13 @@ class Sites:
             return self._imported_at(document, offset, uses)
         span = min(meanings, key=lambda span: (span.end == offset, span.end - span.start))
         symbols = self.locate(meanings[span])
-        # A re-export is a use of both a module and a symbol, of which the symbol is meant.
-        return Mention(span, [s for s in symbols if s.definition.kind != "module"] or symbols)
+        # An import of one symbol is an edge to its module, but the symbol is what is meant.
+        if named := [symbol for symbol in symbols if symbol.definition.kind != "module"]:
+            return Mention(span, named)
+        text = document.source[span.start : span.end].decode(errors="replace")
+        is_module = any(text in re.split(r"[/.]", symbol.document.path) for symbol in symbols)
+        item = None if is_module else self._imported_at(document, offset, uses)
+        return item if item and item.span == span else Mention(span, symbols)
 
     def spans(self, use: Use) -> list[Span]:
         document = self.document(use.path)
@@ -136,8 +142,8 @@ class Sites:
         ]
 
     def _imported_at(self, document: Document, offset: int, uses: list[Use]) -> Mention | None:
-        """A name in an import list is no site. It means the one symbol that is so named, outside
-        any type, among those that the file uses or else in the modules that it imports there."""
+        """A name in an import list has no edge. It means the one top-level symbol that is so named
+        among those that the file uses, or else in the modules that it imports there."""
         word, paragraph = document.word_at(offset), document.paragraph(offset)
         if word is None or document.around(offset).kind != "module":
             return None

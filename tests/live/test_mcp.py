@@ -86,9 +86,12 @@ async def test_read_only_logs_nothing_and_is_fresh(project):
         for name in "recall", "show", "impact":
             assert "zirconium" in await call(client, name, symbol=HELPER)
         await call(client, "changes")
-        assert memory.read_bytes() == before
         project.write({"user.py": SOURCES["user.py"].replace("first", "second")})
         assert ":second:" in await call(client, "impact", symbol=HELPER)
+        project.write({"lib.py": SOURCES["lib.py"].replace("helper", "aide")})
+        assert "zirconium" in await call(client, "recall", symbol="aide")
+    assert memory.read_bytes() == before
+    assert [rune.symbol for rune in project.index.runes.list()] == ["lib.py:aide:function"]
 
 
 def test_an_answer_that_is_behind_says_so(project):

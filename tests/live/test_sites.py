@@ -31,7 +31,11 @@ func use(s Shelf) int { return s.Count() }
 --- Cargo.toml
 [package]
 name = "shop"
+--- src/bank.rs
+pub struct Vault;
 --- src/lib.rs
+mod bank;
+use crate::bank::Vault;
 struct Coin;
 impl Coin { fn mint() -> Coin { Coin } }
 fn spend() { Coin::mint(); }
@@ -87,6 +91,7 @@ def test_names_lead_to_their_symbols(project, unsaved):
         ("a.go", "return s.", "Count", "a.go:Shelf.Count:method"),
         ("a.go", "use(s ", "Shelf", "a.go:Shelf:struct"),
         ("src/lib.rs", "Coin::", "mint", "src/lib.rs:Coin.mint:method"),
+        ("src/lib.rs", "bank::", "Vault", "src/bank.rs:Vault:struct"),
         ("box.c", "2 * ", "area", "box.h:area:function"),
         ("Kiln.java", "this.", "fire", "Kiln.java:Kiln.fire:method"),
         ("Oven.cs", "this.", "Heat", "Oven.cs:Oven.Heat:method"),
