@@ -173,8 +173,8 @@ def test_a_read_only_folder_still_answers(shop, monkeypatch):
     home = store_of(shop).parent
     home.chmod(0o555)
     try:
-        if os.access(home, os.W_OK):
-            pytest.skip("permissions do not bind this user")
+        if os.access(home, os.W_OK):  # permissions do not bind root
+            monkeypatch.setattr(os, "access", lambda path, _: path != str(home))
         assert places(shop) == {"parses": "c", "averages": "b"}
         assert "permission" in shop.cli("rune", "add", "c", "x").err
     finally:
