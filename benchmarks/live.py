@@ -16,7 +16,14 @@ import psutil
 from benchmarks.corpora import scratch_copy
 
 _TARGET = "\n\ndef benchmark_target():\n    return 1\n"
-_CALLER = "\n\ndef benchmark_caller_{}():\n    return benchmark_target()\n"
+# What ends the file after even and odd saves: a call comes and goes, or its function is renamed.
+_EDITS = {
+    "body": (
+        "def caller():\n    return {0}, benchmark_target()\n",
+        "def caller():\n    return {0}, 1\n",
+    ),
+    "rename": ("def caller_{0}():\n    return benchmark_target()\n",) * 2,
+}
 
 
 class Client:
@@ -63,6 +70,7 @@ def main() -> None:
     parser.add_argument("--file", default="django/db/models/query.py", help="the Python file saved")
     parser.add_argument("--saves", type=int, default=50)
     parser.add_argument("--server", choices=["lsp", "mcp"], default="lsp")
+    parser.add_argument("--edit", choices=_EDITS, default="body")
     args = parser.parse_args()
     with scratch_copy(args.corpus) as root:
         file = root / args.file
@@ -71,16 +79,20 @@ def main() -> None:
         client = Client(root, args.server)
         with client.process:
             connect = _editor if args.server == "lsp" else _agent
-            _measure(client, file, text, args.saves, connect(client, root, args.file))
+            _measure(client, file, text, args.edit, args.saves, connect(client, root, args.file))
 
 
-def _measure(client: Client, file: Path, text: str, saves: int, callers: Callable[[], str]) -> None:
-    """Each save shifts every symbol of the file, and renames a function and its call."""
+def _measure(
+    client: Client, file: Path, text: str, edit: str, saves: int, callers: Callable[[], str]
+) -> None:
+    """Besides its `edit`, each save shifts every symbol of the file."""
     times = []
     for save in range(saves + 1):
         began = time.perf_counter()
-        file.write_text("\n" * (save % 2) + text + _CALLER.format(f"{save}_"), "utf-8")
-        while f"benchmark_caller_{save}_" not in callers():
+        ending = _EDITS[edit][save % 2].format(save)
+        file.write_text("\n" * (save % 2) + text + ending, "utf-8")
+        caller = f":{ending.split()[1].removesuffix('():')}:function"
+        while (caller in callers()) != ("benchmark_target" in ending):
             pass
         times.append(time.perf_counter() - began)
         if save and save % max(saves // 10, 1) == 0:

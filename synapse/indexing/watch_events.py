@@ -16,7 +16,7 @@ from synapse.model.errors import InvalidInputError
 from synapse.model.settings import SETTINGS_FILE, load_settings
 from synapse.scan.discovery import IGNORE_FILES, MARKS_OF_INSTALLED, walk
 
-_QUIET_MS = 25  # a batch ends after this long without news
+_QUIET_MS = 15  # a batch ends after this long without news
 _LONGEST_BATCH_MS = 1000
 _SERVED_SECONDS = 1
 _UNDECODED = re.compile("[\udc80-\udcff]")  # nothing below such a name is indexed
