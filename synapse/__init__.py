@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from synapse.index import Index
+    from synapse.model.changes import Changes
     from synapse.model.errors import (
         CancelledError,
         InvalidInputError,
@@ -23,9 +24,8 @@ if TYPE_CHECKING:
     from synapse.model.migration import Adoption, Migration
     from synapse.model.notes import Rune, Sigil, Transfer
     from synapse.model.questions import Impact, Matches, Recall, Shown
-    from synapse.model.questions_changes import Changes
-    from synapse.model.questions_structure import Chain, Communities, Flows
     from synapse.model.records import Calls, Checkup, Edge, Progress, Report, Status, Symbol, Table
+    from synapse.model.structure import Chain, Communities, Flows
     from synapse.model.versions import INDEX_FEATURE_VERSION
 
 __all__ = [
@@ -77,8 +77,8 @@ _HOMES = (
     "model.migration",
     "model.notes",
     "model.questions",
-    "model.questions_changes",
-    "model.questions_structure",
+    "model.changes",
+    "model.structure",
 )
 
 

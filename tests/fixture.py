@@ -22,6 +22,7 @@ class Derived:
     edges: dict
     unbound: set
     diagnostics: list
+    facts: dict
 
     def pairs(self, kind="CALLS"):
         return {(source, target) for k, source, target in self.edges if k == kind}
@@ -39,7 +40,7 @@ def derive(sources):
     languages = {path: language(name) for path in sources if (name := classify(path))}
     facts = {p: each.extract(p, sources[p].encode(), Limits()) for p, each in languages.items()}
     project = Project(Overlay(facts))
-    derived = Derived({}, {}, set(), [])
+    derived = Derived({}, {}, set(), [], facts)
     for path, each in facts.items():
         derived.symbols |= {definition.id: definition for definition in each.outline}
         derived.diagnostics += each.diagnostics

@@ -76,6 +76,9 @@ class Catalog:
         rows = [row for p in only for row in self.rows(below, p)] if only else self.rows(query)
         return {path: FileState(*state) for path, *state in rows}
 
+    def digests(self) -> dict[str, str]:
+        return dict(self.rows("SELECT path, digest FROM files"))
+
     def paths(self, files: Iterable[int]) -> dict[int, str]:
         """The paths of numbered files."""
         query = f"SELECT number, path FROM files WHERE number {_AMONG}"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from synapse.cli.output import BOLD, DIM, say
 from synapse.cli.sections import Row, rune_row, section, symbol_row, verb
+from synapse.model.changes import Broken, Changes, Renamed
 from synapse.model.ids import SymbolId
-from synapse.model.questions_changes import Broken, Changes, Renamed
 from synapse.model.terminal import one_line
 
 

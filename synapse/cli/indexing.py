@@ -6,6 +6,8 @@ from synapse.cli.command import JSON, argument, command, positive
 from synapse.cli.output import (
     CYAN,
     DIM,
+    GREEN,
+    RED,
     YELLOW,
     count,
     print_json,
@@ -104,6 +106,24 @@ def cypher(index: Index, args: Namespace) -> None:
         table([answer.columns, *answer.rows])
     if answer.truncated:
         warn(f"cut at {count(args.limit, 'row')}; --limit gives more")
+
+
+@command(JSON, example="synapse doctor")
+def doctor(index: Index, args: Namespace) -> int:
+    with progress_bar() as progress:
+        checkup = index.doctor(progress)
+    if args.json:
+        print_json(checkup)
+    else:
+        for part in "graph", "search", "memory":
+            findings = [finding for finding in checkup.findings if finding.part == part]
+            for finding in findings:
+                say(
+                    f"{part}: {finding.message}; {finding.remedy}", RED if finding.fault else YELLOW
+                )
+            if not findings:
+                say(f"{part}: nothing found", GREEN)
+    return 0 if checkup.healthy else 1
 
 
 def _tally(counts: dict[str, int]) -> str:

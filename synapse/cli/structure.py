@@ -7,7 +7,7 @@ from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, from_h
 from synapse.cli.output import BOLD, CYAN, DIM, count, print_json, say, symbol_table, table
 from synapse.cli.sections import limit, say_cut, verb
 from synapse.index import Index
-from synapse.model.questions_structure import FlowKind
+from synapse.model.structure import FlowKind
 
 
 @command(

@@ -65,16 +65,13 @@ def load_edges(graph: Database, edges: Iterable[Edge]) -> int:
 def apply(graph: Database, delta: Delta) -> None:
     """One transaction. A rollback crashes Kuzu, so on an error the file is discarded instead."""
     graph.run("BEGIN TRANSACTION")
-    gone = {symbol.id for symbol in delta.removed.values()}
     for edge in delta.edges_removed:
-        if edge.source not in gone and edge.target not in gone:
-            graph.run(
-                f"MATCH (a:Symbol {{id: $source}})-[e:{edge.kind}]->(b:Symbol {{id: $target}})"
-                " DELETE e",
-                {"source": edge.source, "target": edge.target},
-            )
-    for symbol_id in sorted(gone):
-        graph.run("MATCH (s:Symbol {id: $id}) DETACH DELETE s", {"id": symbol_id})
+        pattern = f"(:Symbol {{id: $source}})-[e:{edge.kind}]->(:Symbol {{id: $target}})"
+        graph.run(f"MATCH {pattern} DELETE e", {"source": edge.source, "target": edge.target})
+    # `DETACH DELETE` would have the checkpoint rewrite every edge table.
+    for symbol in delta.removed.values():
+        graph.run("MATCH (:File)-[e:DEFINES]->(:Symbol {id: $id}) DELETE e", {"id": symbol.id})
+        graph.run("MATCH (s:Symbol {id: $id}) DELETE s", {"id": symbol.id})
     for path, language in delta.files.items():
         if language is None:
             graph.run("MATCH (f:File {path: $path}) DETACH DELETE f", {"path": path})

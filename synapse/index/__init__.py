@@ -1,9 +1,10 @@
 """The public `Index`. Its methods are spread over this package by subject."""
 
+from synapse.index.doctor import Doctor
 from synapse.index.live import Live
 
 
-class Index(Live):
+class Index(Live, Doctor):
     """The index of one project. Threads may share it, and it may stay open for days.
 
     It prints nothing, and raises only `SynapseError`s for expected faults. Each call reads the

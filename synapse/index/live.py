@@ -13,9 +13,9 @@ from synapse.queries import lookup
 from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from synapse.indexing.watch import Watch
-    from synapse.indexing.watch_feed import Feed
-    from synapse.indexing.watch_heat import Warmer
+    from synapse.indexing.live.feed import Feed
+    from synapse.indexing.live.heat import Warmer
+    from synapse.indexing.live.watch import Watch
     from synapse.model.live import Update
     from synapse.queries.buffers import Buffers
     from synapse.queries.sites import Sites
@@ -52,7 +52,7 @@ class Live(Questions):
         `on_report` is called after each look, and faults go to `notify`. `poll` suits file
         systems that send no events.
         """
-        from synapse.indexing.watch import Watch
+        from synapse.indexing.live.watch import Watch
 
         def update(paths: Collection[str], cancel: threading.Event) -> Report:
             report = self._update(Run(self._workers, progress, cancel), paths=paths)
@@ -70,8 +70,8 @@ class Live(Questions):
         It hears of this object's updates before they return, and of other processes' within a
         tenth of a second, from another thread.
         """
-        from synapse.indexing.rekey_graph import LiveGraph
-        from synapse.indexing.watch_feed import Feed
+        from synapse.indexing.live.feed import Feed
+        from synapse.indexing.rekey.graph import LiveGraph
         from synapse.queries.difference import difference
 
         def compare(before: Snapshot | None, after: Snapshot) -> "Update":
@@ -122,7 +122,7 @@ class Live(Questions):
         return self._read(lambda snapshot: query(Sites(self._open_buffers().over(snapshot))))
 
     def _keep_heat_current(self) -> None:
-        from synapse.indexing.watch_heat import Warmer
+        from synapse.indexing.live.heat import Warmer
 
         self._keep(Warmer(self._root, lambda progress: self.heat(limit=1, progress=progress)))
 

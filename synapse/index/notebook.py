@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
-from synapse.indexing.rekey import follow
-from synapse.indexing.rekey_graph import LiveGraph
+from synapse.indexing.rekey.follow import follow
+from synapse.indexing.rekey.graph import LiveGraph
 from synapse.memory import bindings, schema, seen, steps
 from synapse.memory.bindings import Binding
 from synapse.memory.store import Memory, Store

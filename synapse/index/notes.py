@@ -105,7 +105,7 @@ class Notes(Core):
 
     def _rekey(self, before: Snapshot | None, after: Snapshot) -> None:
         """Indexing goes on whatever is wrong with the store: the rekey can be made up for."""
-        from synapse.indexing.rekey import after_publish
+        from synapse.indexing.rekey.follow import after_publish
         from synapse.memory.schema import ForeignStoreError
 
         try:

@@ -18,10 +18,10 @@ from synapse.store.snapshot import Snapshot
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
 
+    from synapse.model.changes import Changes
     from synapse.model.notes import Rune
     from synapse.model.questions import Direction, Impact, Matches, Recall, Shown
-    from synapse.model.questions_changes import Changes
-    from synapse.model.questions_structure import Chain, Communities, FlowKind, Flows
+    from synapse.model.structure import Chain, Communities, FlowKind, Flows
     from synapse.queries.partition import Partition
 
 
@@ -57,7 +57,7 @@ class Questions(History):
         symbols that usually change with the touched ones, for which history is read.
         """
         from synapse.git.revisions import resolve
-        from synapse.indexing.rekey_graph import LiveGraph
+        from synapse.indexing.rekey.graph import LiveGraph
         from synapse.queries.changes import changes, missed_partners
 
         commit = resolve(self._root, revision)

@@ -156,7 +156,7 @@ def _rune(page: Page, row: Row) -> Rune:
     status, definition = page.standing(binding)
     others: tuple[str, ...] = ()
     if definition is None:
-        from synapse.indexing.rekey_search import candidates
+        from synapse.indexing.rekey.search import candidates
 
         others = candidates(binding, page.live)
     return Rune(

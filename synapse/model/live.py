@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from synapse.model.questions_changes import Renamed
+from synapse.model.changes import Renamed
 from synapse.model.records import Symbol
 
 

@@ -9,10 +9,10 @@ from msgspec.structs import asdict
 
 from synapse.catalog import network, selection
 from synapse.languages import family
+from synapse.model.changes import SelectedTest
 from synapse.model.facts import EdgeKind
 from synapse.model.ids import FUNCTION_KINDS
 from synapse.model.packed import unpack_numbers
-from synapse.model.questions_changes import SelectedTest
 from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.store.snapshot import Snapshot

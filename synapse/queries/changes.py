@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 
 from synapse.catalog.reader import Catalog
 from synapse.lineage.matching import match
+from synapse.model.changes import Changed, Changes, Partner, Renamed
 from synapse.model.fingerprint import Fingerprint, fingerprints, same_code
 from synapse.model.history import Past, Reading
 from synapse.model.ids import file_of
 from synapse.model.packed import Packed, unpack_source
-from synapse.model.questions_changes import Changed, Changes, Partner, Renamed
 from synapse.model.records import Symbol
 from synapse.queries import runners, walk
 from synapse.queries.affected_tests import tests_reaching

@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 
 from synapse.catalog.reader import Catalog
 from synapse.lineage.matching import match
+from synapse.model.changes import Renamed
 from synapse.model.delta import is_shift
 from synapse.model.facts import Definition
 from synapse.model.fingerprint import Fingerprint, fingerprints, same_code
 from synapse.model.live import Update
-from synapse.model.questions_changes import Renamed
 from synapse.model.records import Symbol
 
 

@@ -10,7 +10,7 @@ from synapse.model.ids import SymbolId, file_of
 from synapse.model.packed import unpack_numbers, unpack_source
 from synapse.queries.buffers import Overlay
 from synapse.queries.difference import stored
-from synapse.queries.sites_document import Document, Span
+from synapse.queries.document import Document, Span
 
 INHERITANCE: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
 MENTIONS: Final = frozenset(EdgeKind) - {EdgeKind.DATA_FLOWS}

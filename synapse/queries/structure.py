@@ -9,7 +9,8 @@ from msgspec.structs import asdict
 from synapse.catalog import network
 from synapse.model.errors import InvalidInputError
 from synapse.model.facts import EdgeKind
-from synapse.model.questions_structure import (
+from synapse.model.records import Symbol
+from synapse.model.structure import (
     Chain,
     Communities,
     Community,
@@ -19,7 +20,6 @@ from synapse.model.questions_structure import (
     FlowStep,
     Link,
 )
-from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.lookup import Found
 from synapse.queries.partition import Partition

@@ -9,7 +9,7 @@ import pytest
 import watchfiles
 
 from synapse import Index, InvalidInputError, Symbol
-from synapse.indexing import watch as watch_module
+from synapse.indexing.live import watch as watch_module
 from tests.live.waiting import SYNAPSE, until
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from synapse import Index, SymbolLookupError
-from synapse.indexing import rekey_files
+from synapse.indexing.rekey import files as rekey_files
 from synapse.memory import steps
 from tests.lineage.test_matching import MEAN, PARSE, function
 from tests.memory.shop import module, places

@@ -19,7 +19,7 @@ from tests.memory.shop import module, noted, places
 DYING = """
 import os, sys
 from synapse import Index
-from synapse.indexing import rekey
+from synapse.indexing.rekey import follow as rekey
 
 def die(db, *_):
     db.execute("PRAGMA cache_size = 1")

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from synapse import StorageError
-from synapse.memory.legacy import ForeignStore
-from synapse.memory.legacy_heat import HeatCache
+from synapse.memory.legacy.database import ForeignStore
+from synapse.memory.legacy.heat import HeatCache
 from tests.conftest import Project
 
 ONLY = "m.py:A.only:method"

@@ -8,8 +8,8 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from synapse.memory.legacy_backup import back_up
-from synapse.memory.legacy_rows import columns, quoted, rewrite_table
+from synapse.memory.legacy.backup import back_up
+from synapse.memory.legacy.rows import columns, quoted, rewrite_table
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.migration import KEY_COLUMNS, MergedRow, MigratedStore

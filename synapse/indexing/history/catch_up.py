@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from synapse.git.layout import Repository, find_repository
 from synapse.git.log import Commit, newest_commits
 from synapse.git.revisions import resolve
-from synapse.indexing.history_binding import bind
-from synapse.indexing.history_reader import Reader
+from synapse.indexing.history.binding import bind
+from synapse.indexing.history.reader import Reader
 from synapse.indexing.run import Run
 from synapse.memory import deltas, steps
 from synapse.memory.store import Store

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import json
 
-from synapse.indexing.rekey_files import Change, Differences, edited
-from synapse.indexing.rekey_graph import LiveGraph
+from synapse.indexing.rekey.files import Change, Differences, edited
+from synapse.indexing.rekey.graph import LiveGraph
 from synapse.lineage.likeness import Profile, rank
 from synapse.lineage.matching import match, match_each
 from synapse.memory import bindings, seen, steps

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from synapse.indexing.rekey_graph import LiveGraph
+from synapse.indexing.rekey.graph import LiveGraph
 from synapse.memory import seen
 from synapse.memory.seen import SeenFile
 from synapse.model.facts import Definition

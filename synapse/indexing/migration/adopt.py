@@ -3,11 +3,11 @@
 import os
 
 from synapse.catalog.reader import Catalog
-from synapse.indexing.migration import is_ours, located
-from synapse.indexing.migration_keys import classify, settled_ids
-from synapse.memory.legacy import ForeignStore
-from synapse.memory.legacy_heat import HeatCache
-from synapse.memory.legacy_records import Records
+from synapse.indexing.migration.keys import classify, settled_ids
+from synapse.indexing.migration.migrate import is_ours, located
+from synapse.memory.legacy.database import ForeignStore
+from synapse.memory.legacy.heat import HeatCache
+from synapse.memory.legacy.records import Records
 from synapse.memory.store import Store
 from synapse.memory.transfer import receive
 from synapse.model.errors import InvalidInputError

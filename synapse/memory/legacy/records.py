@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from msgspec import json
 
 from synapse.memory import bindings
-from synapse.memory.legacy import ForeignStore
-from synapse.memory.legacy_heat import HeatCache
-from synapse.memory.legacy_rows import TEXT_COLUMNS
+from synapse.memory.legacy.database import ForeignStore
+from synapse.memory.legacy.heat import HeatCache
+from synapse.memory.legacy.rows import TEXT_COLUMNS
 from synapse.memory.tables import Row, array
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError

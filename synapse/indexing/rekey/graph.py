@@ -36,9 +36,7 @@ class LiveGraph:
         self.profiles = snapshot.cached("profiles", lambda: lru_cache(maxsize=8)(profiles))
 
     def digests(self) -> dict[str, str]:
-        return self.snapshot.cached(
-            "digests", lambda: {path: file.digest for path, file in self.catalog.files().items()}
-        )
+        return self.snapshot.cached("digests", self.catalog.digests)
 
     def definitions(self, path: str) -> dict[str, Definition]:
         if path not in self._outlines:

@@ -9,10 +9,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from synapse.catalog.reader import Catalog
-from synapse.indexing.migration_keys import classify, rewrites, settled_ids
-from synapse.memory import legacy_own, schema
-from synapse.memory.legacy import ForeignStore
-from synapse.memory.legacy_heat import HeatCache
+from synapse.indexing.migration.keys import classify, rewrites, settled_ids
+from synapse.memory import schema
+from synapse.memory.legacy import own as own_rows
+from synapse.memory.legacy.database import ForeignStore
+from synapse.memory.legacy.heat import HeatCache
 from synapse.memory.store import Store
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.migration import MigratedStore, Migration, StoredKey
@@ -49,7 +50,7 @@ def migrate(
         if ours:
             with _opened(ours, store, apply) as db:
                 own_keys, report = migrate_own(catalog, db, str(ours), apply)
-                keys = _unmoved(catalog, legacy_own.current_keys(db)) | keys | own_keys
+                keys = _unmoved(catalog, own_rows.current_keys(db)) | keys | own_keys
             reports.insert(0, report)
         for number in changed:
             foreign[number].save()
@@ -67,13 +68,13 @@ def migrate_by_itself(catalog: Catalog, store: Store) -> None:
 def migrate_own(
     catalog: Catalog, db: sqlite3.Connection, path: str, apply: bool
 ) -> tuple[dict[str, StoredKey], MigratedStore]:
-    keys = classify(catalog, legacy_own.older_keys(db))
+    keys = classify(catalog, own_rows.older_keys(db))
     ids, backup = settled_ids(keys), None
-    rewritten = legacy_own.older_rows(db, ids)
+    rewritten = own_rows.older_rows(db, ids)
     if apply and keys:
         backup = schema.backup(path) if ids else None
         with schema.transaction(db):
-            legacy_own.rewrite(db, ids, keys)
+            own_rows.rewrite(db, ids, keys)
     return keys, MigratedStore(path, rewritten, backup=backup)
 
 

@@ -11,7 +11,7 @@ from msgspec import json
 from synapse.git import files
 from synapse.git.files import Difference
 from synapse.git.log import Commit
-from synapse.indexing.history_changes import Sides, Version, changes_of
+from synapse.indexing.history.changes import Sides, Version, changes_of
 from synapse.indexing.run import Run
 from synapse.languages import Classifier, is_configuration
 from synapse.model.fingerprint import ID_SCHEME

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from synapse.indexing.watch_events import Listener, News
+from synapse.indexing.live.events import Listener, News
 from synapse.model.errors import CancelledError, InvalidInputError, StorageError, SynapseError
 from synapse.model.records import Report
 from synapse.store.state import db_folder

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from synapse.memory.legacy_backup import back_up, draft_beside
+from synapse.memory.legacy.backup import back_up, draft_beside
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.migration import MergedRow, MigratedStore

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from msgspec import json
 from msgspec.structs import replace
 
-from synapse.indexing.rekey_graph import LiveGraph
+from synapse.indexing.rekey.graph import LiveGraph
 from synapse.lineage.likeness import Profile, identical, rank
 from synapse.lineage.matching import match_each
 from synapse.memory.bindings import Binding

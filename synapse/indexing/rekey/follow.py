@@ -6,8 +6,8 @@ and a rekey is one transaction from that record to the graph, which anyone can r
 
 import sqlite3
 
-from synapse.indexing.rekey_files import Differences, differences, differing, remember
-from synapse.indexing.rekey_graph import LiveGraph
+from synapse.indexing.rekey.files import Differences, differences, differing, remember
+from synapse.indexing.rekey.graph import LiveGraph
 from synapse.memory import bindings, seen
 from synapse.memory.bindings import Binding
 from synapse.memory.store import Memory, Store
@@ -51,11 +51,11 @@ def follow(memory: Memory, snapshot: Snapshot, before: Snapshot | None = None) -
 
 def _rekey(db: sqlite3.Connection, found: Differences, live: LiveGraph) -> None:
     if found.changed:
-        from synapse.indexing.rekey_moves import carry
+        from synapse.indexing.rekey.moves import carry
 
         carry(db, found, live)
     if unsettled := _unsettled(db, found):
-        from synapse.indexing.rekey_search import settle
+        from synapse.indexing.rekey.search import settle
 
         settle(db, unsettled, live)
     remember(db, found, live)

@@ -1,0 +1,1 @@
+"""Reading git history into changes of symbols."""

@@ -1,0 +1,1 @@
+"""Rekeying and adopting stores that were written under older id schemes."""

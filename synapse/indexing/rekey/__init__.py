@@ -1,0 +1,1 @@
+"""Carrying runes, sigil members and heat from one generation to the next."""

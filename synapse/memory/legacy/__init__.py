@@ -1,0 +1,1 @@
+"""Other programs' stores, and our own rows under older id schemes."""
