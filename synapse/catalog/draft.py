@@ -126,8 +126,8 @@ class Draft:
         db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
 
-    def finish(self) -> None:
-        """Complete `delta` and the file."""
+    def settle(self) -> None:
+        """Complete `delta`, once every file is linked."""
         now = {key: self._confidence(key) for key in self._before}
         differing = [key for key, confidence in now.items() if confidence != self._before[key]]
         ids = self.catalog.ids({end for key in differing for end in key[::2]}) | self._gone
@@ -137,6 +137,8 @@ class Draft:
                 self.delta.edges_removed.append(Edge(*ends, old))
             if (new := now[key]) is not None:
                 self.delta.edges_added.append(Edge(*ends, new))
+
+    def finish(self) -> None:
         self._db.executescript(schema.EDGE_INDEXES)
         reclaim(self._db)
 

@@ -23,6 +23,7 @@ _IDS = """
 SELECT s.number, f.path, s.qualified_name, s.kind, s.ordinal
 FROM symbols s JOIN files f ON f.number = s.file
 """
+_PAGE = 4000
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -161,10 +162,14 @@ class Catalog:
         return self._symbols("WHERE f.path = ? ORDER BY s.place > 0, s.start, s.place", path)
 
     def symbols(self) -> Iterator[tuple[int, Symbol]]:
-        """All of them, read a few thousand at a time."""
-        last = 0
-        while page := self._symbols("WHERE s.number > ? ORDER BY s.number LIMIT 4000", last):
+        for page in self.symbol_pages():
             yield from page.items()
+
+    def symbol_pages(self) -> Iterator[dict[int, Symbol]]:
+        """All of them, a few thousand at a time."""
+        last = 0
+        while page := self._symbols("WHERE s.number > ? ORDER BY s.number LIMIT ?", last, _PAGE):
+            yield page
             last = max(page)
 
     def names(self) -> list[str]:
@@ -197,15 +202,20 @@ class Catalog:
         return [path for (path,) in rows]
 
     def edges(self) -> Iterator[Edge]:
-        """All of them as the graph has them: one of a kind for each pair."""
         ids, kinds = self.ids(), [kind.name for kind in EdgeKind]
-        for low in range(0, max(ids, default=0) + 1, 4000):
-            for kind, source, target, confidence in self.rows(
-                "SELECT kind, source, target, max(confidence) FROM edges"
-                " WHERE target >= ?1 AND target < ?1 + 4000 GROUP BY target, kind, source",
-                low,
-            ):
+        for page in self.edge_pages():
+            for kind, source, target, confidence in page:
                 yield Edge(kinds[kind], ids[source], ids[target], confidence)
+
+    def edge_pages(self) -> Iterator[list[tuple[int, int, int, float]]]:
+        """The kind, ends and confidence of each edge as the graph has it: one of a kind a pair."""
+        for low in range(0, (self.rows("SELECT max(number) FROM symbols")[0][0] or 0) + 1, _PAGE):
+            yield self.rows(
+                "SELECT kind, source, target, max(confidence) FROM edges"
+                " WHERE target >= ? AND target < ? GROUP BY target, kind, source",
+                low,
+                low + _PAGE,
+            )
 
     def unbound_named(self, name: str) -> list[Unbound]:
         return self._unbound("u.name = ?", name)

@@ -2,8 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Mapping
 
 from synapse.graph.database import Database
 from synapse.model.delta import Delta
@@ -31,35 +30,71 @@ _CSV = (
 _BETWEEN = "MATCH (a:Symbol {id: $source}), (b:Symbol {id: $target})"
 
 
-def load_nodes(graph: Database, files: Iterable[tuple[str, str]], symbols: Iterable[Symbol]) -> int:
-    """Make the tables of an empty graph, and fill all but the edges. Gives the symbols' count."""
-    columns = ", ".join(f"{name} {kind}" for name, kind in _COLUMNS.items())
-    graph.run("BEGIN TRANSACTION")
-    graph.run("CREATE NODE TABLE File(path STRING PRIMARY KEY, language STRING)")
-    graph.run(f"CREATE NODE TABLE Symbol({columns})")
-    graph.run("CREATE REL TABLE DEFINES(FROM File TO Symbol)")
-    for kind in EdgeKind:
-        graph.run(f"CREATE REL TABLE {kind.name}(FROM Symbol TO Symbol, confidence DOUBLE)")
-    graph.run("COMMIT")
+class Loader:
+    """Fills an empty graph. Rows are written to CSV files, which `copy` then hands to the engine
+    without holding the interpreter, so that it can run beside other work."""
 
-    def lines() -> Iterator[tuple[str, str]]:
-        yield from (("File", f"{_cell(path)},{_cell(language)}\n") for path, language in files)
-        for s in symbols:
-            names = map(_cell, (s.id, s.file, s.name, s.qualified_name))
-            words = map(_cell, (s.signature, s.doc, " ".join(s.tags)))
-            numbers = f"{s.kind},{s.start_line},{s.end_line},{s.content_hash}"
-            yield "Symbol", ",".join((*names, numbers, *words)) + "\n"
-            yield "DEFINES", f"{_cell(s.file)},{_cell(s.id)}\n"
+    def __init__(self, graph: Database) -> None:
+        self.graph = graph
+        self.symbols = self.edges = 0
+        self._cells: dict[int, str] = {}  # the id of each numbered symbol
+        self._waiting: list[str] = []  # the tables that have a file, nodes before their edges
+        columns = ", ".join(f"{name} {kind}" for name, kind in _COLUMNS.items())
+        graph.run("BEGIN TRANSACTION")
+        graph.run("CREATE NODE TABLE File(path STRING PRIMARY KEY, language STRING)")
+        graph.run(f"CREATE NODE TABLE Symbol({columns})")
+        graph.run("CREATE REL TABLE DEFINES(FROM File TO Symbol)")
+        for kind in EdgeKind:
+            graph.run(f"CREATE REL TABLE {kind.name}(FROM Symbol TO Symbol, confidence DOUBLE)")
+        graph.run("COMMIT")
 
-    return _copy(graph, lines()).get("Symbol", 0)
+    def add_files(self, files: Iterable[tuple[str, str]]) -> None:
+        self._write("File", [f"{_cell(path)},{_cell(language)}\n" for path, language in files])
 
+    def add_symbols(self, symbols: Mapping[int, Symbol]) -> None:
+        rows, defined = [], []
+        for number, s in symbols.items():
+            own, file = _cell(s.id), _cell(s.file)
+            self._cells[number] = own
+            defined.append(f"{file},{own}\n")
+            rows.append(
+                f"{own},{file},{_cell(s.name)},{_cell(s.qualified_name)},{s.kind},{s.start_line},"
+                f"{s.end_line},{s.content_hash},{_cell(s.signature)},{_cell(s.doc)},"
+                f"{_cell(' '.join(s.tags))}\n"
+            )
+        self._write("Symbol", rows)
+        self._write("DEFINES", defined)
+        self.symbols += len(rows)
 
-def load_edges(graph: Database, edges: Iterable[Edge]) -> int:
-    """Fill the empty edge tables. Gives the edges' count."""
-    lines = ((e.kind, f"{_cell(e.source)},{_cell(e.target)},{e.confidence}\n") for e in edges)
-    counts = _copy(graph, lines)
-    graph.run("CHECKPOINT")
-    return sum(counts.values())
+    def add_edges(self, edges: Iterable[tuple[int, int, int, float]]) -> None:
+        """Each is a kind, the numbers of its source and its target, and a confidence."""
+        cells = self._cells
+        rows: list[list[str]] = [[] for _ in EdgeKind]
+        for kind, source, target, confidence in edges:
+            rows[kind].append(f"{cells[source]},{cells[target]},{confidence}\n")
+        for kind in EdgeKind:
+            self._write(kind.name, rows[kind])
+            self.edges += len(rows[kind])
+
+    def copy(self) -> None:
+        """Load what has been added since the last time. A table is loaded only once."""
+        self.graph.run("BEGIN TRANSACTION")
+        for table in self._waiting:
+            self.graph.run(f"COPY {table} FROM {_literal(self._file(table))} {_CSV}")
+        self.graph.run("COMMIT")
+        self.graph.run("CHECKPOINT")
+        while self._waiting:
+            os.unlink(self._file(self._waiting.pop()))
+
+    def _write(self, table: str, rows: list[str]) -> None:
+        if rows:
+            is_new = table not in self._waiting
+            with open(self._file(table), "xb" if is_new else "ab") as file:
+                file.write("".join(rows).encode())
+            self._waiting += [table] * is_new
+
+    def _file(self, table: str) -> str:
+        return f"{self.graph.path}.{table}.csv"
 
 
 def apply(graph: Database, delta: Delta) -> None:
@@ -141,29 +176,6 @@ def _row(s: Symbol) -> tuple[object, ...]:
 def _cell(text: str) -> str:
     """A quoted CSV cell. The `csv` module takes five times as long over it."""
     return '"' + text.replace('"', '""') + '"'
-
-
-def _copy(graph: Database, rows: Iterable[tuple[str, str]]) -> dict[str, int]:
-    """Load CSV lines through a file for each table, in the order that the tables first appear."""
-    counts: dict[str, int] = {}
-    try:
-        with ExitStack() as files:
-            writers = {}
-            for table, row in rows:
-                if table not in counts:
-                    path = f"{graph.path}.{table}.csv"
-                    file = files.enter_context(open(path, "x", encoding="utf-8", newline=""))
-                    writers[table] = file.write
-                    counts[table] = 0
-                writers[table](row)
-                counts[table] += 1
-        for table in counts:
-            graph.run(f"COPY {table} FROM {_literal(f'{graph.path}.{table}.csv')} {_CSV}")
-    finally:
-        for table in counts:
-            with suppress(OSError):
-                os.unlink(f"{graph.path}.{table}.csv")
-    return counts
 
 
 def _literal(path: str) -> str:

@@ -3,6 +3,8 @@
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from itertools import chain, islice
+from typing import NamedTuple
 
 from synapse.catalog.draft import Draft
 from synapse.catalog.reader import Catalog
@@ -40,7 +42,7 @@ def build(
     """Write and seal the files of a generation. On any error they are thrown away."""
     generation = Generation(folder)
     try:
-        with ExitStack() as opened, ThreadPoolExecutor(2) as background:
+        with ExitStack() as opened, ThreadPoolExecutor(1) as background:
             builder = _Builder(generation, settings, run, base, opened, background)
             return builder.build(changes, commit)
     except BaseException:
@@ -48,8 +50,21 @@ def build(
         raise
 
 
+class _Graph(NamedTuple):
+    """A sealed graph."""
+
+    part: Part
+    wear: Wear
+    symbols: int
+    edges: int
+
+
 class _Builder:
-    """While workers parse and resolve, threads load the graph and the search index."""
+    """While the workers parse and resolve, this process stores and loads what is ready.
+
+    Only work that leaves the interpreter free goes to the `background`. Two threads that each step
+    through SQLite rows spend as long passing the interpreter back and forth as they do working.
+    """
 
     def __init__(
         self,
@@ -62,25 +77,31 @@ class _Builder:
     ) -> None:
         self.generation, self.settings, self.run, self.base = generation, settings, run, base
         self.opened, self.background = opened, background
+        self.loader: store.Loader | None = None
+        self.copying: Future[None] | None = None
 
     def build(self, changes: Survey, commit: str | None) -> tuple[State, Delta]:
-        base, background = self.base, self.background
-        ready = background.submit(self.prepare_graph)
-        path = self.generation.draft("catalog", base.catalog.path if base else None)
+        base, run, generation = self.base, self.run, self.generation
+        ready = self.background.submit(self.prepare_graph)
+        path = generation.draft("catalog", base.catalog.path if base else None)
         draft = self.opened.enter_context(closing(Draft(path, first=base is None)))
         self.parse(draft, changes)
-        ready.result()
-        invalidated, delta, catalog = draft.invalidated(), draft.delta, draft.catalog
-        nodes = None if base else background.submit(self.load_nodes, Catalog(path))
-        search = background.submit(self.write_search, Catalog(path), delta)
-        self.resolve(draft, invalidated)
-        search.result()  # it and `nodes` read the file that `finish` writes to
-        if nodes:
-            nodes.result()
-        self.run.step("publishing")
-        draft.finish()
-        sealing = background.submit(self.generation.seal, "catalog")
-        graph, wear, symbols, edges = self.write_graph(catalog, delta, nodes)
+        paths, delta, catalog = draft.invalidated(), draft.delta, draft.catalog
+        with closing(run.workers.resolve(Context(path), paths, run.jobs)) as results:
+            first = list(islice(results, 1))  # which sets the workers going
+            graph_path = ready.result()
+            if base is None:
+                self.load_nodes(catalog)
+            search = self.write_search(catalog, delta)
+            for done, (file, resolution) in enumerate(chain(first, results), 1):
+                draft.link(file, resolution)
+                run.step("resolving", done, len(paths))
+        run.step("publishing")
+        draft.settle()
+        if base and (graph := self.update_graph(graph_path, base.state, delta)):
+            draft.finish()
+        else:
+            graph = self.load_graph(draft)
         state = State(
             index_feature_version=INDEX_FEATURE_VERSION,
             last_commit_hash=commit,
@@ -89,13 +110,13 @@ class _Builder:
             versions=installed_versions(self.settings.engine),
             limits=self.settings.limits,
             search_rules=words.SEARCH_RULES,
-            totals=Totals(*draft.file_counts(), symbols, edges),
-            wear=wear,
-            catalog=sealing.result(),
-            graph=graph,
-            search=search.result(),
+            totals=Totals(*draft.file_counts(), graph.symbols, graph.edges),
+            wear=graph.wear,
+            catalog=generation.seal("catalog"),
+            graph=graph.part,
+            search=search,
         )
-        self.run.step("publishing", 1, 1)
+        run.step("publishing", 1, 1)
         return state, delta
 
     def parse(self, draft: Draft, changes: Survey) -> None:
@@ -114,13 +135,6 @@ class _Builder:
                 draft.put(file, stamps[file.path])
                 run.step("parsing", done, len(stamps))
 
-    def resolve(self, draft: Draft, paths: list[str]) -> None:
-        run = self.run
-        with closing(run.workers.resolve(Context(draft.catalog.path), paths, run.jobs)) as results:
-            for done, (path, resolution) in enumerate(results, 1):
-                draft.link(path, resolution)
-                run.step("resolving", done, len(paths))
-
     def write_search(self, catalog: Catalog, delta: Delta) -> Part:
         base, generation = self.base, self.generation
         if base is None or base.state.search_rules != words.SEARCH_RULES:
@@ -131,46 +145,53 @@ class _Builder:
             return base.state.search
         return generation.seal("search")
 
-    def prepare_graph(self) -> None:
+    def prepare_graph(self) -> str:
         if engine.loads_here(self.settings.engine):
             engine.load(self.settings.engine)
-        if self.base:
-            self.graph_path = self.generation.draft("graph", self.base.path("graph"))
+        return self.generation.draft("graph", self.base.path("graph") if self.base else None)
 
-    def load_nodes(self, catalog: Catalog) -> tuple[Database, int]:
-        self.graph_path = self.generation.draft("graph")
-        size = os.path.getsize(catalog.path)
-        graph = Database(self.settings.engine, self.graph_path, expected_bytes=size)
-        self.opened.enter_context(graph)
-        symbols = (symbol for _, symbol in catalog.symbols())
-        return graph, store.load_nodes(graph, catalog.indexed_files(), symbols)
+    def load_nodes(self, catalog: Catalog) -> store.Loader:
+        path, size = self.generation.draft("graph"), os.path.getsize(catalog.path)
+        graph = Database(self.settings.engine, path, expected_bytes=size)
+        self.loader = loader = store.Loader(self.opened.enter_context(graph))
+        loader.add_files(catalog.indexed_files())
+        for page in catalog.symbol_pages():
+            loader.add_symbols(page)
+        self.copying = self.background.submit(loader.copy)
+        return loader
 
-    def write_graph(
-        self, catalog: Catalog, delta: Delta, nodes: Future[tuple[Database, int]] | None
-    ) -> tuple[Part, Wear, int, int]:
-        """The sealed graph, its wear, and its counts of symbols and edges."""
-        if self.base:
-            state = self.base.state
-            symbols = state.totals.symbols + len(delta.added) - len(delta.removed)
-            edges = state.totals.edges + len(delta.edges_added) - len(delta.edges_removed)
-            if not delta:
-                return state.graph, state.wear, symbols, edges
-            if wear := self.update_graph(delta, state.wear, symbols + edges):
-                return self.generation.seal("graph"), wear, symbols, edges
-        graph, symbols = nodes.result() if nodes else self.load_nodes(catalog)
-        edges = store.load_edges(graph, catalog.edges())
-        graph.close()
-        return self.generation.seal("graph"), Wear(os.path.getsize(graph.path)), symbols, edges
+    def load_graph(self, draft: Draft) -> _Graph:
+        """Load the graph in bulk, and meanwhile finish the draft."""
+        loader = self.loader or self.load_nodes(draft.catalog)
+        assert self.copying
+        self.copying.result()
+        for page in draft.catalog.edge_pages():
+            loader.add_edges(page)
+        finishing = self.background.submit(draft.finish)
+        loader.copy()
+        loader.graph.close()
+        finishing.result()
+        wear = Wear(os.path.getsize(loader.graph.path))
+        return _Graph(self.generation.seal("graph"), wear, loader.symbols, loader.edges)
 
-    def update_graph(self, delta: Delta, wear: Wear, rows: int) -> Wear | None:
-        """Apply `delta` in place, unless a bulk load would be faster or is due."""
+    def update_graph(self, path: str, state: State, delta: Delta) -> _Graph | None:
+        """Apply `delta` to the copy at `path`, unless a bulk load would be faster or is due."""
+        symbols = state.totals.symbols + len(delta.added) - len(delta.removed)
+        edges = state.totals.edges + len(delta.edges_added) - len(delta.edges_removed)
+        if not delta:
+            return _Graph(state.graph, state.wear, symbols, edges)
         deleted = len(delta.removed) + len(delta.edges_removed)
-        dead = wear.dead_rows + deleted
+        rows, loaded, dead = (
+            symbols + edges,
+            state.wear.loaded_bytes,
+            state.wear.dead_rows + deleted,
+        )
         # A statement takes about a millisecond, and a bulk load about one for a hundred rows.
         statements = deleted + len(delta.added) + len(delta.edges_added) + len(delta.updated) / 50
         if statements > 200 + rows / 100 or dead > max(LEAST_DEAD_ROWS, rows * MOST_DEAD_SHARE):
             return None
-        with Database(self.settings.engine, self.graph_path) as graph:
+        with Database(self.settings.engine, path) as graph:
             store.apply(graph, delta)
-        most_bytes = max(wear.loaded_bytes * MOST_GROWTH, wear.loaded_bytes + LEAST_GROWTH_BYTES)
-        return None if os.path.getsize(graph.path) > most_bytes else Wear(wear.loaded_bytes, dead)
+        if os.path.getsize(path) > max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
+            return None
+        return _Graph(self.generation.seal("graph"), Wear(loaded, dead), symbols, edges)

@@ -58,7 +58,7 @@ class Walker(Builder):
             return ""
         if self._ascii:
             return self._ascii[node.start_byte : node.end_byte]
-        return self.between(node.start_byte, node.end_byte)
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def between(self, start: int, end: int) -> str:
         return self.source[start:end].decode("utf-8", "replace")

@@ -106,7 +106,9 @@ class Items(Values):
                 files = (
                     f"{f or '.'}/{name}{end}" for f in self._folders for end in (".rs", "/mod.rs")
                 )
-                modules.append(self.mount(*files))
+                modules.append(
+                    self.mount(*files, at=(node.child_by_field_name("name") or node).start_byte)
+                )
         for module in modules:
             self.provide(node, v.TYPES + name, module)
             if any("macro_use" in mark for mark in marks):
@@ -125,12 +127,12 @@ class Items(Values):
         if any("macro_use" in mark for mark in self.marks()):
             self.declare(self.scope, v.MACRO_USE, crate)
 
-    def mount(self, *files: str) -> Special:
+    def mount(self, *files: str, at: int = -1) -> Special:
         """The module in the first of `files` that exists, as a child of the present one."""
         module = Special(v.FILE, (self.scope, *(v.beside(self.path, file) for file in files)))
         for file in module.words[1:]:
             self.declare(v.PARENTS + file, v.ENTRY, module)
-        self.link(EdgeKind.IMPORTS, module)
+        self.link(EdgeKind.IMPORTS, module, at)
         return module
 
     def define(
