@@ -139,12 +139,14 @@ class Draft:
                 self.delta.edges_added.append(Edge(*ends, new))
 
     def finish(self) -> None:
-        self._db.executescript(schema.EDGE_INDEXES)
-        reclaim(self._db)
+        """Complete the file. Another thread may go on reading `catalog` meanwhile."""
+        with self.catalog.lock:
+            self._db.executescript(schema.EDGE_INDEXES)
+            reclaim(self._db)
 
     def file_counts(self) -> tuple[int, int]:
         """How many files there are, and how many of them were skipped."""
-        total, skipped = self._db.execute("SELECT count(*), total(skipped) FROM files").fetchone()
+        ((total, skipped),) = self.catalog.rows("SELECT count(*), total(skipped) FROM files")
         return total, int(skipped)
 
     def close(self) -> None:

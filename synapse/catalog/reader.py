@@ -54,20 +54,20 @@ class Catalog:
     def __init__(self, path: str, connection: sqlite3.Connection | None = None) -> None:
         self.path = path
         self._db = connection or open_published(path)
-        self._lock = threading.Lock()
+        self.lock = threading.Lock()
         self._paths: dict[str, bool] = {}
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._db.close()
 
     def __del__(self) -> None:
-        if hasattr(self, "_lock"):
+        if hasattr(self, "lock"):
             self._db.close()
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
         """For the modules of this package."""
-        with self._lock:
+        with self.lock:
             return self._db.execute(query, parameters).fetchall()
 
     def files(self, only: Collection[str] = ()) -> dict[str, FileState]:

@@ -78,10 +78,8 @@ class Loader:
 
     def copy(self) -> None:
         """Load what has been added since the last time. A table is loaded only once."""
-        self.graph.run("BEGIN TRANSACTION")
-        for table in self._waiting:
+        for table in self._waiting:  # in one transaction, the file would come out a third larger
             self.graph.run(f"COPY {table} FROM {_literal(self._file(table))} {_CSV}")
-        self.graph.run("COMMIT")
         self.graph.run("CHECKPOINT")
         while self._waiting:
             os.unlink(self._file(self._waiting.pop()))

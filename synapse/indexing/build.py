@@ -81,15 +81,14 @@ class _Builder:
         self.copying: Future[None] | None = None
 
     def build(self, changes: Survey, commit: str | None) -> tuple[State, Delta]:
-        base, run, generation = self.base, self.run, self.generation
-        ready = self.background.submit(self.prepare_graph)
-        path = generation.draft("catalog", base.catalog.path if base else None)
-        draft = self.opened.enter_context(closing(Draft(path, first=base is None)))
-        self.parse(draft, changes)
+        base, run = self.base, self.run
+        drafting = self.background.submit(self.open_catalog)
+        copy = self.background.submit(self.open_graph)
+        draft = self.parse(drafting, changes)
         paths, delta, catalog = draft.invalidated(), draft.delta, draft.catalog
-        with closing(run.workers.resolve(Context(path), paths, run.jobs)) as results:
+        with closing(run.workers.resolve(Context(catalog.path), paths, run.jobs)) as results:
             first = list(islice(results, 1))  # which sets the workers going
-            graph_path = ready.result()
+            database = copy.result()
             if base is None:
                 self.load_nodes(catalog)
             search = self.write_search(catalog, delta)
@@ -98,10 +97,9 @@ class _Builder:
                 run.step("resolving", done, len(paths))
         run.step("publishing")
         draft.settle()
-        if base and (graph := self.update_graph(graph_path, base.state, delta)):
-            draft.finish()
-        else:
-            graph = self.load_graph(draft)
+        sealing = self.background.submit(self.seal_catalog, draft)
+        updated = self.update_graph(database, base.state, delta) if base and database else None
+        graph = updated or self.load_graph(catalog)
         state = State(
             index_feature_version=INDEX_FEATURE_VERSION,
             last_commit_hash=commit,
@@ -112,28 +110,30 @@ class _Builder:
             search_rules=words.SEARCH_RULES,
             totals=Totals(*draft.file_counts(), graph.symbols, graph.edges),
             wear=graph.wear,
-            catalog=generation.seal("catalog"),
+            catalog=sealing.result(),
             graph=graph.part,
             search=search,
         )
         run.step("publishing", 1, 1)
         return state, delta
 
-    def parse(self, draft: Draft, changes: Survey) -> None:
+    def parse(self, drafting: Future[Draft], changes: Survey) -> Draft:
         run, limits = self.run, self.settings.limits
+        readable = [source for source in changes.changed if not source.refusal]
+        stamps = {source.path: source.state.stamp for source in readable}
+        work = (Extract(s.path, s.state.language, s.data, limits) for s in readable)
+        with closing(run.workers.extract(work, run.jobs, run.executor)) as results:
+            for done, file in enumerate(results, 1):
+                drafting.result().put(file, stamps[file.path])
+                run.step("parsing", done, len(stamps))
+        draft = drafting.result()
         draft.restamp(changes.restamped)
         for path in changes.removed:
             draft.remove(path)
         for path, state, _, refusal in changes.changed:
             if refusal:
                 draft.put(Packed(path, state.language, state.digest, [refusal]), state.stamp)
-        readable = [source for source in changes.changed if not source.refusal]
-        stamps = {source.path: source.state.stamp for source in readable}
-        work = (Extract(s.path, s.state.language, s.data, limits) for s in readable)
-        with closing(run.workers.extract(work, run.jobs, run.executor)) as results:
-            for done, file in enumerate(results, 1):
-                draft.put(file, stamps[file.path])
-                run.step("parsing", done, len(stamps))
+        return draft
 
     def write_search(self, catalog: Catalog, delta: Delta) -> Part:
         base, generation = self.base, self.generation
@@ -145,10 +145,23 @@ class _Builder:
             return base.state.search
         return generation.seal("search")
 
-    def prepare_graph(self) -> str:
-        if engine.loads_here(self.settings.engine):
-            engine.load(self.settings.engine)
-        return self.generation.draft("graph", self.base.path("graph") if self.base else None)
+    def open_catalog(self) -> Draft:
+        path = self.generation.draft("catalog", self.base.catalog.path if self.base else None)
+        return self.opened.enter_context(closing(Draft(path, first=self.base is None)))
+
+    def seal_catalog(self, draft: Draft) -> Part:
+        draft.finish()
+        return self.generation.seal("catalog")
+
+    def open_graph(self) -> Database | None:
+        """A copy of the published graph. A first index only loads the engine here."""
+        name = self.settings.engine
+        if self.base:
+            path = self.generation.draft("graph", self.base.path("graph"))
+            return self.opened.enter_context(Database(name, path))
+        if engine.loads_here(name):
+            engine.load(name)
+        return None
 
     def load_nodes(self, catalog: Catalog) -> store.Loader:
         path, size = self.generation.draft("graph"), os.path.getsize(catalog.path)
@@ -160,22 +173,19 @@ class _Builder:
         self.copying = self.background.submit(loader.copy)
         return loader
 
-    def load_graph(self, draft: Draft) -> _Graph:
-        """Load the graph in bulk, and meanwhile finish the draft."""
-        loader = self.loader or self.load_nodes(draft.catalog)
+    def load_graph(self, catalog: Catalog) -> _Graph:
+        loader = self.loader or self.load_nodes(catalog)
         assert self.copying
         self.copying.result()
-        for page in draft.catalog.edge_pages():
+        for page in catalog.edge_pages():
             loader.add_edges(page)
-        finishing = self.background.submit(draft.finish)
         loader.copy()
         loader.graph.close()
-        finishing.result()
         wear = Wear(os.path.getsize(loader.graph.path))
         return _Graph(self.generation.seal("graph"), wear, loader.symbols, loader.edges)
 
-    def update_graph(self, path: str, state: State, delta: Delta) -> _Graph | None:
-        """Apply `delta` to the copy at `path`, unless a bulk load would be faster or is due."""
+    def update_graph(self, copy: Database, state: State, delta: Delta) -> _Graph | None:
+        """Apply `delta` to the `copy`, unless a bulk load would be faster or is due."""
         symbols = state.totals.symbols + len(delta.added) - len(delta.removed)
         edges = state.totals.edges + len(delta.edges_added) - len(delta.edges_removed)
         if not delta:
@@ -189,9 +199,10 @@ class _Builder:
         # A statement takes about a millisecond, and a bulk load about one for a hundred rows.
         statements = deleted + len(delta.added) + len(delta.edges_added) + len(delta.updated) / 50
         if statements > 200 + rows / 100 or dead > max(LEAST_DEAD_ROWS, rows * MOST_DEAD_SHARE):
+            copy.close()
             return None
-        with Database(self.settings.engine, path) as graph:
-            store.apply(graph, delta)
-        if os.path.getsize(path) > max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
+        with copy:
+            store.apply(copy, delta)
+        if os.path.getsize(copy.path) > max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
             return None
         return _Graph(self.generation.seal("graph"), Wear(loaded, dead), symbols, edges)

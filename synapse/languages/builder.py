@@ -112,7 +112,8 @@ class Builder:
             return expr
         local = self._shared.get(expr)
         if local is None:
-            local = self._shared[expr] = self.reserve(expr)
+            local = self._shared[expr] = Local(len(self.slots))
+            self.slots.append(expr)
         return local
 
     def reserve(self, expr: Expr = UNKNOWN) -> Local:

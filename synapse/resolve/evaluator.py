@@ -48,7 +48,12 @@ class Evaluator(Recorder):
         self._ancestors: dict[str, Sequence[Value]] = {}
 
     def evaluate(self, expr: Expr, env: Env | None = None) -> Value:
-        value = _HANDLERS[type(expr)](self, expr, env)
+        if type(expr) is x.Local:
+            value = (
+                self._located[expr.index] if expr.index in self._located else self.slot(expr.index)
+            )
+        else:
+            value = _HANDLERS[type(expr)](self, expr, env)
         kind = type(value)
         if kind is Named or kind is Closure or kind is Several:
             return self._held(value)
@@ -86,7 +91,12 @@ class Evaluator(Recorder):
             known: T | None = self._known[key]
             return known
         self._known[key] = None
-        value = self._known[key] = self._bounded(compute)
+        if self._depth >= MOST_DEPTH or self.steps <= 0:  # `_bounded`, without its call
+            return None
+        self.steps -= 1
+        self._depth += 1
+        value = self._known[key] = compute()
+        self._depth -= 1
         return value
 
     def value_of(self, declarations: Sequence[Declaration], env: Env | None = None) -> Value:

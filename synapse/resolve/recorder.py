@@ -17,11 +17,12 @@ class Recorder:
     def __init__(self, project: Project, language: Language) -> None:
         self.lookups: set[Lookup] = set()
         self._project = project
+        self._scopes = project.scopes
         self._prelude = project.prelude(language)
 
     def declared(self, scope: str, name: str) -> Sequence[Declaration]:
         self.lookups.add((scope, name))
-        return self._names(scope).get(name, ())
+        return (self._scopes.get(scope) or self._names(scope)).get(name, ())
 
     def declared_in(self, scope: str) -> Mapping[str, Sequence[Declaration]]:
         self.lookups.add((scope, EVERY_NAME))

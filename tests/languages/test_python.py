@@ -225,6 +225,11 @@ def test_a_comment_on_the_last_line_is_the_functions_own():
     assert changed == ["a.py:f:function"]
 
 
+def test_a_module_may_take_the_name_of_a_builtin():
+    graph = derive({"a.py": "def f(): len(open(), key=open)\ndef open(): ...", "b.py": "open()"})
+    assert graph.pairs() == graph.pairs("REFERENCES") == {("a.py:f:function", "a.py:open:function")}
+
+
 def test_results_flow_into_the_functions_that_take_them():
     graph = derive("""
         --- a.py

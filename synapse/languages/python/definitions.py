@@ -58,6 +58,7 @@ class PythonWalker(Routes):
         if self.path.endswith("__main__.py"):
             self.outline[0].tags = ("entry",)
         self.children(root)
+        self.use_shadowed_builtins(lambda name: bool(self.stars) or name in self.bound)
         self._declare_folders()
         self._export()
 
@@ -90,8 +91,17 @@ class PythonWalker(Routes):
         self.close()
         self.supersede(definition.name, whole or node)
         self.bind(definition.name, own)
+        around, self.members = (
+            self.members,
+            {
+                name
+                for name, held in frame.names.items()
+                if type(held) is Local and type(self.slots[held.index]) in (Function, Type)
+            },
+        )
         for read in methods:
             read()
+        self.members = around
         self._declare_fields(frame)
         if "NamedTuple" in self.text(node.child_by_field_name("superclasses")):
             self.declare(own.scope, FIELDS, Tuple(tuple(frame.declared.values())))
@@ -227,13 +237,13 @@ class PythonWalker(Routes):
     def _body(
         self, node: Node, frame: Frame, position: tuple[int, int, str], inferred: Local | None
     ) -> None:
-        around = self.frame, self.returned, self.yielded, self._later, self.receiver_name
+        around = self.frame, self.returned, self.yielded, self._later, self.receiver
         outside = self.place, self.caller, self.prefix
         self.place, self.caller, self.prefix = position
         self.frame, self.returned, self.yielded = frame, [], []
         nested: list[Callable[[], None]] = []
         self._later = nested
-        self.receiver_name = frame.receiver or self.receiver_name
+        self.receiver = frame.names.get(frame.receiver, self.receiver)
         self.children(node.child_by_field_name("body"))
         if inferred and self.yielded:
             self.fill(inferred, builtin("Iterator", either(*self.yielded)))
@@ -241,7 +251,7 @@ class PythonWalker(Routes):
             self.fill(inferred, either(*self.returned))
         for read in nested:
             read()
-        self.frame, self.returned, self.yielded, self._later, self.receiver_name = around
+        self.frame, self.returned, self.yielded, self._later, self.receiver = around
         self.place, self.caller, self.prefix = outside
 
     def _type_parameters(self, node: Node) -> tuple[str, ...]:
@@ -278,11 +288,9 @@ class PythonWalker(Routes):
         return tuple(bases), tuple(dict.fromkeys(generics))
 
     def _declare_fields(self, body: Frame) -> None:
-        """What methods assign to `self`, unless the class body defines or annotates the name."""
+        """What methods assign to `self`, unless the class body annotates the name."""
         for name, values in self.fields.items():
-            held = body.names.get(name)
-            defined = type(held) is Local and type(self.slots[held.index]) in (Function, Type)
-            if not defined and body.declared.get(name, UNKNOWN) is UNKNOWN:
+            if body.declared.get(name, UNKNOWN) is UNKNOWN:
                 value, declared = either(*values), self.field_types.get(name)
                 self.declare(body.scope, name, Cast(declared, value) if declared else value)
 
@@ -300,8 +308,10 @@ class PythonWalker(Routes):
         top = [definition for definition in self.outline if definition.parent == 0]
         public = [d.name for d in top if d.kind != "route"] + self.reexports
         names = self.exported or [name for name in public if not name.startswith("_")]
+        own = {d.name: d.id for d in top}
         for name in dict.fromkeys(names):
-            self.link(EdgeKind.EXPORTS, Name(self.path, name))
+            plain = name in own and name not in self.imported
+            self.link(EdgeKind.EXPORTS, Scope("", own[name]) if plain else Name(self.path, name))
         if self.exported and not self.exports_computed:
             self.declare(self.path, EXPORTED, Special(EXPORTED, tuple(self.exported)))
         for module in reversed(self.stars):  # a later import overwrites an earlier one

@@ -35,6 +35,7 @@ class Scopes(Walker):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self.frame: Frame | None = None
+        self.bound: set[str] = set()  # at module level
         self._defined: set[str] = set()
         self.imported: dict[str, str] = {}  # a local name, and the dotted name that it imports
 
@@ -51,6 +52,7 @@ class Scopes(Walker):
         frame = self.frame
         if frame is None:
             self.declare(self.path, name, value)
+            self.bound.add(name)
         elif name not in frame.globals:
             frame.names[name] = value if value is UNKNOWN else self.slot(value)
             if frame.scope:

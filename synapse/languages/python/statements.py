@@ -36,9 +36,8 @@ class Statements(Values):
         self.reexports: list[str] = []
         self.returned: list[Expr] = []
         self.yielded: list[Expr] = []
-        self.fields: dict[str, list[Expr]] = {}  # what the class being read assigns to `self`
         self.field_types: dict[str, Expr] = {}
-        self.receiver_name = ""
+        self.members: set[str] = set()  # the methods and classes of the class being read
 
     def on_import_statement(self, node: Node) -> None:
         for item in node.named_children:
@@ -106,9 +105,10 @@ class Statements(Values):
             self.bind(name, value)
 
     def assign_attribute(self, target: Node, value: Expr) -> None:
-        if field := self._field(target):
+        if (field := self._field(target)) and field not in self.members:
             self.fields.setdefault(field, []).append(value)
-        self.visit(target)
+        else:
+            self.visit(target)
 
     def open_variable(self, target: Node, statement: Node) -> None:
         """Only the first assignment to a module's name defines it."""
@@ -125,6 +125,7 @@ class Statements(Values):
         if self.outline[self.place].id == self.variables[name]:
             self.close()
         self.declare(self.path, name, value, self.variables[name])
+        self.bound.add(name)
 
     def on_type_alias_statement(self, node: Node) -> None:
         left = node.child_by_field_name("left")
@@ -246,7 +247,7 @@ class Statements(Values):
             self.field_types.setdefault(field, declared)
 
     def _field(self, attribute: Node) -> str:
-        if self.receiver_name and self.text(attribute.child(0)) == self.receiver_name:
+        if self.lookup(self.text(attribute.child(0))) is self.receiver:
             return self.text(attribute.child_by_field_name("attribute"))
         return ""
 

@@ -1,7 +1,10 @@
 """Python expressions: their values, and the calls and references in them."""
 
+from collections.abc import Callable
+
 from tree_sitter import Node
 
+from synapse.languages.grammar import Grammar
 from synapse.languages.python.annotations import Annotations, builtin
 from synapse.languages.python.rules import ITERATE
 from synapse.languages.python.scopes import Frame
@@ -37,6 +40,25 @@ _MOST_ITEMS = 6  # of a literal, that say what it holds
 
 
 class Values(Annotations):
+    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+        super().__init__(path, source, grammar)
+        self.receiver: Expr | None = None  # the first parameter of the method being read
+        self.fields: dict[str, list[Expr]] = {}  # what the class being read assigns to it
+        self.builtin_uses: list[tuple[Name | Local, int, int]] = []  # with their owner and offset
+
+    def use_shadowed_builtins(self, is_shadowed: Callable[[str], bool]) -> None:
+        """A built-in's name is a site only if the module turns out to bind it."""
+        for used, owner, at in self.builtin_uses:
+            call = self.slots[used.index] if type(used) is Local else None
+            name = call.callee if type(call) is Call else used
+            if type(name) is Name and is_shadowed(name.name):
+                self.place = self.caller = owner
+                if type(call) is Call and type(used) is Local:
+                    self.call(call, at, used)
+                else:
+                    self.reference(used, at)
+        self.place = self.caller = 0
+
     def assign(self, target: Node, value: Expr, statement: Node | None = None) -> None:
         """Bind the names of a target. An assignment `statement` may make them symbols."""
         kind = target.type
@@ -71,6 +93,8 @@ class Values(Annotations):
         if type(value) is Local:
             if type(self.slots[value.index]) in _NAMING:
                 self.reference(value, node.start_byte)
+        elif type(value) is Name and value.name in GLOBALS:
+            self.builtin_uses.append((value, self.place, node.start_byte))
         elif value is not UNKNOWN:
             return self.reference(value, node.start_byte)
         return value
@@ -79,7 +103,10 @@ class Values(Annotations):
         base, name = self.visit(node.child(0)), node.child_by_field_name("attribute")
         if base is UNKNOWN or name is None:
             return UNKNOWN
-        return self.reference(Attr(base, self.text(name)), name.start_byte)
+        member = Attr(base, self.text(name))
+        if base is self.receiver and member.name in self.fields:  # data, and so no symbol
+            return self.slot(member)
+        return self.reference(member, name.start_byte)
 
     def on_call(self, node: Node) -> Expr:
         function, arguments = node.child(0), node.child_by_field_name("arguments")
@@ -99,13 +126,16 @@ class Values(Annotations):
             return cast
         result = self.reserve()
         args, keywords = self._arguments(arguments, result)
+        if name in _ROUTING_CALLS:
+            self.called(name, node)
         if type(callee) is Name and name in GLOBALS:
             if name == "super":
                 return Super(self.own_instance)
             if name == "type" and len(args) == 1:
                 return TypeOf(args[0])
-        if name in _ROUTING_CALLS:
-            self.called(name, node)
+            self.fill(result, Call(callee, args, keywords))
+            self.builtin_uses.append((result, self.caller, at))
+            return result
         return self.call(Call(callee, args, keywords), at, result)
 
     def on_subscript(self, node: Node) -> Expr:
