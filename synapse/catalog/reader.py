@@ -180,6 +180,9 @@ class Catalog:
             return self._ids("")
         return self._ids(f"WHERE s.number {_AMONG}", _array(numbers))
 
+    def ids_in(self, path: str) -> set[str]:
+        return set(self._ids("WHERE f.path = ?", path).values())
+
     def numbers(self, ids: Iterable[str]) -> dict[str, int]:
         """The numbers of the live ones among `ids`, and of their neighbours in the same files."""
         paths = _array({file_of(symbol_id) for symbol_id in ids})

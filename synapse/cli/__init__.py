@@ -64,7 +64,9 @@ def main() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or the interpreter would collect it all on its way out
+    sys.exit(status)
 
 
 def run(argv: Sequence[str]) -> int:

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from importlib import import_module
 
 from msgspec import msgpack
 
@@ -12,6 +13,7 @@ from synapse.scan.resolution import Context, Resolve, Resolver
 
 Job = Extract | Context | Resolve
 
+_SOON_NEEDED = ("synapse.languages.walker", "synapse.resolve", "zstandard")
 _COLLECT_AFTER = 200_000  # allocations; the default spends a third of the time collecting
 
 
@@ -21,6 +23,9 @@ def serve() -> None:
     requests, answers = sys.stdin.buffer, answer_stream()
     decoder = msgpack.Decoder(list[Job])
     resolver: Resolver | None = None
+    for module in _SOON_NEEDED:  # the parent is still looking at the files
+        import_module(module)
+    gc.freeze()
     send(answers, b"")
     while (batch := receive(requests)) is not None:
         for job in decoder.decode(batch):

@@ -72,4 +72,4 @@ def _data_version(db: sqlite3.Connection) -> int:
 
 def _ids_went(before: LiveGraph, after: LiveGraph) -> bool:
     paths = differing(before.digests(), after.digests())
-    return any(before.definitions(path).keys() - after.definitions(path).keys() for path in paths)
+    return any(before.catalog.ids_in(path) - after.catalog.ids_in(path) for path in paths)
