@@ -42,7 +42,7 @@ def build(
     """Write and seal the files of a generation. On any error they are thrown away."""
     generation = Generation(folder)
     try:
-        with ExitStack() as opened, ThreadPoolExecutor(1) as background:
+        with ExitStack() as opened, ThreadPoolExecutor(2) as background:
             builder = _Builder(generation, settings, run, base, opened, background)
             return builder.build(changes, commit)
     except BaseException:
@@ -77,8 +77,6 @@ class _Builder:
     ) -> None:
         self.generation, self.settings, self.run, self.base = generation, settings, run, base
         self.opened, self.background = opened, background
-        self.loader: store.Loader | None = None
-        self.copying: Future[None] | None = None
 
     def build(self, changes: Survey, commit: str | None) -> tuple[State, Delta]:
         base, run = self.base, self.run
@@ -90,16 +88,23 @@ class _Builder:
             first = list(islice(results, 1))  # which sets the workers going
             database = copy.result()
             if base is None:
-                self.load_nodes(catalog)
-            search = self.write_search(catalog, delta)
+                loader = self.stage_nodes(catalog)
+                copying = self.background.submit(loader.copy)
             for done, (file, resolution) in enumerate(chain(first, results), 1):
                 draft.link(file, resolution)
                 run.step("resolving", done, len(paths))
         run.step("publishing")
         draft.settle()
-        sealing = self.background.submit(self.seal_catalog, draft)
-        updated = self.update_graph(database, base.state, delta) if base and database else None
-        graph = updated or self.load_graph(catalog)
+        if base and database:
+            sealing = self.background.submit(self.seal_catalog, draft)
+            writing = self.background.submit(
+                self.update_graph, database, base.state, delta, catalog
+            )
+        else:
+            copying.result()
+            writing = self.background.submit(self.seal_loaded, _stage_edges(loader, catalog))
+            sealing = self.background.submit(self.seal_catalog, draft)
+        search, graph = self.write_search(catalog, delta), writing.result()
         state = State(
             index_feature_version=INDEX_FEATURE_VERSION,
             last_commit_hash=commit,
@@ -163,29 +168,23 @@ class _Builder:
             engine.load(name)
         return None
 
-    def load_nodes(self, catalog: Catalog) -> store.Loader:
+    def stage_nodes(self, catalog: Catalog) -> store.Loader:
         path, size = self.generation.draft("graph"), os.path.getsize(catalog.path)
         graph = Database(self.settings.engine, path, expected_bytes=size)
-        self.loader = loader = store.Loader(self.opened.enter_context(graph))
+        loader = store.Loader(self.opened.enter_context(graph))
         loader.add_files(catalog.indexed_files())
         for page in catalog.symbol_pages():
             loader.add_symbols(page)
-        self.copying = self.background.submit(loader.copy)
         return loader
 
-    def load_graph(self, catalog: Catalog) -> _Graph:
-        loader = self.loader or self.load_nodes(catalog)
-        assert self.copying
-        self.copying.result()
-        for page in catalog.edge_pages():
-            loader.add_edges(page)
+    def seal_loaded(self, loader: store.Loader) -> _Graph:
         loader.copy()
         loader.graph.close()
         wear = Wear(os.path.getsize(loader.graph.path))
         return _Graph(self.generation.seal("graph"), wear, loader.symbols, loader.edges)
 
-    def update_graph(self, copy: Database, state: State, delta: Delta) -> _Graph | None:
-        """Apply `delta` to the `copy`, unless a bulk load would be faster or is due."""
+    def update_graph(self, copy: Database, state: State, delta: Delta, catalog: Catalog) -> _Graph:
+        """Apply `delta` to the `copy`; or load afresh, if that is faster or is due."""
         symbols = state.totals.symbols + len(delta.added) - len(delta.removed)
         edges = state.totals.edges + len(delta.edges_added) - len(delta.edges_removed)
         if not delta:
@@ -198,11 +197,16 @@ class _Builder:
         )
         # A statement takes about a millisecond, and a bulk load about one for a hundred rows.
         statements = deleted + len(delta.added) + len(delta.edges_added) + len(delta.updated) / 50
-        if statements > 200 + rows / 100 or dead > max(LEAST_DEAD_ROWS, rows * MOST_DEAD_SHARE):
-            copy.close()
-            return None
-        with copy:
-            store.apply(copy, delta)
-        if os.path.getsize(copy.path) > max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
-            return None
-        return _Graph(self.generation.seal("graph"), Wear(loaded, dead), symbols, edges)
+        if statements <= 200 + rows / 100 and dead <= max(LEAST_DEAD_ROWS, rows * MOST_DEAD_SHARE):
+            with copy:
+                store.apply(copy, delta)
+            if os.path.getsize(copy.path) <= max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
+                return _Graph(self.generation.seal("graph"), Wear(loaded, dead), symbols, edges)
+        copy.close()
+        return self.seal_loaded(_stage_edges(self.stage_nodes(catalog), catalog))
+
+
+def _stage_edges(loader: store.Loader, catalog: Catalog) -> store.Loader:
+    for page in catalog.edge_pages():
+        loader.add_edges(page)
+    return loader

@@ -63,11 +63,12 @@ def _update(
         if state.last_commit_hash == commit and not strays(folder, state):
             return _report(plan, state, None, began), plan.before
 
+    if plan.changes.changed and not run.executor:
+        run.workers.warm(1)
+
     from synapse.indexing.build import build
     from synapse.store.publish import sweep, switch, writing
 
-    if plan.changes.changed and not run.executor:
-        run.workers.warm(1)
     with writing(folder, (lambda: run.step("waiting")) if run.wait else None):
         if _state(folder) != plan.seen:  # another writer came first
             plan = _plan(root, settings, run, plan.before, full, only)

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Final
 
 from synapse.model.errors import StorageError
+from synapse.model.lock import locked
 
 APPLICATION_ID: Final = 0x53594E4D  # "SYNM"
 WAIT_SECONDS = 60
@@ -121,10 +122,8 @@ def save(db: sqlite3.Connection, path: str) -> None:
 
 def create(db: sqlite3.Connection, path: str) -> bool:
     """`save`, unless another process makes the file first. Tells whether this one did."""
-    from filelock import FileLock
-
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    with FileLock(os.path.join(os.path.dirname(path), "memory.lock"), timeout=WAIT_SECONDS):
+    with locked(os.path.join(os.path.dirname(path), "memory.lock")):
         if os.path.lexists(path):
             return False
         with suppress(FileNotFoundError):  # it would be rolled back into the new file

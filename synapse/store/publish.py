@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 import msgspec
 
 from synapse.model.errors import StorageError
+from synapse.model.lock import locked
 from synapse.store.state import (
     STATE_FILE,
     Part,
@@ -29,32 +30,15 @@ class BusyError(StorageError):
 def writing(folder: str, waiting: Callable[[], None] | None) -> Iterator[None]:
     """Be the one writer. `waiting` is called while another is; without it that is `BusyError`.
 
-    The operating system drops the lock when its process dies. The lock's file is outside the
-    folder, which users may delete at any time.
+    The lock's file is outside the folder, which users may delete at any time.
     """
-    from filelock import FileLock, Timeout
-
     home = os.path.dirname(folder)
     os.makedirs(folder, exist_ok=True)
     if not os.path.lexists(ignore := os.path.join(home, ".gitignore")):
         with suppress(FileExistsError), open(ignore, "x", encoding="utf-8") as file:
             file.write("*\n")
-    path = os.path.join(home, "write.lock")
-    if os.path.islink(path):
-        os.unlink(path)
-    lock = FileLock(path)
-    while True:
-        try:
-            lock.acquire(timeout=0.2 if waiting else 0, poll_interval=0.01)
-            break
-        except Timeout:
-            if waiting is None:
-                raise BusyError("another process is updating the index") from None
-            waiting()
-    try:
+    with locked(os.path.join(home, "write.lock"), waiting or _refuse):
         yield
-    finally:
-        lock.release()
 
 
 class Generation:
@@ -107,3 +91,7 @@ def _delete(folder: str, names: Iterable[str]) -> None:
     for name in names:
         with suppress(OSError):
             os.unlink(os.path.join(folder, name))
+
+
+def _refuse() -> None:
+    raise BusyError("another process is updating the index")

@@ -148,5 +148,5 @@ def test_finding_nothing_changed_loads_no_engine_and_no_grammar(shop):
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=shop.root, capture_output=True, text=True
     )
-    heavy = {"ladybug", "kuzu", "tree_sitter", "networkx", "rich", "filelock", "subprocess"}
+    heavy = {"ladybug", "kuzu", "tree_sitter", "networkx", "rich", "subprocess"}
     assert "synapse.queries.calls" in done.stdout and heavy.isdisjoint(done.stdout.split())
