@@ -22,7 +22,7 @@ from synapse.search import words
 from synapse.store.compatibility import installed_versions
 from synapse.store.publish import Generation
 from synapse.store.snapshot import Snapshot
-from synapse.store.state import Part, State, Totals, Wear
+from synapse.store.state import Part, PartName, State, Totals, Wear
 
 # The engines never reclaim a deleted row, so the graph is loaded afresh past any of these.
 MOST_DEAD_SHARE = 0.25
@@ -42,7 +42,7 @@ def build(
     """Write and seal the files of a generation. On any error they are thrown away."""
     generation = Generation(folder)
     try:
-        with ExitStack() as opened, ThreadPoolExecutor(2) as background:
+        with ExitStack() as opened, ThreadPoolExecutor(4) as background:
             builder = _Builder(generation, settings, run, base, opened, background)
             return builder.build(changes, commit)
     except BaseException:
@@ -77,6 +77,7 @@ class _Builder:
     ) -> None:
         self.generation, self.settings, self.run, self.base = generation, settings, run, base
         self.opened, self.background = opened, background
+        self.syncing: list[Future[None]] = []
 
     def build(self, changes: Survey, commit: str | None) -> tuple[State, Delta]:
         base, run = self.base, self.run
@@ -95,6 +96,8 @@ class _Builder:
                 run.step("resolving", done, len(paths))
         run.step("publishing")
         draft.settle()
+        for sync in self.syncing:  # the system reports a failed write only once
+            sync.result()
         if base and database:
             sealing = self.background.submit(self.seal_catalog, draft)
             writing = self.background.submit(
@@ -150,8 +153,14 @@ class _Builder:
             return base.state.search
         return generation.seal("search")
 
+    def copy(self, name: PartName, base: Snapshot) -> str:
+        """A draft that goes to disk meanwhile, so that sealing it has only its changes to write."""
+        path = self.generation.draft(name, base.path(name))
+        self.syncing.append(self.background.submit(self.generation.sync, name))
+        return path
+
     def open_catalog(self) -> Draft:
-        path = self.generation.draft("catalog", self.base.catalog.path if self.base else None)
+        path = self.copy("catalog", self.base) if self.base else self.generation.draft("catalog")
         return self.opened.enter_context(closing(Draft(path, first=self.base is None)))
 
     def seal_catalog(self, draft: Draft) -> Part:
@@ -162,8 +171,7 @@ class _Builder:
         """A copy of the published graph. A first index only loads the engine here."""
         name = self.settings.engine
         if self.base:
-            path = self.generation.draft("graph", self.base.path("graph"))
-            return self.opened.enter_context(Database(name, path))
+            return self.opened.enter_context(Database(name, self.copy("graph", self.base)))
         if engine.loads_here(name):
             engine.load(name)
         return None

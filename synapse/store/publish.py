@@ -3,8 +3,9 @@ one rename of the state file."""
 
 import os
 import shutil
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
 
@@ -20,6 +21,8 @@ from synapse.store.state import (
     part_path,
     strays,
 )
+
+_RELEASE_SECONDS = 0.1
 
 
 class BusyError(StorageError):
@@ -56,12 +59,14 @@ class Generation:
             shutil.copyfile(copy_of, path)
         return path
 
+    def sync(self, name: PartName) -> None:
+        with open(part_path(self.folder, name, self.number), "rb+") as file:
+            os.fsync(file.fileno())
+
     def seal(self, name: PartName) -> Part:
         """Put a finished, closed draft on disk for good."""
-        path = part_path(self.folder, name, self.number)
-        with open(path, "rb+") as file:
-            os.fsync(file.fileno())
-        return Part(self.number, checksum(path))
+        self.sync(name)
+        return Part(self.number, checksum(part_path(self.folder, name, self.number)))
 
     def discard(self) -> None:
         files = generated_files(self.folder)
@@ -84,7 +89,25 @@ def switch(folder: str, state: State) -> None:
 
 def sweep(folder: str, state: State) -> None:
     """Delete other generations, and what killed writers left. Windows keeps those in use."""
-    _delete(folder, strays(folder, state))
+    names = strays(folder, state)
+    _free_later(os.path.join(folder, name) for name in names)
+    _delete(folder, names)
+
+
+def _free_later(paths: Iterable[str]) -> None:
+    """Whoever lets go of a deleted file last waits a millisecond for each of its megabytes.
+
+    So a thread holds the files until the update has returned.
+    """
+    if os.name == "nt":
+        return
+    held = ExitStack()
+    for path in paths:
+        with suppress(OSError):
+            held.callback(os.close, os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK))
+    timer = threading.Timer(_RELEASE_SECONDS, held.close)
+    timer.daemon = True
+    timer.start()
 
 
 def _delete(folder: str, names: Iterable[str]) -> None:

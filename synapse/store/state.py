@@ -125,4 +125,4 @@ def strays(folder: str, state: State) -> set[str]:
 def checksum(path: str) -> str:
     if os.path.islink(path) or not os.path.isfile(path):
         raise FileNotFoundError(path)
-    return blake3().update_mmap(path).hexdigest(16)
+    return blake3(max_threads=2).update_mmap(path).hexdigest(16)
