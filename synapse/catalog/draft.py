@@ -1,5 +1,6 @@
 """Writing a catalog, and noting what the graph and the search index must be told."""
 
+from array import array
 from collections.abc import Iterable, Mapping
 
 from msgspec import msgpack
@@ -11,12 +12,12 @@ from synapse.model import lookups
 from synapse.model.delta import Delta
 from synapse.model.facts import Definition, EdgeKind, Resolution
 from synapse.model.ids import ordinal_of
-from synapse.model.packed import Packed, pack_numbers, unpack_declarations
-from synapse.model.records import Edge
-from synapse.model.sqlite import open_draft, reclaim
+from synapse.model.packed import Packed, unpack_declarations
+from synapse.model.records import Edge, Symbol
+from synapse.model.sqlite import open_draft, put_rows, reclaim
 
 _Key = tuple[int, int, int]  # target, kind, source
-_INSERT_SYMBOL = f"INSERT OR REPLACE INTO symbols VALUES ({', '.join('?' * 17)})"
+_EdgeRow = tuple[int, int, int, int, float, bytearray]  # the key, file, confidence and sites
 
 
 class Draft:
@@ -39,7 +40,8 @@ class Draft:
         self._bodies: set[str] = set()  # the files whose sites changed
         self._before: dict[_Key, float | None] = {}  # the confidence that a touched edge had
 
-    def put(self, file: Packed, stamp: str) -> None:
+    def put(self, file: Packed, stamp: str) -> dict[int, Symbol]:
+        """Store a file's facts. Gives the symbols that are new, by their numbers."""
         path, db = file.path, self._db
         known = None if self._first else self._file(path)
         diagnostics = msgpack.encode(file.diagnostics) if file.diagnostics else None
@@ -54,7 +56,7 @@ class Draft:
         old = {part: self.catalog.part(path, part) if known else None for part in PARTS}
         parts = [(p, getattr(file, p)) for p in PARTS if getattr(file, p) != old[p]]
         rows = [(part_number(number, part), data) for part, data in parts]
-        db.executemany("INSERT OR REPLACE INTO parts VALUES (?, ?)", rows)
+        put_rows(db, "parts", rows)
         relabelled = known is not None and known[1] != file.language
         if file.declarations != old["declarations"]:
             self._put_scopes(number, file, old["declarations"] or b"")
@@ -62,9 +64,12 @@ class Draft:
             self.link(path, Resolution())
         elif not file.skipped and (file.body != old["body"] or relabelled):
             self._bodies.add(path)
-        self._put_symbols(number, file, self.catalog.numbered_outline(path) if known else {})
+        added = self._put_symbols(
+            number, file, self.catalog.numbered_outline(path) if known else {}
+        )
         if relabelled and file.outline and path not in self.delta.files:
             self.delta.files[path] = file.language
+        return added
 
     def remove(self, path: str) -> None:
         number, language, _ = self._file(path) or (0, "", True)
@@ -99,30 +104,23 @@ class Draft:
     def link(self, path: str, resolution: Resolution) -> None:
         db = self._db
         file = (self._file(path) or (0,))[0]
-        ends = {end for link in resolution.links for end in (link.source, link.target)}
-        ends.update(caller for _, caller, _ in resolution.unbound)
-        if missing := ends.difference(self._numbers):
-            self._numbers |= self.catalog.numbers(missing)
         numbers = self._numbers
-        edges = {
-            (numbers[link.target], link.kind, numbers[link.source]): (
-                link.confidence,
-                pack_numbers(link.sites),
-            )
+        if not self._first:  # a first draft has numbered them all
+            ends = {end for link in resolution.links for end in (link.source, link.target)}
+            ends.update(caller for _, caller, _ in resolution.unbound)
+            if missing := ends.difference(numbers):
+                numbers |= self.catalog.numbers(missing)
+        edges: list[_EdgeRow] = [
+            (target, link.kind, source, file, link.confidence, _blob(link.sites))
             for link in resolution.links
-            if link.target in numbers and link.source in numbers
-        }
+            if (target := numbers.get(link.target)) and (source := numbers.get(link.source))
+        ]
         if not self._first:
             edges = self._retire_edges(path, file, edges)
             db.execute("DELETE FROM unbound WHERE file = ?", (file,))
-        db.executemany(
-            "INSERT OR REPLACE INTO edges VALUES (?, ?, ?, ?, ?, ?)",
-            [(*key, file, *rest) for key, rest in edges.items()],
-        )
-        db.executemany(
-            "INSERT INTO unbound VALUES (?, ?, ?, ?)",
-            [(file, n, numbers[caller], pack_numbers(s)) for n, caller, s in resolution.unbound],
-        )
+        put_rows(db, "edges", edges)
+        unbound = [(file, n, numbers[c], _blob(s)) for n, c, s in resolution.unbound]
+        put_rows(db, "unbound", unbound)
         db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
 
@@ -163,16 +161,15 @@ class Draft:
             after = unpack_declarations(file.declarations)
             self._changed.update(lookups.changed_declarations(before, after))
         old, new = {scope_key(d.scope) for d in before}, set(map(scope_key, file.scopes))
-        delete, insert = (
-            "DELETE FROM scopes WHERE key = ? AND file = ?",
-            "INSERT INTO scopes VALUES (?, ?)",
-        )
+        delete = "DELETE FROM scopes WHERE key = ? AND file = ?"
         self._db.executemany(delete, [(key, number) for key in old - new])
-        self._db.executemany(insert, [(key, number) for key in new - old])
+        put_rows(self._db, "scopes", [(key, number) for key in new - old])
 
-    def _put_symbols(self, number: int, file: Packed, stored: dict[int, Definition]) -> None:
+    def _put_symbols(
+        self, number: int, file: Packed, stored: dict[int, Definition]
+    ) -> dict[int, Symbol]:
         old = {d.id: (symbol, place, d) for place, (symbol, d) in enumerate(stored.items())}
-        delta, rows = self.delta, []
+        delta, added, rows = self.delta, {}, []
         for place, new in enumerate(file.outline):
             if new.id in old:
                 symbol, old_place, before = old.pop(new.id)
@@ -182,8 +179,9 @@ class Draft:
             else:
                 symbol = self._last_symbol = self._last_symbol + 1
                 self._numbers[new.id] = symbol
+                added[symbol] = new.symbol(file.path)
                 if not self._first:
-                    delta.added[symbol] = new.symbol(file.path)
+                    delta.added[symbol] = added[symbol]
                     self._changed.add((lookups.SYMBOLS, new.name))
             rows.append(_row(symbol, number, place, new))
         for symbol, _, before in old.values():
@@ -193,18 +191,17 @@ class Draft:
         if not self._first and bool(stored) != bool(file.outline):
             delta.files[file.path] = file.language if file.outline else None
         self._db.executemany("DELETE FROM symbols WHERE number = ?", [o[:1] for o in old.values()])
-        self._db.executemany(_INSERT_SYMBOL, rows)
+        put_rows(self._db, "symbols", rows)
+        return added
 
-    def _retire_edges(
-        self, path: str, file: int, edges: dict[_Key, tuple[float, bytes]]
-    ) -> dict[_Key, tuple[float, bytes]]:
+    def _retire_edges(self, path: str, file: int, edges: list[_EdgeRow]) -> list[_EdgeRow]:
         """Delete the file's edges that are not among `edges`, and give those to write."""
         stored = self.catalog.edges_of_file(path)
-        old = {(e.target, e.kind, e.source): (e.confidence, e.sites) for e in stored}
-        dropped = old.keys() - edges.keys()
-        written = {key: rest for key, rest in edges.items() if old.get(key) != rest}
+        old = {(e.target, e.kind, e.source): (e.confidence, bytearray(e.sites)) for e in stored}
+        dropped = old.keys() - {edge[:3] for edge in edges}
+        written = [edge for edge in edges if old.get(edge[:3]) != edge[4:]]
         self._touch(dropped)
-        self._touch(key for key in written if key not in old or old[key][0] != edges[key][0])
+        self._touch(e[:3] for e in written if e[:3] not in old or old[e[:3]][0] != e[4])
         self._db.executemany(
             "DELETE FROM edges WHERE target = ? AND kind = ? AND source = ? AND file = ?",
             [(*key, file) for key in dropped],
@@ -224,5 +221,10 @@ class Draft:
 
 def _row(symbol: int, file: int, place: int, d: Definition) -> tuple[object, ...]:
     identity = symbol, file, place, ordinal_of(d.id), d.name, d.qualified_name, d.kind
-    content = bytes.fromhex(d.content_hash), d.signature, d.doc, " ".join(d.tags)
+    content = bytearray.fromhex(d.content_hash), d.signature, d.doc, " ".join(d.tags)
     return *identity, d.start_line, d.end_line, *content, d.parent, d.start, d.end, d.name_start
+
+
+def _blob(sites: list[int]) -> bytearray:
+    """As `pack_numbers`. Given `bytes`, the `sqlite3` module would first search for an adapter."""
+    return bytearray(array("i", sites))

@@ -3,6 +3,9 @@
 import glob
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import IO
 
 from synapse.graph.database import Database
 from synapse.model.delta import Delta
@@ -31,22 +34,15 @@ _BETWEEN = "MATCH (a:Symbol {id: $source}), (b:Symbol {id: $target})"
 
 
 class Loader:
-    """Fills an empty graph. Rows are written to CSV files, which `copy` then hands to the engine
-    without holding the interpreter, so that it can run beside other work."""
+    """Fills the empty graph at `path`. Rows are written to CSV files, which `copy` then hands to
+    the engine without holding the interpreter, so that it can run beside other work."""
 
-    def __init__(self, graph: Database) -> None:
-        self.graph = graph
+    def __init__(self, path: str) -> None:
+        self.path = path
         self.symbols = self.edges = 0
         self._cells: dict[int, str] = {}  # the id of each numbered symbol
-        self._waiting: list[str] = []  # the tables that have a file, nodes before their edges
-        columns = ", ".join(f"{name} {kind}" for name, kind in _COLUMNS.items())
-        graph.run("BEGIN TRANSACTION")
-        graph.run("CREATE NODE TABLE File(path STRING PRIMARY KEY, language STRING)")
-        graph.run(f"CREATE NODE TABLE Symbol({columns})")
-        graph.run("CREATE REL TABLE DEFINES(FROM File TO Symbol)")
-        for kind in EdgeKind:
-            graph.run(f"CREATE REL TABLE {kind.name}(FROM Symbol TO Symbol, confidence DOUBLE)")
-        graph.run("COMMIT")
+        self._waiting: dict[str, IO[bytes]] = {}  # by table
+        self._has_tables = False
 
     def add_files(self, files: Iterable[tuple[str, str]]) -> None:
         self._write("File", [f"{_cell(path)},{_cell(language)}\n" for path, language in files])
@@ -70,29 +66,36 @@ class Loader:
         """Each is a kind, the numbers of its source and its target, and a confidence."""
         cells = self._cells
         rows: list[list[str]] = [[] for _ in EdgeKind]
+        spelled = cache(str)  # there are only a few confidences
         for kind, source, target, confidence in edges:
-            rows[kind].append(f"{cells[source]},{cells[target]},{confidence}\n")
+            rows[kind].append(f"{cells[source]},{cells[target]},{spelled(confidence)}\n")
         for kind in EdgeKind:
             self._write(kind.name, rows[kind])
             self.edges += len(rows[kind])
 
-    def copy(self) -> None:
+    def copy(self, graph: Database) -> None:
         """Load what has been added since the last time. A table is loaded only once."""
-        for table in self._waiting:  # in one transaction, the file would come out a third larger
-            self.graph.run(f"COPY {table} FROM {_literal(self._file(table))} {_CSV}")
-        self.graph.run("CHECKPOINT")
-        while self._waiting:
-            os.unlink(self._file(self._waiting.pop()))
+        if not self._has_tables:
+            _create_tables(graph)
+            self._has_tables = True
+        # Nodes go before their edges. In one transaction, the file would come out a third larger.
+        for table in sorted(self._waiting, key=str.isupper):
+            self._waiting[table].close()
+            file = self._waiting.pop(table).name
+            graph.run(f"COPY {table} FROM {_literal(file)} {_CSV}")
+            os.unlink(file)
+        graph.run("CHECKPOINT")
+
+    def close(self) -> None:
+        for file in self._waiting.values():
+            with suppress(OSError):  # its rows are given up
+                file.close()
 
     def _write(self, table: str, rows: list[str]) -> None:
         if rows:
-            is_new = table not in self._waiting
-            with open(self._file(table), "xb" if is_new else "ab") as file:
-                file.write("".join(rows).encode())
-            self._waiting += [table] * is_new
-
-    def _file(self, table: str) -> str:
-        return f"{self.graph.path}.{table}.csv"
+            if table not in self._waiting:
+                self._waiting[table] = open(f"{self.path}.{table}.csv", "xb")  # noqa: SIM115
+            self._waiting[table].write("".join(rows).encode())
 
 
 def apply(graph: Database, delta: Delta) -> None:
@@ -144,6 +147,17 @@ def read_edges(graph: Database) -> list[Edge]:
     return sorted(Edge(k.name, *row) for k in EdgeKind for row in graph.rows(query.format(k.name)))
 
 
+def _create_tables(graph: Database) -> None:
+    columns = ", ".join(f"{name} {kind}" for name, kind in _COLUMNS.items())
+    graph.run("BEGIN TRANSACTION")
+    graph.run("CREATE NODE TABLE File(path STRING PRIMARY KEY, language STRING)")
+    graph.run(f"CREATE NODE TABLE Symbol({columns})")
+    graph.run("CREATE REL TABLE DEFINES(FROM File TO Symbol)")
+    for kind in EdgeKind:
+        graph.run(f"CREATE REL TABLE {kind.name}(FROM Symbol TO Symbol, confidence DOUBLE)")
+    graph.run("COMMIT")
+
+
 def _update(graph: Database, pairs: Iterable[tuple[Symbol, Symbol]]) -> None:
     """Set just the columns that changed, with one statement for each combination of them."""
     groups: dict[tuple[str, ...], list[dict[str, object]]] = {}
@@ -173,7 +187,8 @@ def _row(s: Symbol) -> tuple[object, ...]:
 
 def _cell(text: str) -> str:
     """A quoted CSV cell. The `csv` module takes five times as long over it."""
-    return '"' + text.replace('"', '""') + '"'
+    escaped = text.replace('"', '""') if '"' in text else text
+    return f'"{escaped}"'
 
 
 def _literal(path: str) -> str:

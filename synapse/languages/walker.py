@@ -74,7 +74,10 @@ class Walker(Builder):
         end = self.source.rfind(b"\n", 0, start)
         if end < 0 or self.source[max(end, start - 200) : start].strip():
             return ""
-        if self.source[self.source.rfind(b"\n", 0, end) + 1 : end].rstrip().endswith(b"*/"):
+        above = self.source[self.source.rfind(b"\n", 0, end) + 1 : end]
+        if b"/" not in above:
+            return ""
+        if above.rstrip().endswith(b"*/"):
             first = self.source.rfind(b"/*", max(0, end - 20_000), end)
             if first < 0 or self.source[self.source.rfind(b"\n", 0, first) + 1 : first].strip():
                 return ""

@@ -64,9 +64,19 @@ class Definition(Struct, array_like=True, gc=False):
     content_hash: str = ""
 
     def symbol(self, file: str) -> Symbol:
-        names = self.id, file, self.name, self.qualified_name, self.kind
-        lines = self.start_line, self.end_line
-        return Symbol(*names, *lines, self.content_hash, self.signature, self.doc, self.tags)
+        return Symbol(
+            self.id,
+            file,
+            self.name,
+            self.qualified_name,
+            self.kind,
+            self.start_line,
+            self.end_line,
+            self.content_hash,
+            self.signature,
+            self.doc,
+            self.tags,
+        )
 
 
 class Declaration(Struct, frozen=True, array_like=True, gc=False):

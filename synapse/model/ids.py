@@ -56,7 +56,9 @@ class SymbolId(Struct, frozen=True, order=True):
 
 def format_id(file: str, qualified_name: str, kind: str, ordinal: int = 0) -> str:
     """`str(SymbolId(...))` for parts that are known to be valid."""
-    plain = f"{_escape(file)}:{_escape(qualified_name)}:{kind}"
+    plain = f"{file}:{qualified_name}:{kind}"
+    if "%" in plain or plain.count(":") > 2:
+        plain = f"{_escape(file)}:{_escape(qualified_name)}:{kind}"
     return f"{plain}:{ordinal}" if ordinal else plain
 
 
@@ -94,4 +96,4 @@ def _escape(part: str) -> str:
 
 
 def _unescape(part: str) -> str:
-    return part.replace("%3A", ":").replace("%25", "%")
+    return part.replace("%3A", ":").replace("%25", "%") if "%" in part else part

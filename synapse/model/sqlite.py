@@ -2,6 +2,10 @@
 
 import os
 import sqlite3
+from collections.abc import Sequence
+from itertools import chain
+
+_ROWS_AT_ONCE = 32
 
 
 def open_published(path: str) -> sqlite3.Connection:
@@ -21,6 +25,17 @@ def open_draft(path: str) -> sqlite3.Connection:
         "PRAGMA trusted_schema = OFF; PRAGMA secure_delete = OFF;"
     )
     return connection
+
+
+def put_rows(connection: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
+    """Insert or replace. Each statement hands the interpreter over, so one takes many rows."""
+    if not rows:
+        return
+    insert, row = f"INSERT OR REPLACE INTO {table} VALUES ", f"({','.join('?' * len(rows[0]))})"
+    groups = list(zip(*[iter(rows)] * _ROWS_AT_ONCE, strict=False))
+    many = insert + ",".join([row] * _ROWS_AT_ONCE)
+    connection.executemany(many, [list(chain.from_iterable(group)) for group in groups])
+    connection.executemany(insert + row, rows[len(groups) * _ROWS_AT_ONCE :])
 
 
 def reclaim(connection: sqlite3.Connection) -> None:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from io import BytesIO
 from itertools import accumulate
 
 from blake3 import blake3
@@ -17,7 +18,8 @@ def digest(data: bytes) -> str:
 
 def line_starts(source: bytes) -> list[int]:
     """The offset of each line, so that `bisect_right(starts, offset)` is a 1-based line number."""
-    return [0, *accumulate(map((1).__add__, map(len, source.split(b"\n")[:-1])))]
+    starts = list(accumulate(map(len, BytesIO(source)), initial=0))
+    return starts if source[-1:] in b"\n" else starts[:-1]
 
 
 def own_texts(outline: Sequence[Definition], source: bytes) -> list[bytes]:
@@ -27,8 +29,11 @@ def own_texts(outline: Sequence[Definition], source: bytes) -> list[bytes]:
         holes.setdefault(definition.parent, []).append((definition.start, definition.end))
     texts = []
     for place, definition in enumerate(outline):
+        if place not in holes:
+            texts.append(source[definition.start : definition.end])
+            continue
         pieces, at = [], definition.start
-        for start, end in sorted(holes.get(place, ())):
+        for start, end in sorted(holes[place]):
             pieces.append(source[at : min(start, definition.end)])
             at = max(at, end)
         pieces.append(source[at : definition.end])
@@ -42,11 +47,12 @@ def measure(outline: Sequence[Definition], source: bytes) -> None:
     for definition, text in zip(outline, own_texts(outline, source), strict=True):
         line = definition.start_line = bisect_right(starts, definition.start)
         definition.end_line = max(line, bisect_right(starts, definition.end - 1))
-        indent = source[starts[line - 1] : definition.start]
-        if indent.isspace():
-            text = text.replace(b"\n" + indent, b"\n")
-        lines = filter(None, map(bytes.rstrip, text.split(b"\n")))
-        definition.content_hash = digest(b"\n".join(lines))
+        if definition.end_line > line:
+            indent = source[starts[line - 1] : definition.start]
+            if indent.isspace():
+                text = text.replace(b"\n" + indent, b"\n")
+            text = b"\n".join(filter(None, map(bytes.rstrip, text.split(b"\n"))))
+        definition.content_hash = digest(text.rstrip())
 
 
 def tokens(text: bytes) -> list[str]:

@@ -20,7 +20,7 @@ from synapse.model.expressions import (
 from synapse.model.facts import PRELUDE, Body, EdgeKind, Link, Resolution
 from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of, module_id
 from synapse.model.language import Language
-from synapse.model.values import Class, Closure, Instance, Named, Value, options, symbol_of
+from synapse.model.values import Class, Closure, Instance, Named, Several, Value, options, symbol_of
 from synapse.resolve import members
 from synapse.resolve.evaluator import MOST_STEPS, Evaluator
 from synapse.resolve.project import Project
@@ -29,7 +29,7 @@ CERTAIN = 1.0
 ONE_OF_SEVERAL = 0.7  # twins under `if` and `else`, a union's sides, overloads that all fit
 MOST_CALL_TARGETS = 4  # more than that is no answer, and the site counts as unbound
 
-_CALLS, _REFERENCES, _IMPORTS = EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.IMPORTS
+_CALLS, _REFERENCES, _IMPORTS = map(int, (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.IMPORTS))
 
 
 def resolve(project: Project, language: Language, body: Body) -> Resolution:
@@ -53,12 +53,11 @@ class _Linker:
                 self.call(site, symbols[owner], slot)
             elif kind == _REFERENCES:
                 if (targets := self.named.get(slot)) is None:
-                    found = [v for v in options(world.slot(slot)) if type(v) is not Scope]
-                    targets = self.named[slot] = _symbols(found) if found else []
+                    targets = self.named[slot] = _referred(world.slot(slot))
                 if targets:
                     self.add(kind, symbols[owner], targets, site, _confidence(targets))
             elif owner >= 0 and kind != _IMPORTS and type(known := world.slots[slot]) is Scope:
-                self.add(kind, symbols[owner], _symbols([known]), site, CERTAIN)
+                self.add(kind, symbols[owner], _symbols_in(known), site, CERTAIN)
             else:
                 sources = [symbols[owner]] if owner >= 0 else _definitions(world.slot(~owner))
                 for source in sources:
@@ -88,7 +87,7 @@ class _Linker:
         call = world.slots[slot]
         assert type(call) is Call
         callee = world.callee(slot)
-        targets = _symbols(options(callee))
+        targets = _symbols_in(callee)
         if not targets:
             holders = _symbols([v for v in options(world.locate(call.callee)) if type(v) is Named])
             if holders and world.rules.calls_variables:
@@ -159,7 +158,7 @@ class _Linker:
         module = self.body.symbols[0]
         origin = file_of(module)
         uses = _CALLS, _REFERENCES, EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS
-        used = {file_of(target) for kind, _, target in self.links if kind in uses}
+        used = set(map(file_of, {target for kind, _, target in self.links if kind in uses}))
         files = [file for file in sorted(used) if self.world.rules.implies_import(origin, file)]
         self.add(_IMPORTS, module, [module_id(file) for file in files], -1, CERTAIN)
 
@@ -180,6 +179,20 @@ def _symbols(values: Sequence[Value]) -> list[str]:
     """The project's own symbols among `values`, each once."""
     ids = [symbol for symbol in map(symbol_of, values) if symbol and symbol[0] != PRELUDE]
     return list(dict.fromkeys(ids)) if len(ids) > 1 else ids
+
+
+def _symbols_in(value: Value) -> list[str]:
+    if type(value) is Several:
+        return _symbols(value.options)
+    symbol = "" if value is None else symbol_of(value)
+    return [symbol] if symbol and symbol[0] != PRELUDE else []
+
+
+def _referred(value: Value) -> list[str]:
+    """`_symbols_in`, without modules: their use is an import."""
+    if type(value) is Several:
+        return _symbols([option for option in value.options if type(option) is not Scope])
+    return [] if type(value) is Scope else _symbols_in(value)
 
 
 def _definitions(value: Value) -> list[str]:

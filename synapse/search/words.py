@@ -1,7 +1,7 @@
 """The full-text index of a generation. A row's id is its symbol's number in the catalog."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import closing
 from functools import lru_cache
 from typing import Final
@@ -55,11 +55,22 @@ def numbers(path: str) -> set[int]:
         return {number for (number,) in rows}
 
 
-def build(path: str, symbols: Iterable[tuple[int, Symbol]]) -> None:
-    with closing(open_draft(path)) as db:
-        db.execute(_TABLE)
-        db.executemany(_INSERT, (_row(number, symbol) for number, symbol in symbols))
-        db.commit()
+class Loader:
+    """Fills a new index."""
+
+    def __init__(self, path: str) -> None:
+        self._db = open_draft(path)
+        self._db.execute(_TABLE)
+
+    def add(self, symbols: Mapping[int, Symbol]) -> None:
+        self._db.executemany(_INSERT, [_row(*item) for item in symbols.items()])
+
+    def finish(self) -> None:
+        self._db.commit()
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
 
 
 def changes(delta: Delta) -> tuple[list[tuple[object, ...]], list[tuple[object, ...]]]:

@@ -37,10 +37,10 @@ def test_the_store_agrees_with_a_dict(engine, tmp_path):
     symbols, edges = {number: symbol(rng, number) for number in range(40)}, {}
     files = sorted({(s.file, "python") for s in symbols.values()})
     with Database(engine, path) as graph:
-        loader = store.Loader(graph)
+        loader = store.Loader(path)
         loader.add_files(files)
         loader.add_symbols(symbols)
-        loader.copy()
+        loader.copy(graph)
     for _ in range(int(os.environ.get("SYNAPSE_MODEL_ROUNDS", 40))):
         delta = Delta()
         for number in rng.sample(range(60), 8):

@@ -1,0 +1,197 @@
+"""Writing the three files of a generation while the workers parse and resolve.
+
+Only work that leaves the interpreter free goes to the background. Two threads that each step
+through SQLite rows spend as long passing the interpreter back and forth as they do working.
+"""
+
+import os
+from abc import ABC, abstractmethod
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from typing import NamedTuple
+
+from synapse.catalog.draft import Draft
+from synapse.catalog.reader import Catalog
+from synapse.graph import engine, store
+from synapse.graph.database import Database
+from synapse.model.delta import Delta
+from synapse.model.packed import Packed
+from synapse.search import words
+from synapse.store.publish import Generation
+from synapse.store.snapshot import Snapshot
+from synapse.store.state import Part, PartName, Wear
+
+# The engines never reclaim a deleted row, so the graph is loaded afresh past any of these.
+MOST_DEAD_SHARE = 0.25
+MOST_GROWTH = 1.5
+LEAST_DEAD_ROWS = 500
+LEAST_GROWTH_BYTES = 2 << 20
+
+
+class Workshop(NamedTuple):
+    """What is `opened` is closed once the `background` has come to rest."""
+
+    generation: Generation
+    engine: str
+    opened: ExitStack
+    background: ThreadPoolExecutor
+
+
+class SealedGraph(NamedTuple):
+    part: Part
+    wear: Wear
+    symbols: int
+    edges: int
+
+
+class Sealed(NamedTuple):
+    catalog: Part
+    graph: SealedGraph
+    search: Part
+
+
+class Writer(ABC):
+    catalog: Future[Draft]
+
+    def __init__(self, shop: Workshop) -> None:
+        self._generation, self._engine, self._opened, self._background = shop
+
+    def put(self, file: Packed, stamp: str) -> None:
+        self.catalog.result().put(file, stamp)
+
+    def has_all_symbols(self, draft: Draft) -> None:  # noqa: B027
+        """Every file has been put, and only edges are still to come."""
+
+    @abstractmethod
+    def seal(self, draft: Draft) -> Sealed: ...
+
+    def _open_catalog(self, path: str, *, first: bool) -> Draft:
+        return self._opened.enter_context(closing(Draft(path, first=first)))
+
+    def _seal_catalog(self, draft: Draft) -> Part:
+        draft.finish()
+        return self._generation.seal("catalog")
+
+    def _new_search(self) -> words.Loader:
+        return self._opened.enter_context(closing(words.Loader(self._generation.draft("search"))))
+
+    def _seal_new_search(self, loader: words.Loader) -> Part:
+        loader.finish()
+        return self._generation.seal("search")
+
+    def _new_graph(self) -> store.Loader:
+        return self._opened.enter_context(closing(store.Loader(self._generation.draft("graph"))))
+
+    def _load_nodes(self, loader: store.Loader, catalog: Catalog) -> Database:
+        size = os.path.getsize(catalog.path)
+        graph = self._opened.enter_context(Database(self._engine, loader.path, expected_bytes=size))
+        loader.copy(graph)
+        return graph
+
+    def _seal_new_graph(self, loader: store.Loader, graph: Database) -> SealedGraph:
+        loader.copy(graph)
+        graph.close()
+        wear = Wear(os.path.getsize(graph.path))
+        return SealedGraph(self._generation.seal("graph"), wear, loader.symbols, loader.edges)
+
+
+class FirstWriter(Writer):
+    """Loads in bulk. Each symbol goes to all three files as it arrives, and is never read back."""
+
+    _graph: Future[Database]
+
+    def __init__(self, shop: Workshop) -> None:
+        super().__init__(shop)
+        path = self._generation.draft("catalog")
+        self.catalog = self._background.submit(self._open_catalog, path, first=True)
+        self._rows, self._words = self._new_graph(), self._new_search()
+        if engine.loads_here(self._engine):  # a failure shows when the graph is opened
+            self._background.submit(engine.load, self._engine)
+
+    def put(self, file: Packed, stamp: str) -> None:
+        symbols = self.catalog.result().put(file, stamp)
+        self._rows.add_symbols(symbols)
+        self._words.add(symbols)
+
+    def has_all_symbols(self, draft: Draft) -> None:
+        self._rows.add_files(draft.catalog.indexed_files())
+        self._graph = self._background.submit(self._load_nodes, self._rows, draft.catalog)
+        self._search = self._background.submit(self._seal_new_search, self._words)
+
+    def seal(self, draft: Draft) -> Sealed:
+        graph = self._graph.result()
+        for page in draft.catalog.edge_pages():
+            self._rows.add_edges(page)
+        catalog = self._background.submit(self._seal_catalog, draft)
+        sealed = self._seal_new_graph(self._rows, graph)
+        return Sealed(catalog.result(), sealed, self._search.result())
+
+
+class NextWriter(Writer):
+    """Applies the difference to copies of the `base` generation."""
+
+    def __init__(self, shop: Workshop, base: Snapshot) -> None:
+        super().__init__(shop)
+        self._base = base
+        self._syncing: list[Future[None]] = []
+        submit = self._background.submit
+        self.catalog = submit(lambda: self._open_catalog(self._copy("catalog"), first=False))
+        self._graph = submit(
+            lambda: self._opened.enter_context(Database(self._engine, self._copy("graph")))
+        )
+
+    def seal(self, draft: Draft) -> Sealed:
+        copy = self._graph.result()
+        for sync in self._syncing:  # the system reports a failed write only once
+            sync.result()
+        catalog = self._background.submit(self._seal_catalog, draft)
+        graph = self._background.submit(self._update_graph, copy, draft.delta, draft.catalog)
+        search = self._update_search(draft.delta, draft.catalog)
+        return Sealed(catalog.result(), graph.result(), search)
+
+    def _copy(self, name: PartName) -> str:
+        """A draft that goes to disk meanwhile, so that sealing it has only its changes to write."""
+        path = self._generation.draft(name, self._base.path(name))
+        self._syncing.append(self._background.submit(self._generation.sync, name))
+        return path
+
+    def _update_search(self, delta: Delta, catalog: Catalog) -> Part:
+        if self._base.state.search_rules != words.SEARCH_RULES:
+            loader = self._new_search()
+            for page in catalog.symbol_pages():
+                loader.add(page)
+            return self._seal_new_search(loader)
+        if not any(rows := words.changes(delta)):
+            return self._base.state.search
+        words.apply(self._generation.draft("search", self._base.path("search")), *rows)
+        return self._generation.seal("search")
+
+    def _update_graph(self, copy: Database, delta: Delta, catalog: Catalog) -> SealedGraph:
+        """Apply `delta` to the `copy`; or load afresh, if that is faster or is due."""
+        state = self._base.state
+        symbols = state.totals.symbols + len(delta.added) - len(delta.removed)
+        edges = state.totals.edges + len(delta.edges_added) - len(delta.edges_removed)
+        if not delta:
+            return SealedGraph(state.graph, state.wear, symbols, edges)
+        deleted = len(delta.removed) + len(delta.edges_removed)
+        rows, loaded = symbols + edges, state.wear.loaded_bytes
+        dead = state.wear.dead_rows + deleted
+        # A statement takes about a millisecond, and a bulk load about one for a hundred rows.
+        statements = deleted + len(delta.added) + len(delta.edges_added) + len(delta.updated) / 50
+        if statements <= 200 + rows / 100 and dead <= max(LEAST_DEAD_ROWS, rows * MOST_DEAD_SHARE):
+            with copy:
+                store.apply(copy, delta)
+            if os.path.getsize(copy.path) <= max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
+                part = self._generation.seal("graph")
+                return SealedGraph(part, Wear(loaded, dead), symbols, edges)
+        copy.close()
+        return self._reload_graph(catalog)
+
+    def _reload_graph(self, catalog: Catalog) -> SealedGraph:
+        loader = self._new_graph()
+        loader.add_files(catalog.indexed_files())
+        for symbols in catalog.symbol_pages():
+            loader.add_symbols(symbols)
+        for edges in catalog.edge_pages():
+            loader.add_edges(edges)
+        return self._seal_new_graph(loader, self._load_nodes(loader, catalog))
