@@ -3,7 +3,14 @@
 import gc
 import os
 import sys
-from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
+from argparse import (
+    REMAINDER,
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -71,6 +78,9 @@ def main() -> NoReturn:
 
 def run(argv: Sequence[str]) -> int:
     """Run a command line, and give its exit status."""
+    if not argv:
+        main_parser().print_help(sys.stderr)
+        return 2
     top = main_parser().parse_args(argv)
     command, parser = load(top.command)
     try:
@@ -109,9 +119,20 @@ def main_parser() -> ArgumentParser:
     )
     parser.add_argument("-C", dest="folder", metavar="DIR", help="run as if started in DIR")
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
-    parser.add_argument("command", choices=summaries, metavar="COMMAND", help="see below")
+    parser.add_argument("command", type=_known, metavar="COMMAND", help="see below")
     parser.add_argument("arguments", nargs=REMAINDER, help=SUPPRESS).required = False
     return parser
+
+
+def _known(name: str) -> str:
+    names = [known for group in COMMANDS.values() for known in group]
+    if name in names:
+        return name
+    from difflib import get_close_matches
+
+    near = get_close_matches(name, names, 1)
+    hint = f"did you mean {near[0]!r}?" if near else "`synapse --help` lists them"
+    raise ArgumentTypeError(f"there is no command {name!r}; {hint}")
 
 
 class _Version(Action):

@@ -71,6 +71,8 @@ def cochange(index: Index, args: Namespace) -> None:
         found = index.cochange(args.symbol, limit=_limit(args), depth=args.depth, progress=progress)
     if args.json:
         print_json(found)
+    elif not found.commits:
+        say(f"{found.symbol.id}: no commit changed it, bulk commits apart", BOLD)
     else:
         commits, partners = count(found.commits, "commit"), count(found.total, "other symbol")
         say(f"{found.symbol.id}: {partners} changed in its {commits}, bulk commits apart", BOLD)

@@ -115,7 +115,9 @@ def _is_product(visit: Visit) -> bool:
 def _risk(direct: int, total: int, crossings: int) -> tuple[Risk, str]:
     figures = direct, total, crossings
     met = (risk for risk, *least in RISKS if any(map(int.__ge__, figures, least)))
-    reason = f"dependants: {direct} direct, {total} in all; other communities: {crossings}"
+    reason = (
+        f"dependants beside tests: {direct} direct, {total} in all; other communities: {crossings}"
+    )
     return next(met, "LOW"), reason
 
 

@@ -68,7 +68,9 @@ def test_callers_and_callees_say_what_could_not_be_bound(shop):
         (["reindex", "nowhere"], 1, "nowhere is not a folder"),
         (["-C", "nowhere", "status"], 1, "nowhere"),
         (["reindex", "--jobs", "0"], 2, "above 0"),
-        (["frobnicate"], 2, "invalid choice"),
+        (["frobnicate"], 2, "no command 'frobnicate'; `synapse --help` lists them"),
+        (["calers", "x"], 2, "did you mean 'callers'?"),
+        ([], 2, "list who calls a symbol"),
     ],
 )
 def test_errors_name_their_cause(shop, args, status, message):

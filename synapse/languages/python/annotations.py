@@ -1,6 +1,7 @@
 """Annotations, quoted or not, as the instances that they describe."""
 
 import ast
+import re
 import warnings
 
 from tree_sitter import Node
@@ -28,6 +29,7 @@ _TRANSPARENT = frozenset(
     | {"Awaitable", "InitVar", "Mapped"}
 )
 _NO_TYPE = frozenset({"Any", "None", "object", "Final", "ClassVar", "Callable", "TypeAlias"})
+_TYPE_COMMENT = re.compile(rb"[ \t]*# *type: *+(?!ignore\b)([^#\n]+)")
 
 
 def builtin(name: str, *args: Expr) -> Expr:
@@ -46,6 +48,11 @@ class Annotations(Scopes):
         if text.isidentifier():
             return self._plain(text, node.start_byte)
         return self._quoted(text, node.start_byte)
+
+    def commented_type(self, assignment: Node) -> Expr:
+        """The annotation in a `# type:` comment."""
+        match = _TYPE_COMMENT.match(self.source, assignment.end_byte)
+        return self._quoted(self.between(*match.span(1)), match.start(1)) if match else UNKNOWN
 
     def _plain(self, name: str, at: int) -> Expr:
         original = self.imported.get(name, name).rpartition(".")[2]

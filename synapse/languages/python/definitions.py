@@ -9,7 +9,7 @@ from tree_sitter import Node
 from synapse.languages.grammar import Grammar
 from synapse.languages.python.annotations import builtin
 from synapse.languages.python.routes import Routes
-from synapse.languages.python.rules import EXPORTED, FIELDS, FOLDERS, ITERATE, PACKAGES
+from synapse.languages.python.rules import EXPORTED, FIELDS, FOLDERS, ITERATE, KEYS, PACKAGES
 from synapse.languages.python.scopes import Frame
 from synapse.languages.walker import summary
 from synapse.model.expressions import (
@@ -41,6 +41,7 @@ _GETTERS = frozenset({"property", "cached_property", "classproperty", "abstractp
 _ON_CLASS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 _COMMENT = re.compile(rb"[ \t]*#.*")
+_ENUMERATION = re.compile(r"\b(?:Int|Str)?(?:Enum|Flag)\b")
 _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$|(?:^|/)tests/")
 _TYPE_VARIABLE = re.compile(r"\b_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w*|\w*[a-z_]T)(?:_co|_contra)?\b")
 
@@ -84,6 +85,8 @@ class PythonWalker(Routes):
         self.own_instance = Of(self.slot(own), tuple(map(Var, own.generics)))
         self.fields, self.field_types, self._inherits = {}, {}, bool(bases)
         frame = self.frame = Frame(self.frame and self.frame.closure(), own.scope)
+        listed = self.text(node.child_by_field_name("superclasses"))
+        frame.is_enumeration = bool(_ENUMERATION.search(listed))
         methods: list[Callable[[], None]] = []
         self._later = methods
         self.children(body)
@@ -103,7 +106,9 @@ class PythonWalker(Routes):
             read()
         self.members = around
         self._declare_fields(frame)
-        if "NamedTuple" in self.text(node.child_by_field_name("superclasses")):
+        if "TypedDict" in listed:
+            self.declare(own.scope, KEYS, Special(KEYS))
+        if "NamedTuple" in listed:
             self.declare(own.scope, FIELDS, Tuple(tuple(frame.declared.values())))
         self.own_instance, self.fields, self.field_types, self._inherits, self._later = saved
 
@@ -193,6 +198,7 @@ class PythonWalker(Routes):
         parameters = node.child_by_field_name("parameters")
         for parameter in parameters.named_children if parameters else ():
             declared: Expr = UNKNOWN
+            usual: Expr = UNKNOWN
             target, default = parameter, None
             if (kind := parameter.type) in ("comment", "keyword_separator", "positional_separator"):
                 continue
@@ -200,7 +206,8 @@ class PythonWalker(Routes):
                 target = parameter.named_child(0)
                 declared = self.annotation(parameter.child_by_field_name("type"))
                 if default := parameter.child_by_field_name("value"):
-                    self.visit(default)
+                    value = self.visit(default)
+                    usual = value if default.type == "call" else UNKNOWN
             name = self.text(target)
             if name.startswith("*"):
                 variadic = True
@@ -211,7 +218,7 @@ class PythonWalker(Routes):
             else:
                 params.append(declared)
                 optional += default is not None
-                frame.names[name] = declared if declared is UNKNOWN else self.slot(declared)
+                frame.names[name] = usual if declared is UNKNOWN else self.slot(declared)
                 if declared is not UNKNOWN:
                     frame.declared[name] = declared
         annotated = node.child_by_field_name("return_type")

@@ -9,7 +9,17 @@ from synapse.model.expressions import OUTSIDE, Scope, Special
 from synapse.model.facts import PRELUDE
 from synapse.model.ids import module_id
 from synapse.model.language import Rules, World
-from synapse.model.values import Class, Closure, Env, Instance, Items, Value, several, unnamed
+from synapse.model.values import (
+    Class,
+    Closure,
+    Env,
+    Instance,
+    Items,
+    Value,
+    options,
+    several,
+    unnamed,
+)
 
 STUB: Final = "builtins.stub"
 BUILTINS: Final = PRELUDE + STUB
@@ -17,6 +27,11 @@ ITERATE: Final = "iterate"
 FIELDS: Final = "<fields>"  # the member of a named tuple that has its items in order
 SUBMODULE: Final = "submodule"  # what `from package import name` gives, if that is a module
 EXPORTED: Final = "<all>"  # declares `__all__`; as a `Special`, what `import *` takes of a module
+KEYS: Final = "<keys>"  # a member of every typed dictionary
+KEY: Final = "'"  # starts the step that a string literal takes as an index
+ASSIGNED: Final = "assigned"  # a value, under the annotation of the name that it is assigned to
+EXCEPT: Final = "except"  # a value that is known to be no instance of some classes
+OPERATOR: Final = "operator"  # the result of the method in `words`
 LIBRARY: Final = "python:library"  # the scope of a standard module that the stub describes
 
 # Each module says that the folders above it exist, for namespace packages; each `__init__.py` says
@@ -27,7 +42,7 @@ ROOTS: Final = "python:roots"
 
 _DESCRIBED = frozenset(
     {"typing", "typing_extensions", "collections", "contextlib", "contextvars", "copy"}
-    | {"queue", "asyncio", "weakref", "itertools", "concurrent", "builtins"}
+    | {"queue", "asyncio", "weakref", "itertools", "concurrent", "builtins", "dataclasses"}
 )
 _SYNONYMS = {
     name: described
@@ -46,7 +61,8 @@ _SYNONYMS = {
         "Future": "Future Task",
         "ReferenceType": "ReferenceType ref",
         "chain": "chain islice cycle",
-        "copy": "copy deepcopy",
+        "copy": "copy deepcopy replace",
+        "closing": "closing aclosing nullcontext",
     }.items()
     for name in names.split()
 }
@@ -75,12 +91,22 @@ class PythonRules(Rules):
         return found
 
     def special(self, world: World, expr: Special, env: Env | None) -> Value:
-        if expr.op != SUBMODULE:
+        if expr.op not in (SUBMODULE, ASSIGNED, EXCEPT, OPERATOR):
             return expr
-        found = world.member(world.evaluate(expr.operands[0]), expr.words[0])
+        value, *others = [world.evaluate(operand, env) for operand in expr.operands]
+        if expr.op == ASSIGNED:
+            return several(_assigned(option, others[0]) for option in options(value) or (None,))
+        if expr.op == EXCEPT:
+            return several(o for o in options(value) if not _is_instance(world, o, others[0]))
+        if expr.op == OPERATOR:
+            return _run(world, value, expr.words)
+        found = world.member(value, expr.words[0])
         return found if type(found) is Scope else None
 
     def step(self, world: World, value: Value, name: str) -> Value:
+        if name.startswith(KEY):
+            is_typed = type(value) is Instance and type(world.member(value, KEYS)) is Special
+            return world.member(value, name[1:]) if is_typed else self.step(world, value, "index")
         if type(value) is Items:
             return several(value.items[int(name) :][:1] if name.isdigit() else value.items)
         if name.isdigit():  # a constant index, or a place in an unpacking
@@ -171,6 +197,23 @@ def _starred(world: World, star: Special, name: str) -> Value:
     ]
     exported = name in listed[0] if listed else not name.startswith("_")
     return world.member(module, name) if exported else None
+
+
+def _assigned(value: Value, declared: Value) -> Value:
+    """A value narrows its name's annotation, but `[]` and `Box()` get their arguments from it."""
+    if value is None or value == OUTSIDE:
+        return declared or value
+    if type(value) is not Instance:
+        return value
+    generic = [d for d in options(declared) if type(d) is Instance and d.args]
+    same = [d for d in generic if d.type.scope == value.type.scope]
+    return several(same or (generic if _is_builtin(value) and value.type.generics else ())) or value
+
+
+def _is_instance(world: World, value: Value, classes: Value) -> bool:
+    scopes = {option.type.scope for option in options(classes) if type(option) is Instance}
+    ancestors = world.ancestors(value) if type(value) is Instance else ()
+    return any(type(each) is Instance and each.type.scope in scopes for each in ancestors)
 
 
 def _run(world: World, value: Value, methods: tuple[str, ...]) -> Value:

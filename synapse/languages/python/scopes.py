@@ -10,11 +10,12 @@ from synapse.model.expressions import UNKNOWN, Expr, Name, either
 class Frame:
     """The names of a function, a lambda, a comprehension or a class body."""
 
-    __slots__ = ("declared", "globals", "names", "outer", "receiver", "scope")
+    __slots__ = ("declared", "globals", "is_enumeration", "names", "outer", "receiver", "scope")
 
     def __init__(self, outer: "Frame | None", scope: str = "") -> None:
         self.outer = outer
         self.scope = scope  # of the members, if this is a class body
+        self.is_enumeration = False
         self.receiver = ""  # the name of the first parameter, if this is a method
         self.names: dict[str, Expr] = {}
         self.declared: dict[str, Expr] = {}  # annotations, which outlast assignments
@@ -84,10 +85,7 @@ class Scopes(Walker):
             frame.names = before | narrowed
             self.children(block)
             if not leaves(block):
-                kept = {
-                    n: before[n] for n, v in narrowed.items() if frame.names[n] is v and n in before
-                }
-                ends.append(frame.names | kept if kept else frame.names)
+                ends.append(_widened(frame.names, narrowed, before))
         frame.names = joined = ends[0] if ends else before
         for names in ends[1:]:
             if names != joined:
@@ -103,6 +101,17 @@ def leaves(block: Node | None) -> bool:
     if block is None or not block.named_child_count:
         return False
     return block.named_child(block.named_child_count - 1).type in _JUMPS
+
+
+def _widened(
+    names: dict[str, Expr], narrowed: dict[str, Expr], before: dict[str, Expr]
+) -> dict[str, Expr]:
+    """`names` at the end of a block, where what its condition had `narrowed` holds no longer."""
+    for name, value in narrowed.items():
+        if names.get(name) is value:
+            del names[name]
+            names |= {name: before[name]} if name in before else {}
+    return names
 
 
 _JUMPS = frozenset({"return_statement", "raise_statement"})

@@ -1,9 +1,11 @@
 """Python statements that bind names: imports, assignments and control flow."""
 
+from functools import reduce
+
 from tree_sitter import Node
 
 from synapse.languages.grammar import Grammar
-from synapse.languages.python.rules import ITERATE, SUBMODULE
+from synapse.languages.python.rules import ASSIGNED, ITERATE, SUBMODULE
 from synapse.languages.python.scopes import leaves
 from synapse.languages.python.values import Values
 from synapse.model.expressions import (
@@ -80,7 +82,7 @@ class Statements(Values):
         typed = node.child_by_field_name("type")
         if self.frame is None and target.type == "identifier":
             return self._module_assignment(node, target, typed, right)
-        declared = self.annotation(typed)
+        declared = self.annotation(typed) if typed else self.commented_type(node)
         value = self.visit(right)
         if declared is not UNKNOWN or (typed and self.frame and self.frame.scope):
             self._declare_type(target, declared)
@@ -99,8 +101,13 @@ class Statements(Values):
             self.close_variable(name, value)
         elif frame and name in frame.declared:
             # What is assigned narrows a local's annotation; a class attribute keeps it.
-            pair = (frame.declared[name], value) if frame.scope else (value, frame.declared[name])
-            self.bind(name, Cast(*pair))
+            declared = frame.declared[name]
+            if not frame.scope and value is not UNKNOWN:
+                value = self.slot(value)
+                declared = Special(ASSIGNED, (), (value, declared))
+            self.bind(name, Cast(declared, value))
+        elif frame and frame.is_enumeration and not name.startswith("_"):
+            self.bind(name, self.own_instance)
         else:
             self.bind(name, value)
 
@@ -166,6 +173,24 @@ class Statements(Values):
         if self.frame and node.named_child_count:
             self.frame.names |= self.narrowed(node.named_child(0))
 
+    def on_while_statement(self, node: Node) -> None:
+        self.visit(condition := node.child_by_field_name("condition"))
+        self.branches([(node.child_by_field_name("body"), self.narrowed(condition))], False)
+        self.visit(node.child_by_field_name("alternative"))
+
+    def on_match_statement(self, node: Node) -> None:
+        subjects = node.children_by_field_name("subject")
+        for subject in subjects:
+            self.visit(subject)
+        blocks: list[tuple[Node | None, dict[str, Expr]]] = []
+        body = node.child_by_field_name("body")
+        for case in body.named_children if body else ():
+            patterns = [child for child in case.named_children if child.type == "case_pattern"]
+            matched = self._matched(patterns[0]) if len(patterns) == len(subjects) == 1 else UNKNOWN
+            narrows = matched is not UNKNOWN and self.frame
+            blocks.append((case, self.narrow(subjects[0], matched) if narrows else {}))
+        self.branches(blocks, exhaustive=False)
+
     def on_for_statement(self, node: Node) -> None:
         self.iterate(node)
         self.children(node.child_by_field_name("body"))
@@ -192,7 +217,8 @@ class Statements(Values):
         for child in node.named_children:
             plain = child.type == "dotted_name" and child.named_child_count == 1
             if plain or (child.type == "identifier" and node.type != "keyword_pattern"):
-                self.bind(self.text(child), UNKNOWN)
+                alias = node.type == "as_pattern"
+                self.bind(self.text(child), self._matched(node) if alias else UNKNOWN)
             elif child.type == "class_pattern":
                 self.visit(child)
             elif child.type == "dotted_name":
@@ -206,6 +232,17 @@ class Statements(Values):
         for part in rest:
             value = self.reference(Attr(value, self.text(part)), part.start_byte)
 
+    def _matched(self, pattern: Node) -> Expr:
+        """What a `case` pattern matches, if that is instances of classes."""
+        parts = pattern.named_children
+        if pattern.type == "class_pattern" and parts[0].named_child_count:
+            first, *rest = map(self.text, parts[0].named_children)
+            return Of(reduce(Attr, rest, self.lookup(first)))
+        if pattern.type == "union_pattern":
+            return either(*map(self._matched, parts))
+        is_wrapper = pattern.type in ("case_pattern", "as_pattern")
+        return self._matched(parts[0]) if is_wrapper and parts else UNKNOWN
+
     def _module_assignment(
         self, node: Node, target: Node, typed: Node | None, right: Node | None
     ) -> Expr:
@@ -214,11 +251,15 @@ class Statements(Values):
             self.exported = []
             self._export_more(right)
         self.open_variable(target, node)
-        declared = self.annotation(typed)
+        declared = self.annotation(typed) if typed else self.commented_type(node)
         form = self.last_name(right.child(0)) if right and right.child_count else ""
         value: Expr
         if right and right.type == "call" and form == "TypeVar":
             value = Alias(Var(name, self._bound(right)))
+        elif right and right.type == "call" and form == "NewType":
+            value = Alias(
+                self.annotation(next(reversed(right.named_children[-1].named_children), None))
+            )
         elif self.last_name(typed) == "TypeAlias" or form in _TYPE_FORMS:
             value = Alias(self.annotation(right))
         elif right and right.type == "binary_operator" and "|" in self.text(right.child(1)):

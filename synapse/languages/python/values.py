@@ -1,12 +1,14 @@
 """Python expressions: their values, and the calls and references in them."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tree_sitter import Node
 
 from synapse.languages.grammar import Grammar
-from synapse.languages.python.annotations import Annotations, builtin
-from synapse.languages.python.rules import ITERATE
+from synapse.languages.python.annotations import builtin
+from synapse.languages.python.narrowing import Narrowing
+from synapse.languages.python.rules import ITERATE, KEY, OPERATOR
 from synapse.languages.python.scopes import Frame
 from synapse.languages.python.standard import GLOBALS
 from synapse.model.expressions import (
@@ -20,8 +22,8 @@ from synapse.model.expressions import (
     Function,
     Local,
     Name,
-    Of,
     Passed,
+    Special,
     Step,
     Super,
     Tuple,
@@ -36,10 +38,20 @@ _WRAPPERS = frozenset({"as_pattern_target", "parenthesized_expression"})
 _SPLATS = frozenset({"list_splat_pattern", "dictionary_splat_pattern", "list_splat"})
 _NAMING = frozenset({Attr, Function, Type})  # what a local import or definition is bound to
 _ROUTING_CALLS = frozenset({"path", "re_path", "url", "add_url_rule", "add_api_route"})
+_OVER_ITEMS = frozenset({"sorted", "sort", "min", "max", "map", "filter"})
+_OPERATORS = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "@": "matmul",
+    "|": "or",
+    "&": "and",
+}
 _MOST_ITEMS = 6  # of a literal, that say what it holds
 
 
-class Values(Annotations):
+class Values(Narrowing):
     def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
         super().__init__(path, source, grammar)
         self.receiver: Expr | None = None  # the first parameter of the method being read
@@ -62,6 +74,7 @@ class Values(Annotations):
     def assign(self, target: Node, value: Expr, statement: Node | None = None) -> None:
         """Bind the names of a target. An assignment `statement` may make them symbols."""
         kind = target.type
+        self.widen(target)
         if kind == "identifier":
             self.assign_name(target, value, statement)
         elif kind == "attribute":
@@ -70,12 +83,14 @@ class Values(Annotations):
             parts = [part for part in target.named_children if not part.is_extra]
             placed = True
             for index, part in enumerate(parts):
-                placed = placed and part.type not in _SPLATS
-                known = placed and value is not UNKNOWN
-                self.assign(part, Step(value, str(index)) if known else UNKNOWN, statement)
+                is_rest = part.type in _SPLATS
+                placed = placed and not is_rest
+                known = value is not UNKNOWN and (placed or is_rest)
+                step = ITERATE if is_rest else str(index)
+                self.assign(part, Step(value, step) if known else UNKNOWN, statement)
         elif kind in _WRAPPERS or kind in _SPLATS:
             for part in target.named_children:
-                self.assign(part, value if kind in _WRAPPERS else OUTSIDE, statement)
+                self.assign(part, value if kind in _WRAPPERS else builtin("list", value), statement)
         else:
             self.visit(target)
 
@@ -101,12 +116,12 @@ class Values(Annotations):
 
     def on_attribute(self, node: Node) -> Expr:
         base, name = self.visit(node.child(0)), node.child_by_field_name("attribute")
-        if base is UNKNOWN or name is None:
-            return UNKNOWN
-        member = Attr(base, self.text(name))
-        if base is self.receiver and member.name in self.fields:  # data, and so no symbol
-            return self.slot(member)
-        return self.reference(member, name.start_byte)
+        value: Expr = UNKNOWN
+        if base is not UNKNOWN and name is not None:
+            member = Attr(base, self.text(name))
+            is_data = base is self.receiver and member.name in self.fields  # and so no symbol
+            value = self.slot(member) if is_data else self.reference(member, name.start_byte)
+        return (self.narrows_attributes and self.narrowed_attribute(node)) or value
 
     def on_call(self, node: Node) -> Expr:
         function, arguments = node.child(0), node.child_by_field_name("arguments")
@@ -125,7 +140,10 @@ class Values(Annotations):
         if name == "cast" and (cast := self._cast(function, arguments)):
             return cast
         result = self.reserve()
-        args, keywords = self._arguments(arguments, result)
+        if name in _OVER_ITEMS and arguments.type == "argument_list":
+            args, keywords = self._arguments_over_items(arguments, result, callee)
+        else:
+            args, keywords = self._arguments(arguments, result)
         if name in _ROUTING_CALLS:
             self.called(name, node)
         if type(callee) is Name and name in GLOBALS:
@@ -147,7 +165,17 @@ class Values(Annotations):
             return value
         if indices[0].type == "integer" and len(digit := self.text(indices[0])) == 1:
             return self.slot(Step(value, digit))
+        if indices[0].type == "string" and (key := self.text(indices[0])[1:-1]).isidentifier():
+            return self.slot(Step(value, KEY + key))
         return self.slot(Step(value, "index"))
+
+    def on_binary_operator(self, node: Node) -> Expr:
+        left = self.visit(node.child(0))
+        self.visit(node.child_by_field_name("right"))
+        if left is UNKNOWN or left is OUTSIDE or left is _TEXT:
+            return UNKNOWN
+        method = _OPERATORS.get(self.text(node.child_by_field_name("operator")))
+        return Special(OPERATOR, (f"__{method}__",), (self.slot(left),)) if method else UNKNOWN
 
     def on_string(self, node: Node) -> Expr:
         if node.child_count > 2 and self.source[node.start_byte] not in b"\"'":
@@ -204,7 +232,7 @@ class Values(Annotations):
     on_expression_list = on_tuple
 
     def on_list(self, node: Node) -> Expr:
-        items = [self.visit(child) for child in node.named_children]
+        items = [self._item(child) for child in node.named_children]
         return builtin(node.type, either(*items[:_MOST_ITEMS]))
 
     on_set = on_list
@@ -234,14 +262,13 @@ class Values(Annotations):
     on_set_comprehension = on_dictionary_comprehension = on_list_comprehension
     on_generator_expression = on_list_comprehension
 
-    def on_lambda(self, node: Node, call: Local | None = None, position: int = 0) -> Expr:
+    def on_lambda(self, node: Node, passed: Callable[[int], Expr] | None = None) -> Expr:
         frame = Frame(self.frame and self.frame.closure())
         parameters = node.child_by_field_name("parameters")
         for index, parameter in enumerate(parameters.named_children if parameters else ()):
             self.visit(parameter.child_by_field_name("value"))
             name = parameter.named_child(0) if parameter.named_child_count else parameter
-            passed = self.slot(Passed(call, position, index)) if call else UNKNOWN
-            frame.names[self.text(name)] = passed
+            frame.names[self.text(name)] = self.slot(passed(index)) if passed else UNKNOWN
         outer, self.frame = self.frame, frame
         returns = self.visit(node.child_by_field_name("body"))
         self.frame = outer
@@ -252,46 +279,16 @@ class Values(Annotations):
         if target := loop.child_by_field_name("left"):
             self.assign(target, UNKNOWN if items is UNKNOWN else Step(items, ITERATE))
 
-    def narrowed(self, condition: Node | None, holds: bool = True) -> dict[str, Expr]:
-        """The local names whose types `isinstance` settles, where `condition` is as `holds`."""
-        if condition is None or self.frame is None:
-            return {}
-        if self.source.find(b"isinstance(", condition.start_byte, condition.end_byte) < 0:
-            return {}
-        parts = condition.named_children
-        if condition.type in ("not_operator", "parenthesized_expression"):
-            return self.narrowed(parts[-1], holds == (condition.type != "not_operator"))
-        if condition.type == "boolean_operator":
-            both = (self.text(condition.child_by_field_name("operator")) == "and") == holds
-            return self.narrowed(parts[0], holds) | self.narrowed(parts[-1], holds) if both else {}
-        if not holds or condition.type != "call" or self.text(parts[0]) != "isinstance":
-            return {}
-        args = parts[-1].named_children
-        if len(args) != 2 or args[0].type != "identifier":
-            return {}
-        classes = args[1].named_children if args[1].type == "tuple" else args[1:]
-        name = self.text(args[0])
-        instances = either(*(Of(self.dotted(node)) for node in classes))
-        return {name: self.slot(Cast(instances, self.lookup(name)))}
-
-    def dotted(self, node: Node | None) -> Expr:
-        """What a name or a chain of attributes denotes, without making it a site."""
-        if node is not None and node.type == "identifier":
-            return self.lookup(self.text(node))
-        if node is not None and node.type == "attribute":
-            name = self.text(node.child_by_field_name("attribute"))
-            return Attr(self.dotted(node.child(0)), name)
-        return UNKNOWN
-
     def _under(self, condition: Node, node: Node | None) -> Expr:
         """Visit `node`, which is reached only if `condition` holds."""
         if not (narrowed := self.narrowed(condition)):
             return self.visit(node)
         outer, self.frame = self.frame, Frame(self.frame)
-        self.frame.names = narrowed
+        self.frame.names = narrowed.copy()
         value = self.visit(node)
         if outer:  # a walrus binds in the function
-            outer.names |= {n: v for n, v in self.frame.names.items() if n not in outer.names}
+            new = self.frame.names.keys() - outer.names.keys() - narrowed.keys()
+            outer.names |= {name: self.frame.names[name] for name in sorted(new)}
         self.frame = outer
         return value
 
@@ -309,10 +306,38 @@ class Values(Annotations):
             if kind == "keyword_argument":
                 keywords.append(self.visit(child.child_by_field_name("value")))
             elif kind == "lambda":
-                args.append(self.on_lambda(child, call, len(args)))
+                args.append(self.on_lambda(child, partial(Passed, call, len(args))))
             elif kind != "comment":
                 args.append(self.visit(child))
         return tuple(args), tuple(keywords)
+
+    def _arguments_over_items(
+        self, node: Node, call: Local, callee: Expr
+    ) -> tuple[tuple[Expr, ...], tuple[Expr, ...]]:
+        """`_arguments`, where a lambda is given each item: `sorted(items, key=lambda item: …)`."""
+        given = [child for child in node.named_children if not child.is_extra]
+        inner = [child.child_by_field_name("value") or child for child in given]
+        lambdas = [each for each in inner if each.type == "lambda"]
+        is_method = type(callee) is Attr and callee.name == "sort"
+        if len(lambdas) != 1 or not (is_method or type(callee) is Name):
+            return self._arguments(node, call)
+        values = {
+            child: self.visit(child)
+            for child, i in zip(given, inner, strict=True)
+            if i not in lambdas
+        }
+        sources = [value for child, value in values.items() if child.type != "keyword_argument"]
+        sources += [callee.base] if is_method and type(callee) is Attr else []
+        item = Step(sources[0], ITERATE) if len(sources) == 1 else UNKNOWN
+        function = self.on_lambda(lambdas[0], lambda _: item)
+        args = tuple(values.get(c, function) for c in given if c.type != "keyword_argument")
+        return args, tuple(values.get(c, function) for c in given if c.type == "keyword_argument")
+
+    def _item(self, node: Node) -> Expr:
+        if node.type != "list_splat":
+            return self.visit(node)
+        items = self.on_parenthesized_expression(node)
+        return UNKNOWN if items is UNKNOWN else Step(items, ITERATE)
 
     def _cast(self, function: Node, arguments: Node) -> Expr | None:
         root = self.text(function).partition(".")[0]
