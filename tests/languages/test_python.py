@@ -76,7 +76,7 @@ def starts(code):
         "def use(x: Union[Pump, Decoy]):\n if isinstance(x, Decoy): return\n x.start()",
         "class A:\n x: Decoy\ndef use(a: A):\n if isinstance(a.x, Pump): a.x.start()",
         "class A:\n x: Pump\ndef use(a: A):\n if isinstance(a.x, Decoy): ...\n a.x.start()",
-        "class A:\n x: Pump\ndef use(a: A, b: A):\n assert isinstance(a.x, Decoy)\n a = b\n a.x.start()",
+        "class A:\n x: Pump\ndef use(a, b: A):\n assert isinstance(a.x, A)\n a = b\n a.x.start()",
         "def use(x):\n while isinstance(x, Pump): x.start()",
         "class E(Enum):\n A = Decoy()\n def p(s) -> Pump: ...\ndef use(): E.A.p().start()",
         "N = NewType('N', Pump)\ndef use(n: N): n.start()",

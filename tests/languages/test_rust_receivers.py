@@ -36,6 +36,8 @@ pin_project! { struct Pinned { #[pin] cat: Cat } }
         ("", "Crate::of(Cat).get().speak()"),
         ("", "Crate(Cat).0.speak()"),
         ("", "Box::new(Cat).speak()"),
+        ("x: Arc<Mutex<Cat>>", "Arc::clone(&x).lock().unwrap().speak()"),
+        ("", "std::thread::spawn(|| Cat).join().unwrap().speak()"),
         ("", "Dog.make().speak()"),
         ("", "with(|_, x| x.speak())"),
         ("", "Litter.skip(1).enumerate().for_each(|(_, x)| x.speak())"),

@@ -35,6 +35,7 @@ def payers(code, path="main.tsx"):
     [
         "new Cart().self().pay();",
         "Cart.make().pay();",
+        "const x = new Decoy(); function f() { using x = new Cart(); x.pay(); }",
         "shared.pay();",
         "function f(c: Cart | undefined) { c?.pay(); }",
         "function f(c?: Cart) { return 1 - c!.pay(); }",

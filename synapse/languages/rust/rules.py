@@ -133,6 +133,8 @@ def _associated(world: World, expr: Special, env: Env | None) -> Value:
         found = members.implementation(world, first, owner, name)
         if found and all(type(option) is Closure and option.skip for option in options(found)):
             return found
+        if name == "clone" and type(first) is Instance and first.type.scope == owner.type.scope:
+            owner = first  # `Arc::clone(&shared)` has the arguments of what it clones
     return members.associated(world, owner, name, Site(scope, trait))
 
 

@@ -143,6 +143,9 @@ class Objects(Flow):
             value = self.value(inner, expected)
             if declared := self.documented(span[0]).get("@type"):
                 value = Cast(declared, value)
+        if self.source.startswith(b"using", span[0]) and has_token(node, "using"):
+            self.bind_node(targets[0], value)  # TypeScript's grammar has no node for it
+            return value
         for target in targets:
             self.assign(target, value)
         return value
