@@ -20,7 +20,7 @@ from synapse.index.runes import Runes
 from synapse.index.sigils import Sigils
 from synapse.model.decoding import decode
 from synapse.model.settings import Settings
-from tests.fixture import derive
+from tests.fixture import derive, files
 
 ROOT = Path(__file__).parents[2]
 SURFACE = ROOT / "tests/promises/surface.txt"
@@ -105,10 +105,12 @@ def surface():
 
 
 def extraction_digest():
-    """Of the symbols and edges that the sample projects of every language come to."""
+    """Of the facts and edges that the sample projects of every language come to."""
+    cases = json.loads((ROOT / "tests/data/cases.json").read_text(encoding="utf-8"))
+    forms = files((ROOT / "tests/data/forms.txt").read_text(encoding="utf-8"))
     digest = blake3()
-    for case in json.loads((ROOT / "tests/data/cases.json").read_text(encoding="utf-8")):
-        graph = derive({path: decode(text.encode()) for path, text in case["files"].items()})
+    for project in forms, *(case["files"] for case in cases):
+        graph = derive({path: decode(text.encode()) for path, text in project.items()})
         parts = graph.facts, sorted(graph.edges.items()), sorted(graph.unbound)
         digest.update(msgspec.json.encode(parts))
     return digest.hexdigest(16)
