@@ -13,7 +13,7 @@ from synapse.model.versions import INDEX_FEATURE_VERSION
 from synapse.scan.extraction import Extract
 from synapse.scan.resolution import Context
 from synapse.scan.survey import Survey
-from synapse.search.words import SEARCH_RULES
+from synapse.search import words
 from synapse.store.compatibility import installed_versions
 from synapse.store.publish import Generation
 from synapse.store.snapshot import Snapshot
@@ -50,7 +50,7 @@ def build(
         engine=settings.engine,
         versions=installed_versions(settings.engine),
         limits=settings.limits,
-        search_rules=SEARCH_RULES,
+        search_rules=words.SEARCH_RULES,
         totals=totals,
         wear=sealed.graph.wear,
         catalog=sealed.catalog,

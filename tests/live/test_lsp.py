@@ -1,6 +1,7 @@
 """The language server, through pytest-lsp's client, which also checks it against the protocol."""
 
 import asyncio
+import inspect
 import time
 
 import pytest
@@ -85,7 +86,7 @@ def editor(client, projects):
 
 async def soon(holds):
     deadline = time.monotonic() + PATIENCE
-    while not (value := await holds() if asyncio.iscoroutinefunction(holds) else holds()):
+    while not (value := await holds() if inspect.iscoroutinefunction(holds) else holds()):
         assert time.monotonic() < deadline, "it never came to pass"
         await asyncio.sleep(0.03)
     return value
