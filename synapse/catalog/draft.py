@@ -17,7 +17,7 @@ from synapse.model.records import Edge, Symbol
 from synapse.model.sqlite import open_draft, put_rows, reclaim
 
 _Key = tuple[int, int, int]  # target, kind, source
-_EdgeRow = tuple[int, int, int, int, float, bytearray]  # the key, file, confidence and sites
+EdgeRow = tuple[int, int, int, int, float, bytearray]  # the key, file, confidence and sites
 
 
 class Draft:
@@ -101,7 +101,8 @@ class Draft:
         self._db.execute("PRAGMA cache_spill = OFF")
         return sorted(paths)
 
-    def link(self, path: str, resolution: Resolution) -> None:
+    def link(self, path: str, resolution: Resolution) -> list[EdgeRow]:
+        """Store what a file resolves to. Gives the edges that were written."""
         db = self._db
         file = (self._file(path) or (0,))[0]
         numbers = self._numbers
@@ -110,7 +111,7 @@ class Draft:
             ends.update(caller for _, caller, _ in resolution.unbound)
             if missing := ends.difference(numbers):
                 numbers |= self.catalog.numbers(missing)
-        edges: list[_EdgeRow] = [
+        edges: list[EdgeRow] = [
             (target, link.kind, source, file, link.confidence, _blob(link.sites))
             for link in resolution.links
             if (target := numbers.get(link.target)) and (source := numbers.get(link.source))
@@ -123,6 +124,7 @@ class Draft:
         put_rows(db, "unbound", unbound)
         db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
+        return edges
 
     def settle(self) -> None:
         """Complete `delta`, once every file is linked."""
@@ -194,7 +196,7 @@ class Draft:
         put_rows(self._db, "symbols", rows)
         return added
 
-    def _retire_edges(self, path: str, file: int, edges: list[_EdgeRow]) -> list[_EdgeRow]:
+    def _retire_edges(self, path: str, file: int, edges: list[EdgeRow]) -> list[EdgeRow]:
         """Delete the file's edges that are not among `edges`, and give those to write."""
         stored = self.catalog.edges_of_file(path)
         old = {(e.target, e.kind, e.source): (e.confidence, bytearray(e.sites)) for e in stored}

@@ -4,7 +4,6 @@ import glob
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import IO
 
 from synapse.graph.database import Database
@@ -30,19 +29,21 @@ _CSV = (
     "(header=false, parallel=false, auto_detect=false, escape='\"', quote='\"', delim=',',"
     " null_strings=['\x01'])"
 )
+_EDGE_TABLES = [kind.name for kind in EdgeKind]
 _BETWEEN = "MATCH (a:Symbol {id: $source}), (b:Symbol {id: $target})"
 
 
 class Loader:
-    """Fills the empty graph at `path`. Rows are written to CSV files, which `copy` then hands to
-    the engine without holding the interpreter, so that it can run beside other work."""
+    """Fills the empty graph at `path`. Rows are written to CSV files, which are then handed to the
+    engine without holding the interpreter, so that it can run beside other work."""
 
     def __init__(self, path: str) -> None:
         self.path = path
         self.symbols = self.edges = 0
         self._cells: dict[int, str] = {}  # the id of each numbered symbol
         self._waiting: dict[str, IO[bytes]] = {}  # by table
-        self._has_tables = False
+        self._certain: set[int] = set()
+        self._unsure: dict[tuple[int, int, int], float] = {}
 
     def add_files(self, files: Iterable[tuple[str, str]]) -> None:
         self._write("File", [f"{_cell(path)},{_cell(language)}\n" for path, language in files])
@@ -63,33 +64,51 @@ class Loader:
         self.symbols += len(rows)
 
     def add_edges(self, edges: Iterable[tuple[int, int, int, float]]) -> None:
-        """Each is a kind, the numbers of its source and its target, and a confidence."""
-        cells = self._cells
-        rows: list[list[str]] = [[] for _ in EdgeKind]
-        spelled = cache(str)  # there are only a few confidences
-        for kind, source, target, confidence in edges:
-            rows[kind].append(f"{cells[source]},{cells[target]},{spelled(confidence)}\n")
-        for kind in EdgeKind:
-            self._write(kind.name, rows[kind])
-            self.edges += len(rows[kind])
+        """Each is a kind, the numbers of its source and its target, and a confidence.
 
-    def copy(self, graph: Database) -> None:
-        """Load what has been added since the last time. A table is loaded only once."""
-        if not self._has_tables:
-            _create_tables(graph)
-            self._has_tables = True
-        # Nodes go before their edges. In one transaction, the file would come out a third larger.
-        for table in sorted(self._waiting, key=str.isupper):
-            self._waiting[table].close()
-            file = self._waiting.pop(table).name
-            graph.run(f"COPY {table} FROM {_literal(file)} {_CSV}")
-            os.unlink(file)
-        graph.run("CHECKPOINT")
+        Of repeats the surest stays, so only a certain edge can be written at once.
+        """
+        cells, certain = self._cells, self._certain
+        rows: list[list[str]] = [[] for _ in EdgeKind]
+        for kind, source, target, confidence in edges:
+            if confidence < 1:
+                key = kind, source, target
+                self._unsure[key] = max(confidence, self._unsure.get(key, 0))
+            elif (number := _edge_number(kind, source, target)) not in certain:
+                certain.add(number)
+                rows[kind].append(f"{cells[source]},{cells[target]},1\n")
+        self._write_edges(rows)
+
+    def copy_nodes(self, graph: Database) -> None:
+        """Once all files and symbols are added. Another thread may go on adding edges."""
+        _create_tables(graph)
+        self._copy(graph, ["File", "Symbol", "DEFINES"])
+
+    def copy_edges(self, graph: Database) -> None:
+        rows: list[list[str]] = [[] for _ in EdgeKind]
+        for (kind, source, target), confidence in self._unsure.items():
+            if _edge_number(kind, source, target) not in self._certain:
+                rows[kind].append(f"{self._cells[source]},{self._cells[target]},{confidence}\n")
+        self._write_edges(rows)
+        self._copy(graph, _EDGE_TABLES)
 
     def close(self) -> None:
         for file in self._waiting.values():
             with suppress(OSError):  # its rows are given up
                 file.close()
+
+    def _copy(self, graph: Database, tables: list[str]) -> None:
+        for table in tables:  # in one transaction, the file would come out a third larger
+            if file := self._waiting.pop(table, None):
+                file.close()
+                graph.run(f"COPY {table} FROM {_literal(file.name)} {_CSV}")
+                os.unlink(file.name)
+        graph.run("CHECKPOINT")
+
+    def _write_edges(self, rows: list[list[str]]) -> None:
+        for table, own in zip(_EDGE_TABLES, rows, strict=True):
+            self._write(table, own)
+            self.edges += len(own)
 
     def _write(self, table: str, rows: list[str]) -> None:
         if rows:
@@ -156,6 +175,11 @@ def _create_tables(graph: Database) -> None:
     for kind in EdgeKind:
         graph.run(f"CREATE REL TABLE {kind.name}(FROM Symbol TO Symbol, confidence DOUBLE)")
     graph.run("COMMIT")
+
+
+def _edge_number(kind: int, source: int, target: int) -> int:
+    """A third of the size of a tuple."""
+    return (target << 32 | source) << 8 | kind
 
 
 def _update(graph: Database, pairs: Iterable[tuple[Symbol, Symbol]]) -> None:

@@ -83,6 +83,6 @@ def _resolve(run: Run, draft: Draft, writer: Writer) -> None:
     writer.has_all_symbols(draft)
     with closing(run.workers.resolve(Context(draft.catalog.path), paths, run.jobs)) as results:
         for done, (file, resolution) in enumerate(results, 1):
-            draft.link(file, resolution)
+            writer.link(file, resolution)
             run.step("resolving", done, len(paths))
     draft.settle()

@@ -8,6 +8,7 @@ import os
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from operator import itemgetter
 from typing import NamedTuple
 
 from synapse.catalog.draft import Draft
@@ -15,6 +16,7 @@ from synapse.catalog.reader import Catalog
 from synapse.graph import engine, store
 from synapse.graph.database import Database
 from synapse.model.delta import Delta
+from synapse.model.facts import Resolution
 from synapse.model.packed import Packed
 from synapse.search import words
 from synapse.store.publish import Generation
@@ -26,6 +28,8 @@ MOST_DEAD_SHARE = 0.25
 MOST_GROWTH = 1.5
 LEAST_DEAD_ROWS = 500
 LEAST_GROWTH_BYTES = 2 << 20
+
+_KIND_ENDS_CONFIDENCE = itemgetter(1, 2, 0, 4)  # of an `EdgeRow`
 
 
 class Workshop(NamedTuple):
@@ -59,6 +63,9 @@ class Writer(ABC):
     def put(self, file: Packed, stamp: str) -> None:
         self.catalog.result().put(file, stamp)
 
+    def link(self, path: str, resolution: Resolution) -> None:
+        self.catalog.result().link(path, resolution)
+
     def has_all_symbols(self, draft: Draft) -> None:  # noqa: B027
         """Every file has been put, and only edges are still to come."""
 
@@ -85,18 +92,18 @@ class Writer(ABC):
     def _load_nodes(self, loader: store.Loader, catalog: Catalog) -> Database:
         size = os.path.getsize(catalog.path)
         graph = self._opened.enter_context(Database(self._engine, loader.path, expected_bytes=size))
-        loader.copy(graph)
+        loader.copy_nodes(graph)
         return graph
 
     def _seal_new_graph(self, loader: store.Loader, graph: Database) -> SealedGraph:
-        loader.copy(graph)
+        loader.copy_edges(graph)
         graph.close()
         wear = Wear(os.path.getsize(graph.path))
         return SealedGraph(self._generation.seal("graph"), wear, loader.symbols, loader.edges)
 
 
 class FirstWriter(Writer):
-    """Loads in bulk. Each symbol goes to all three files as it arrives, and is never read back."""
+    """Loads in bulk. Symbols and edges are passed on as they arrive, and never read back."""
 
     _graph: Future[Database]
 
@@ -113,17 +120,18 @@ class FirstWriter(Writer):
         self._rows.add_symbols(symbols)
         self._words.add(symbols)
 
+    def link(self, path: str, resolution: Resolution) -> None:
+        edges = self.catalog.result().link(path, resolution)
+        self._rows.add_edges(map(_KIND_ENDS_CONFIDENCE, edges))
+
     def has_all_symbols(self, draft: Draft) -> None:
         self._rows.add_files(draft.catalog.indexed_files())
         self._graph = self._background.submit(self._load_nodes, self._rows, draft.catalog)
         self._search = self._background.submit(self._seal_new_search, self._words)
 
     def seal(self, draft: Draft) -> Sealed:
-        graph = self._graph.result()
-        for page in draft.catalog.edge_pages():
-            self._rows.add_edges(page)
         catalog = self._background.submit(self._seal_catalog, draft)
-        sealed = self._seal_new_graph(self._rows, graph)
+        sealed = self._seal_new_graph(self._rows, self._graph.result())
         return Sealed(catalog.result(), sealed, self._search.result())
 
 

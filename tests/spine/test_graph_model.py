@@ -9,6 +9,7 @@ from synapse import Edge, Symbol
 from synapse.graph import store
 from synapse.graph.database import Database
 from synapse.model.delta import Delta
+from synapse.model.facts import EdgeKind
 
 TEXTS = ["", "plain", 'a "quoted", text', "back\\slash'", "é天😀", "NULL", "x" * 200, "two\nlines"]
 KINDS = ["CALLS", "REFERENCES", "MEMBER_OF"]
@@ -40,7 +41,7 @@ def test_the_store_agrees_with_a_dict(engine, tmp_path):
         loader = store.Loader(path)
         loader.add_files(files)
         loader.add_symbols(symbols)
-        loader.copy(graph)
+        loader.copy_nodes(graph)
     for _ in range(int(os.environ.get("SYNAPSE_MODEL_ROUNDS", 40))):
         delta = Delta()
         for number in rng.sample(range(60), 8):
@@ -67,3 +68,21 @@ def test_the_store_agrees_with_a_dict(engine, tmp_path):
             assert store.read_edges(graph) == sorted(edges.values())
             defined = graph.rows("MATCH (f:File)-[:DEFINES]->(s) RETURN f.path, s.id")
             assert sorted(defined) == sorted((s.file, s.id) for s in symbols.values())
+
+
+def test_a_bulk_load_keeps_the_surest_of_repeated_edges(engine, tmp_path):
+    rng, path = random.Random(1), str(tmp_path / "graph.db")
+    a, b = symbols = symbol(rng, 1), symbol(rng, 2)
+    loader = store.Loader(path)
+    loader.add_files({(s.file, "python") for s in symbols})
+    loader.add_symbols({1: a, 2: b})
+    for confidence in 0.5, 1.0, 0.7, 1.0:
+        loader.add_edges([(EdgeKind.CALLS, 1, 2, confidence)])
+    for confidence in 0.7, 0.5:
+        loader.add_edges([(EdgeKind.CALLS, 2, 1, confidence)])
+    with Database(engine, path) as graph:
+        loader.copy_nodes(graph)
+        loader.copy_edges(graph)
+        found = set(store.read_edges(graph))
+    assert found == {Edge("CALLS", a.id, b.id, 1.0), Edge("CALLS", b.id, a.id, 0.7)}
+    assert loader.edges == 2
