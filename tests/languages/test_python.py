@@ -324,3 +324,11 @@ def test_every_definition_that_ast_finds(module):
     symbols = derive({"m.py": text}).symbols.values()
     found = {(s.name, s.end_line) for s in symbols if s.kind in ("function", "method", "class")}
     assert found == wanted
+
+
+def test_a_line_in_brackets_may_be_indented_less_than_its_block():
+    code = "class A:\n    def f(s):\n        (s.  # ')\n    g())\n        '('\n    def g(s): ...\n"
+    graph = derive({"a.py": code})
+    assert not graph.diagnostics
+    assert graph.pairs() == {("a.py:A.f:method", "a.py:A.g:method")}
+    assert graph.symbols["a.py:A.g:method"].start_line == 6

@@ -179,3 +179,8 @@ def test_outside_receivers_are_not_counted_and_unknown_ones_are():
     """)
     assert not graph.pairs()
     assert graph.unbound == {("a.rs:unknown:function", "clear")}
+
+
+def test_a_half_typed_method_call_costs_no_other_edge():
+    graph = derive({"lib.rs": TYPES + "fn f(x: Option<Cat>) { x.take().().speak(); Cat.speak() }"})
+    assert "lib.rs:Cat.speak:method" in graph.targets("lib.rs:f:function")

@@ -5,11 +5,13 @@ import tree_sitter_python
 from synapse.languages.grammar import Grammar
 from synapse.languages.python.configuration import read_configuration
 from synapse.languages.python.definitions import PythonWalker
-from synapse.languages.python.repairs import blank_type_parameter_defaults
+from synapse.languages.python.repairs import blank_type_parameter_defaults, join_dedented_lines
 from synapse.languages.python.rules import STUB, PythonRules
 from synapse.languages.walker import TreeLanguage
 
-_GRAMMAR = Grammar(tree_sitter_python.language, [blank_type_parameter_defaults])
+_GRAMMAR = Grammar(
+    tree_sitter_python.language, [join_dedented_lines, blank_type_parameter_defaults]
+)
 
 LANGUAGES = {
     "python": TreeLanguage(

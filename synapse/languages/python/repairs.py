@@ -3,6 +3,10 @@
 import re
 
 _PARAMETERS = re.compile(rb"\b(?:def|class|type)[ \t]+\w+[ \t]*\[")
+_TOKEN = re.compile(
+    rb"""('''|\"\"\"|['"])(?:\\.|(?!\1)[^\\])*+\1|(?:\#[^\n]*+)?\n(?P<indent>[ \t]*+)|[()\[\]{}]""",
+    re.DOTALL,
+)
 
 
 def blank_type_parameter_defaults(source: bytes) -> bytes:
@@ -19,4 +23,22 @@ def blank_type_parameter_defaults(source: bytes) -> bytes:
                 default = byte in b"="
             if default and byte not in b"\n":
                 repaired[at] = ord(" ")
+    return bytes(repaired)
+
+
+def join_dedented_lines(source: bytes) -> bytes:
+    """Inside brackets, the grammar may take a line that is indented less for the end of a block."""
+    repaired = bytearray(source)
+    dedents: list[tuple[int, int]] = []
+    depth = indent = 0
+    for token in _TOKEN.finditer(source):
+        if token["indent"] is None:
+            depth = max(0, depth + (token[0] in b"([{") - (token[0] in b")]}"))
+            while not depth and dedents:  # a bracket that never closes joins nothing
+                start, end = dedents.pop()
+                repaired[start:end] = b" " * (end - start)
+        elif not depth:
+            indent = len(token["indent"])
+        elif len(token["indent"]) < indent:
+            dedents.append(token.span())
     return bytes(repaired)

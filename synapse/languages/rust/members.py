@@ -117,7 +117,7 @@ def _declared(
 
 
 def _implemented(world: World, value: Instance, name: str, site: Site | None) -> Value:
-    if name[0] == v.FIELDS or not (offers := impls.offers(world, value.type, name)):
+    if name.startswith(v.FIELDS) or not (offers := impls.offers(world, value.type, name)):
         return None
     if site and (len(offers) > 1 or v.is_foreign(value.type)):
         # A type from outside has methods that we do not know, so only a visible trait may answer.
