@@ -18,6 +18,7 @@ from synapse.graph.database import Database
 from synapse.model.delta import Delta
 from synapse.model.facts import Resolution
 from synapse.model.packed import Packed
+from synapse.model.records import Symbol
 from synapse.search import words
 from synapse.store.publish import Generation
 from synapse.store.snapshot import Snapshot
@@ -29,6 +30,8 @@ MOST_GROWTH = 1.5
 LEAST_DEAD_ROWS = 500
 LEAST_GROWTH_BYTES = 2 << 20
 
+# So many symbols may wait for the search index until the engine loads edges, and a core is free.
+_MOST_UNWORDED = 30_000
 _KIND_ENDS_CONFIDENCE = itemgetter(1, 2, 0, 4)  # of an `EdgeRow`
 
 
@@ -112,13 +115,17 @@ class FirstWriter(Writer):
         path = self._generation.draft("catalog")
         self.catalog = self._background.submit(self._open_catalog, path, first=True)
         self._rows, self._words = self._new_graph(), self._new_search()
+        self._unworded: dict[int, Symbol] = {}
         if engine.loads_here(self._engine):  # a failure shows when the graph is opened
             self._background.submit(engine.load, self._engine)
 
     def put(self, file: Packed, stamp: str) -> None:
         symbols = self.catalog.result().put(file, stamp)
         self._rows.add_symbols(symbols)
-        self._words.add(symbols)
+        self._unworded |= symbols
+        if len(self._unworded) > _MOST_UNWORDED:
+            self._words.add(self._unworded)
+            self._unworded = {}
 
     def link(self, path: str, resolution: Resolution) -> None:
         edges = self.catalog.result().link(path, resolution)
@@ -127,12 +134,13 @@ class FirstWriter(Writer):
     def has_all_symbols(self, draft: Draft) -> None:
         self._rows.add_files(draft.catalog.indexed_files())
         self._graph = self._background.submit(self._load_nodes, self._rows, draft.catalog)
-        self._search = self._background.submit(self._seal_new_search, self._words)
 
     def seal(self, draft: Draft) -> Sealed:
         catalog = self._background.submit(self._seal_catalog, draft)
-        sealed = self._seal_new_graph(self._rows, self._graph.result())
-        return Sealed(catalog.result(), sealed, self._search.result())
+        graph = self._background.submit(self._seal_new_graph, self._rows, self._graph.result())
+        self._words.add(self._unworded)
+        search = self._seal_new_search(self._words)
+        return Sealed(catalog.result(), graph.result(), search)
 
 
 class NextWriter(Writer):
