@@ -149,27 +149,26 @@ class NextWriter(Writer):
     def __init__(self, shop: Workshop, base: Snapshot) -> None:
         super().__init__(shop)
         self._base = base
-        self._syncing: list[Future[None]] = []
         submit = self._background.submit
         self.catalog = submit(lambda: self._open_catalog(self._copy("catalog"), first=False))
-        self._graph = submit(
-            lambda: self._opened.enter_context(Database(self._engine, self._copy("graph")))
-        )
+        self._graph = submit(self._open_graph)
 
     def seal(self, draft: Draft) -> Sealed:
-        copy = self._graph.result()
-        for sync in self._syncing:  # the system reports a failed write only once
-            sync.result()
         catalog = self._background.submit(self._seal_catalog, draft)
+        copy, syncing = self._graph.result()
+        syncing.result()  # the system reports a failed write only once
         graph = self._background.submit(self._update_graph, copy, draft.delta, draft.catalog)
         search = self._update_search(draft.delta, draft.catalog)
         return Sealed(catalog.result(), graph.result(), search)
 
     def _copy(self, name: PartName) -> str:
-        """A draft that goes to disk meanwhile, so that sealing it has only its changes to write."""
-        path = self._generation.draft(name, self._base.path(name))
-        self._syncing.append(self._background.submit(self._generation.sync, name))
-        return path
+        return self._generation.draft(name, self._base.path(name))
+
+    def _open_graph(self) -> tuple[Database, Future[None]]:
+        """The copy goes to disk while the workers parse, and leaves only its changes to write."""
+        path = self._copy("graph")
+        syncing = self._background.submit(self._generation.sync, "graph")
+        return self._opened.enter_context(Database(self._engine, path)), syncing
 
     def _update_search(self, delta: Delta, catalog: Catalog) -> Part:
         if self._base.state.search_rules != words.SEARCH_RULES:
@@ -179,7 +178,7 @@ class NextWriter(Writer):
             return self._seal_new_search(loader)
         if not any(rows := words.changes(delta)):
             return self._base.state.search
-        words.apply(self._generation.draft("search", self._base.path("search")), *rows)
+        words.apply(self._copy("search"), *rows)
         return self._generation.seal("search")
 
     def _update_graph(self, copy: Database, delta: Delta, catalog: Catalog) -> SealedGraph:

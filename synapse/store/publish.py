@@ -64,8 +64,13 @@ class Generation:
             os.fsync(file.fileno())
 
     def seal(self, name: PartName) -> Part:
-        """Put a finished, closed draft on disk for good."""
-        self.sync(name)
+        """Take the checksum of a finished, closed draft.
+
+        Only the graph is synced. Waiting for the others would double the time of a large project's
+        update, and if a power cut catches them unwritten, their checksums have them rebuilt.
+        """
+        if name == "graph":
+            self.sync(name)
         return Part(self.number, checksum(part_path(self.folder, name, self.number)))
 
     def discard(self) -> None:
