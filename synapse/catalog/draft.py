@@ -1,6 +1,5 @@
 """Writing a catalog, and noting what the graph and the search index must be told."""
 
-from array import array
 from collections.abc import Iterable, Mapping
 
 from msgspec import msgpack
@@ -12,7 +11,7 @@ from synapse.model import lookups
 from synapse.model.delta import Delta
 from synapse.model.facts import Definition, EdgeKind, Resolution
 from synapse.model.ids import ordinal_of
-from synapse.model.packed import Packed, unpack_declarations
+from synapse.model.packed import Packed, pack_numbers, unpack_declarations
 from synapse.model.records import Edge, Symbol
 from synapse.model.sqlite import open_draft, put_rows, reclaim
 
@@ -228,5 +227,5 @@ def _row(symbol: int, file: int, place: int, d: Definition) -> tuple[object, ...
 
 
 def _blob(sites: list[int]) -> bytearray:
-    """As `pack_numbers`. Given `bytes`, the `sqlite3` module would first search for an adapter."""
-    return bytearray(array("i", sites))
+    """Given `bytes`, the `sqlite3` module would first search for an adapter."""
+    return bytearray(pack_numbers(sites))

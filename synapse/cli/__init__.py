@@ -64,6 +64,7 @@ COMMANDS: Final = {
     },
     "view": {"view": "write a map of the project as one HTML file"},
 }
+_SUMMARIES = {name: text for group in COMMANDS.values() for name, text in group.items()}
 
 
 def main() -> NoReturn:
@@ -108,8 +109,7 @@ def load(name: str) -> tuple[Command, ArgumentParser]:
 
 
 def main_parser() -> ArgumentParser:
-    summaries = {name: text for group in COMMANDS.values() for name, text in group.items()}
-    listing = "".join(f"\n  {name:<12} {text}" for name, text in summaries.items())
+    listing = "".join(f"\n  {name:<12} {text}" for name, text in _SUMMARIES.items())
     parser = Parser(
         prog="synapse",
         usage="synapse [-C DIR] COMMAND [ARGUMENT ...]",
@@ -125,12 +125,11 @@ def main_parser() -> ArgumentParser:
 
 
 def _known(name: str) -> str:
-    names = [known for group in COMMANDS.values() for known in group]
-    if name in names:
+    if name in _SUMMARIES:
         return name
     from difflib import get_close_matches
 
-    near = get_close_matches(name, names, 1)
+    near = get_close_matches(name, _SUMMARIES, 1)
     hint = f"did you mean {near[0]!r}?" if near else "`synapse --help` lists them"
     raise ArgumentTypeError(f"there is no command {name!r}; {hint}")
 

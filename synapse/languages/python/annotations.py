@@ -49,8 +49,10 @@ class Annotations(Scopes):
             return self._plain(text, node.start_byte)
         return self._quoted(text, node.start_byte)
 
-    def commented_type(self, assignment: Node) -> Expr:
-        """The annotation in a `# type:` comment."""
+    def declared_type(self, assignment: Node, typed: Node | None) -> Expr:
+        """An assignment's annotation, or else the one in its `# type:` comment."""
+        if typed:
+            return self.annotation(typed)
         match = _TYPE_COMMENT.match(self.source, assignment.end_byte)
         return self._quoted(self.between(*match.span(1)), match.start(1)) if match else UNKNOWN
 

@@ -110,7 +110,8 @@ def _widened(
     for name, value in narrowed.items():
         if names.get(name) is value:
             del names[name]
-            names |= {name: before[name]} if name in before else {}
+            if name in before:
+                names[name] = before[name]
     return names
 
 

@@ -82,7 +82,7 @@ class Statements(Values):
         typed = node.child_by_field_name("type")
         if self.frame is None and target.type == "identifier":
             return self._module_assignment(node, target, typed, right)
-        declared = self.annotation(typed) if typed else self.commented_type(node)
+        declared = self.declared_type(node, typed)
         value = self.visit(right)
         if declared is not UNKNOWN or (typed and self.frame and self.frame.scope):
             self._declare_type(target, declared)
@@ -251,7 +251,7 @@ class Statements(Values):
             self.exported = []
             self._export_more(right)
         self.open_variable(target, node)
-        declared = self.annotation(typed) if typed else self.commented_type(node)
+        declared = self.declared_type(node, typed)
         form = self.last_name(right.child(0)) if right and right.child_count else ""
         value: Expr
         if right and right.type == "call" and form == "TypeVar":
