@@ -9,7 +9,7 @@ from functools import partial
 
 from benchmarks.corpora import scratch_copy
 from synapse import Index, Symbol
-from synapse.search.words import terms
+from synapse.store.search.words import terms
 
 
 def main() -> None:

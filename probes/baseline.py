@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from synapse.graph.database import Database
+from synapse.store.graph.database import Database
 
 
 class LineKeyedGraph:

@@ -4,8 +4,8 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from synapse.facts.file import EdgeKind
 from synapse.languages import Classifier, language
-from synapse.model.facts import EdgeKind
 from synapse.model.settings import Limits
 from synapse.resolve import Overlay, Project, resolve
 

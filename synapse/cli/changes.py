@@ -7,7 +7,7 @@ from synapse.cli.output import BOLD, DIM, say
 from synapse.cli.sections import Row, rune_row, section, symbol_row, verb
 from synapse.model.changes import Broken, Changes, Renamed
 from synapse.model.ids import SymbolId
-from synapse.model.terminal import one_line
+from synapse.system.terminal import one_line
 
 
 def show_changes(changes: Changes, most: int) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
 
 from synapse.cli.output import progress_bar, warn
 from synapse.model.errors import NotIndexedError
-from synapse.model.terminal import printable
+from synapse.system.terminal import printable
 
 if TYPE_CHECKING:
     from synapse.index import Index

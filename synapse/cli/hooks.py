@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from synapse.cli.command import JSON, Group, command
 from synapse.cli.output import CYAN, DIM, print_json, table
-from synapse.git.hooks import Hook, Hooks
 from synapse.index import Index
+from synapse.system.git.hooks import Hook, Hooks
 
 
 @command(JSON, example="synapse hooks install")

@@ -6,7 +6,7 @@ from synapse.cli.output import BOLD, DIM, GREEN, RED, YELLOW, count, say
 from synapse.cli.sections import rune_row, section, symbol_row, verb
 from synapse.model.ids import SymbolId
 from synapse.model.questions import Impact, ImpactRow
-from synapse.model.terminal import one_line
+from synapse.system.terminal import one_line
 
 _COLOURS = {"LOW": GREEN, "MEDIUM": YELLOW, "HIGH": RED, "CRITICAL": RED}
 

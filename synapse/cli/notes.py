@@ -33,7 +33,7 @@ from synapse.cli.output import (
 from synapse.index import Index
 from synapse.model.decoding import decode
 from synapse.model.notes import Rune, Sigil, Transfer
-from synapse.model.terminal import one_line
+from synapse.system.terminal import one_line
 
 _RUNE = argument("rune", metavar="RUNE", help="its id, or the first characters of that")
 _SIGIL = argument("sigil", metavar="SIGIL", help="its title or its id")

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import json
 
 from synapse.model.records import Progress, Symbol
-from synapse.model.terminal import one_line, printable
+from synapse.system.terminal import one_line, printable
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 _WIDEST_PADDED = 60

@@ -20,9 +20,9 @@ from synapse.cli.output import (
     warn,
 )
 from synapse.cli.sections import limit, rune_row, say_cut, section, symbol_row, verb
-from synapse.git.layout import find_repository
 from synapse.index import Index
 from synapse.model.errors import SynapseError
+from synapse.system.git.layout import find_repository
 
 _RUNNERS = "pytest", "go", "cargo", "vitest", "jest"
 

@@ -8,11 +8,11 @@ from itertools import chain
 from threading import Event
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from synapse.indexing.run import Run
 from synapse.indexing.update import update
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.records import Calls, Edge, Progress, Report, Status, Symbol, Table
 from synapse.queries import calls, lookup
+from synapse.scan.run import Run
 from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot, SupersededError, newest
 from synapse.store.state import OtherVersionError, db_folder, read_state

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from synapse.index.notes import Notes
-from synapse.indexing.run import Run
 from synapse.model.errors import NotIndexedError, StorageError
 from synapse.model.records import Checkup, Finding, Progress
+from synapse.scan.run import Run
 from synapse.store.state import DamagedError
 
 

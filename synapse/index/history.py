@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Final
 
 from synapse.index.core import StrPath
 from synapse.index.notes import Notes
-from synapse.indexing.run import Run
 from synapse.model.errors import InvalidInputError, SymbolLookupError
 from synapse.model.records import Progress, Symbol
 from synapse.queries import lookup
+from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class History(Notes):
         heat_cache: StrPath | None = None,
     ) -> "Migration":
         """Rekey the named files, or else those in `.synapse/`. Only `apply` writes anything."""
-        from synapse.indexing.migration.migrate import migrate
+        from synapse.notes.migration.migrate import migrate
 
         return self._read(lambda s: migrate(s.catalog, self._store, apply, memory_db, heat_cache))
 
@@ -86,7 +86,7 @@ class History(Notes):
         heat_cache: StrPath | None = None,
     ) -> "Adoption":
         """Copy another program's runes, sigils and heat into this project. Its files are kept."""
-        from synapse.indexing.migration.adopt import adopt
+        from synapse.notes.migration.adopt import adopt
 
         def query(snapshot: Snapshot) -> "Adoption":
             done = adopt(snapshot.catalog, self._store, database, text_column, heat_cache)
@@ -102,7 +102,7 @@ class History(Notes):
         return known_heat(self._root, ids)
 
     def _past(self, snapshot: Snapshot, depth: int, progress: _Progress) -> "Past":
-        from synapse.indexing.history.catch_up import catch_up
+        from synapse.history.catch_up import catch_up
 
         with self._remembering(snapshot):  # a pending rekey would move what is bound here again
             pass
@@ -131,7 +131,7 @@ class History(Notes):
 
     def _published(self, before: Snapshot | None, after: Snapshot) -> None:
         if before is None and self._store.exists():  # as it is after a change of version
-            from synapse.indexing.migration.migrate import migrate_by_itself
+            from synapse.notes.migration.migrate import migrate_by_itself
 
             migrate_by_itself(after.catalog, self._store)
         super()._published(before, after)

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, TypeVar
 
 from synapse.index.core import StrPath
 from synapse.index.questions import Questions
-from synapse.indexing.run import Run
 from synapse.model.errors import InvalidInputError, SymbolLookupError
 from synapse.model.records import Progress, Report, Symbol
 from synapse.queries import lookup
+from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from synapse.indexing.live.feed import Feed
-    from synapse.indexing.live.heat import Warmer
-    from synapse.indexing.live.watch import Watch
+    from synapse.live.buffers import Buffers
+    from synapse.live.feed import Feed
+    from synapse.live.sites import Sites
+    from synapse.live.warmer import Warmer
+    from synapse.live.watch import Watch
     from synapse.model.live import Update
-    from synapse.queries.buffers import Buffers
-    from synapse.queries.sites import Sites
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Live(Questions):
         `on_report` is called after each look, and faults go to `notify`. `poll` suits file
         systems that send no events.
         """
-        from synapse.indexing.live.watch import Watch
+        from synapse.live.watch import Watch
 
         def update(paths: Collection[str], cancel: threading.Event) -> Report:
             report = self._update(Run(self._workers, progress, cancel), paths=paths)
@@ -70,9 +70,9 @@ class Live(Questions):
         It hears of this object's updates before they return, and of other processes' within a
         tenth of a second, from another thread.
         """
-        from synapse.indexing.live.feed import Feed
-        from synapse.indexing.rekey.graph import LiveGraph
-        from synapse.queries.difference import difference
+        from synapse.live.difference import difference
+        from synapse.live.feed import Feed
+        from synapse.notes.rekey.graph import LiveGraph
 
         def compare(before: Snapshot | None, after: Snapshot) -> "Update":
             known = before.catalog if before else None
@@ -117,12 +117,12 @@ class Live(Questions):
 
     def _with_sites(self, query: "Callable[[Sites], T]") -> T:
         """`_read`, for a query about places in the text, which follows the buffers."""
-        from synapse.queries.sites import Sites
+        from synapse.live.sites import Sites
 
         return self._read(lambda snapshot: query(Sites(self._open_buffers().over(snapshot))))
 
     def _keep_heat_current(self) -> None:
-        from synapse.indexing.live.heat import Warmer
+        from synapse.live.warmer import Warmer
 
         self._keep(Warmer(self._root, lambda progress: self.heat(limit=1, progress=progress)))
 
@@ -137,7 +137,7 @@ class Live(Questions):
             self._background = [*(r for r in self._background if r.is_running()), running]
 
     def _open_buffers(self) -> "Buffers":
-        from synapse.queries.buffers import Buffers
+        from synapse.live.buffers import Buffers
 
         with self._guard:
             self._buffers = self._buffers or Buffers(self._workers)

@@ -7,18 +7,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from synapse.index.core import Core, StrPath
-from synapse.indexing.run import Run
 from synapse.model.errors import StorageError
 from synapse.model.records import Report
+from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot, SupersededError
 
 if TYPE_CHECKING:
-    from synapse.index.notebook import Notebook
-    from synapse.index.portability import Portability
-    from synapse.index.runes import Runes
-    from synapse.index.sigils import Sigils
     from synapse.memory.store import Memory, Store
     from synapse.model.notes import Rune
+    from synapse.notes.notebook import Notebook
+    from synapse.notes.portability import Portability
+    from synapse.notes.runes import Runes
+    from synapse.notes.sigils import Sigils
 
 
 class Notes(Core):
@@ -44,19 +44,19 @@ class Notes(Core):
 
     @property
     def runes(self) -> "Runes":
-        from synapse.index.runes import Runes
+        from synapse.notes.runes import Runes
 
         return Runes(self._notebook)
 
     @property
     def sigils(self) -> "Sigils":
-        from synapse.index.sigils import Sigils
+        from synapse.notes.sigils import Sigils
 
         return Sigils(self._notebook)
 
     @property
     def memory(self) -> "Portability":
-        from synapse.index.portability import Portability
+        from synapse.notes.portability import Portability
 
         return Portability(self._notebook)
 
@@ -68,7 +68,7 @@ class Notes(Core):
 
     @property
     def _notebook(self) -> "Notebook":
-        from synapse.index.notebook import Notebook
+        from synapse.notes.notebook import Notebook
 
         return Notebook(self._store, self._read)
 
@@ -79,7 +79,7 @@ class Notes(Core):
             yield page.memory
 
     def _runes_on(self, snapshot: Snapshot, ids: Iterable[str]) -> "dict[str, tuple[Rune, ...]]":
-        from synapse.index.runes import runes_on
+        from synapse.notes.runes import runes_on
 
         return runes_on(self._notebook, snapshot, ids)
 
@@ -105,8 +105,8 @@ class Notes(Core):
 
     def _rekey(self, before: Snapshot | None, after: Snapshot) -> None:
         """Indexing goes on whatever is wrong with the store: the rekey can be made up for."""
-        from synapse.indexing.rekey.follow import after_publish
         from synapse.memory.schema import ForeignStoreError
+        from synapse.notes.rekey.follow import after_publish
 
         try:
             after_publish(self._store, before, after)
@@ -116,7 +116,7 @@ class Notes(Core):
             self._store.notify(str(error))
 
     def _may_have_store(self) -> bool:
-        from synapse.git.layout import find_repository
+        from synapse.system.git.layout import find_repository
 
         repository = find_repository(self._root)
         copies = [os.path.join(repository.common, "synapse")] if repository else []

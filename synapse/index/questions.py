@@ -56,9 +56,9 @@ class Questions(History):
         `main...` is the commit at which this branch left `main`. `partners` asks for the untouched
         symbols that usually change with the touched ones, for which history is read.
         """
-        from synapse.git.revisions import resolve
-        from synapse.indexing.rekey.graph import LiveGraph
+        from synapse.notes.rekey.graph import LiveGraph
         from synapse.queries.changes import changes, missed_partners
+        from synapse.system.git.revisions import resolve
 
         commit = resolve(self._root, revision)
 

@@ -3,19 +3,19 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
-from synapse.catalog.draft import Draft
-from synapse.indexing.run import Run
+from synapse.facts.packed import Packed
 from synapse.indexing.writers import FirstWriter, NextWriter, Workshop, Writer
-from synapse.model.delta import Delta
-from synapse.model.packed import Packed
 from synapse.model.settings import Settings
 from synapse.model.versions import INDEX_FEATURE_VERSION
 from synapse.scan.extraction import Extract
 from synapse.scan.resolution import Context
+from synapse.scan.run import Run
 from synapse.scan.survey import Survey
-from synapse.search import words
+from synapse.store.catalog.draft import Draft
 from synapse.store.compatibility import installed_versions
+from synapse.store.delta import Delta
 from synapse.store.publish import Generation
+from synapse.store.search import words
 from synapse.store.snapshot import Snapshot
 from synapse.store.state import State, Totals
 

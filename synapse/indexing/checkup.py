@@ -4,15 +4,15 @@ import os
 import tempfile
 from collections.abc import Iterator, Set
 
-from synapse.graph import store
-from synapse.graph.database import Database
 from synapse.indexing.build import build
-from synapse.indexing.run import Run
 from synapse.model.records import Edge, Finding, Symbol
 from synapse.model.settings import load_settings
+from synapse.scan.run import Run
 from synapse.scan.survey import survey
-from synapse.search import words
 from synapse.store.compatibility import outdated
+from synapse.store.graph import store
+from synapse.store.graph.database import Database
+from synapse.store.search import words
 from synapse.store.snapshot import Snapshot
 from synapse.store.state import DamagedError
 

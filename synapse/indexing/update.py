@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from synapse.git.layout import head_commit
-from synapse.indexing.run import Run
-from synapse.model.delta import Delta, is_shift
 from synapse.model.errors import NotIndexedError, StorageError
 from synapse.model.records import EdgeCounts, FileCounts, Report, SymbolCounts
 from synapse.model.settings import Settings, load_settings
+from synapse.scan.run import Run
 from synapse.scan.survey import Survey, affected, survey
 from synapse.scan.workers import default_jobs
-from synapse.search.words import SEARCH_RULES
 from synapse.store.compatibility import outdated
+from synapse.store.delta import Delta, is_shift
+from synapse.store.search.words import SEARCH_RULES
 from synapse.store.snapshot import Snapshot, SupersededError, newest
 from synapse.store.state import (
     DamagedError,
@@ -26,6 +25,7 @@ from synapse.store.state import (
     read_state,
     strays,
 )
+from synapse.system.git.layout import head_commit
 
 
 class _Plan(NamedTuple):

@@ -11,16 +11,16 @@ from contextlib import ExitStack, closing
 from operator import itemgetter
 from typing import NamedTuple
 
-from synapse.catalog.draft import Draft
-from synapse.catalog.reader import Catalog
-from synapse.graph import engine, store
-from synapse.graph.database import Database
-from synapse.model.delta import Delta
-from synapse.model.facts import Resolution
-from synapse.model.packed import Packed
+from synapse.facts.file import Resolution
+from synapse.facts.packed import Packed
 from synapse.model.records import Symbol
-from synapse.search import words
+from synapse.store.catalog.draft import Draft
+from synapse.store.catalog.reader import Catalog
+from synapse.store.delta import Delta
+from synapse.store.graph import engine, store
+from synapse.store.graph.database import Database
 from synapse.store.publish import Generation
+from synapse.store.search import words
 from synapse.store.snapshot import Snapshot
 from synapse.store.state import Part, PartName, Wear
 

@@ -9,8 +9,8 @@ from functools import cache
 from importlib import import_module
 from typing import Final, NamedTuple, cast
 
+from synapse.facts.language import Language
 from synapse.model.errors import InvalidInputError
-from synapse.model.language import Language
 from synapse.model.settings import SETTINGS_FILE
 
 

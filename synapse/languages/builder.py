@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from synapse.model import expressions as x
-from synapse.model.expressions import UNKNOWN, Call, Expr, Local
-from synapse.model.facts import Body, Declaration, Definition, EdgeKind, Facts
+from synapse.facts import expressions as x
+from synapse.facts.expressions import UNKNOWN, Call, Expr, Local
+from synapse.facts.file import Body, Declaration, Definition, EdgeKind, Facts
+from synapse.facts.text import line_starts, measure
 from synapse.model.ids import FUNCTION_KINDS, MODULE_NAME, format_id
 from synapse.model.records import Diagnostic
-from synapse.model.text import line_starts, measure
 
 _LONGEST_SUMMARY = 240
 _BRACKET_BREAK = re.compile(r"(?<=[(\[])\n\s*|,?\n\s*+(?=[)\]])")

@@ -8,12 +8,12 @@ from typing import Any, cast
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Expr
+from synapse.facts.file import PRELUDE, Declaration, Facts
+from synapse.facts.language import Rules
 from synapse.languages import is_configuration
 from synapse.languages.builder import Builder
 from synapse.languages.grammar import Grammar
-from synapse.model.expressions import UNKNOWN, Expr
-from synapse.model.facts import PRELUDE, Declaration, Facts
-from synapse.model.language import Rules
 from synapse.model.records import Diagnostic
 from synapse.model.settings import Limits
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 from itertools import pairwise
 
-from synapse.model.fingerprint import Fingerprint, same_code, token_hash, token_hashes
+from synapse.lineage.fingerprint import Fingerprint, same_code, token_hash, token_hashes
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS, SymbolId
 
 Container = tuple[str, str]  # a file, and a qualified name in it or ""

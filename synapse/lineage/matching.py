@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
+from synapse.lineage.fingerprint import Fingerprint
 from synapse.lineage.likeness import Profile, evidence, identical, shared
 from synapse.lineage.pairing import Pairing, Side
 from synapse.lineage.scoring import Scorer
 from synapse.lineage.shortlist import Shortlist
-from synapse.model.fingerprint import Fingerprint
 
 _LEAST_SCORE = 0.85
 _LEAST_CAUTIOUS_SCORE = 1.05

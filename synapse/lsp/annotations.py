@@ -6,13 +6,13 @@ from typing import Final, NamedTuple
 
 from lsprotocol import types
 
+from synapse.live.sites import Located, Sites
 from synapse.lsp.server import Server
 from synapse.model.errors import StorageError
 from synapse.model.history import Warmth
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 from synapse.model.notes import Rune
-from synapse.model.terminal import printable
-from synapse.queries.sites import Located, Sites
+from synapse.system.terminal import printable
 
 SHOW_IMPACT: Final = "synapse.showImpact"
 SHOW_SYMBOL: Final = "synapse.showSymbol"

@@ -10,11 +10,11 @@ from lsprotocol import types
 from msgspec import to_builtins
 from pygls.exceptions import JsonRpcInvalidParams
 
+from synapse.live.sites import Sites
 from synapse.lsp.annotations import CONFIRM_RUNE, SHOW_IMPACT, SHOW_SYMBOL, describe, refresh
 from synapse.lsp.server import Server, failure
 from synapse.model.errors import SymbolLookupError, SynapseError
-from synapse.model.terminal import one_line
-from synapse.queries.sites import Sites
+from synapse.system.terminal import one_line
 
 ADD_RUNE: Final = "synapse.addRune"
 _MOST_SHOWN = 15

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
+from synapse.facts.file import EdgeKind
+from synapse.live.sites import INHERITANCE, MENTIONS, Located, Sites, Use
 from synapse.lsp.server import Server
 from synapse.model.errors import InvalidInputError
-from synapse.model.facts import EdgeKind
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS, SymbolId
-from synapse.queries.sites import INHERITANCE, MENTIONS, Located, Sites, Use
 
 T = TypeVar("T")
 Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)

@@ -7,10 +7,10 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from synapse.live.document import Document, Span
+from synapse.live.sites import Located, Mention, Sites
 from synapse.model.errors import InvalidInputError
-from synapse.queries.document import Document, Span
 from synapse.queries.lookup import project_path
-from synapse.queries.sites import Located, Mention, Sites
 
 # For each encoding of positions: its codec, and the bytes in one of its units.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

@@ -18,10 +18,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from synapse.index import Index
+from synapse.live.sites import Sites
 from synapse.lsp.places import Places
 from synapse.lsp.wire import bodies
 from synapse.model.errors import NotIndexedError, SynapseError
-from synapse.queries.sites import Sites
 
 T = TypeVar("T")
 Task = Callable[[], object]

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from synapse.index import Index
-from synapse.indexing.live.watch import Watch
+from synapse.live.watch import Watch
 from synapse.lsp.annotations import publish_hints, refresh
 from synapse.lsp.places import Places
 from synapse.lsp.server import Server, failure

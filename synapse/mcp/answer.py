@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from synapse.model.terminal import printable
+from synapse.system.terminal import printable
 
 DEFAULT_BYTES: Final = 3800
 LEAST_BYTES: Final = 1000

@@ -11,7 +11,7 @@ from synapse.mcp.answer import DEFAULT_BYTES, LEAST_BYTES, Section, listing
 from synapse.model.errors import InvalidInputError
 from synapse.model.notes import Rune
 from synapse.model.records import CallRow, Symbol
-from synapse.model.terminal import one_line
+from synapse.system.terminal import one_line
 
 Spelling = Annotated[str, Meta(description="id, file:line or name")]
 Depth = Annotated[int, Meta(ge=1, le=20)]

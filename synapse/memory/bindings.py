@@ -6,9 +6,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from synapse.memory.tables import AMONG, BOUND, Row, array, select
-from synapse.model.errors import InvalidInputError
-from synapse.model.fingerprint import (
+from synapse.lineage.fingerprint import (
     ID_SCHEME,
     Anchor,
     Fingerprint,
@@ -16,6 +14,8 @@ from synapse.model.fingerprint import (
     encode_anchor,
     same_code,
 )
+from synapse.memory.tables import AMONG, BOUND, Row, array, select
+from synapse.model.errors import InvalidInputError
 from synapse.model.notes import RuneStatus
 
 

@@ -9,8 +9,8 @@ from operator import itemgetter
 from msgspec import ValidationError, convert
 from msgspec.structs import astuple
 
+from synapse.lineage.fingerprint import ID_SCHEME
 from synapse.memory.tables import AMONG, array
-from synapse.model.fingerprint import ID_SCHEME
 from synapse.model.history import Adopted, Reading
 
 _CHANGE = "parent, id_before, id_after, content_hash, edited, time, weight, symbol_id"

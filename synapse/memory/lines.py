@@ -6,13 +6,13 @@ from typing import Annotated, Any, Final
 import msgspec
 from msgspec import Meta, Struct, json
 
+from synapse.lineage.fingerprint import ID_SCHEME, decode_anchor
 from synapse.memory.bindings import unsettled
 from synapse.memory.tables import BOUND, TRAVELLING, Row, array
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
-from synapse.model.fingerprint import ID_SCHEME, decode_anchor
 from synapse.model.ids import SymbolId
-from synapse.model.terminal import printable
+from synapse.system.terminal import printable
 
 FORMAT: Final = 1
 

@@ -9,10 +9,10 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from synapse.git.layout import find_repository
 from synapse.memory import schema
 from synapse.memory.tables import AMONG, BOUND, TRAVELLING, array, drop, put, select
 from synapse.model.errors import StorageError
+from synapse.system.git.layout import find_repository
 
 
 def location(root: str) -> str | None:

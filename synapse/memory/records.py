@@ -11,7 +11,7 @@ from synapse.memory.bindings import now
 from synapse.memory.steps import trim
 from synapse.memory.tables import Row, drop, put, select
 from synapse.model.errors import InvalidInputError
-from synapse.model.terminal import one_line
+from synapse.system.terminal import one_line
 
 _SHORTEST_PREFIX = 4
 _MOST_LOGGED = 100_000

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Final
 
 from synapse.model.errors import StorageError
-from synapse.model.lock import locked
+from synapse.system.lock import locked
 
 APPLICATION_ID: Final = 0x53594E4D  # "SYNM"
 WAIT_SECONDS = 60

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
+from synapse.facts.file import Definition
+from synapse.lineage.fingerprint import ID_SCHEME
 from synapse.memory.tables import AMONG, BOUND, array
-from synapse.model.facts import Definition
-from synapse.model.fingerprint import ID_SCHEME
 from synapse.model.ids import file_of
 
 # The row that says under which id scheme the others were written. No file has this path.

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import json
 
+from synapse.lineage.fingerprint import ID_SCHEME, Anchor, Fingerprint, encode_anchor
 from synapse.memory import bindings
 from synapse.memory.tables import AMONG, array
-from synapse.model.fingerprint import ID_SCHEME, Anchor, Fingerprint, encode_anchor
 from synapse.model.notes import Step
 
 _MOST_STEPS = 100_000

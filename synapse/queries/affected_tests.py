@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import asdict
 
-from synapse.catalog import network, selection
+from synapse.facts.file import EdgeKind
+from synapse.facts.packed import unpack_numbers
 from synapse.languages import family
 from synapse.model.changes import SelectedTest
-from synapse.model.facts import EdgeKind
 from synapse.model.ids import FUNCTION_KINDS
-from synapse.model.packed import unpack_numbers
 from synapse.model.records import Symbol
 from synapse.queries import walk
+from synapse.store.catalog import network, selection
 from synapse.store.snapshot import Snapshot
 
 _UNNAMED_IN_CALLS = re.compile(r"\.__\w+__\Z|\A<.* as .*>\.")  # operators, and Rust's traits

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from synapse.catalog.selection import languages_of
-from synapse.git import files
+from synapse.facts.packed import Packed
 from synapse.languages import Classifier, is_configuration
-from synapse.model.packed import Packed
 from synapse.model.records import Diagnostic
 from synapse.model.settings import load_settings
 from synapse.scan.extraction import Extract
 from synapse.scan.workers import Workers
+from synapse.store.catalog.selection import languages_of
 from synapse.store.snapshot import Snapshot
+from synapse.system.git import files
 
 
 class Base(NamedTuple):

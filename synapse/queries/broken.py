@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from synapse.catalog import selection
-from synapse.catalog.reader import Catalog
-from synapse.model import lookups
+from synapse.facts import lookups
+from synapse.facts.expressions import Attr, Expr, Special
+from synapse.facts.file import Body, EdgeKind, Facts, Link, Resolution
+from synapse.facts.packed import Packed, pack, unpack_declarations, unpack_numbers
 from synapse.model.changes import Broken
-from synapse.model.expressions import Attr, Expr, Special
-from synapse.model.facts import Body, EdgeKind, Facts, Link, Resolution
 from synapse.model.ids import SymbolId, file_of, module_id
-from synapse.model.packed import Packed, pack, unpack_declarations, unpack_numbers
 from synapse.model.records import Symbol
 from synapse.scan.resolution import Context
 from synapse.scan.workers import Workers
+from synapse.store.catalog import selection
+from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
-from synapse.catalog.reader import Catalog, StoredEdge, Unbound
+from synapse.facts.file import EdgeKind
+from synapse.facts.packed import unpack_numbers
 from synapse.languages import family
-from synapse.model.facts import EdgeKind
-from synapse.model.packed import unpack_numbers
 from synapse.model.records import CallRow, Calls, UnresolvedSite
 from synapse.queries.lookup import Found
+from synapse.store.catalog.reader import Catalog, StoredEdge, Unbound
 from synapse.store.snapshot import Snapshot
 
 

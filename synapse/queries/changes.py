@@ -5,13 +5,12 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import asdict
 
-from synapse.catalog.reader import Catalog
+from synapse.facts.packed import Packed, unpack_source
+from synapse.lineage.fingerprint import Fingerprint, fingerprints, same_code
 from synapse.lineage.matching import match
 from synapse.model.changes import Changed, Changes, Partner, Renamed
-from synapse.model.fingerprint import Fingerprint, fingerprints, same_code
 from synapse.model.history import Past, Reading
 from synapse.model.ids import file_of
-from synapse.model.packed import Packed, unpack_source
 from synapse.model.records import Symbol
 from synapse.queries import runners, walk
 from synapse.queries.affected_tests import tests_reaching
@@ -19,6 +18,7 @@ from synapse.queries.base import read_base
 from synapse.queries.broken import losses
 from synapse.queries.heat import cochange
 from synapse.scan.workers import Workers
+from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
 S = TypeVar("S", bound=Symbol)

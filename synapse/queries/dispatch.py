@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from synapse.catalog import network
-from synapse.catalog.reader import Catalog, StoredEdge
-from synapse.model.facts import EdgeKind
+from synapse.facts.file import EdgeKind
+from synapse.facts.packed import unpack_numbers
 from synapse.model.ids import file_of
-from synapse.model.packed import unpack_numbers
+from synapse.store.catalog import network
+from synapse.store.catalog.reader import Catalog, StoredEdge
 from synapse.store.snapshot import Snapshot
 
 _TO_BASE = re.compile(rb"(?:\bsuper(?:\([^()]*\))?\s*\.|\bbase\s*\.)\s*\Z")

@@ -1,11 +1,11 @@
 """What is read from the graph engine itself: the export, and users' Cypher."""
 
-from synapse.graph import guard, store
-from synapse.graph.database import Database
-from synapse.graph.engine import EngineError
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.records import Edge, Symbol, Table
 from synapse.queries.lookup import storable
+from synapse.store.graph import guard, store
+from synapse.store.graph.database import Database
+from synapse.store.graph.engine import EngineError
 from synapse.store.snapshot import Snapshot
 
 

@@ -6,9 +6,8 @@ from typing import Final, get_args
 
 from msgspec.structs import asdict
 
-from synapse.catalog.reader import Catalog
+from synapse.facts.file import EdgeKind
 from synapse.model.errors import InvalidInputError
-from synapse.model.facts import EdgeKind
 from synapse.model.questions import Direction, Impact, ImpactRow, Risk
 from synapse.model.records import Symbol
 from synapse.queries import walk
@@ -16,6 +15,7 @@ from synapse.queries.calls import unbound_towards, unresolved_sites
 from synapse.queries.lookup import Found
 from synapse.queries.partition import Partition
 from synapse.queries.walk import Visit
+from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
 # A risk holds from this many direct dependants, dependants in all, or other communities.

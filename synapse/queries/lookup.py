@@ -9,8 +9,8 @@ from typing import NamedTuple
 from synapse.model.errors import InvalidInputError, SymbolLookupError
 from synapse.model.ids import SymbolId, dotted_name
 from synapse.model.records import Symbol
-from synapse.model.terminal import one_line
 from synapse.store.snapshot import Snapshot
+from synapse.system.terminal import one_line
 
 _PLACE = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?", re.DOTALL)
 _MOST_LISTED = 30

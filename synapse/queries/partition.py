@@ -12,11 +12,11 @@ from typing import Final
 
 from msgspec import Struct
 
-from synapse.catalog import network
-from synapse.model.facts import EdgeKind
+from synapse.facts.file import EdgeKind
 from synapse.model.ids import MODULE_NAME
 from synapse.queries import caches
 from synapse.queries.walk import USES
+from synapse.store.catalog import network
 from synapse.store.snapshot import Snapshot
 
 # Raise this when the same graph would be grouped differently.

@@ -4,11 +4,11 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from synapse.catalog import network, selection
+from synapse.facts.file import EdgeKind
 from synapse.languages import family
-from synapse.model.facts import EdgeKind
 from synapse.model.records import Symbol
 from synapse.queries.dispatch import closure, dispatch
+from synapse.store.catalog import network, selection
 from synapse.store.snapshot import Snapshot
 
 

@@ -8,8 +8,6 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import asdict
 
-from synapse.catalog import network, selection
-from synapse.catalog.reader import Catalog
 from synapse.languages import ENTRIES
 from synapse.model.errors import InvalidInputError
 from synapse.model.ids import KINDS
@@ -18,7 +16,9 @@ from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.lookup import project_path, storable
 from synapse.queries.tags import Overrides, holders, retagged
-from synapse.search import words
+from synapse.store.catalog import network, selection
+from synapse.store.catalog.reader import Catalog
+from synapse.store.search import words
 from synapse.store.snapshot import Snapshot
 
 _TIERS: Final[tuple[MatchKind, ...]] = ("exact", "prefix", "name", "words", "partial")

@@ -10,8 +10,8 @@ from synapse.queries import caches
 from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from synapse.search.encoder import Encoder
-    from synapse.search.meanings import Meanings
+    from synapse.store.search.encoder import Encoder
+    from synapse.store.search.meanings import Meanings
 
 _FILE = "embeddings.cache"
 
@@ -32,7 +32,7 @@ def similar(
 @lru_cache(maxsize=1)
 def _encoder(model: str | None) -> "Encoder":
     try:
-        from synapse.search.encoder import Encoder
+        from synapse.store.search.encoder import Encoder
 
         return Encoder(model)
     except ImportError as error:
@@ -44,7 +44,7 @@ def _encoder(model: str | None) -> "Encoder":
 def _meanings(
     snapshot: Snapshot, encoder: "Encoder", progress: Callable[[Progress], None] | None, save: bool
 ) -> "Meanings":
-    from synapse.search.meanings import Embeddings, Meanings
+    from synapse.store.search.meanings import Embeddings, Meanings
 
     stored = caches.load(snapshot.folder, _FILE, Embeddings)
     meanings = Meanings(encoder, snapshot.catalog.symbols(), stored)

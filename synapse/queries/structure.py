@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, get_args
 
 from msgspec.structs import asdict
 
-from synapse.catalog import network
+from synapse.facts.file import EdgeKind
 from synapse.model.errors import InvalidInputError
-from synapse.model.facts import EdgeKind
 from synapse.model.records import Symbol
 from synapse.model.structure import (
     Chain,
@@ -24,6 +23,7 @@ from synapse.queries import walk
 from synapse.queries.lookup import Found
 from synapse.queries.partition import Partition
 from synapse.queries.walk import Visit
+from synapse.store.catalog import network
 from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import asdict
 
-from synapse.model.facts import EdgeKind
+from synapse.facts.file import EdgeKind
 from synapse.model.ids import module_id
 from synapse.model.questions import Neighbour, Shown
 from synapse.queries import calls, walk

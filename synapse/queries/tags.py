@@ -5,8 +5,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from synapse.catalog import network
 from synapse.model.records import Symbol
+from synapse.store.catalog import network
 from synapse.store.snapshot import Snapshot
 
 NEGATION: Final = "not-"  # a rune tagged `not-test` takes `test` away

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Final, NamedTuple
 
-from synapse.catalog import network
-from synapse.catalog.network import Node
-from synapse.catalog.reader import Catalog, StoredEdge
-from synapse.model.facts import EdgeKind
-from synapse.model.packed import unpack_numbers
+from synapse.facts.file import EdgeKind
+from synapse.facts.packed import unpack_numbers
 from synapse.queries.dispatch import dispatch
 from synapse.queries.lookup import Found
+from synapse.store.catalog import network
+from synapse.store.catalog.network import Node
+from synapse.store.catalog.reader import Catalog, StoredEdge
 from synapse.store.snapshot import Snapshot
 
 # How surely a change at one end of an edge matters at the other.

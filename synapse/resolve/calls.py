@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     CALL,
     SELF,
     Alias,
@@ -19,8 +19,8 @@ from synapse.model.expressions import (
     TypeOf,
     Var,
 )
-from synapse.model.facts import PRELUDE
-from synapse.model.values import (
+from synapse.facts.file import PRELUDE
+from synapse.facts.values import (
     Class,
     Closure,
     Env,

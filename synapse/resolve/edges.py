@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from synapse.model import lookups
-from synapse.model.expressions import (
+from synapse.facts import lookups
+from synapse.facts.expressions import (
     Attr,
     Call,
     Cast,
@@ -17,10 +17,10 @@ from synapse.model.expressions import (
     Special,
     Step,
 )
-from synapse.model.facts import PRELUDE, Body, EdgeKind, Link, Resolution
+from synapse.facts.file import PRELUDE, Body, EdgeKind, Link, Resolution
+from synapse.facts.language import Language
+from synapse.facts.values import Class, Closure, Instance, Named, Several, Value, options, symbol_of
 from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of, module_id
-from synapse.model.language import Language
-from synapse.model.values import Class, Closure, Instance, Named, Several, Value, options, symbol_of
 from synapse.resolve import members
 from synapse.resolve.evaluator import MOST_STEPS, Evaluator
 from synapse.resolve.project import Project

@@ -7,11 +7,11 @@ file had caused would make an incremental index differ from a full one.
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
-from synapse.model import expressions as x
-from synapse.model.expressions import OUTSIDE, SELF, Call, Expr
-from synapse.model.facts import Declaration
-from synapse.model.language import Language
-from synapse.model.values import (
+from synapse.facts import expressions as x
+from synapse.facts.expressions import OUTSIDE, SELF, Call, Expr
+from synapse.facts.file import Declaration
+from synapse.facts.language import Language
+from synapse.facts.values import (
     Class,
     Closure,
     Env,

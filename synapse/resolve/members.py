@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from synapse.model.expressions import OUTER, OUTSIDE, SELF, STAR, Outside, Scope
-from synapse.model.values import (
+from synapse.facts.expressions import OUTER, OUTSIDE, SELF, STAR, Outside, Scope
+from synapse.facts.values import (
     Class,
     Closure,
     Env,

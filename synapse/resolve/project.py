@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
-from synapse.model.facts import Declaration, Facts
+from synapse.facts.file import Declaration, Facts
+from synapse.facts.language import Language
+from synapse.facts.lookups import Lookup
 from synapse.model.ids import file_of
-from synapse.model.language import Language
-from synapse.model.lookups import Lookup
 
 Names = dict[str, list[Declaration]]
 

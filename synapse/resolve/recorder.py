@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar, cast
 
-from synapse.model.facts import Declaration
-from synapse.model.language import Language
-from synapse.model.lookups import EVERY_NAME, FILES, SYMBOLS, Lookup
+from synapse.facts.file import Declaration
+from synapse.facts.language import Language
+from synapse.facts.lookups import EVERY_NAME, FILES, SYMBOLS, Lookup
 from synapse.resolve.project import Names, Project
 
 T = TypeVar("T")

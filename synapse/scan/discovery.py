@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from typing import Final
 
-from synapse.git.layout import find_repository
 from synapse.model.decoding import decode
 from synapse.scan.ignore import IgnoreFile
+from synapse.system.git.layout import find_repository
 
 IGNORE_FILES: Final = (".gitignore", ".synapseignore")
 NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", ".synapse"})

@@ -5,12 +5,12 @@ import sys
 
 from msgspec import Struct
 
+from synapse.facts.packed import Packed, pack
+from synapse.facts.text import digest
 from synapse.languages import language
 from synapse.model.decoding import normalise
-from synapse.model.packed import Packed, pack
 from synapse.model.records import Diagnostic
 from synapse.model.settings import Limits
-from synapse.model.text import digest
 
 _MINIFIED = re.compile(r"[.-]min\.[cm]?js\Z", re.IGNORECASE)
 _FRAMES_PER_LEVEL = 6

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from synapse.catalog.reader import Catalog
+from synapse.facts import lookups
+from synapse.facts.file import Facts, Resolution
+from synapse.facts.packed import Packed, unpack_body, unpack_declarations
 from synapse.languages import language
-from synapse.model import lookups
-from synapse.model.facts import Facts, Resolution
-from synapse.model.packed import Packed, unpack_body, unpack_declarations
+from synapse.store.catalog.reader import Catalog
 
 
 class Context(Struct, frozen=True, array_like=True, tag=1):

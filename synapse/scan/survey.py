@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from synapse.facts.file import FileState
+from synapse.facts.text import digest
 from synapse.languages import Classifier
-from synapse.model.facts import FileState
 from synapse.model.records import Diagnostic
 from synapse.model.settings import SETTINGS_FILE, Settings
-from synapse.model.text import digest
 from synapse.scan.discovery import IGNORE_FILES, walk
 
 # A file changed this recently could change again within the same tick of a coarse clock.

@@ -7,9 +7,9 @@ from importlib import import_module
 
 from msgspec import msgpack
 
-from synapse.model.children import answer_stream, deadline, receive, send
 from synapse.scan.extraction import Extract, extract
 from synapse.scan.resolution import Context, Resolve, Resolver
+from synapse.system.children import answer_stream, deadline, receive, send
 
 Job = Extract | Context | Resolve
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import msgpack
 
-from synapse.model import children
+from synapse.facts.file import Resolution
+from synapse.facts.packed import Packed
 from synapse.model.errors import SynapseError
-from synapse.model.facts import Resolution
-from synapse.model.packed import Packed
 from synapse.scan.extraction import Extract, extract, skipped
 from synapse.scan.resolution import Context, Resolve, failed
 from synapse.scan.worker import Job
+from synapse.system import children
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager, suppress
 import msgspec
 
 from synapse.model.errors import StorageError
-from synapse.model.lock import locked
 from synapse.store.state import (
     STATE_FILE,
     Part,
@@ -21,6 +20,7 @@ from synapse.store.state import (
     part_path,
     strays,
 )
+from synapse.system.lock import locked
 
 _RELEASE_SECONDS = 0.1
 

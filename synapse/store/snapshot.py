@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from synapse.catalog.reader import Catalog
+from synapse.store.catalog.reader import Catalog
 from synapse.store.state import (
     PART_NAMES,
     DamagedError,

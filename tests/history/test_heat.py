@@ -194,7 +194,7 @@ def test_branch_switches_and_rebases(repo, code, parsed):
 
 
 def test_each_blob_is_parsed_once_and_reindex_reads_no_history(repo, code, parsed, monkeypatch):
-    monkeypatch.setattr("synapse.indexing.history.reader._BATCH_BYTES", 1)
+    monkeypatch.setattr("synapse.history.reader._BATCH_BYTES", 1)
     commit(repo, {"a.py": code(f=("parse", 0), g=("mean", 0))})
     commit(repo, {"a.py": code(f=("parse", 5), g=("mean", 0))})
     repo.index.reindex()
@@ -231,7 +231,7 @@ def test_an_interrupted_reading_keeps_what_it_read(repo, monkeypatch):
         if progress.done:
             raise CancelledError
 
-    monkeypatch.setattr("synapse.indexing.history.reader._BATCH_BYTES", 1)
+    monkeypatch.setattr("synapse.history.reader._BATCH_BYTES", 1)
     with pytest.raises(CancelledError):
         edits(repo, progress=stop)
     steps = []

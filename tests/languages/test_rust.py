@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
+from synapse.facts.expressions import Function
 from synapse.languages import language
-from synapse.model.expressions import Function
 from synapse.model.settings import Limits
 from tests.fixture import derive
 

@@ -4,8 +4,8 @@ import pytest
 
 from synapse.languages import language
 from synapse.lineage import likeness, scoring
+from synapse.lineage.fingerprint import fingerprints, same_code
 from synapse.lineage.matching import match, match_each
-from synapse.model.fingerprint import fingerprints, same_code
 from synapse.model.settings import Limits
 
 PARSE = """\

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from synapse import Index, InvalidInputError, SymbolLookupError
-from tests.live.waiting import SYNAPSE, snippets, until
+from tests.waiting import SYNAPSE, snippets, until
 
 TOTAL = (
     "def total(items):\n    prices = [item.price for item in items]\n    return sum(prices) * 2\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from synapse.queries.sites import MENTIONS
+from synapse.live.sites import MENTIONS
 
 SOURCES = """
 --- lib.py

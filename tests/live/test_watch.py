@@ -9,8 +9,8 @@ import pytest
 import watchfiles
 
 from synapse import Index, InvalidInputError, Symbol
-from synapse.indexing.live import watch as watch_module
-from tests.live.waiting import SYNAPSE, until
+from synapse.live import watch as watch_module
+from tests.waiting import SYNAPSE, until
 
 
 @pytest.fixture(autouse=True)

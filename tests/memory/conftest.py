@@ -1,6 +1,6 @@
 import pytest
 
-from tests.memory.shop import noted
+from tests.notes.shop import noted
 
 
 @pytest.fixture

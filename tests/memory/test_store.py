@@ -13,13 +13,13 @@ import pytest
 
 from synapse import Index, StorageError
 from synapse.memory import schema
-from tests.memory.shop import module, noted, places
+from tests.notes.shop import module, noted, places
 
 # Dies, as under `kill -9`, with a rekey written out to the file but not committed.
 DYING = """
 import os, sys
 from synapse import Index
-from synapse.indexing.rekey import follow as rekey
+from synapse.notes.rekey import follow as rekey
 
 def die(db, *_):
     db.execute("PRAGMA cache_size = 1")

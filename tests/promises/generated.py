@@ -15,11 +15,11 @@ from blake3 import blake3
 
 import synapse
 from synapse.cli import COMMANDS, load
-from synapse.index.portability import Portability
-from synapse.index.runes import Runes
-from synapse.index.sigils import Sigils
 from synapse.model.decoding import decode
 from synapse.model.settings import Settings
+from synapse.notes.portability import Portability
+from synapse.notes.runes import Runes
+from synapse.notes.sigils import Sigils
 from tests.fixture import derive, files
 
 ROOT = Path(__file__).parents[2]

@@ -7,6 +7,8 @@ from importlib.resources import files
 import tree_sitter_c
 import tree_sitter_cpp
 
+from synapse.facts.file import PRELUDE, Declaration, Facts
+from synapse.facts.language import Rules
 from synapse.languages.c.definitions import CWalker
 from synapse.languages.c.directives import preprocess
 from synapse.languages.c.recovery import hollow_out, is_macro_argument, simplify
@@ -14,8 +16,6 @@ from synapse.languages.c.repairs import repair
 from synapse.languages.c.rules import CRules
 from synapse.languages.c.vocabulary import STUB
 from synapse.languages.grammar import Grammar
-from synapse.model.facts import PRELUDE, Declaration, Facts
-from synapse.model.language import Rules
 from synapse.model.settings import Limits
 
 _C = Grammar(tree_sitter_c.language, recovers=False)

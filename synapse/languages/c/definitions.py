@@ -5,12 +5,12 @@ import re
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import OUTER, UNKNOWN, Alias, Expr, Name, Of, Scope, Special, Type
+from synapse.facts.file import PRELUDE, EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.functions import Functions
 from synapse.languages.c.names import path_of
 from synapse.languages.c.types import RECORDS, innermost, instance
-from synapse.model.expressions import OUTER, UNKNOWN, Alias, Expr, Name, Of, Scope, Special, Type
-from synapse.model.facts import PRELUDE, EdgeKind
 
 _KINDS = {"class_specifier": "class", "enum_specifier": "enum"}
 _ENDS = re.compile(rb"\s*;")

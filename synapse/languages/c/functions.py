@@ -5,12 +5,12 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from synapse.facts.expressions import CALL, UNKNOWN, Call, Expr, Function, Special
+from synapse.facts.file import EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.names import Variable, path_of
 from synapse.languages.c.types import Declarator, innermost
 from synapse.languages.c.variables import Variables
-from synapse.model.expressions import CALL, UNKNOWN, Call, Expr, Function, Special
-from synapse.model.facts import EdgeKind
 
 _ENTRIES = frozenset({"main", "wmain", "WinMain", "wWinMain", "LLVMFuzzerTestOneInput"})
 _SUITE_TEST = re.compile(r"(?:GTEST_|TYPED_)?TEST(?:_[FP])?")

@@ -3,10 +3,10 @@
 import posixpath
 from dataclasses import dataclass, field
 
+from synapse.facts.expressions import Special
+from synapse.facts.language import World
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.standard import SYSTEM_HEADER
-from synapse.model.expressions import Special
-from synapse.model.language import World
 
 
 @dataclass

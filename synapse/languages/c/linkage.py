@@ -5,14 +5,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from synapse.languages.c import vocabulary as c
-from synapse.languages.c.directives import negated
-from synapse.languages.c.includes import View, closeness, notes, view_of
-from synapse.languages.c.vocabulary import Entry
-from synapse.model.expressions import Function, Scope
-from synapse.model.ids import file_of
-from synapse.model.language import World
-from synapse.model.values import (
+from synapse.facts.expressions import Function, Scope
+from synapse.facts.language import World
+from synapse.facts.values import (
     Class,
     Closure,
     Env,
@@ -23,6 +18,11 @@ from synapse.model.values import (
     several,
     symbol_of,
 )
+from synapse.languages.c import vocabulary as c
+from synapse.languages.c.directives import negated
+from synapse.languages.c.includes import View, closeness, notes, view_of
+from synapse.languages.c.vocabulary import Entry
+from synapse.model.ids import file_of
 
 
 def view(world: World, path: str) -> View:

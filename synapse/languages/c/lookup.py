@@ -1,15 +1,15 @@
 """Name lookup: macros, then classes and their bases, then namespaces from the inside out."""
 
+from synapse.facts.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope, Special
+from synapse.facts.file import PRELUDE
+from synapse.facts.language import World
+from synapse.facts.values import Class, Instance, Value, options, several
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.includes import outward
 from synapse.languages.c.linkage import arity, likeliest, owned, values, view
 from synapse.languages.c.standard import FUNCTIONS
 from synapse.languages.c.vocabulary import Entry
-from synapse.model.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope, Special
-from synapse.model.facts import PRELUDE
 from synapse.model.ids import file_of
-from synapse.model.language import World
-from synapse.model.values import Class, Instance, Value, options, several
 
 _TYPES = c.RECORD, c.TYPEDEF, c.USING
 _MOST_NESTING = 16

@@ -2,14 +2,14 @@
 
 import re
 
+from synapse.facts.expressions import UNKNOWN, Call, Function, Import, Special
+from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.directives import Aside
 from synapse.languages.c.names import Names
 from synapse.languages.c.standard import KEYWORDS
 from synapse.languages.grammar import Grammar
 from synapse.languages.walker import summary
-from synapse.model.expressions import UNKNOWN, Call, Function, Import, Special
-from synapse.model.facts import Definition, EdgeKind
 
 _WORD = re.compile(rb"\w+")
 _MENTION = re.compile(

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Expr, Scope, Special
+from synapse.facts.file import PRELUDE
 from synapse.languages.c import vocabulary as c
 from synapse.languages.grammar import Grammar
 from synapse.languages.walker import Walker
-from synapse.model.expressions import UNKNOWN, Expr, Scope, Special
-from synapse.model.facts import PRELUDE
 
 
 @dataclass(slots=True)

@@ -2,13 +2,13 @@
 
 from enum import IntEnum
 
+from synapse.facts.expressions import Call, Expr, Function, Of, Var
+from synapse.facts.file import PRELUDE
+from synapse.facts.language import World
+from synapse.facts.values import Closure, Env, Instance, Value
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.lookup import class_name
-from synapse.model.expressions import Call, Expr, Function, Of, Var
-from synapse.model.facts import PRELUDE
 from synapse.model.ids import kind_of
-from synapse.model.language import World
-from synapse.model.values import Closure, Env, Instance, Value
 
 _FRACTIONS = ("float", "double")
 _CHARACTERS = {"string": "char", "string_view": "char", "wstring": "wchar_t"}

@@ -1,11 +1,6 @@
 """How C and C++ bind names, follow pointers and choose among overloads."""
 
-from synapse.languages.c import lookup
-from synapse.languages.c import vocabulary as c
-from synapse.languages.c.includes import included
-from synapse.languages.c.linkage import compiled_with
-from synapse.languages.c.overloads import best, is_class
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     CALL,
     OUTSIDE,
     Alias,
@@ -14,10 +9,9 @@ from synapse.model.expressions import (
     Scope,
     Special,
 )
-from synapse.model.facts import PRELUDE
-from synapse.model.ids import kind_of, module_id
-from synapse.model.language import Rules, World
-from synapse.model.values import (
+from synapse.facts.file import PRELUDE
+from synapse.facts.language import Rules, World
+from synapse.facts.values import (
     Class,
     Closure,
     Env,
@@ -28,6 +22,12 @@ from synapse.model.values import (
     several,
     unnamed,
 )
+from synapse.languages.c import lookup
+from synapse.languages.c import vocabulary as c
+from synapse.languages.c.includes import included
+from synapse.languages.c.linkage import compiled_with
+from synapse.languages.c.overloads import best, is_class
+from synapse.model.ids import kind_of, module_id
 
 _MOST_ARROWS = 4
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Expr, Function, Of, TypeOf, Var
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.macros import Macros
 from synapse.languages.c.names import Variable, path_of
-from synapse.model.expressions import UNKNOWN, Expr, Function, Of, TypeOf, Var
 
 RECORDS = frozenset({"class_specifier", "struct_specifier", "union_specifier", "enum_specifier"})
 

@@ -3,11 +3,7 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.languages.c import vocabulary as c
-from synapse.languages.c.names import Variable, path_of
-from synapse.languages.c.standard import KEYWORDS
-from synapse.languages.c.types import Declarator, Types, instance
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -21,6 +17,10 @@ from synapse.model.expressions import (
     Step,
     either,
 )
+from synapse.languages.c import vocabulary as c
+from synapse.languages.c.names import Variable, path_of
+from synapse.languages.c.standard import KEYWORDS
+from synapse.languages.c.types import Declarator, Types, instance
 
 _INT, _DOUBLE, _BOOL, _CHAR = map(c.primitive, ("int", "double", "bool", "char"))
 _STRING, _NULL = c.pointer(_CHAR), c.primitive("nullptr")

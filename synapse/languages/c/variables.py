@@ -2,12 +2,12 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Call, Expr, Scope, Special
+from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.names import path_of
 from synapse.languages.c.types import Declarator, innermost
 from synapse.languages.c.values import Values
-from synapse.model.expressions import UNKNOWN, Call, Expr, Scope, Special
-from synapse.model.facts import Definition, EdgeKind
 
 
 class Variables(Values):

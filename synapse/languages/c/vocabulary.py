@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from synapse.model.expressions import Expr, Of, Scope, Special, Type
-from synapse.model.facts import Declaration
+from synapse.facts.expressions import Expr, Of, Scope, Special, Type
+from synapse.facts.file import Declaration
 
 STUB: Final = "std.stub"
 

@@ -3,10 +3,10 @@
 import posixpath
 import re
 
+from synapse.facts.expressions import OUTSIDE, Of, Special
+from synapse.facts.file import Declaration
 from synapse.languages.csharp.rules import GLOBAL_USINGS, PROJECTS
 from synapse.languages.nominal.vocabulary import DOTTED, NESTED, OPENED, SPACE, STATIC, TYPE
-from synapse.model.expressions import OUTSIDE, Of, Special
-from synapse.model.facts import Declaration
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _USING = re.compile(r"<Using\s([^<>]*)>")

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from synapse.facts.expressions import CALL, OUTSIDE, Expr, Special, TypeOf
+from synapse.facts.file import EdgeKind
 from synapse.languages.csharp.members import Members
 from synapse.languages.csharp.rules import GLOBAL_USINGS
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import child_of, operand, parts
-from synapse.model.expressions import CALL, OUTSIDE, Expr, Special, TypeOf
-from synapse.model.facts import EdgeKind
 
 _KEYWORDS = frozenset({"struct", "interface", "enum"})
 _TESTS = "Fact Theory Test TestCase TestCaseSource TestMethod DataTestMethod UnityTest"

@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from synapse.facts.expressions import Expr, Function, Local, Special, Step
+from synapse.facts.file import EdgeKind
 from synapse.languages.csharp.rules import EXTENSIONS
 from synapse.languages.csharp.values import Values
 from synapse.languages.grammar import Grammar
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import child_of, operand, parts
 from synapse.languages.nominal.definitions import Marks, spread
-from synapse.model.expressions import Expr, Function, Local, Special, Step
-from synapse.model.facts import EdgeKind
 
 _VISIBLE = frozenset({"public", "protected", "internal"})
 

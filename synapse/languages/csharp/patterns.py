@@ -2,11 +2,11 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Attr, Expr, Of, Step
 from synapse.languages.csharp.rules import CSHARP
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import operand, parts
 from synapse.languages.nominal.definitions import Definitions
-from synapse.model.expressions import UNKNOWN, Attr, Expr, Of, Step
 
 _NAMED = frozenset({"identifier", "generic_name", "qualified_name", "alias_qualified_name"})
 _WRAPPERS = frozenset({"nullable_type", "ref_type", "pointer_type", "scoped_type"})

@@ -6,14 +6,14 @@ from typing import Final, cast
 
 from msgspec.structs import replace
 
+from synapse.facts.expressions import CALL, OUTSIDE, Call, Function, Special, Var
+from synapse.facts.language import World
+from synapse.facts.values import Class, Closure, Instance, Value, several
 from synapse.languages.nominal import members, overloads
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.names import Names
 from synapse.languages.nominal.rules import NominalRules
-from synapse.model.expressions import CALL, OUTSIDE, Call, Function, Special, Var
 from synapse.model.ids import kind_of
-from synapse.model.language import World
-from synapse.model.values import Class, Closure, Instance, Value, several
 
 # Declares the files that have global usings. With such a path after it, the scope of those.
 GLOBAL_USINGS: Final = "csharp:global:"

@@ -4,11 +4,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from synapse.languages.csharp.patterns import Patterns
-from synapse.languages.grammar import Grammar
-from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.code import Argument, child_of, operand, parts
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     UNKNOWN,
     Attr,
     Call,
@@ -21,6 +17,10 @@ from synapse.model.expressions import (
     Step,
     TypeOf,
 )
+from synapse.languages.csharp.patterns import Patterns
+from synapse.languages.grammar import Grammar
+from synapse.languages.nominal import vocabulary as v
+from synapse.languages.nominal.code import Argument, child_of, operand, parts
 
 _LAMBDAS = frozenset({"lambda_expression", "anonymous_method_expression"})
 _ACCESSES = frozenset({"member_access_expression", "member_binding_expression"})

@@ -9,12 +9,12 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
+from synapse.facts.expressions import Special
+from synapse.facts.file import Declaration
+from synapse.facts.language import World
+from synapse.facts.values import Value
 from synapse.languages.go.vocabulary import FILE, OWN
-from synapse.model.expressions import Special
-from synapse.model.facts import Declaration
 from synapse.model.ids import file_of
-from synapse.model.language import World
-from synapse.model.values import Value
 
 EVERY_BUILD: Final = ""
 _MOST_TWINS = 4

@@ -5,16 +5,7 @@ import re
 
 from tree_sitter import Node
 
-from synapse.languages.go import vocabulary as go
-from synapse.languages.go.builds import builds_of
-from synapse.languages.go.modules import usual_name
-from synapse.languages.go.routes import GIN, Routers
-from synapse.languages.go.scopes import Variable, parts
-from synapse.languages.go.statements import Statements
-from synapse.languages.go.tables import NUMBERED_CONSTANT
-from synapse.languages.go.types import function, type_name
-from synapse.languages.walker import summary
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Alias,
@@ -28,7 +19,16 @@ from synapse.model.expressions import (
     Type,
     Var,
 )
-from synapse.model.facts import PRELUDE, Definition, EdgeKind
+from synapse.facts.file import PRELUDE, Definition, EdgeKind
+from synapse.languages.go import vocabulary as go
+from synapse.languages.go.builds import builds_of
+from synapse.languages.go.modules import usual_name
+from synapse.languages.go.routes import GIN, Routers
+from synapse.languages.go.scopes import Variable, parts
+from synapse.languages.go.statements import Statements
+from synapse.languages.go.tables import NUMBERED_CONSTANT
+from synapse.languages.go.types import function, type_name
+from synapse.languages.walker import summary
 
 _TEST = re.compile(r"(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])")
 _IGNORED = re.compile(r"^//(?:go:build| \+build) ignore$", re.MULTILINE)

@@ -8,6 +8,10 @@ interface that it embeds.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from synapse.facts.expressions import Expr, Function, Special, Tuple
+from synapse.facts.file import PRELUDE
+from synapse.facts.language import World
+from synapse.facts.values import Closure, Env, Instance, Items, Named, Several, Value, options
 from synapse.languages.go.members import (
     environment,
     fields_scope,
@@ -17,10 +21,6 @@ from synapse.languages.go.members import (
     underlying_kind,
 )
 from synapse.languages.go.vocabulary import ANY_TYPE, ASSERTED, EMBEDDERS, INTERFACES, METHOD
-from synapse.model.expressions import Expr, Function, Special, Tuple
-from synapse.model.facts import PRELUDE
-from synapse.model.language import World
-from synapse.model.values import Closure, Env, Instance, Items, Named, Several, Value, options
 
 _MOST_EMBEDDERS = 32
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from synapse.facts.expressions import OUTSIDE, Function, Special, Type
+from synapse.facts.file import PRELUDE, Declaration
+from synapse.facts.language import World
+from synapse.facts.values import Closure, Env, Instance, Items, Value, options, several
 from synapse.languages.go.builds import narrow
 from synapse.languages.go.vocabulary import KEY, METHOD
-from synapse.model.expressions import OUTSIDE, Function, Special, Type
-from synapse.model.facts import PRELUDE, Declaration
 from synapse.model.ids import kind_of
-from synapse.model.language import World
-from synapse.model.values import Closure, Env, Instance, Items, Value, options, several
 
 _MOST_EMBEDDED = 64
 

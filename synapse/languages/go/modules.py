@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from synapse.facts.expressions import Special
+from synapse.facts.file import Declaration
+from synapse.facts.language import World
 from synapse.languages.go.vocabulary import FOLDER
-from synapse.model.expressions import Special
-from synapse.model.facts import Declaration
-from synapse.model.language import World
 
 _MODULE = "go:go.mod:"  # and a folder: the directives of its file
 _WORKSPACE = "go:go.work:"

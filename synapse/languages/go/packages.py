@@ -5,6 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from synapse.facts.expressions import OUTSIDE, Function, Special
+from synapse.facts.file import Declaration
+from synapse.facts.language import World
+from synapse.facts.values import Closure, Named, Value, several
 from synapse.languages.go.builds import narrow
 from synapse.languages.go.modules import find_package
 from synapse.languages.go.vocabulary import (
@@ -18,10 +22,6 @@ from synapse.languages.go.vocabulary import (
     UNNAMED,
     package_scope,
 )
-from synapse.model.expressions import OUTSIDE, Function, Special
-from synapse.model.facts import Declaration
-from synapse.model.language import World
-from synapse.model.values import Closure, Named, Value, several
 
 _DESCRIBED = frozenset(
     {"cmp", "errors", "fmt", "io", "iter", "maps", "net", "slices", "sort", "sync/atomic"}

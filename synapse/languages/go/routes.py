@@ -6,8 +6,8 @@ from typing import Final
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import Attr, Call, Cast, Expr, Import, Local, Of, Special
 from synapse.languages.go.vocabulary import MEMBER, OWN
-from synapse.model.expressions import Attr, Call, Cast, Expr, Import, Local, Of, Special
 
 GIN: Final = "github.com/gin-gonic/gin"
 

@@ -2,13 +2,9 @@
 
 import posixpath
 
-from synapse.languages.go import interfaces
-from synapse.languages.go import vocabulary as go
-from synapse.languages.go.members import part, type_member, underlying, underlying_kind
-from synapse.languages.go.packages import imported, package_member
-from synapse.model.expressions import OUTSIDE, Alias, Call, Function, Outside, Special, Var
-from synapse.model.language import Rules, World
-from synapse.model.values import (
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Function, Outside, Special, Var
+from synapse.facts.language import Rules, World
+from synapse.facts.values import (
     Class,
     Closure,
     Env,
@@ -19,6 +15,10 @@ from synapse.model.values import (
     Value,
     several,
 )
+from synapse.languages.go import interfaces
+from synapse.languages.go import vocabulary as go
+from synapse.languages.go.members import part, type_member, underlying, underlying_kind
+from synapse.languages.go.packages import imported, package_member
 
 _CONVERSION = Function(returns=Var("to"))
 _OUTSIDE_FUNCTION = Closure(Function(returns=OUTSIDE))

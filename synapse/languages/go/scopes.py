@@ -5,11 +5,11 @@ import re
 from msgspec import Struct
 from tree_sitter import Node
 
+from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Either, Expr, Import, Item, Local
 from synapse.languages.go.builds import EVERY_BUILD
 from synapse.languages.go.vocabulary import OWN, RESERVED
 from synapse.languages.grammar import Grammar
 from synapse.languages.walker import Walker
-from synapse.model.expressions import OUTSIDE, UNKNOWN, Attr, Either, Expr, Import, Item, Local
 
 _REDEFINED = re.compile(
     rf"\n(?:func|type|var|const) ({'|'.join(sorted(RESERVED - {'_'}))})\b".encode()

@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import OUTSIDE, UNKNOWN, Expr, Item
 from synapse.languages.go.scopes import parts
 from synapse.languages.go.values import Values
 from synapse.languages.go.vocabulary import ELEMENT, KEY
-from synapse.model.expressions import OUTSIDE, UNKNOWN, Expr, Item
 
 
 class Statements(Values):

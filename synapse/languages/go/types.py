@@ -5,11 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from synapse.languages.go import vocabulary as go
-from synapse.languages.go.scopes import Scopes, parts
-from synapse.languages.grammar import Grammar
-from synapse.languages.walker import summary
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Alias,
@@ -24,7 +20,11 @@ from synapse.model.expressions import (
     Type,
     Var,
 )
-from synapse.model.facts import Definition, EdgeKind
+from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.go import vocabulary as go
+from synapse.languages.go.scopes import Scopes, parts
+from synapse.languages.grammar import Grammar
+from synapse.languages.walker import summary
 
 _SYNONYMS = {"byte": "uint8", "rune": "int32", "any": "interface{}"}
 _QUALIFIER = re.compile(r"\w\w*\.(?=\w)|\s+|/\*.*?\*/")

@@ -4,12 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from synapse.languages.go import vocabulary as go
-from synapse.languages.go.routes import Routers
-from synapse.languages.go.scopes import parts
-from synapse.languages.go.types import Parameter, Types, function, type_name
-from synapse.languages.grammar import Grammar
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -25,7 +20,12 @@ from synapse.model.expressions import (
     Tuple,
     Type,
 )
-from synapse.model.facts import EdgeKind
+from synapse.facts.file import EdgeKind
+from synapse.languages.go import vocabulary as go
+from synapse.languages.go.routes import Routers
+from synapse.languages.go.scopes import parts
+from synapse.languages.go.types import Parameter, Types, function, type_name
+from synapse.languages.grammar import Grammar
 
 # The inside of a literal that names nothing and nests nothing, as in a generated table.
 _PLAIN = re.compile(rb'(?:[\s,:.+\-]++|\d\w*+|"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+)*+')

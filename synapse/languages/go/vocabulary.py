@@ -9,7 +9,7 @@ A type is declared with its symbol, like a variable, which makes a conversion a 
 
 from typing import Final
 
-from synapse.model.facts import PRELUDE
+from synapse.facts.file import PRELUDE
 
 STUB: Final = "library.stub"
 

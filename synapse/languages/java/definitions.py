@@ -2,13 +2,13 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import CALL, Expr, Function, Of, Special, Type
+from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.grammar import Grammar
 from synapse.languages.java.values import Values
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import child_of, operand, parts
 from synapse.languages.nominal.definitions import Marks, spread
-from synapse.model.expressions import CALL, Expr, Function, Of, Special, Type
-from synapse.model.facts import Definition, EdgeKind
 
 _KINDS = {
     "interface_declaration": "interface",

@@ -2,11 +2,11 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Function, Local, Of, Special, Step
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import Argument, child_of, operand, parts
 from synapse.languages.nominal.definitions import Definitions
-from synapse.model.expressions import UNKNOWN, Attr, Call, Expr, Function, Local, Of, Special, Step
 
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type", "void_type"})
 _NAMED = frozenset({"type_identifier", "scoped_type_identifier", "generic_type", "identifier"})

@@ -4,11 +4,11 @@ import posixpath
 from typing import Final
 from urllib.parse import unquote
 
+from synapse.facts.expressions import Scope, Special
+from synapse.facts.language import Rules, World
+from synapse.facts.values import Env, Value
 from synapse.languages import ENTRIES, is_configuration
-from synapse.model.expressions import Scope, Special
 from synapse.model.ids import SymbolId, dotted_name, module_id
-from synapse.model.language import Rules, World
-from synapse.model.values import Env, Value
 
 LINK: Final = "link"  # the words are the linking file and the destination
 NAME: Final = "name"  # the linking file and the text in backticks

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import Scope, Special
+from synapse.facts.file import EdgeKind
 from synapse.languages.markdown.links import ANCHORS, LINK, NAME
 from synapse.languages.walker import Walker
-from synapse.model.expressions import Scope, Special
-from synapse.model.facts import EdgeKind
 
 _BLOCKS = frozenset({"atx_heading", "setext_heading", "inline", "pipe_table_cell"})
 _CODE = rb"(?<![`\\])(?P<ticks>`{1,3})(?!`)(?P<code>[^\n]{1,300}?)(?<!`)(?P=ticks)(?!`)"

@@ -5,10 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.nominal import vocabulary as v
-from synapse.languages.walker import Walker
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     UNKNOWN,
     Call,
     Cast,
@@ -21,7 +18,10 @@ from synapse.model.expressions import (
     Special,
     Var,
 )
-from synapse.model.facts import PRELUDE
+from synapse.facts.file import PRELUDE
+from synapse.languages.grammar import Grammar
+from synapse.languages.nominal import vocabulary as v
+from synapse.languages.walker import Walker
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 

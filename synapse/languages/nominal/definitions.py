@@ -8,11 +8,7 @@ from typing import ClassVar, NamedTuple
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.code import Code
-from synapse.languages.walker import summary
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTER,
     UNKNOWN,
     Either,
@@ -24,7 +20,11 @@ from synapse.model.expressions import (
     Type,
     Var,
 )
-from synapse.model.facts import Definition, EdgeKind
+from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.nominal import vocabulary as v
+from synapse.languages.nominal.code import Code
+from synapse.languages.walker import summary
 
 _AFTER_SUMMARY = re.compile(r"<(?:p|param|typeparam|returns|remarks|exception|value|example)\b")
 _MARKUP = re.compile(

@@ -5,6 +5,10 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import cast
 
+from synapse.facts.expressions import Type
+from synapse.facts.file import Declaration
+from synapse.facts.language import World
+from synapse.facts.values import Class, Closure, Env, Instance, Items, Value, options, several
 from synapse.languages.nominal.vocabulary import (
     ARRAY,
     FIELD,
@@ -18,11 +22,7 @@ from synapse.languages.nominal.vocabulary import (
     is_interface,
     name_of,
 )
-from synapse.model.expressions import Type
-from synapse.model.facts import Declaration
 from synapse.model.ids import file_of
-from synapse.model.language import World
-from synapse.model.values import Class, Closure, Env, Instance, Items, Value, options, several
 
 
 def lineage(world: World, owner: Instance) -> Sequence[Instance]:

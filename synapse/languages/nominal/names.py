@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
+from synapse.facts.expressions import OUTER, OUTSIDE, Expr, Special, Type
+from synapse.facts.language import World
+from synapse.facts.values import Class, Instance, Value, options, several
 from synapse.languages.nominal import members
 from synapse.languages.nominal.vocabulary import NESTED, OPENED, SPACE, STATIC, Dialect
-from synapse.model.expressions import OUTER, OUTSIDE, Expr, Special, Type
 from synapse.model.ids import file_of
-from synapse.model.language import World
-from synapse.model.values import Class, Instance, Value, options, several
 
 
 class Level(NamedTuple):

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Final
 
+from synapse.facts.expressions import CALL, Call, Function, Var
+from synapse.facts.language import World
+from synapse.facts.values import Closure, Instance, Several, Value, options
 from synapse.languages.nominal import members
 from synapse.languages.nominal.vocabulary import (
     ARRAY,
@@ -12,9 +15,6 @@ from synapse.languages.nominal.vocabulary import (
     is_foreign,
     name_of,
 )
-from synapse.model.expressions import CALL, Call, Function, Var
-from synapse.model.language import World
-from synapse.model.values import Closure, Instance, Several, Value, options
 
 # How well an argument fits a parameter. Each step up a hierarchy takes a point off.
 EXACT: Final = 100

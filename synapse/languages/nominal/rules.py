@@ -2,13 +2,13 @@
 
 from typing import cast
 
+from synapse.facts.expressions import CALL, OUTSIDE, Call, Special
+from synapse.facts.language import Rules, World
+from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several
 from synapse.languages.nominal import members, overloads
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.names import Names
-from synapse.model.expressions import CALL, OUTSIDE, Call, Special
 from synapse.model.ids import file_of
-from synapse.model.language import Rules, World
-from synapse.model.values import Class, Closure, Env, Instance, Value, options, several
 
 
 class NominalRules(Rules):

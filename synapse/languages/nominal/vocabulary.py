@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
-from synapse.model.expressions import Expr, Of, Special, Type
-from synapse.model.facts import PRELUDE
+from synapse.facts.expressions import Expr, Of, Special, Type
+from synapse.facts.file import PRELUDE
+from synapse.facts.values import Instance
 from synapse.model.ids import kind_of
-from synapse.model.values import Instance
 
 # Operations of `Special`. The words of the first five start with a context.
 TYPE: Final = "type"  # a dotted name of a type

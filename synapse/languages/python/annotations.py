@@ -6,9 +6,7 @@ import warnings
 
 from tree_sitter import Node
 
-from synapse.languages.python.rules import BUILTINS
-from synapse.languages.python.scopes import Scopes
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     SELF,
     UNKNOWN,
@@ -22,6 +20,8 @@ from synapse.model.expressions import (
     Var,
     either,
 )
+from synapse.languages.python.rules import BUILTINS
+from synapse.languages.python.scopes import Scopes
 
 # `await` is taken as no step at all, so what is awaitable stands for its result.
 _TRANSPARENT = frozenset(

@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
+from synapse.facts.expressions import Special
+from synapse.facts.file import Declaration
 from synapse.languages.python.rules import ROOTS, join
-from synapse.model.expressions import Special
-from synapse.model.facts import Declaration
 
 
 def read_configuration(path: str, text: str) -> list[Declaration]:

@@ -6,13 +6,7 @@ from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.python.annotations import builtin
-from synapse.languages.python.routes import Routes
-from synapse.languages.python.rules import EXPORTED, FIELDS, FOLDERS, ITERATE, KEYS, PACKAGES
-from synapse.languages.python.scopes import Frame
-from synapse.languages.walker import summary
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     CALL,
     OUTSIDE,
     SELF,
@@ -35,7 +29,13 @@ from synapse.model.expressions import (
     Var,
     either,
 )
-from synapse.model.facts import Definition, EdgeKind
+from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.python.annotations import builtin
+from synapse.languages.python.routes import Routes
+from synapse.languages.python.rules import EXPORTED, FIELDS, FOLDERS, ITERATE, KEYS, PACKAGES
+from synapse.languages.python.scopes import Frame
+from synapse.languages.walker import summary
 
 _GETTERS = frozenset({"property", "cached_property", "classproperty", "abstractproperty"})
 _ON_CLASS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})

@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Attr, Cast, Expr, Of, Special, either
 from synapse.languages.python.annotations import Annotations
 from synapse.languages.python.rules import EXCEPT
-from synapse.model.expressions import UNKNOWN, Attr, Cast, Expr, Of, Special, either
 
 
 class Narrowing(Annotations):

@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Expr
+from synapse.facts.file import EdgeKind
 from synapse.languages.python.statements import Statements
-from synapse.model.expressions import UNKNOWN, Expr
-from synapse.model.facts import EdgeKind
 
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "websocket"})
 _WITH_METHODS = frozenset({"route", "api_route"})

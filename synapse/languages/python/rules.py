@@ -4,12 +4,10 @@ import posixpath
 from collections.abc import Iterator
 from typing import Final
 
-from synapse.languages.python.standard import GLOBALS, STANDARD_MODULES
-from synapse.model.expressions import OUTSIDE, Scope, Special
-from synapse.model.facts import PRELUDE
-from synapse.model.ids import module_id
-from synapse.model.language import Rules, World
-from synapse.model.values import (
+from synapse.facts.expressions import OUTSIDE, Scope, Special
+from synapse.facts.file import PRELUDE
+from synapse.facts.language import Rules, World
+from synapse.facts.values import (
     Class,
     Closure,
     Env,
@@ -20,6 +18,8 @@ from synapse.model.values import (
     several,
     unnamed,
 )
+from synapse.languages.python.standard import GLOBALS, STANDARD_MODULES
+from synapse.model.ids import module_id
 
 STUB: Final = "builtins.stub"
 BUILTINS: Final = PRELUDE + STUB

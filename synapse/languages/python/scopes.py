@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Expr, Name, either
 from synapse.languages.grammar import Grammar
 from synapse.languages.walker import Walker
-from synapse.model.expressions import UNKNOWN, Expr, Name, either
 
 
 class Frame:

@@ -4,11 +4,7 @@ from functools import reduce
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.python.rules import ASSIGNED, ITERATE, SUBMODULE
-from synapse.languages.python.scopes import leaves
-from synapse.languages.python.values import Values
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     UNKNOWN,
     Alias,
     Attr,
@@ -23,7 +19,11 @@ from synapse.model.expressions import (
     Var,
     either,
 )
-from synapse.model.facts import EdgeKind
+from synapse.facts.file import EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.python.rules import ASSIGNED, ITERATE, SUBMODULE
+from synapse.languages.python.scopes import leaves
+from synapse.languages.python.values import Values
 
 _TYPE_FORMS = frozenset({"Union", "Optional", "Callable", "Annotated", "Type", "Tuple"})
 

@@ -5,13 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.python.annotations import builtin
-from synapse.languages.python.narrowing import Narrowing
-from synapse.languages.python.rules import ITERATE, KEY, OPERATOR
-from synapse.languages.python.scopes import Frame
-from synapse.languages.python.standard import GLOBALS
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -31,6 +25,12 @@ from synapse.model.expressions import (
     TypeOf,
     either,
 )
+from synapse.languages.grammar import Grammar
+from synapse.languages.python.annotations import builtin
+from synapse.languages.python.narrowing import Narrowing
+from synapse.languages.python.rules import ITERATE, KEY, OPERATOR
+from synapse.languages.python.scopes import Frame
+from synapse.languages.python.standard import GLOBALS
 
 _TEXT = builtin("str")
 _PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})

@@ -2,9 +2,9 @@
 
 from typing import Any, Final
 
+from synapse.facts.expressions import Special
+from synapse.facts.file import Declaration
 from synapse.languages.rust.vocabulary import MANIFESTS, beside
-from synapse.model.expressions import Special
-from synapse.model.facts import Declaration
 
 # The names in a manifest's scope. The last three are completed by the name of a crate.
 PACKAGE: Final = "package"  # the library's name and root file, the edition

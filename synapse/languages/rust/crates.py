@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Iterator
 
+from synapse.facts.expressions import Special
+from synapse.facts.language import World
 from synapse.languages.rust import configuration as cargo
 from synapse.languages.rust.vocabulary import ENTRY, MANIFESTS, PARENTS, beside, file_of_scope
-from synapse.model.expressions import Special
-from synapse.model.language import World
 
 
 def module_file(world: World, item: Special) -> str:

@@ -5,12 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.rust import vocabulary as v
-from synapse.languages.rust.macros import Macros
-from synapse.languages.rust.types import parts
-from synapse.languages.rust.vocabulary import standard
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     SELF,
     UNKNOWN,
     Alias,
@@ -22,7 +17,12 @@ from synapse.model.expressions import (
     Type,
     Var,
 )
-from synapse.model.facts import PRELUDE, Definition, EdgeKind
+from synapse.facts.file import PRELUDE, Definition, EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.rust import vocabulary as v
+from synapse.languages.rust.macros import Macros
+from synapse.languages.rust.types import parts
+from synapse.languages.rust.vocabulary import standard
 
 _TEST = re.compile(r"(?:\w+::)*(?:test|rstest|test_case|bench|quickcheck|\w+_test)\s*(?:\(|$)")
 _ATTRIBUTE_PATH = re.compile(r"[\w:]*")

@@ -6,10 +6,10 @@ and its own values pass through them.
 
 from typing import Final
 
+from synapse.facts.expressions import Of, Type, Var
+from synapse.facts.file import PRELUDE
+from synapse.facts.language import World
 from synapse.languages.rust.vocabulary import PRIMITIVES, STANDARD, TYPES, type_scope
-from synapse.model.expressions import Of, Type, Var
-from synapse.model.facts import PRELUDE
-from synapse.model.language import World
 
 STANDARD_CRATES: Final = frozenset({"std", "core", "alloc"})
 

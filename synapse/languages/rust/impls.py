@@ -2,13 +2,13 @@
 
 from typing import Final, NamedTuple
 
+from synapse.facts.expressions import UNKNOWN, Expr, Of, Outside, Special, Tuple, Type, Var
+from synapse.facts.file import Declaration
+from synapse.facts.language import World
+from synapse.facts.values import Closure, Instance, Items, Value, options
 from synapse.languages.rust import paths
 from synapse.languages.rust import vocabulary as v
-from synapse.model.expressions import UNKNOWN, Expr, Of, Outside, Special, Tuple, Type, Var
-from synapse.model.facts import Declaration
 from synapse.model.ids import kind_of
-from synapse.model.language import World
-from synapse.model.values import Closure, Instance, Items, Value, options
 
 NEVER: Final = 0
 PERHAPS: Final = 1

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import OUTER, UNKNOWN, Expr, Scope, Special
+from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.types import parts
 from synapse.languages.rust.values import Values
 from synapse.languages.walker import summary
-from synapse.model.expressions import OUTER, UNKNOWN, Expr, Scope, Special
-from synapse.model.facts import Definition, EdgeKind
 
 ITEMS = frozenset(
     {f"{kind}_item" for kind in ("function", "struct", "enum", "union", "trait", "type", "mod")}

@@ -5,13 +5,13 @@ from itertools import takewhile
 
 from tree_sitter import Node, Parser, Range
 
+from synapse.facts.expressions import OUTSIDE, UNKNOWN, Call, Expr, Function, Scope, Special, Step
+from synapse.facts.file import EdgeKind
 from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.items import ITEMS, Items
 from synapse.languages.rust.types import parts
 from synapse.languages.rust.vocabulary import standard
-from synapse.model.expressions import OUTSIDE, UNKNOWN, Call, Expr, Function, Scope, Special, Step
-from synapse.model.facts import EdgeKind
 
 # Their arguments are not code that runs here.
 _QUOTING = frozenset(

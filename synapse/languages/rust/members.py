@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
+from synapse.facts.expressions import CALL, OUTSIDE, SELF, Expr, Of, Outside, Type, Var
+from synapse.facts.file import PRELUDE, Declaration
+from synapse.facts.language import World
+from synapse.facts.values import Closure, Instance, Items, Value, options, several
 from synapse.languages.rust import impls, paths
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import GLOBALS
 from synapse.languages.rust.impls import EXACTLY, NEVER, Offer
-from synapse.model.expressions import CALL, OUTSIDE, SELF, Expr, Of, Outside, Type, Var
-from synapse.model.facts import PRELUDE, Declaration
-from synapse.model.language import World
-from synapse.model.values import Closure, Instance, Items, Value, options, several
 
 # In the environment of a method that only a call's arguments can confirm, such as one of
 # `From<T>`: its receiver.

@@ -5,13 +5,13 @@ Nothing here evaluates an expression, so every answer is remembered for the whol
 
 from collections.abc import Iterable, Iterator
 
+from synapse.facts.expressions import OUTER, OUTSIDE, Alias, Expr, Of, Scope, Special, Type
+from synapse.facts.file import Declaration
+from synapse.facts.language import World
 from synapse.languages.rust import crates
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import GLOBALS, foreign_type
-from synapse.model.expressions import OUTER, OUTSIDE, Alias, Expr, Of, Scope, Special, Type
-from synapse.model.facts import Declaration
 from synapse.model.ids import kind_of, module_id
-from synapse.model.language import World
 
 Found = list[Declaration]
 Segments = tuple[str, ...]

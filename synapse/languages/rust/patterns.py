@@ -4,10 +4,10 @@ import re
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import UNKNOWN, Expr, Item, Special, Step
 from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.types import Types, parts
-from synapse.model.expressions import UNKNOWN, Expr, Item, Special, Step
 
 _STEPS = {"Some": v.SUCCESS, "Ok": v.SUCCESS, "Err": v.FAILURE}
 _TRANSPARENT = frozenset(

@@ -4,13 +4,9 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from synapse.languages.rust import impls, members, paths
-from synapse.languages.rust import vocabulary as v
-from synapse.languages.rust.foreign import STANDARD_CRATES, foreign_type, names_type
-from synapse.languages.rust.members import OVERLOADED, Site
-from synapse.model.expressions import OUTSIDE, Alias, Call, Outside, Scope, Special
-from synapse.model.language import Rules, World
-from synapse.model.values import (
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Outside, Scope, Special
+from synapse.facts.language import Rules, World
+from synapse.facts.values import (
     Class,
     Closure,
     Env,
@@ -20,6 +16,10 @@ from synapse.model.values import (
     options,
     several,
 )
+from synapse.languages.rust import impls, members, paths
+from synapse.languages.rust import vocabulary as v
+from synapse.languages.rust.foreign import STANDARD_CRATES, foreign_type, names_type
+from synapse.languages.rust.members import OVERLOADED, Site
 
 _SLICEABLE = frozenset({"Vec", "Array", "String"})
 

@@ -2,12 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.rust import vocabulary as v
-from synapse.languages.rust.foreign import names_type
-from synapse.languages.rust.vocabulary import standard
-from synapse.languages.walker import Walker
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     SELF,
     UNKNOWN,
@@ -21,6 +16,11 @@ from synapse.model.expressions import (
     Var,
     either,
 )
+from synapse.languages.grammar import Grammar
+from synapse.languages.rust import vocabulary as v
+from synapse.languages.rust.foreign import names_type
+from synapse.languages.rust.vocabulary import standard
+from synapse.languages.walker import Walker
 
 _SCOPED = frozenset({"scoped_identifier", "scoped_type_identifier"})
 _SEGMENTS = frozenset(

@@ -4,12 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.rust import vocabulary as v
-from synapse.languages.rust.patterns import Patterns
-from synapse.languages.rust.types import parts
-from synapse.languages.rust.vocabulary import standard
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -26,6 +21,11 @@ from synapse.model.expressions import (
     Tuple,
     either,
 )
+from synapse.languages.grammar import Grammar
+from synapse.languages.rust import vocabulary as v
+from synapse.languages.rust.patterns import Patterns
+from synapse.languages.rust.types import parts
+from synapse.languages.rust.vocabulary import standard
 
 _TEXT, _TRUTH, _CHARACTER = standard("str"), standard("bool"), standard("char")
 _BYTE = standard("u8")

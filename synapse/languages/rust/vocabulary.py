@@ -3,8 +3,8 @@
 import posixpath
 from typing import Final
 
-from synapse.model.expressions import Expr, Of, Special, Type
-from synapse.model.facts import PRELUDE
+from synapse.facts.expressions import Expr, Of, Special, Type
+from synapse.facts.file import PRELUDE
 
 STUB: Final = "std.stub"
 STANDARD: Final = PRELUDE + STUB

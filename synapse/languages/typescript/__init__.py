@@ -6,13 +6,13 @@ from functools import cache
 import tree_sitter_javascript
 import tree_sitter_typescript
 
+from synapse.facts.file import Declaration
 from synapse.languages.grammar import Grammar
 from synapse.languages.typescript.configuration import read_configuration
 from synapse.languages.typescript.frameworks import ScriptWalker
 from synapse.languages.typescript.repairs import repair_jsx, repair_types
 from synapse.languages.typescript.rules import ScriptRules
 from synapse.languages.walker import TreeLanguage
-from synapse.model.facts import Declaration
 
 _RULES = ScriptRules()
 _TYPESCRIPT = TreeLanguage(

@@ -2,10 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.scopes import Binding, Frame, Scopes, first_operand, operands
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -17,6 +14,9 @@ from synapse.model.expressions import (
     Var,
     either,
 )
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.scopes import Binding, Frame, Scopes, first_operand, operands
 
 _VOID = frozenset({"any", "unknown", "never", "void", "undefined", "null", "object"})
 

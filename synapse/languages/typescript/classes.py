@@ -2,12 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.functions import FUNCTIONS, Owner, as_getter
-from synapse.languages.typescript.objects import Objects
-from synapse.languages.typescript.scopes import Binding, Frame, first_operand, has_token, operands
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     CALL,
     OUTSIDE,
     SELF,
@@ -23,7 +18,12 @@ from synapse.model.expressions import (
     TypeOf,
     Var,
 )
-from synapse.model.facts import Definition, EdgeKind
+from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.functions import FUNCTIONS, Owner, as_getter
+from synapse.languages.typescript.objects import Objects
+from synapse.languages.typescript.scopes import Binding, Frame, first_operand, has_token, operands
 
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})

@@ -2,10 +2,10 @@
 
 import re
 
+from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Expr, Import, Of, Special, either
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import Annotations
 from synapse.languages.typescript.scopes import Binding
-from synapse.model.expressions import OUTSIDE, UNKNOWN, Attr, Expr, Import, Of, Special, either
 
 _TAG = re.compile(r"@(param|returns?|type)\s*\{([^{}\n]{1,200})\}[ \t]*\[?([\w$.]*)")
 _TYPEDEF = re.compile(r"@typedef\s*\{\s*(import\([^{}\n<]*?)\s*\}\s*([\w$]+)")

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from synapse.facts.expressions import Special
+from synapse.facts.file import Declaration
 from synapse.languages.typescript.names import PACKAGES
-from synapse.model.expressions import Special
-from synapse.model.facts import Declaration
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+")'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)

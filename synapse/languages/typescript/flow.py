@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.scopes import Binding, Frame, first_operand, has_token, operands
-from synapse.languages.typescript.values import Values
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -18,6 +15,9 @@ from synapse.model.expressions import (
     Step,
     either,
 )
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.scopes import Binding, Frame, first_operand, has_token, operands
+from synapse.languages.typescript.values import Values
 
 _JUMPS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 _LOGICAL = frozenset({"&&", "||", "??"})

@@ -4,15 +4,15 @@ import re
 
 from tree_sitter import Node
 
+from synapse.facts import expressions as x
+from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Local, Name, Special
+from synapse.facts.file import EdgeKind
 from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.functions import FUNCTIONS
 from synapse.languages.typescript.modules import Modules
 from synapse.languages.typescript.scopes import operands
 from synapse.languages.typescript.values import is_constant_text
-from synapse.model import expressions as x
-from synapse.model.expressions import UNKNOWN, Attr, Call, Expr, Local, Name, Special
-from synapse.model.facts import EdgeKind
 
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
 _ROUTER = re.compile(

@@ -7,11 +7,7 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.comments import Comments
-from synapse.languages.typescript.scopes import Binding, Frame, first_operand, operands
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -28,6 +24,10 @@ from synapse.model.expressions import (
     Var,
     either,
 )
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.comments import Comments
+from synapse.languages.typescript.scopes import Binding, Frame, first_operand, operands
 
 FUNCTIONS: Final = frozenset({"arrow_function", "function_expression", "generator_function"})
 

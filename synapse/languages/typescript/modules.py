@@ -5,20 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.classes import Classes
-from synapse.languages.typescript.functions import FUNCTIONS
-from synapse.languages.typescript.scopes import (
-    Binding,
-    Frame,
-    bound_names,
-    first_operand,
-    has_token,
-    operands,
-)
-from synapse.languages.walker import summary
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     STAR,
     UNKNOWN,
     Attr,
@@ -32,7 +19,20 @@ from synapse.model.expressions import (
     Type,
     either,
 )
-from synapse.model.facts import PRELUDE, EdgeKind
+from synapse.facts.file import PRELUDE, EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.classes import Classes
+from synapse.languages.typescript.functions import FUNCTIONS
+from synapse.languages.typescript.scopes import (
+    Binding,
+    Frame,
+    bound_names,
+    first_operand,
+    has_token,
+    operands,
+)
+from synapse.languages.walker import summary
 
 _TEST_FILE = re.compile(r"\.(?:test|spec)\.[^/]*$|(?:^|/)__tests__/")
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")

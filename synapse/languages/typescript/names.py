@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from synapse.model.expressions import Expr, Name, Of
+from synapse.facts.expressions import Expr, Name, Of
 
 # Prefixes of declared names. Types live beside values of the same name, statics beside members.
 TYPE: Final = "~"

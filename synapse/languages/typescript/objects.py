@@ -4,12 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.flow import Flow
-from synapse.languages.typescript.functions import FUNCTIONS, Owner, as_getter
-from synapse.languages.typescript.scopes import Binding, first_operand, has_token, operands
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     SELF,
     STAR,
@@ -28,7 +23,12 @@ from synapse.model.expressions import (
     Var,
     either,
 )
-from synapse.model.facts import EdgeKind
+from synapse.facts.file import EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.flow import Flow
+from synapse.languages.typescript.functions import FUNCTIONS, Owner, as_getter
+from synapse.languages.typescript.scopes import Binding, first_operand, has_token, operands
 
 _PATH = re.compile(r"[\w$#]+(?:\.[\w$#]+)*")
 _WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})

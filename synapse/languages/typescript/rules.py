@@ -3,9 +3,7 @@
 import posixpath
 from functools import cache
 
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.specifiers import find_module
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     CALL,
     OUTSIDE,
     STAR,
@@ -18,10 +16,9 @@ from synapse.model.expressions import (
     Type,
     Var,
 )
-from synapse.model.facts import PRELUDE
-from synapse.model.ids import SymbolId, kind_of
-from synapse.model.language import Rules, World
-from synapse.model.values import (
+from synapse.facts.file import PRELUDE
+from synapse.facts.language import Rules, World
+from synapse.facts.values import (
     Class,
     Closure,
     Env,
@@ -34,6 +31,9 @@ from synapse.model.values import (
     several,
     unnamed,
 )
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.specifiers import find_module
+from synapse.model.ids import SymbolId, kind_of
 
 _DEFAULTS = "default", n.TYPE + "default"
 _INHERENT = frozenset({"hasOwnProperty", "toString", "valueOf", "name", "length", "call", "apply"})

@@ -4,10 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.typescript import names as n
-from synapse.languages.walker import Walker, summary
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -18,7 +15,10 @@ from synapse.model.expressions import (
     Name,
     Special,
 )
-from synapse.model.facts import Definition
+from synapse.facts.file import Definition
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript import names as n
+from synapse.languages.walker import Walker, summary
 
 _VALUES = frozenset(
     {"function_declaration", "generator_function_declaration", "function_signature"}

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from synapse.facts.expressions import OUTSIDE, Outside, Scope, Special
+from synapse.facts.language import World
 from synapse.languages.typescript.names import PACKAGES, REACT
-from synapse.model.expressions import OUTSIDE, Outside, Scope, Special
 from synapse.model.ids import module_id
-from synapse.model.language import World
 
 _ENDINGS = ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"
 _SOURCES = {

@@ -2,11 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.typescript import names as n
-from synapse.languages.typescript.functions import FUNCTIONS, Argument, Functions, parameter_of
-from synapse.languages.typescript.scopes import first_operand, operands
-from synapse.model.expressions import (
+from synapse.facts.expressions import (
     OUTSIDE,
     SELF,
     UNKNOWN,
@@ -25,7 +21,11 @@ from synapse.model.expressions import (
     Var,
     either,
 )
-from synapse.model.facts import EdgeKind
+from synapse.facts.file import EdgeKind
+from synapse.languages.grammar import Grammar
+from synapse.languages.typescript import names as n
+from synapse.languages.typescript.functions import FUNCTIONS, Argument, Functions, parameter_of
+from synapse.languages.typescript.scopes import first_operand, operands
 
 _OPERATIONS = frozenset({"binary_expression", "unary_expression", "await_expression"})
 _TAKE_A_TYPE = frozenset({"object", "array", "ternary_expression", "parenthesized_expression"})

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import tree_sitter_yaml
 from tree_sitter import Node
 
+from synapse.facts.language import Rules
 from synapse.languages.grammar import Grammar, blank
 from synapse.languages.walker import TreeLanguage, Walker
-from synapse.model.language import Rules
 
 _LEVELS = 2
 _PAIRS = frozenset({"block_mapping_pair", "flow_pair"})

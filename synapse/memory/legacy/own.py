@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Mapping
 
+from synapse.lineage.fingerprint import ID_SCHEME
 from synapse.memory.tables import BOUND, array
-from synapse.model.fingerprint import ID_SCHEME
 from synapse.model.migration import KEY_COLUMNS, StoredKey
 
 _KEYED = {

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 
 from msgspec import json
 
+from synapse.facts.text import digest
+from synapse.lineage.fingerprint import ID_SCHEME
 from synapse.memory import bindings
 from synapse.memory.legacy.database import ForeignStore
 from synapse.memory.legacy.heat import HeatCache
@@ -14,9 +16,7 @@ from synapse.memory.legacy.rows import TEXT_COLUMNS
 from synapse.memory.tables import Row, array
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
-from synapse.model.fingerprint import ID_SCHEME
 from synapse.model.migration import StoredKey
-from synapse.model.text import digest
 
 _KEY = "symbol_stable_id"
 _FOREIGN_SCHEME = 0

@@ -1,0 +1,1 @@
+"""What extractors say of a file, and the resolver reads."""

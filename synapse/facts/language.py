@@ -1,0 +1,130 @@
+"""The seam between a language (`Language`, `Rules`) and the resolver (`World`)."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import ClassVar, Protocol, TypeVar
+
+from synapse.facts.expressions import OUTSIDE, Call, Expr, Special
+from synapse.facts.file import Declaration, Facts
+from synapse.facts.values import Env, Instance, Value
+from synapse.model.settings import Limits
+
+T = TypeVar("T")
+
+
+class World(Protocol):
+    """The project, as the rules of a language may ask about it.
+
+    Every answer is recorded, misses too, so that a file is resolved again when one changes. Rules
+    must therefore keep nothing between calls, except through `remember`.
+    """
+
+    def declared(self, scope: str, name: str) -> Sequence[Declaration]:
+        """The declarations of `name` in `scope` itself, by path and then in source order."""
+
+    def declared_in(self, scope: str) -> Mapping[str, Sequence[Declaration]]:
+        """All declarations of `scope`. The file then depends on every one."""
+
+    def has_file(self, path: str) -> bool:
+        """Whether `path` is an indexed source or configuration file."""
+
+    def symbols_named(self, name: str) -> Sequence[str]:
+        """The sorted ids of the symbols with this bare name, in any language."""
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, once for all files. It may use the four lookups above and nothing below."""
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T | None:
+        """`compute()`, once for the file being resolved; `None` if it comes to need itself."""
+
+    def evaluate(self, expr: Expr, env: Env | None = None) -> Value:
+        """The value of `expr`, with the type parameters of `env` bound."""
+
+    def locate(self, expr: Expr, env: Env | None = None) -> Value:
+        """`evaluate`, but a variable stays `Named` and a getter stays a function."""
+
+    def value_of(self, declarations: Sequence[Declaration], env: Env | None = None) -> Value:
+        """What `declarations` declare, as `locate` would give it."""
+
+    def member(self, value: Value, name: str) -> Value:
+        """`Rules.member` for each option of `value`."""
+
+    def plain_member(self, value: Value, name: str) -> Value:
+        """A member by the shared rules: a scope's declarations and stars, a type's ancestors."""
+
+    def ancestors(self, instance: Instance) -> Sequence[Value]:
+        """`instance`, then itself as each of its bases, in lookup order."""
+
+    def instance(self, of: Value, args: tuple[Value, ...] = (), env: Env | None = None) -> Value:
+        """An instance of a type or an alias."""
+
+    def result(self, callee: Value, call: Call | None = None, env: Env | None = None) -> Value:
+        """What calling `callee` gives, with the arguments of `call`."""
+
+    def choose(self, callee: Value, call: Call, env: Env | None = None) -> Value:
+        """The overloads among `callee` that fit `call` best, by count and by evident types."""
+
+    def infer(self, pattern: Expr, value: Value, bindings: dict[str, Value]) -> None:
+        """Fill the `None`s of `bindings` with what those `Var`s of `pattern` are in `value`."""
+
+
+class Rules:
+    """How one language binds names. The defaults suit most; a language overrides what differs."""
+
+    prelude: ClassVar[str] = ""
+    """The scope where a `Name` is sought last."""
+
+    builtins: ClassVar[frozenset[str]] = frozenset()
+    """Further global names, which are outside the project."""
+
+    constructors: ClassVar[tuple[str, ...]] = ()
+    """Members whose parameters a construction takes, for inferring type arguments."""
+
+    element_step: ClassVar[str] = ""
+    """The `Step` that takes an item from what is no tuple."""
+
+    breadth_first: ClassVar[bool] = False
+    """Seek members level by level through the bases, not in C3 order."""
+
+    calls_variables: ClassVar[bool] = False
+    """A call of a variable that holds no named function is a call to that variable."""
+
+    def module(self, world: World, origin: str, spec: str) -> Value:
+        """What an `Import` means: usually a `Scope`, or `OUTSIDE` for a dependency."""
+        return OUTSIDE
+
+    def member(self, world: World, value: Value, name: str) -> Value:
+        """The member `name` of a single, known value."""
+        return world.plain_member(value, name)
+
+    def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
+        """What `call` runs, given what its callee evaluates to. The edge goes to its symbol."""
+        return world.choose(callee, call, env)
+
+    def step(self, world: World, value: Value, name: str) -> Value:
+        """What a `Step` makes of a single, known value: the result of its method `name`."""
+        return world.result(world.member(value, name))
+
+    def accepts(self, world: World, parameter: Value, argument: Value) -> int | None:
+        """How well an argument fits, from 3 (exactly) to 0 (not at all); `None` leaves it to
+        the shared rule, which knows only of inheritance."""
+        return None
+
+    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+        """The value of a `Special`. By default it is data, and stands for itself."""
+        return expr
+
+    def implies_import(self, origin: str, used: str) -> bool:
+        """Whether using a symbol of the file `used` imports it, where imports name no file."""
+        return False
+
+
+class Language(Protocol):
+    """What each package under `synapse.languages` provides."""
+
+    rules: Rules
+
+    def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
+        """The facts of a source or configuration file, from its normalised bytes."""
+
+    def prelude(self) -> Sequence[Declaration]:
+        """As much of the standard library as it takes to follow values through it."""

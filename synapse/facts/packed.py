@@ -1,0 +1,79 @@
+"""A file's facts as they cross between processes and as they are stored: part by part."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import repeat
+
+from msgspec import Struct, msgpack
+
+from synapse.facts.file import Body, Declaration, Definition, Facts
+from synapse.facts.text import line_starts
+from synapse.model.records import Diagnostic
+
+_DECLARATIONS = msgpack.Decoder(list[Declaration])
+_BODY = msgpack.Decoder(Body)
+
+
+class Packed(Struct, array_like=True):
+    """Equal parts pack to equal bytes. A file that was skipped has only its `diagnostics`."""
+
+    path: str
+    language: str
+    digest: str
+    diagnostics: list[Diagnostic] = []
+    skipped: bool = True
+    outline: list[Definition] = []
+    scopes: list[str] = []
+    source: bytes = b""
+    declarations: bytes = b""
+    body: bytes = b""
+    offsets: bytes = b""
+    lines: bytes = b""
+
+
+def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> Packed:
+    from zstandard import ZstdCompressor
+
+    compress = ZstdCompressor(level=1).compress
+    lines = map(bisect_right, repeat(line_starts(source)), facts.offsets)
+    return Packed(
+        path,
+        language,
+        digest,
+        facts.diagnostics,
+        False,
+        facts.outline,
+        list(dict.fromkeys([declaration.scope for declaration in facts.declarations])),
+        compress(source),
+        compress(msgpack.encode(facts.declarations)),
+        compress(msgpack.encode(facts.body)),
+        pack_numbers(facts.offsets),
+        pack_numbers(list(lines)),
+    )
+
+
+def unpack_source(data: bytes) -> bytes:
+    return _decompress(data) if data else b""
+
+
+def unpack_declarations(data: bytes) -> list[Declaration]:
+    return _DECLARATIONS.decode(_decompress(data)) if data else []
+
+
+def unpack_body(data: bytes) -> Body:
+    return _BODY.decode(_decompress(data)) if data else Body()
+
+
+def pack_numbers(numbers: Sequence[int]) -> bytes:
+    return array("i", numbers).tobytes()
+
+
+def unpack_numbers(data: bytes) -> Sequence[int]:
+    return memoryview(data).cast("i")
+
+
+def _decompress(data: bytes) -> bytes:
+    from zstandard import decompress  # most commands read no part, and need not load it
+
+    return decompress(data)

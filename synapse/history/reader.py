@@ -1,0 +1,173 @@
+"""Reading commits and the work tree into changes of symbols."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+
+from msgspec import json
+
+from synapse.facts.text import digest
+from synapse.history.changes import Sides, Version, changes_of
+from synapse.languages import Classifier, is_configuration
+from synapse.lineage.fingerprint import ID_SCHEME
+from synapse.model.history import UNCOMMITTED, Reading
+from synapse.model.ids import file_of
+from synapse.model.settings import load_settings
+from synapse.scan.extraction import Extract
+from synapse.scan.run import Run
+from synapse.scan.survey import survey
+from synapse.store.snapshot import Snapshot
+from synapse.system.git import files
+from synapse.system.git.files import Difference
+from synapse.system.git.log import Commit
+
+# Raise this when the same commit would be read into other changes or weights.
+_RULES = 1
+_BATCH_BYTES = 4_000_000
+_SKIPPED = Version((), b"", ())
+
+_Blob = tuple[str, str]  # a path, which the ids depend on, and what git calls the content
+
+
+class Reader:
+    """For one catch-up. Readings that were made under another `stamp` are out of date."""
+
+    def __init__(self, snapshot: Snapshot, run: Run) -> None:
+        self._root, self._catalog, self._run = snapshot.root, snapshot.catalog, run
+        self._settings = settings = load_settings(snapshot.root)
+        self._classify = Classifier(settings.extensions)
+        self._indexed = self._catalog.files()
+        state = snapshot.state
+        parsers = {name: v for name, v in state.versions.items() if name != state.engine}
+        rules = _RULES, ID_SCHEME, state.index_feature_version
+        self.stamp = _digest(rules, parsers, settings.extensions, settings.limits)
+
+    def commits(self, commits: Sequence[Commit]) -> Iterator[list[Reading]]:
+        """A batch at a time. Commits whose files a partial clone lacks are left out."""
+        sides = self._differences(commits)
+        blobs = {commit: _blobs(sides[commit]) for commit in commits}
+        sizes = files.blob_sizes(self._root, (b for used in blobs.values() for _, b in used))
+        readable = [c for c in commits if all(blob in sizes for _, blob in blobs[c])]
+        uses = Counter(blob for commit in readable for blob in blobs[commit])
+        versions: dict[_Blob, Version] = {}
+        batch: list[Commit] = []
+        wanted: set[_Blob] = set()
+        size = done = 0
+        for commit in readable:
+            batch.append(commit)
+            new = {blob for blob in blobs[commit] if blob not in versions and blob not in wanted}
+            wanted |= new
+            size += sum(sizes[blob] for _, blob in new)
+            if size < _BATCH_BYTES and commit is not readable[-1]:
+                continue
+            with closing(self._versions(wanted, sizes)) as arriving:
+                for parsed, (blob, version) in enumerate(arriving):
+                    versions[blob] = version
+                    share = len(batch) * parsed // len(wanted)
+                    self._run.step("reading history", done + share, len(readable))
+            yield [self._reading(c, sides[c], versions) for c in batch]
+            for blob in (blob for c in batch for blob in blobs[c]):
+                uses[blob] -= 1
+                if not uses[blob]:
+                    del versions[blob]
+            batch, wanted, size, done = [], set(), 0, done + len(batch)
+
+    def work_tree(self, head: str | None, known: Reading | None) -> Reading:
+        """What leads from `head` to the index. `known` is given back if it still holds."""
+        root, indexed = self._root, self._indexed
+        differing = files.work_tree_differences(root, head, self._language)
+        before = {f.path: f.before for f in differing if f.path in indexed or not f.exists}
+        # Where the index lags behind a commit or a checkout, ids must lead to it all the same.
+        behind = survey(root, self._settings, indexed)
+        lagging = {*behind.removed, *(source.path for source in behind.changed)}
+        committed = files.committed_files(root, head) if head and lagging else {}
+        before |= {path: committed.get(path) for path in filter(self._language, lagging)}
+        edited = {f.path: self._saved_at(f.path) for f in differing if f.path in before}
+        states = {path: indexed[path].digest for path in before if path in indexed}
+        parents, stamp = (head,) if head else (), _digest(self.stamp, before, edited, states)
+        if known and (known.parents, known.reader) == (parents, stamp):
+            return known
+        sizes = files.blob_sizes(root, filter(None, before.values()))
+        versions = dict(self._versions({(p, b) for p, b in before.items() if b in sizes}, sizes))
+        sides: dict[str, Sides] = {
+            path: (
+                versions.get((path, blob), _SKIPPED) if blob else None,
+                self._indexed_version(path) if path in indexed else None,
+            )
+            for path, blob in before.items()
+        }
+        now = int(time.time())
+        changes = changes_of([sides], now)
+        for change in changes:
+            saved = edited.get(file_of(change.after)) if change.after else None
+            change.edited, change.time = change.edited and saved is not None, saved or now
+        return Reading(UNCOMMITTED, parents, now, "", "", stamp, changes)
+
+    def _differences(self, commits: Sequence[Commit]) -> dict[Commit, list[list[Difference]]]:
+        """For each commit, those with each of its parents."""
+        pairs = [(c, p) for c in commits for p in c.parents or (None,)]
+        sides: dict[Commit, list[list[Difference]]] = {commit: [] for commit in commits}
+        found = files.commit_differences(self._root, [(c.id, p) for c, p in pairs]) if pairs else []
+        for (commit, _), differences in zip(pairs, found, strict=True):
+            sides[commit].append([d for d in differences if self._language(d.path)])
+        return sides
+
+    def _reading(
+        self, commit: Commit, sides: list[list[Difference]], versions: dict[_Blob, Version]
+    ) -> Reading:
+        def version(path: str, blob: str | None) -> Version | None:
+            return versions[path, blob] if blob else None
+
+        parents = [{p: (version(p, old), version(p, new)) for p, old, new in s} for s in sides]
+        about = commit.time, commit.author, commit.subject, self.stamp
+        return Reading(commit.id, commit.parents, *about, changes_of(parents, commit.time))
+
+    def _versions(
+        self, blobs: Iterable[tuple[str, str | None]], sizes: dict[str, int]
+    ) -> Generator[tuple[_Blob, Version], None, None]:
+        """A blob that is what the index holds for its path is not parsed at all."""
+        limits, named = self._settings.limits, sorted((p, b) for p, b in blobs if b)
+        small = {blob for _, blob in named if sizes[blob] <= limits.file_bytes}
+        contents = files.read_blobs(self._root, small)
+        jobs, names = [], {}
+        for path, blob in named:
+            data = contents.get(blob)
+            if data is None:
+                yield (path, blob), _SKIPPED
+            elif path in self._indexed and self._indexed[path].digest == digest(data):
+                yield (path, blob), self._indexed_version(path)
+            else:
+                jobs.append(Extract(path, self._language(path), data, limits))
+                names[path, digest(data)] = blob
+        with closing(self._run.workers.extract(jobs)) as results:
+            for packed in results:
+                version = Version(packed.outline, packed.source, packed.diagnostics)
+                yield (packed.path, names[packed.path, packed.digest]), version
+
+    def _indexed_version(self, path: str) -> Version:
+        catalog = self._catalog
+        return Version(
+            catalog.outline(path), catalog.part(path, "source"), catalog.diagnostics(path)
+        )
+
+    def _language(self, path: str) -> str:
+        """Empty for a file that has no symbols, or was installed rather than written."""
+        language = self._classify(path)
+        installed = "/node_modules/" in f"/{path}" and path not in self._indexed
+        return "" if not language or installed or is_configuration(language, path) else language
+
+    def _saved_at(self, path: str) -> int:
+        try:
+            return int(os.lstat(os.path.join(self._root, path)).st_mtime)
+        except OSError:
+            return 0
+
+
+def _blobs(sides: list[list[Difference]]) -> set[_Blob]:
+    return {(d.path, blob) for side in sides for d in side for blob in (d.before, d.after) if blob}
+
+
+def _digest(*parts: object) -> str:
+    return digest(json.encode(parts, order="sorted"))

@@ -1,0 +1,1 @@
+"""Runes and sigils: what users write about symbols, and how it stays on them."""

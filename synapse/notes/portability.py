@@ -1,0 +1,96 @@
+"""`Index.memory`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from synapse.memory import bindings, mirror, transfer
+from synapse.memory.bindings import Binding
+from synapse.memory.tables import BOUND, Row, select, unknown_tables
+from synapse.model.errors import NotIndexedError, StorageError
+from synapse.model.notes import MemoryProblem, Transfer
+from synapse.notes.notebook import Notebook, Page
+from synapse.store.state import DamagedError
+from synapse.system.paths import StrPath
+
+
+class Portability:
+    """The store as a whole. Only `check` needs an index or a source file."""
+
+    def __init__(self, notebook: Notebook) -> None:
+        self._notebook = notebook
+
+    def export(self) -> Iterator[str]:
+        """Runes, sigils, deletions and adopted heat as sorted JSON Lines, without line ends."""
+        with suppress(NotIndexedError, DamagedError):
+            return iter(self._notebook.read(lambda page: transfer.export(page.db)))
+        with self._notebook.store.reading() as memory:
+            return iter(transfer.export(memory.db))
+
+    def import_(self, file: StrPath) -> Transfer:
+        """Take in an export, whole or not at all. What is already here wins."""
+        return self._receive(transfer.read_export(os.fspath(file)))
+
+    def merge(self, database: StrPath) -> Transfer:
+        """`import_`, straight from another `memory.db`."""
+        return self._receive(transfer.read_store(os.fspath(database)))
+
+    def check(self) -> tuple[MemoryProblem, ...]:
+        """Hold the store against itself and against the graph."""
+        try:
+            return self._notebook.read(lambda page: tuple(self._problems(page)))
+        except DamagedError:
+            raise
+        except StorageError as error:
+            message, _, remedy = str(error).partition("; ")
+            return (MemoryProblem("memory-unusable", message, remedy, fault=True),)
+
+    def _receive(self, rows: dict[str, list[Row]]) -> Transfer:
+        with self._notebook.store.writing() as memory:
+            done = transfer.receive(memory.db, rows)
+        with suppress(NotIndexedError, DamagedError):  # they are settled when there is an index
+            self._notebook.read(lambda page: None)
+        return done
+
+    def _problems(self, page: Page) -> Iterator[MemoryProblem]:
+        store = self._notebook.store
+        if not store.exists():
+            return
+        store.verify(page.db)
+        if unknown := unknown_tables(page.db):
+            message = f"{store.path} has tables that no export carries: {', '.join(unknown)}"
+            yield MemoryProblem("unknown-tables", message, "move them to a file of their own", True)
+        words = "SELECT id, text, tags FROM rune_words"
+        if set(page.db.execute(words)) != set(page.db.execute("SELECT id, text, tags FROM runes")):
+            remedy = "`synapse memory export` to a file, move memory.db away, then import the file"
+            yield MemoryProblem("rune-search", "the search of runes is out of step", remedy, True)
+        failures: list[str] = []
+        if store.is_writable():
+            mirror.keep_up(page.db, store.root, failures.append)
+        for failure in failures:
+            yield MemoryProblem("memory-copy", failure, "see that git's folder is writable", True)
+        for table in BOUND:
+            for row in select(page.db, table, "ORDER BY symbol_stable_id, id"):
+                if problem := _problem(page, Binding(table, row)):
+                    yield problem
+
+
+def _problem(page: Page, binding: Binding) -> MemoryProblem | None:
+    row, (status, _) = binding.row, page.standing(binding)
+    if binding.table != "runes":
+        message = f"sigil {row['sigil']} has the member {binding.symbol}, which is gone"
+        remedy = f"`synapse sigil edit {row['sigil']} --remove SYMBOL`"
+        return (
+            MemoryProblem("orphaned-member", message, remedy, False)
+            if status == "orphaned"
+            else None
+        )
+    rune, confirm = f"rune {row['id']} on {binding.symbol}", f"`synapse rune confirm {row['id']}`"
+    if status == "orphaned":
+        remedy = f"`synapse rune move {row['id']} SYMBOL`, or `synapse rune rm {row['id']}`"
+        return MemoryProblem("orphaned-rune", f"{rune} has lost its symbol", remedy, False)
+    if row["anchor"] and not bindings.readable(row["anchor"]):
+        return MemoryProblem("damaged-anchor", f"{rune} has a damaged anchor", confirm, True)
+    if status == "stale":
+        return MemoryProblem("stale-rune", f"{rune} is older than its code", confirm, False)
+    return None

@@ -1,0 +1,117 @@
+"""A published generation, as a rekey and the runes see it."""
+
+import re
+from collections.abc import Container, Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from synapse.facts.file import Definition
+from synapse.lineage.fingerprint import Anchor, Fingerprint, fingerprints
+from synapse.memory.seen import SeenFile, pack_ids
+from synapse.model.ids import file_of
+from synapse.model.records import Diagnostic
+from synapse.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from synapse.lineage.likeness import Profile
+
+_MOST_LOOKALIKES = 8
+_MOST_NAMESAKES = 30
+
+
+class LiveGraph:
+    """Made for one piece of work, during which it keeps what it has read."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.catalog = catalog = snapshot.catalog
+        self._outlines: dict[str, dict[str, Definition]] = {}
+
+        def profiles(path: str) -> "dict[str, Profile]":
+            from synapse.lineage.likeness import Profile
+
+            taken = fingerprints(catalog.outline(path), catalog.source(path))
+            return {fingerprint.id: Profile(fingerprint) for fingerprint in taken}
+
+        self.profiles = snapshot.cached("profiles", lambda: lru_cache(maxsize=8)(profiles))
+
+    def digests(self) -> dict[str, str]:
+        return self.snapshot.cached("digests", self.catalog.digests)
+
+    def definitions(self, path: str) -> dict[str, Definition]:
+        if path not in self._outlines:
+            self._outlines[path] = {d.id: d for d in self.catalog.outline(path)}
+        return self._outlines[path]
+
+    def outline(self, path: str) -> list[Definition]:
+        return list(self.definitions(path).values())
+
+    def definition(self, symbol_id: str) -> Definition | None:
+        return self.definitions(file_of(symbol_id)).get(symbol_id)
+
+    def fingerprints(self, ids: Iterable[str]) -> dict[str, Fingerprint]:
+        """Those of the live ones among `ids`."""
+        wanted = {symbol_id for symbol_id in ids if self.definition(symbol_id)}
+        return {
+            fingerprint.id: fingerprint
+            for path in sorted(set(map(file_of, wanted)))
+            for fingerprint in fingerprints(self.outline(path), self.catalog.source(path), wanted)
+        }
+
+    def anchor(self, symbol_id: str) -> Anchor:
+        from synapse.lineage.likeness import rank
+
+        profiles = self.profiles(file_of(symbol_id))
+        own = profiles[symbol_id]
+        alike = rank(own, (p for p in profiles.values() if p is not own), _MOST_LOOKALIKES)
+        others = dict.fromkeys([*alike, *self._twins(symbol_id)[:_MOST_LOOKALIKES]])
+        return Anchor(own.fingerprint, tuple(others))
+
+    def is_copy(self, symbol_id: str, changed: Container[str]) -> bool:
+        """Whether a symbol repeats, verbatim, one that is not among the `changed` ids."""
+        return any(twin not in changed for twin in self._twins(symbol_id))
+
+    def namesakes(self, name: str) -> list[str]:
+        """The symbols with a name, unless it is so common that it tells nothing."""
+        ids = self.catalog.ids_named(name)
+        return ids if len(ids) <= _MOST_NAMESAKES else []
+
+    def errors(self, path: str) -> int:
+        return _errors(self.catalog.diagnostics(path))
+
+    def seen_file(self, path: str) -> SeenFile:
+        ids = pack_ids(self.definitions(path))
+        return SeenFile(path, self.digests()[path], self.errors(path), None, ids)
+
+    def seen_files(self) -> list[SeenFile]:
+        ids: dict[str, list[str]] = {}
+        for symbol_id in self.catalog.ids().values():
+            ids.setdefault(file_of(symbol_id), []).append(symbol_id)
+        errors = {d.path: self.errors(d.path) for d in self.catalog.diagnostics()}
+        return [
+            SeenFile(path, digest, errors.get(path, 0), None, pack_ids(ids.get(path, ())))
+            for path, digest in self.digests().items()
+        ]
+
+    def _twins(self, symbol_id: str) -> list[str]:
+        own = self.definition(symbol_id)
+        if not own or own.kind == "module":
+            return []
+        # The hash of a type leaves out its members, so it cannot tell a copy.
+        outline = self.outline(file_of(symbol_id))
+        if any(d.parent >= 0 and outline[d.parent] is own for d in outline):
+            return []
+        named = self.catalog.named(own.name).values()
+        return [s.id for s in named if s.content_hash == own.content_hash and s.id != symbol_id]
+
+
+def _errors(diagnostics: list[Diagnostic]) -> int:
+    """How many places of a file could not be read. Being skipped counts for more than any."""
+    total = 0
+    for diagnostic in diagnostics:
+        if diagnostic.code == "syntax-error":
+            more = re.search(r"(\d+) more", diagnostic.message)
+            total += diagnostic.message.count(",") + 1 + int(more[1] if more else 0)
+        elif diagnostic.code != "resolution-failed":
+            total += 10**6
+    return total

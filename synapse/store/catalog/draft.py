@@ -1,0 +1,231 @@
+"""Writing a catalog, and noting what the graph and the search index must be told."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import msgpack
+
+from synapse.facts import lookups
+from synapse.facts.file import Definition, EdgeKind, Resolution
+from synapse.facts.packed import Packed, pack_numbers, unpack_declarations
+from synapse.model.ids import ordinal_of
+from synapse.model.records import Edge, Symbol
+from synapse.store.catalog import schema
+from synapse.store.catalog.reader import Catalog
+from synapse.store.catalog.schema import PARTS, part_number, scope_key
+from synapse.store.delta import Delta
+from synapse.store.sqlite import open_draft, put_rows, reclaim
+
+_Key = tuple[int, int, int]  # target, kind, source
+EdgeRow = tuple[int, int, int, int, float, bytearray]  # the key, file, confidence and sites
+
+
+class Draft:
+    """Files are `put` and `remove`d, then the `invalidated` ones are resolved and `link`ed.
+
+    A `first` draft starts from nothing, and keeps no `delta`: all of it is new.
+    """
+
+    def __init__(self, path: str, *, first: bool) -> None:
+        self._db = open_draft(path)
+        self.catalog = Catalog(path, self._db)
+        self.delta = Delta()
+        self._first = first
+        if first:
+            self._db.executescript(schema.TABLES)
+        self._last_symbol = self.catalog.rows("SELECT max(number) FROM symbols")[0][0] or 0
+        self._numbers: dict[str, int] = {}  # of ids
+        self._gone: dict[int, str] = {}
+        self._changed = {lookups.ANY_CHANGE}
+        self._bodies: set[str] = set()  # the files whose sites changed
+        self._before: dict[_Key, float | None] = {}  # the confidence that a touched edge had
+
+    def put(self, file: Packed, stamp: str) -> dict[int, Symbol]:
+        """Store a file's facts. Gives the symbols that are new, by their numbers."""
+        path, db = file.path, self._db
+        known = None if self._first else self._file(path)
+        diagnostics = msgpack.encode(file.diagnostics) if file.diagnostics else None
+        (number,) = db.execute(
+            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, '') ON CONFLICT (path) DO UPDATE SET"
+            " language = ?2, digest = ?3, stamp = ?4, skipped = ?5, diagnostics = ?6"
+            " RETURNING number",
+            (path, file.language, file.digest, stamp, file.skipped, diagnostics),
+        ).fetchone()
+        if not self._first and (known is None or known[2]) != file.skipped:
+            self._changed.add((lookups.FILES, path))
+        old = {part: self.catalog.part(path, part) if known else None for part in PARTS}
+        parts = [(p, getattr(file, p)) for p in PARTS if getattr(file, p) != old[p]]
+        rows = [(part_number(number, part), data) for part, data in parts]
+        put_rows(db, "parts", rows)
+        relabelled = known is not None and known[1] != file.language
+        if file.declarations != old["declarations"]:
+            self._put_scopes(number, file, old["declarations"] or b"")
+        if file.skipped and known:
+            self.link(path, Resolution())
+        elif not file.skipped and (file.body != old["body"] or relabelled):
+            self._bodies.add(path)
+        added = self._put_symbols(
+            number, file, self.catalog.numbered_outline(path) if known else {}
+        )
+        if relabelled and file.outline and path not in self.delta.files:
+            self.delta.files[path] = file.language
+        return added
+
+    def remove(self, path: str) -> None:
+        number, language, _ = self._file(path) or (0, "", True)
+        self.put(Packed(path, language, ""), "")
+        last = part_number(number, PARTS[-1])
+        self._db.execute("DELETE FROM parts WHERE number BETWEEN ? AND ?", (number * 8, last))
+        self._db.execute("DELETE FROM lookups WHERE file = ?", (number,))
+        self._db.execute("DELETE FROM files WHERE number = ?", (number,))
+
+    def restamp(self, stamps: Mapping[str, str]) -> None:
+        self._db.executemany("UPDATE files SET stamp = ?2 WHERE path = ?1", stamps.items())
+
+    def invalidated(self) -> list[str]:
+        """The files to resolve, in path order.
+
+        From here until `finish`, writes stay in memory, so that others can read the draft's file.
+        """
+        self._db.executescript(schema.SYMBOL_INDEXES)
+        paths = set(self._bodies)
+        if len(self._changed) > 1:
+            keys = lookups.keys(self._changed)
+            query = "SELECT path, data FROM lookups JOIN files ON number = file"
+            paths.update(
+                path for path, data in self._db.execute(query) if lookups.meets(data, keys)
+            )
+        # Lookups cover these too, but no edge may outlive its symbol, whatever a language does.
+        paths.update(self.catalog.files_linking(self._gone) if self._gone else ())
+        self._db.commit()
+        self._db.execute("PRAGMA cache_spill = OFF")
+        return sorted(paths)
+
+    def link(self, path: str, resolution: Resolution) -> list[EdgeRow]:
+        """Store what a file resolves to. Gives the edges that were written."""
+        db = self._db
+        file = (self._file(path) or (0,))[0]
+        numbers = self._numbers
+        if not self._first:  # a first draft has numbered them all
+            ends = {end for link in resolution.links for end in (link.source, link.target)}
+            ends.update(caller for _, caller, _ in resolution.unbound)
+            if missing := ends.difference(numbers):
+                numbers |= self.catalog.numbers(missing)
+        edges: list[EdgeRow] = [
+            (target, link.kind, source, file, link.confidence, _blob(link.sites))
+            for link in resolution.links
+            if (target := numbers.get(link.target)) and (source := numbers.get(link.source))
+        ]
+        if not self._first:
+            edges = self._retire_edges(path, file, edges)
+            db.execute("DELETE FROM unbound WHERE file = ?", (file,))
+        put_rows(db, "edges", edges)
+        unbound = [(file, n, numbers[c], _blob(s)) for n, c, s in resolution.unbound]
+        put_rows(db, "unbound", unbound)
+        db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
+        db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
+        return edges
+
+    def settle(self) -> None:
+        """Complete `delta`, once every file is linked."""
+        now = {key: self._confidence(key) for key in self._before}
+        differing = [key for key, confidence in now.items() if confidence != self._before[key]]
+        ids = self.catalog.ids({end for key in differing for end in key[::2]}) | self._gone
+        for key in sorted(differing):
+            ends = EdgeKind(key[1]).name, ids[key[2]], ids[key[0]]
+            if (old := self._before[key]) is not None:
+                self.delta.edges_removed.append(Edge(*ends, old))
+            if (new := now[key]) is not None:
+                self.delta.edges_added.append(Edge(*ends, new))
+
+    def finish(self) -> None:
+        """Complete the file. Another thread may go on reading `catalog` meanwhile."""
+        with self.catalog.lock:
+            self._db.executescript(schema.EDGE_INDEXES)
+            reclaim(self._db)
+
+    def file_counts(self) -> tuple[int, int]:
+        """How many files there are, and how many of them were skipped."""
+        ((total, skipped),) = self.catalog.rows("SELECT count(*), total(skipped) FROM files")
+        return total, int(skipped)
+
+    def close(self) -> None:
+        self.catalog.close()
+
+    def _file(self, path: str) -> tuple[int, str, bool] | None:
+        query = "SELECT number, language, skipped FROM files WHERE path = ?"
+        row = self._db.execute(query, (path,)).fetchone()
+        return (row[0], row[1], bool(row[2])) if row else None
+
+    def _put_scopes(self, number: int, file: Packed, packed_before: bytes) -> None:
+        before = unpack_declarations(packed_before)
+        if not self._first:
+            after = unpack_declarations(file.declarations)
+            self._changed.update(lookups.changed_declarations(before, after))
+        old, new = {scope_key(d.scope) for d in before}, set(map(scope_key, file.scopes))
+        delete = "DELETE FROM scopes WHERE key = ? AND file = ?"
+        self._db.executemany(delete, [(key, number) for key in old - new])
+        put_rows(self._db, "scopes", [(key, number) for key in new - old])
+
+    def _put_symbols(
+        self, number: int, file: Packed, stored: dict[int, Definition]
+    ) -> dict[int, Symbol]:
+        old = {d.id: (symbol, place, d) for place, (symbol, d) in enumerate(stored.items())}
+        delta, added, rows = self.delta, {}, []
+        for place, new in enumerate(file.outline):
+            if new.id in old:
+                symbol, old_place, before = old.pop(new.id)
+                if (place, new) == (old_place, before):
+                    continue
+                delta.update(symbol, before.symbol(file.path), new.symbol(file.path))
+            else:
+                symbol = self._last_symbol = self._last_symbol + 1
+                self._numbers[new.id] = symbol
+                added[symbol] = new.symbol(file.path)
+                if not self._first:
+                    delta.added[symbol] = added[symbol]
+                    self._changed.add((lookups.SYMBOLS, new.name))
+            rows.append(_row(symbol, number, place, new))
+        for symbol, _, before in old.values():
+            delta.removed[symbol] = before.symbol(file.path)
+            self._gone[symbol] = before.id
+            self._changed.add((lookups.SYMBOLS, before.name))
+        if not self._first and bool(stored) != bool(file.outline):
+            delta.files[file.path] = file.language if file.outline else None
+        self._db.executemany("DELETE FROM symbols WHERE number = ?", [o[:1] for o in old.values()])
+        put_rows(self._db, "symbols", rows)
+        return added
+
+    def _retire_edges(self, path: str, file: int, edges: list[EdgeRow]) -> list[EdgeRow]:
+        """Delete the file's edges that are not among `edges`, and give those to write."""
+        stored = self.catalog.edges_of_file(path)
+        old = {(e.target, e.kind, e.source): (e.confidence, bytearray(e.sites)) for e in stored}
+        dropped = old.keys() - {edge[:3] for edge in edges}
+        written = [edge for edge in edges if old.get(edge[:3]) != edge[4:]]
+        self._touch(dropped)
+        self._touch(e[:3] for e in written if e[:3] not in old or old[e[:3]][0] != e[4])
+        self._db.executemany(
+            "DELETE FROM edges WHERE target = ? AND kind = ? AND source = ? AND file = ?",
+            [(*key, file) for key in dropped],
+        )
+        return written
+
+    def _touch(self, keys: Iterable[_Key]) -> None:
+        for key in keys:
+            if key not in self._before:
+                self._before[key] = self._confidence(key)
+
+    def _confidence(self, key: _Key) -> float | None:
+        query = "SELECT max(confidence) FROM edges WHERE target = ? AND kind = ? AND source = ?"
+        confidence: float | None = self._db.execute(query, key).fetchone()[0]
+        return confidence
+
+
+def _row(symbol: int, file: int, place: int, d: Definition) -> tuple[object, ...]:
+    identity = symbol, file, place, ordinal_of(d.id), d.name, d.qualified_name, d.kind
+    content = bytearray.fromhex(d.content_hash), d.signature, d.doc, " ".join(d.tags)
+    return *identity, d.start_line, d.end_line, *content, d.parent, d.start, d.end, d.name_start
+
+
+def _blob(sites: list[int]) -> bytearray:
+    """Given `bytes`, the `sqlite3` module would first search for an adapter."""
+    return bytearray(pack_numbers(sites))

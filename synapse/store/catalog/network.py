@@ -1,0 +1,90 @@
+"""The catalog as a network: light, batched reads for queries that walk many edges."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec import json
+
+from synapse.facts.file import EdgeKind
+from synapse.facts.packed import unpack_numbers
+from synapse.model.ids import format_id
+from synapse.store.catalog.reader import Catalog
+from synapse.store.catalog.schema import part_number
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+SYMBOLS = "symbols s JOIN files f ON f.number = s.file"
+
+
+class Node(NamedTuple):
+    """As much of a symbol as a walk needs."""
+
+    id: str
+    file: str
+    qualified_name: str
+    kind: str
+    tags: list[str]
+
+
+def nodes(catalog: Catalog, numbers: Iterable[int]) -> dict[int, Node]:
+    rows = catalog.rows(
+        "SELECT s.number, f.path, s.qualified_name, s.kind, s.ordinal, s.tags"
+        f" FROM {SYMBOLS} WHERE s.number {AMONG}",
+        array(numbers),
+    )
+    return {
+        number: Node(format_id(file, name, kind, ordinal), file, name, kind, tags.split())
+        for number, file, name, kind, ordinal, tags in rows
+    }
+
+
+def sources(catalog: Catalog, targets: Iterable[int], kinds: Iterable[int]) -> set[int]:
+    """The symbols that have an edge of these kinds to one of `targets`."""
+    query = f"SELECT json_group_array(source) FROM edges WHERE target {AMONG} AND +kind {AMONG}"
+    return set(json.decode(catalog.rows(query, array(targets), array(kinds))[0][0]))
+
+
+def pairs(catalog: Catalog, kinds: Iterable[int]) -> list[tuple[int, int, int]]:
+    """The kind, source and target of every edge of these kinds."""
+    listed = ", ".join(str(int(kind)) for kind in kinds)
+    return catalog.rows(f"SELECT DISTINCT kind, source, target FROM edges WHERE kind IN ({listed})")
+
+
+def constructors(catalog: Catalog) -> list[tuple[int, int]]:
+    """Each constructor with its type."""
+    return catalog.rows(
+        f"SELECT s.number, e.target FROM {SYMBOLS}"
+        " CROSS JOIN edges e ON e.source = s.number AND +e.kind = ?"
+        " WHERE s.kind = 'method' AND CASE"
+        "  WHEN f.language = 'python' THEN s.name IN ('__init__', '__new__', '__post_init__')"
+        "  WHEN f.language IN ('typescript', 'tsx', 'javascript') THEN s.name = 'constructor'"
+        "  WHEN f.language IN ('java', 'csharp', 'cpp')"
+        "   THEN '.' || s.qualified_name GLOB '*.' || s.name || '.' || s.name END",
+        int(EdgeKind.MEMBER_OF),
+    )
+
+
+def tagged(catalog: Catalog, tag: str) -> set[int]:
+    query = "SELECT number FROM symbols WHERE tags != '' AND instr(' ' || tags || ' ', ?)"
+    return {number for (number,) in catalog.rows(query, f" {tag} ")}
+
+
+def in_degrees(catalog: Catalog, numbers: Iterable[int], kinds: Iterable[int]) -> dict[int, int]:
+    query = f"SELECT target, count(*) FROM edges WHERE target {AMONG} AND +kind {AMONG} GROUP BY 1"
+    return dict(catalog.rows(query, array(numbers), array(kinds)))
+
+
+def places(catalog: Catalog) -> list[tuple[int, str, str]]:
+    """The number, file and qualified name of every symbol."""
+    return catalog.rows(f"SELECT s.number, f.path, s.qualified_name FROM {SYMBOLS}")
+
+
+def site_lines(catalog: Catalog, files: Iterable[int]) -> dict[int, Sequence[int]]:
+    """`Catalog.site_lines` for several numbered files."""
+    parts = {part_number(file, "lines"): file for file in files}
+    rows = catalog.rows(f"SELECT number, data FROM parts WHERE number {AMONG}", array(parts))
+    return {parts[number]: unpack_numbers(data) for number, data in rows}
+
+
+def array(items: Iterable[object]) -> str:
+    """The parameter of `AMONG`."""
+    return json.encode(list(items)).decode()

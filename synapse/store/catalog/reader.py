@@ -1,0 +1,303 @@
+"""Reading a catalog."""
+
+import sqlite3
+import threading
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from msgspec import json, msgpack
+
+from synapse.facts.file import Body, Declaration, Definition, EdgeKind, FileState
+from synapse.facts.packed import unpack_body, unpack_declarations, unpack_numbers, unpack_source
+from synapse.model.ids import SymbolId, file_of, format_id
+from synapse.model.records import Diagnostic, Edge, Symbol
+from synapse.store.catalog.schema import part_number, scope_key
+from synapse.store.sqlite import open_published
+
+_SYMBOLS = """
+SELECT s.number, f.path, s.ordinal, s.name, s.qualified_name, s.kind, s.start_line, s.end_line,
+    s.content_hash, s.signature, s.doc, s.tags
+FROM symbols s JOIN files f ON f.number = s.file
+"""
+_IDS = """
+SELECT s.number, f.path, s.qualified_name, s.kind, s.ordinal
+FROM symbols s JOIN files f ON f.number = s.file
+"""
+_PAGE = 4000
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class StoredEdge(NamedTuple):
+    """An edge between numbered symbols, as the numbered `file` gave rise to it."""
+
+    kind: int
+    source: int
+    target: int
+    file: int
+    confidence: float
+    sites: bytes
+
+
+class Unbound(NamedTuple):
+    """The calls of `name` in the numbered `caller` that have no known target."""
+
+    name: str
+    caller: int
+    file: int
+    language: str
+    sites: bytes
+
+
+class Catalog:
+    """Threads may share one. Symbols come keyed by their numbers, which edges use."""
+
+    def __init__(self, path: str, connection: sqlite3.Connection | None = None) -> None:
+        self.path = path
+        self._db = connection or open_published(path)
+        self.lock = threading.Lock()
+        self._paths: dict[str, bool] = {}
+
+    def close(self) -> None:
+        with self.lock:
+            self._db.close()
+
+    def __del__(self) -> None:
+        if hasattr(self, "lock"):
+            self._db.close()
+
+    def rows(self, query: str, *parameters: object) -> list[Any]:
+        """For the modules of this package."""
+        with self.lock:
+            return self._db.execute(query, parameters).fetchall()
+
+    def files(self, only: Collection[str] = ()) -> dict[str, FileState]:
+        """Every file, skipped ones too; or those at and below the paths of `only`."""
+        query = "SELECT path, language, digest, stamp FROM files"
+        below = f"{query} WHERE path = ?1 OR path > ?1 || '/' AND path < ?1 || '0'"
+        rows = [row for p in only for row in self.rows(below, p)] if only else self.rows(query)
+        return {path: FileState(*state) for path, *state in rows}
+
+    def digests(self) -> dict[str, str]:
+        return dict(self.rows("SELECT path, digest FROM files"))
+
+    def paths(self, files: Iterable[int]) -> dict[int, str]:
+        """The paths of numbered files."""
+        query = f"SELECT number, path FROM files WHERE number {_AMONG}"
+        return dict(self.rows(query, _array(files)))
+
+    def indexed_files(self) -> list[tuple[str, str]]:
+        """The path and language of each file that has symbols."""
+        return self.rows(
+            "SELECT path, language FROM files f"
+            " WHERE EXISTS (SELECT 1 FROM symbols WHERE file = f.number) ORDER BY path"
+        )
+
+    def diagnostics(self, path: str | None = None) -> list[Diagnostic]:
+        """Those of one file, or of all in path order."""
+        query = "SELECT path, diagnostics, failure FROM files WHERE "
+        if path is None:
+            rows = self.rows(query + "diagnostics IS NOT NULL OR failure != '' ORDER BY path")
+        else:
+            rows = self.rows(query + "path = ?", path)
+        found: list[Diagnostic] = []
+        for file, packed, failure in rows:
+            found += msgpack.decode(packed, type=list[Diagnostic]) if packed else ()
+            found += [Diagnostic(file, "resolution-failed", failure)] if failure else ()
+        return found
+
+    def source(self, path: str) -> bytes:
+        """The text that was indexed, normalised; the offsets of the outline refer to it."""
+        return unpack_source(self.part(path, "source"))
+
+    def outline(self, path: str) -> list[Definition]:
+        """The definitions of a file, the module first; none if the file is not indexed."""
+        return list(self.numbered_outline(path).values())
+
+    def numbered_outline(self, path: str) -> dict[int, Definition]:
+        rows = self.rows(
+            "SELECT s.number, ordinal, name, qualified_name, kind, parent, start, end, name_start,"
+            " signature, doc, tags, start_line, end_line, content_hash"
+            " FROM symbols s JOIN files f ON f.number = s.file WHERE f.path = ? ORDER BY place",
+            path,
+        )
+        outline = {}
+        for number, ordinal, *row in rows:
+            row[9], row[12] = tuple(row[9].split()), row[12].hex()
+            outline[number] = Definition(format_id(path, row[1], row[2], ordinal), *row)
+        return outline
+
+    def site_lines(self, file: int) -> Sequence[int]:
+        """The line of each site of a numbered file; 0 for a site with no text."""
+        ((data,),) = self.rows(
+            "SELECT data FROM parts WHERE number = ?", part_number(file, "lines")
+        )
+        return unpack_numbers(data)
+
+    def part(self, path: str, part: str) -> bytes:
+        """One field of the file's `Packed`; empty if the file is not indexed."""
+        query = (
+            "SELECT data FROM files f JOIN parts p ON p.number = f.number * 8 + ? WHERE path = ?"
+        )
+        rows = self.rows(query, part_number(0, part), path)
+        return rows[0][0] if rows else b""
+
+    def find(self, symbol_id: SymbolId) -> dict[int, Symbol]:
+        """The symbol with this id, if it lives."""
+        return self._symbols(
+            "WHERE f.path = ? AND s.qualified_name = ? AND s.kind = ? AND s.ordinal = ?",
+            symbol_id.file,
+            symbol_id.qualified_name,
+            symbol_id.kind,
+            symbol_id.ordinal,
+        )
+
+    def numbered(self, numbers: Iterable[int]) -> dict[int, Symbol]:
+        return self._symbols(f"WHERE s.number {_AMONG}", _array(numbers))
+
+    def named(self, name: str) -> dict[int, Symbol]:
+        return self._symbols("WHERE s.name = ? ORDER BY f.path, s.place", name)
+
+    def in_file(self, path: str) -> dict[int, Symbol]:
+        """In source order."""
+        return self._symbols("WHERE f.path = ? ORDER BY s.place > 0, s.start, s.place", path)
+
+    def symbols(self) -> Iterator[tuple[int, Symbol]]:
+        for page in self.symbol_pages():
+            yield from page.items()
+
+    def symbol_pages(self) -> Iterator[dict[int, Symbol]]:
+        """All of them, a few thousand at a time."""
+        last = 0
+        while page := self._symbols("WHERE s.number > ? ORDER BY s.number LIMIT ?", last, _PAGE):
+            yield page
+            last = max(page)
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self.rows("SELECT DISTINCT name FROM symbols")]
+
+    def ids(self, numbers: Iterable[int] | None = None) -> dict[int, str]:
+        if numbers is None:
+            return self._ids("")
+        return self._ids(f"WHERE s.number {_AMONG}", _array(numbers))
+
+    def ids_in(self, path: str) -> set[str]:
+        return set(self._ids("WHERE f.path = ?", path).values())
+
+    def numbers(self, ids: Iterable[str]) -> dict[str, int]:
+        """The numbers of the live ones among `ids`, and of their neighbours in the same files."""
+        paths = _array({file_of(symbol_id) for symbol_id in ids})
+        return {i: number for number, i in self._ids(f"WHERE f.path {_AMONG}", paths).items()}
+
+    def edges_into(self, numbers: Iterable[int], kinds: Iterable[int]) -> list[StoredEdge]:
+        return self._edges(f"target {_AMONG} AND +kind {_AMONG}", _array(numbers), _array(kinds))
+
+    def edges_out_of(self, numbers: Iterable[int], kinds: Iterable[int]) -> list[StoredEdge]:
+        return self._edges(f"source {_AMONG} AND +kind {_AMONG}", _array(numbers), _array(kinds))
+
+    def edges_of_file(self, path: str) -> list[StoredEdge]:
+        return self._edges("file = (SELECT number FROM files WHERE path = ?)", path)
+
+    def files_linking(self, numbers: Iterable[int]) -> list[str]:
+        """The files that give rise to an edge at either end of which is one of these symbols."""
+        ends = _array(numbers)
+        files = f"SELECT file FROM edges WHERE target {_AMONG} OR source {_AMONG}"
+        rows = self.rows(f"SELECT path FROM files WHERE number IN ({files})", ends, ends)
+        return [path for (path,) in rows]
+
+    def edges(self) -> Iterator[Edge]:
+        ids, kinds = self.ids(), [kind.name for kind in EdgeKind]
+        for page in self.edge_pages():
+            for kind, source, target, confidence in page:
+                yield Edge(kinds[kind], ids[source], ids[target], confidence)
+
+    def edge_pages(self) -> Iterator[list[tuple[int, int, int, float]]]:
+        """The kind, ends and confidence of each edge as the graph has it: one of a kind a pair."""
+        for low in range(0, (self.rows("SELECT max(number) FROM symbols")[0][0] or 0) + 1, _PAGE):
+            yield self.rows(
+                "SELECT kind, source, target, max(confidence) FROM edges"
+                " WHERE target >= ? AND target < ? GROUP BY target, kind, source",
+                low,
+                low + _PAGE,
+            )
+
+    def unbound_named(self, name: str) -> list[Unbound]:
+        return self._unbound("u.name = ?", name)
+
+    def unbound_in(self, caller: int) -> list[Unbound]:
+        own_file = "(SELECT file FROM symbols WHERE number = ?1)"
+        return self._unbound(f"u.file = {own_file} AND u.caller = ?1", caller)
+
+    def unbound_count(self) -> int:
+        return int(self.rows("SELECT total(length(sites)) / 4 FROM unbound")[0][0])
+
+    # What the resolver reads: a `FactSource`.
+
+    def contributors(self, scope: str) -> list[str]:
+        query = "SELECT path FROM scopes s JOIN files f ON f.number = s.file WHERE s.key = ?"
+        return [path for (path,) in self.rows(query, scope_key(scope))]
+
+    def declarations(self, path: str) -> list[Declaration]:
+        return unpack_declarations(self.part(path, "declarations"))
+
+    def has_file(self, path: str) -> bool:
+        if path not in self._paths:
+            query = "SELECT 1 FROM files WHERE path = ? AND NOT skipped"
+            self._paths[path] = bool(self.rows(query, path))
+        return self._paths[path]
+
+    def ids_named(self, name: str) -> list[str]:
+        return list(self._ids("WHERE s.name = ?", name).values())
+
+    def body(self, path: str) -> tuple[str, Body]:
+        """The language of a file and its body."""
+        ((language,),) = self.rows("SELECT language FROM files WHERE path = ?", path)
+        return language, unpack_body(self.part(path, "body"))
+
+    def _symbols(self, condition: str, *parameters: object) -> dict[int, Symbol]:
+        return {
+            number: Symbol(
+                format_id(file, qualified, kind, ordinal),
+                file,
+                name,
+                qualified,
+                kind,
+                first,
+                last,
+                digest.hex(),
+                signature,
+                doc,
+                tuple(tags.split()),
+            )
+            for (
+                number,
+                file,
+                ordinal,
+                name,
+                qualified,
+                kind,
+                first,
+                last,
+                digest,
+                signature,
+                doc,
+                tags,
+            ) in self.rows(_SYMBOLS + condition, *parameters)
+        }
+
+    def _ids(self, condition: str, *parameters: object) -> dict[int, str]:
+        return {row[0]: format_id(*row[1:]) for row in self.rows(_IDS + condition, *parameters)}
+
+    def _edges(self, condition: str, *parameters: object) -> list[StoredEdge]:
+        query = f"SELECT kind, source, target, file, confidence, sites FROM edges WHERE {condition}"
+        return list(map(StoredEdge._make, self.rows(query, *parameters)))
+
+    def _unbound(self, condition: str, *parameters: object) -> list[Unbound]:
+        query = (
+            "SELECT u.name, u.caller, u.file, f.language, u.sites"
+            f" FROM unbound u JOIN files f ON f.number = u.file WHERE {condition}"
+        )
+        return list(map(Unbound._make, self.rows(query, *parameters)))
+
+
+def _array(items: Iterable[object]) -> str:
+    return json.encode(list(items)).decode()

@@ -1,0 +1,50 @@
+"""One open graph file, in whichever process it has to be."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any, Self
+
+from synapse.model.records import Table
+from synapse.store.graph.engine import LocalConnection, Parameters, loads_here
+from synapse.store.graph.remote import RemoteConnection
+
+_A_DAY = 86_400
+
+
+class Database:
+    """With a `timeout` in seconds it runs in a child process, where a statement can be stopped."""
+
+    def __init__(
+        self,
+        engine: str,
+        path: str,
+        *,
+        read_only: bool = False,
+        expected_bytes: int = 0,
+        timeout: float | None = None,
+    ) -> None:
+        self.path = path
+        options = engine, path, read_only, expected_bytes
+        self._connection: LocalConnection | RemoteConnection
+        if timeout is None and loads_here(engine):
+            self._connection = LocalConnection(*options)
+        else:
+            self._connection = RemoteConnection(*options, timeout or _A_DAY)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def run(self, statement: str, parameters: Parameters = None) -> None:
+        self._connection.execute(statement, parameters, 0)
+
+    def rows(self, statement: str) -> Sequence[tuple[Any, ...]]:
+        return self.table(statement, sys.maxsize).rows
+
+    def table(self, statement: str, most_rows: int) -> Table:
+        return self._connection.execute(statement, None, most_rows)

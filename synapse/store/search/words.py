@@ -1,0 +1,105 @@
+"""The full-text index of a generation. A row's id is its symbol's number in the catalog."""
+
+import re
+from collections.abc import Mapping
+from contextlib import closing
+from functools import lru_cache
+from typing import Final
+
+from synapse.model.records import Symbol
+from synapse.store.delta import Delta
+from synapse.store.sqlite import open_draft, open_published, reclaim
+
+# Raise this when `_row` or the table changes. The index is then derived again from the catalog.
+SEARCH_RULES: Final = 1
+
+_TABLE = """
+CREATE VIRTUAL TABLE words USING fts5(
+    name, container, path, signature, doc, content='', tokenize='porter unicode61'
+)
+"""
+_COLUMNS = "rowid, name, container, path, signature, doc"
+_INSERT = f"INSERT INTO words ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"
+_DELETE = f"INSERT INTO words (words, {_COLUMNS}) VALUES ('delete', ?, ?, ?, ?, ?, ?)"
+_FIND = "SELECT rowid, -bm25(words, 10, 3, 1.5, 1, 2) FROM words WHERE words MATCH ?"
+_MOST_TERMS = 24
+_CASE_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+def split(text: str) -> str:
+    """`text` with a space wherever the case changes. The tokenizer splits at underscores."""
+    return text if text.islower() else _CASE_CHANGE.sub(" ", text)
+
+
+def terms(text: str) -> list[str]:
+    """The words of any text, in lower case. None holds a character that FTS5 would act on."""
+    return re.findall(r"[^\W_]+", split(text).lower())
+
+
+def find(path: str, words: list[str], *, every: bool) -> dict[int, float]:
+    """The numbers of the symbols that have `every` word or any, with how well each fits."""
+    words = list(dict.fromkeys(words))[:_MOST_TERMS]
+    if not words:
+        return {}
+    # A whole word counts twice. One or two letters would be the prefix of too much.
+    options = (f'("{w}" OR "{w}"*)' if every and len(w) > 2 else f'"{w}"' for w in words)
+    with closing(open_published(path)) as db:
+        return dict(db.execute(_FIND, [(" AND " if every else " OR ").join(options)]))
+
+
+def numbers(path: str) -> set[int]:
+    """The symbols that have a row, or whose words are still listed."""
+    with closing(open_published(path)) as db:
+        db.execute("CREATE VIRTUAL TABLE temp.listed USING fts5vocab(main, words, instance)")
+        rows = db.execute("SELECT rowid FROM words UNION SELECT doc FROM listed")
+        return {number for (number,) in rows}
+
+
+class Loader:
+    """Fills a new index."""
+
+    def __init__(self, path: str) -> None:
+        self._db = open_draft(path)
+        self._db.execute(_TABLE)
+
+    def add(self, symbols: Mapping[int, Symbol]) -> None:
+        self._db.executemany(_INSERT, [_row(*item) for item in symbols.items()])
+
+    def finish(self) -> None:
+        self._db.commit()
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def changes(delta: Delta) -> tuple[list[tuple[object, ...]], list[tuple[object, ...]]]:
+    """The rows to delete and to insert. A shift or an edit of a body has none."""
+    edited = {
+        n: (a, b)
+        for n, (a, b) in delta.updated.items()
+        if (a.signature, a.doc) != (b.signature, b.doc)
+    }
+    old = delta.removed | {number: pair[0] for number, pair in edited.items()}
+    new = delta.added | {number: pair[1] for number, pair in edited.items()}
+    return [_row(*item) for item in old.items()], [_row(*item) for item in new.items()]
+
+
+def apply(path: str, old: list[tuple[object, ...]], new: list[tuple[object, ...]]) -> None:
+    with closing(open_draft(path)) as db:
+        db.executemany(_DELETE, old)
+        db.executemany(_INSERT, new)
+        reclaim(db)
+
+
+def _row(number: int, symbol: Symbol) -> tuple[object, ...]:
+    if symbol.kind == "module":
+        name, container = symbol.file.rpartition("/")[2].rpartition(".")[0], ""
+    else:
+        name, container = symbol.name, symbol.qualified_name.removesuffix(symbol.name)
+    words = split(name)
+    both = words if words == name else f"{words} {name}"
+    return number, both, _shared(container), _shared(symbol.file), symbol.signature, symbol.doc
+
+
+_shared = lru_cache(maxsize=256)(split)

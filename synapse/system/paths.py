@@ -1,0 +1,50 @@
+"""Where a project's root is, and where Synapse keeps things under it."""
+
+import os
+from typing import Final
+
+StrPath = str | os.PathLike[str]
+
+HOME: Final = ".synapse"
+MEMORY_FILE: Final = "memory.db"
+STATE_FILE: Final = "index_state.json"
+
+
+def find_root(start: str) -> str | None:
+    """The nearest folder, from `start` upward, that has an index or is a git repository."""
+    folder = os.path.abspath(start)
+    while not any(os.path.lexists(os.path.join(folder, mark)) for mark in (HOME, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+def home(root: str) -> str:
+    """The folder of all that Synapse keeps in a project and git does not track."""
+    return os.path.join(root, HOME)
+
+
+def db_folder(root: str) -> str:
+    """The folder of all that is derived from the sources, and safe to delete."""
+    return os.path.join(root, HOME, "db")
+
+
+def root_of(db: str) -> str:
+    """The inverse of `db_folder`."""
+    return os.path.dirname(os.path.dirname(db))
+
+
+def state_file(root: str) -> str:
+    """The file that names the published generation."""
+    return os.path.join(db_folder(root), STATE_FILE)
+
+
+def memory_file(root: str) -> str:
+    """The store of runes, sigils and heat."""
+    return os.path.join(root, HOME, MEMORY_FILE)
+
+
+def view_file(root: str) -> str:
+    """Where the map is written unless another file is named."""
+    return os.path.join(root, HOME, "view.html")
