@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
 
 from synapse.cli.output import progress_bar, warn
 from synapse.model.errors import NotIndexedError
+from synapse.system.paths import find_root
 from synapse.system.terminal import printable
 
 if TYPE_CHECKING:
@@ -112,11 +113,11 @@ def command(
 
 
 def _find_root(creates: bool) -> str:
-    folder = start = os.getcwd()
-    while not any(os.path.lexists(os.path.join(folder, mark)) for mark in (".synapse", ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            if creates:
-                return start
-            raise NotIndexedError(f"{start} is in no indexed project; run `synapse reindex` in one")
-    return folder
+    start = os.getcwd()
+    if root := find_root(start):
+        return root
+    if creates:
+        return start
+    raise NotIndexedError(
+        f"{start} is in no indexed project", remedy="run `synapse reindex` in one"
+    )

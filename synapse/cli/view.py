@@ -10,6 +10,7 @@ from synapse.cli.command import JSON, REFRESH, argument, command
 from synapse.cli.output import print_json, progress_bar, say, warn
 from synapse.index import Index
 from synapse.model.errors import StorageError
+from synapse.system.paths import view_file
 from synapse.view.atlas import survey
 from synapse.view.page import render
 
@@ -27,7 +28,7 @@ def view(index: Index, args: Namespace) -> None:
     for gap in atlas.gaps:
         warn(gap)
     page = render(atlas)
-    path = Path(args.output).absolute() if args.output else index.root / ".synapse" / "view.html"
+    path = Path(args.output).absolute() if args.output else Path(view_file(str(index.root)))
     try:
         if args.output:
             path.write_bytes(page)

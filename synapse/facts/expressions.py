@@ -10,9 +10,13 @@ to the project, and any number of files may declare names in one.
 
 from __future__ import annotations
 
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, TypeVar
 
 from msgspec import Struct
+
+from synapse.facts.forms import AnyForm, Form
+
+F = TypeVar("F", bound=Form)
 
 # Names with a meaning of their own, which no language can spell.
 OUTER: Final = "^"  # declared in a scope: where a `Name` that it lacks is sought next
@@ -184,12 +188,18 @@ class Passed(_Node, frozen=True, tag=20):
     index: int
 
 
-class Special(_Node, frozen=True, tag=21):
+class Positional(_Node, frozen=True, tag=21):
     """What only one language can evaluate, by `Rules.special`; or plain data in `words`."""
 
     op: str
     words: tuple[str, ...] = ()
     operands: tuple[Expr, ...] = ()
+
+
+class Special(_Node, frozen=True, tag=22):
+    """What only one language can evaluate, by `Rules.special`; or that language's plain data."""
+
+    form: AnyForm
 
 
 Expr: TypeAlias = (
@@ -214,6 +224,7 @@ Expr: TypeAlias = (
     | Cast
     | Super
     | Passed
+    | Positional
     | Special
 )
 
@@ -224,3 +235,10 @@ def either(*options: Expr) -> Expr:
     if len(known) > 1:
         return Either(known[:8])
     return known[0] if known else UNKNOWN
+
+
+def form_of(expr: Expr, kind: type[F]) -> F | None:
+    """The form in `expr`, if that is a `Special` with a form of this kind."""
+    if type(expr) is Special and isinstance(expr.form, kind):
+        return expr.form
+    return None

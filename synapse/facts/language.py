@@ -3,8 +3,9 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import ClassVar, Protocol, TypeVar
 
-from synapse.facts.expressions import OUTSIDE, Call, Expr, Special
+from synapse.facts.expressions import OUTSIDE, Call, Expr, Positional
 from synapse.facts.file import Declaration, Facts
+from synapse.facts.forms import AnyForm
 from synapse.facts.values import Env, Instance, Value
 from synapse.model.settings import Limits
 
@@ -109,9 +110,13 @@ class Rules:
         the shared rule, which knows only of inheritance."""
         return None
 
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
-        """The value of a `Special`. By default it is data, and stands for itself."""
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
+        """The value of a `Positional`. By default it is data, and stands for itself."""
         return expr
+
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        """The value of the form in a `Special`. By default it is data, and stands for itself."""
+        return form
 
     def implies_import(self, origin: str, used: str) -> bool:
         """Whether using a symbol of the file `used` imports it, where imports name no file."""

@@ -8,11 +8,13 @@ from itertools import repeat
 from msgspec import Struct, msgpack
 
 from synapse.facts.file import Body, Declaration, Definition, Facts
+from synapse.facts.forms import leave_unread, read_form
 from synapse.facts.text import line_starts
 from synapse.model.records import Diagnostic
 
-_DECLARATIONS = msgpack.Decoder(list[Declaration])
-_BODY = msgpack.Decoder(Body)
+_DECLARATIONS = msgpack.Decoder(list[Declaration], dec_hook=read_form)
+_COMPARABLE = msgpack.Decoder(list[Declaration], dec_hook=leave_unread)
+_BODY = msgpack.Decoder(Body, dec_hook=read_form)
 
 
 class Packed(Struct, array_like=True):
@@ -59,6 +61,11 @@ def unpack_source(data: bytes) -> bytes:
 
 def unpack_declarations(data: bytes) -> list[Declaration]:
     return _DECLARATIONS.decode(_decompress(data)) if data else []
+
+
+def comparable_declarations(data: bytes) -> list[Declaration]:
+    """`unpack_declarations` for telling what changed, which loads no language."""
+    return _COMPARABLE.decode(_decompress(data)) if data else []
 
 
 def unpack_body(data: bytes) -> Body:

@@ -15,7 +15,8 @@ from synapse.queries import calls, lookup
 from synapse.scan.run import Run
 from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot, SupersededError, newest
-from synapse.store.state import OtherVersionError, db_folder, read_state
+from synapse.store.state import OtherVersionError, read_state
+from synapse.system.paths import db_folder
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

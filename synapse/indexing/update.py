@@ -21,11 +21,11 @@ from synapse.store.state import (
     DamagedError,
     OtherVersionError,
     State,
-    db_folder,
     read_state,
     strays,
 )
 from synapse.system.git.layout import head_commit
+from synapse.system.paths import db_folder
 
 
 class _Plan(NamedTuple):

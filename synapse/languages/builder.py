@@ -17,7 +17,7 @@ from synapse.model.records import Diagnostic
 _LONGEST_SUMMARY = 240
 _BRACKET_BREAK = re.compile(r"(?<=[(\[])\n\s*|,?\n\s*+(?=[)\]])")
 _MOST_INLINED = 24  # slots that one declaration may take in
-_LEAVES = frozenset({x.Unknown, x.Outside, x.Name, x.Import, x.Scope, str, int, bool})
+_LEAVES = frozenset({x.Unknown, x.Outside, x.Name, x.Import, x.Scope, str, int, bool, type(None)})
 _CALLS, _REFERENCES = int(EdgeKind.CALLS), int(EdgeKind.REFERENCES)
 
 
@@ -42,7 +42,7 @@ class Builder:
         self._offsets: list[int] = []
         self._inlined = 0
 
-    def open(
+    def define(
         self,
         name: str,
         kind: str,
@@ -55,8 +55,10 @@ class Builder:
         qualifier: str = "",
         scoping: bool = True,
         member: bool = True,
-    ) -> Definition:
-        """Start a definition. Its id is final; its other fields may be set until `finish`.
+    ) -> "OpenDefinition":
+        """Start a definition, which lasts as long as the `with` that it is given to.
+
+        Its id is final; its other fields may be set until `finish`.
 
         `qualifier` goes before the name, as the receiver of a Go method does. Without `scoping`,
         the definitions inside do not get its name. Without `member`, it gets no `MEMBER_OF` edge
@@ -88,7 +90,10 @@ class Builder:
             self.caller = self.place
         if scoping:
             self.prefix = qualified + "."
-        return definition
+        return OpenDefinition(self, definition)
+
+    def open(self, *args: Any, **options: Any) -> Definition:
+        return self.define(*args, **options).definition
 
     @property
     def outer_caller(self) -> int:
@@ -203,6 +208,26 @@ class Builder:
         more = f" and {len(spans) - 5} more" if len(spans) > 5 else ""
         message = f"could not parse line {', '.join(spans[:5])}{more}"
         return [Diagnostic(self.path, "syntax-error", message)]
+
+
+class OpenDefinition:
+    """What `Builder.define` gives: enter it with `with`, or `close` it if nothing is inside."""
+
+    __slots__ = ("_builder", "definition")
+
+    def __init__(self, builder: Builder, definition: Definition) -> None:
+        self._builder, self.definition = builder, definition
+
+    def __enter__(self) -> Definition:
+        return self.definition
+
+    def __exit__(self, *_: object) -> None:
+        self._builder.close()
+
+    def close(self) -> Definition:
+        """End the definition, and give it."""
+        self._builder.close()
+        return self.definition
 
 
 def _one_line(text: str) -> str:

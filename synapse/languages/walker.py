@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cached_property
 from importlib.resources import files
-from typing import Any, cast
+from typing import Any
 
 from tree_sitter import Node
 
@@ -22,20 +22,45 @@ _COMMENT_MARKS = re.compile(
 )
 
 
-class Walker(Builder):
-    """`visit` hands a node to the method `on_<its type>`, which gives the node's value.
+Handler = Callable[[Any, Node], Expr | None]
 
-    A node with no such method, or whose method returns `None`, has an unknown value. Without a
-    method, its children are visited.
+
+class Syntax:
+    """A grammar, and the functions that read its nodes.
+
+    The function `on_<type>(walker, node)` in one of `modules` reads the nodes of that type, and
+    gives their value. Where two modules have one, the later wins, so a dialect can overrule a few.
     """
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, *modules: object) -> None:
+        self.grammar, self._modules = grammar, modules
+
+    @cached_property
+    def handlers(self) -> dict[int, Handler]:
+        """By the grammar's number for a type of node."""
+        language, found = self.grammar.language, {}
+        for kind in filter(language.node_kind_is_named, range(language.node_kind_count)):
+            name = f"on_{language.node_kind_for_id(kind)}"
+            for module in self._modules:
+                if handler := getattr(module, name, None):
+                    found[kind] = handler
+        return found
+
+
+class Walker(Builder):
+    """The state of one pass over one file. A language's subclass declares all of its own.
+
+    `visit` hands a node to its handler, which gives the node's value. A node with no handler, or
+    whose handler returns `None`, has an unknown value. Without a handler, its children are visited.
+    """
+
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source)
-        self._handlers = _handlers(cast(type, type(self)), grammar)
+        self._handlers = syntax.handlers
         self._ascii = source.decode("ascii") if source.isascii() else ""
 
     def walk(self, root: Node) -> None:
-        """Read the whole file. The root may be an error node, so it is never handed to a method."""
+        """Read the whole file. The root may be an error node, so it is never handed to a handler."""
         self.children(root)
 
     def visit(self, node: Node | None) -> Expr:
@@ -97,7 +122,7 @@ def summary(doc: str) -> str:
 
 
 class TreeLanguage:
-    """A `Language` from a grammar, a walker and rules.
+    """A `Language` from a syntax, a walker and rules.
 
     `stub` names a file beside the walker that describes the standard library in the language's
     own syntax; it is read as `PRELUDE + stub`. `configure` reads a configuration file, and raises
@@ -107,7 +132,7 @@ class TreeLanguage:
     def __init__(
         self,
         name: str,
-        grammar: Grammar,
+        syntax: Syntax,
         walker: type[Walker],
         rules: Rules,
         *,
@@ -115,7 +140,7 @@ class TreeLanguage:
         configure: Callable[[str, str], list[Declaration]] | None = None,
     ) -> None:
         self.name, self.rules = name, rules
-        self._grammar, self._walker, self._stub, self._configure = grammar, walker, stub, configure
+        self._syntax, self._walker, self._stub, self._configure = syntax, walker, stub, configure
 
     def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
         if self._configure and is_configuration(self.name, path):
@@ -123,8 +148,8 @@ class TreeLanguage:
                 return Facts(declarations=self._configure(path, source.decode()))
             except ValueError as error:
                 return Facts(diagnostics=[Diagnostic(path, "bad-configuration", str(error))])
-        root, unparsed = self._grammar.parse(source, limits.nesting)
-        walker = self._walker(path, source, self._grammar)
+        root, unparsed = self._syntax.grammar.parse(source, limits.nesting)
+        walker = self._walker(path, source, self._syntax)
         walker.walk(root)
         return walker.finish(unparsed)
 
@@ -133,11 +158,3 @@ class TreeLanguage:
             return ()
         stub = files(self._walker.__module__.rpartition(".")[0]).joinpath(self._stub)
         return self.extract(PRELUDE + self._stub, stub.read_bytes(), Limits()).declarations
-
-
-@cache
-def _handlers(walker: type, grammar: Grammar) -> dict[int, Callable[[Any, Node], Expr | None]]:
-    language = grammar.language
-    named = filter(language.node_kind_is_named, range(language.node_kind_count))
-    methods = ((i, getattr(walker, f"on_{language.node_kind_for_id(i)}", None)) for i in named)
-    return {kind: method for kind, method in methods if method}

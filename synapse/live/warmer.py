@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from synapse.model.errors import CancelledError, SynapseError
 from synapse.model.records import Progress
-from synapse.store.state import db_folder, read_state
+from synapse.store.state import read_state
 from synapse.system.git.layout import head_commit
+from synapse.system.paths import db_folder
 
 _FIRST_SECONDS, _PAUSE_SECONDS = 0.5, 10
 

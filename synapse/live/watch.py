@@ -11,7 +11,7 @@ from typing import Self
 from synapse.live.events import Listener, News
 from synapse.model.errors import CancelledError, InvalidInputError, StorageError, SynapseError
 from synapse.model.records import Report
-from synapse.store.state import db_folder
+from synapse.system.paths import db_folder
 
 _MOST_PATHS = 200  # of a checkout, say; past it the system may have dropped events
 _GRACE_SECONDS = 0.1  # for a file that is gone or empty, as it is in the middle of some saves

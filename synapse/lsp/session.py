@@ -17,7 +17,7 @@ from synapse.lsp.places import Places
 from synapse.lsp.server import Server, failure
 from synapse.model.errors import SynapseError
 from synapse.model.records import Progress, Report
-from synapse.store.state import STATE_FILE
+from synapse.system.paths import STATE_FILE
 
 _PATIENCE_SECONDS = 2  # for an existing index to catch up, before questions are put to it as it is
 _TYPING_SECONDS = 0.3

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 
 
 class SynapseError(Exception):
-    """Base of every expected fault."""
+    """Base of every expected fault. Its message is its `cause`, then its `remedy` if it has one."""
+
+    def __init__(self, cause: str = "", *, remedy: str = "") -> None:
+        super().__init__(f"{cause}; {remedy}" if remedy else cause)
+        self.cause, self.remedy = cause, remedy
 
 
 class InvalidInputError(SynapseError, ValueError):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from synapse.facts import lookups
-from synapse.facts.expressions import Attr, Expr, Special
+from synapse.facts.expressions import Attr, Expr, Positional
 from synapse.facts.file import Body, EdgeKind, Facts, Link, Resolution
 from synapse.facts.packed import Packed, pack, unpack_declarations, unpack_numbers
 from synapse.model.changes import Broken
@@ -152,14 +152,14 @@ class _Revival:
 
 def _unwrapped(value: Expr) -> Expr:
     """Without what only qualifies it, as Rust's privacy does."""
-    while type(value) is Special and not value.words and len(value.operands) == 1:
+    while type(value) is Positional and not value.words and len(value.operands) == 1:
         value = value.operands[0]
     return value
 
 
 def _last_name(value: Expr) -> str:
     """The name by which a declaration takes something from elsewhere, if it does."""
-    if type(value) is Special and value.words:
+    if type(value) is Positional and value.words:
         return value.words[-1]
     return value.name if type(value) is Attr else ""
 

@@ -13,6 +13,7 @@ from synapse.facts.expressions import (
     Local,
     Name,
     Outside,
+    Positional,
     Scope,
     Special,
     Step,
@@ -167,7 +168,9 @@ class _Linker:
         for _ in range(8):
             if type(callee) is Name or type(callee) is Attr:
                 return callee.name
-            if type(callee) is Special and callee.words:
+            if type(callee) is Special:
+                return callee.form.spelling()
+            if type(callee) is Positional and callee.words:
                 return callee.words[-1]
             if type(callee) is not Local:
                 break

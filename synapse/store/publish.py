@@ -11,7 +11,6 @@ import msgspec
 
 from synapse.model.errors import StorageError
 from synapse.store.state import (
-    STATE_FILE,
     Part,
     PartName,
     State,
@@ -21,6 +20,7 @@ from synapse.store.state import (
     strays,
 )
 from synapse.system.lock import locked
+from synapse.system.paths import STATE_FILE
 
 _RELEASE_SECONDS = 0.1
 

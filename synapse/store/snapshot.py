@@ -16,6 +16,7 @@ from synapse.store.state import (
     part_path,
     read_state,
 )
+from synapse.system.paths import root_of
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ class Snapshot:
 
     def __init__(self, folder: str, state: State, *, verified: bool = False) -> None:
         self.folder, self.state = folder, state
-        self.root = os.path.dirname(os.path.dirname(folder))
+        self.root = root_of(folder)
         self._cache: dict[Hashable, Any] = {}
         self._verified: dict[PartName, tuple[int, ...]] = {}
         if verified:

@@ -11,9 +11,8 @@ from msgspec import Meta, Struct
 from synapse.model.errors import NotIndexedError, StorageError
 from synapse.model.settings import Limits
 from synapse.model.versions import INDEX_FEATURE_VERSION
+from synapse.system.paths import STATE_FILE, root_of
 
-HOME: Final = ".synapse"
-STATE_FILE: Final = "index_state.json"
 PartName = Literal["catalog", "graph", "search"]
 PART_NAMES: Final[tuple[PartName, ...]] = ("catalog", "graph", "search")
 
@@ -24,14 +23,14 @@ class DamagedError(StorageError):
     """A derived file is not what was published."""
 
     def __init__(self, path: str) -> None:
-        super().__init__(f"{path} is damaged; run `synapse reindex` to rebuild it")
+        super().__init__(f"{path} is damaged", remedy="run `synapse reindex` to rebuild it")
         self.name = os.path.basename(path)
 
 
 class OtherVersionError(NotIndexedError):
     def __init__(self, version: int) -> None:
         self.reason = f"index feature version {version} is now {INDEX_FEATURE_VERSION}"
-        super().__init__(f"{self.reason}; run `synapse reindex`")
+        super().__init__(self.reason, remedy="run `synapse reindex`")
 
 
 class Part(Struct, frozen=True):
@@ -78,16 +77,6 @@ class State(_Versioned, frozen=True):
         return {"catalog": self.catalog, "graph": self.graph, "search": self.search}[name]
 
 
-def db_folder(root: str) -> str:
-    """Neither it nor `.synapse` may be a link: a cloned repository could aim one anywhere."""
-    home = os.path.join(root, HOME)
-    folder = os.path.join(home, "db")
-    for path in home, folder:
-        if os.path.islink(path):
-            raise StorageError(f"{path} is a symbolic link, which is not followed; remove it")
-    return folder
-
-
 def part_path(folder: str, name: PartName, generation: int) -> str:
     return os.path.join(folder, f"{name}-{generation}.db")
 
@@ -95,8 +84,7 @@ def part_path(folder: str, name: PartName, generation: int) -> str:
 def read_state(folder: str) -> State:
     path = os.path.join(folder, STATE_FILE)
     if not os.path.lexists(path):
-        root = os.path.dirname(os.path.dirname(folder))
-        raise NotIndexedError(f"{root} has no index; run `synapse reindex`")
+        raise NotIndexedError(f"{root_of(folder)} has no index", remedy="run `synapse reindex`")
     if os.path.islink(path) or not os.path.isfile(path):
         raise DamagedError(path)
     try:

@@ -3,6 +3,8 @@
 import os
 from typing import Final
 
+from synapse.model.errors import StorageError
+
 StrPath = str | os.PathLike[str]
 
 HOME: Final = ".synapse"
@@ -26,18 +28,19 @@ def home(root: str) -> str:
 
 
 def db_folder(root: str) -> str:
-    """The folder of all that is derived from the sources, and safe to delete."""
-    return os.path.join(root, HOME, "db")
+    """The folder of all that is derived from the sources, and safe to delete.
+
+    Neither it nor `.synapse` may be a link: a cloned repository could aim one anywhere.
+    """
+    folder = os.path.join(root, HOME, "db")
+    for path in home(root), folder:
+        refuse_link(path)
+    return folder
 
 
 def root_of(db: str) -> str:
     """The inverse of `db_folder`."""
     return os.path.dirname(os.path.dirname(db))
-
-
-def state_file(root: str) -> str:
-    """The file that names the published generation."""
-    return os.path.join(db_folder(root), STATE_FILE)
 
 
 def memory_file(root: str) -> str:
@@ -48,3 +51,9 @@ def memory_file(root: str) -> str:
 def view_file(root: str) -> str:
     """Where the map is written unless another file is named."""
     return os.path.join(root, HOME, "view.html")
+
+
+def refuse_link(path: str) -> None:
+    """Raise `StorageError` if `path` is a symbolic link."""
+    if os.path.islink(path):
+        raise StorageError(f"{path} is a symbolic link, which is not followed", remedy="remove it")

@@ -16,10 +16,12 @@ from synapse.languages.c.repairs import repair
 from synapse.languages.c.rules import CRules
 from synapse.languages.c.vocabulary import STUB
 from synapse.languages.grammar import Grammar
+from synapse.languages.walker import Syntax
 from synapse.model.settings import Limits
 
 _C = Grammar(tree_sitter_c.language, recovers=False)
 _CPP = Grammar(tree_sitter_cpp.language, recovers=False)
+_SYNTAXES = {grammar: Syntax(grammar, CWalker) for grammar in (_C, _CPP)}
 _ONLY_CPP = re.compile(rb"\w::\w|\b(?:class|namespace|using)\s+\w|\btemplate\s*<|\bnamespace\s*\{")
 
 
@@ -48,7 +50,7 @@ class _CFamily:
             unclosed += ((aside.start, aside.end) for aside in emptied)
             uses = [u for u in uses if not any(e.start <= u.start < e.end for e in emptied)]
             uses += emptied
-        walker = CWalker(path, source, grammar, plain, asides + uses)
+        walker = CWalker(path, source, _SYNTAXES[grammar], plain, asides + uses)
         walker.heads = heads
         walker.walk(root)
         errors = [span for span in unparsed if not is_macro_argument(root, text, span)]

@@ -5,7 +5,7 @@ import re
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import OUTER, UNKNOWN, Alias, Expr, Name, Of, Scope, Special, Type
+from synapse.facts.expressions import OUTER, UNKNOWN, Alias, Expr, Name, Of, Positional, Scope, Type
 from synapse.facts.file import PRELUDE, EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.functions import Functions
@@ -229,4 +229,4 @@ class CWalker(Functions):
             self.publish(name, kind, value, symbol=symbol)
 
     def _note(self, what: str, *words: str) -> None:
-        self.declare(c.FILE + self.path, what, Special("", words))
+        self.declare(c.FILE + self.path, what, Positional("", words))

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import CALL, UNKNOWN, Call, Expr, Function, Special
+from synapse.facts.expressions import CALL, UNKNOWN, Call, Expr, Function, Positional
 from synapse.facts.file import EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.names import Variable, path_of
@@ -105,7 +105,7 @@ class Functions(Variables):
             value = replace(function, symbol=definition.id)
             self._publish(own, value, signature, flags, members, owner, node)
         if is_method and self.receiver:
-            overridden = Special(c.OVERRIDDEN, (signature, own), (self.receiver,))
+            overridden = Positional(c.OVERRIDDEN, (signature, own), (self.receiver,))
             self.link(EdgeKind.OVERRIDES, overridden)
         if own in _ENTRIES and definition.qualified_name == own:
             definition.tags += ("entry",)
@@ -128,7 +128,7 @@ class Functions(Variables):
             name = self.spelled(found.name)
             self._publish(name, function, signature, flags, self.members, None, node)
             if flags == c.DECLARED and not self.members and c.is_header(self.path):
-                defined = Special(c.VALUE, (self.path, self.namespace, name))
+                defined = Positional(c.VALUE, (self.path, self.namespace, name))
                 self.link(EdgeKind.EXPORTS, defined, found.name.start_byte)
 
     def _signature(

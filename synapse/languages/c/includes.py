@@ -3,7 +3,7 @@
 import posixpath
 from dataclasses import dataclass, field
 
-from synapse.facts.expressions import Special
+from synapse.facts.expressions import Positional
 from synapse.facts.language import World
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.standard import SYSTEM_HEADER
@@ -78,7 +78,7 @@ def closeness(one: str, other: str) -> int:
 
 def notes(world: World, path: str, what: str) -> list[tuple[str, ...]]:
     values = (declaration.value for declaration in world.declared(c.FILE + path, what))
-    return [value.words for value in values if type(value) is Special]
+    return [value.words for value in values if type(value) is Positional]
 
 
 def _gather(world: World, path: str) -> View:

@@ -1,6 +1,6 @@
 """Name lookup: macros, then classes and their bases, then namespaces from the inside out."""
 
-from synapse.facts.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope, Special
+from synapse.facts.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Positional, Scope
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Class, Instance, Value, options, several
@@ -15,7 +15,7 @@ _TYPES = c.RECORD, c.TYPEDEF, c.USING
 _MOST_NESTING = 16
 
 
-def unqualified(world: World, lookup: Special, *, own_macros: bool = False) -> Value:
+def unqualified(world: World, lookup: Positional, *, own_macros: bool = False) -> Value:
     """What a bare name means. A callee that is not found stands for itself, to be sought again
     in the namespaces of its arguments."""
     path, _, name = lookup.words
@@ -108,7 +108,7 @@ def namespace_of(world: World, value: Value) -> str | None:
     return value.key.removeprefix(c.NAMESPACE) if type(value) is Scope else None
 
 
-def _declared(world: World, lookup: Special) -> Value:
+def _declared(world: World, lookup: Positional) -> Value:
     mode, (path, namespace, name) = lookup.op, lookup.words
     namespaces = outward(namespace)
     places = [place for operand in lookup.operands for place in options(world.evaluate(operand))]
@@ -130,7 +130,7 @@ def _declared(world: World, lookup: Special) -> Value:
     return None
 
 
-def _unseen(world: World, lookup: Special) -> Value:
+def _unseen(world: World, lookup: Positional) -> Value:
     """A name that no included file declares."""
     mode, (path, namespace, name) = lookup.op, lookup.words
     if name in FUNCTIONS and mode != c.TYPE:

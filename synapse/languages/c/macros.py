@@ -2,14 +2,13 @@
 
 import re
 
-from synapse.facts.expressions import UNKNOWN, Call, Function, Import, Special
+from synapse.facts.expressions import UNKNOWN, Call, Function, Import, Positional
 from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.directives import Aside
 from synapse.languages.c.names import Names
 from synapse.languages.c.standard import KEYWORDS
-from synapse.languages.grammar import Grammar
-from synapse.languages.walker import summary
+from synapse.languages.walker import Syntax, summary
 
 _WORD = re.compile(rb"\w+")
 _MENTION = re.compile(
@@ -25,9 +24,9 @@ class Macros(Names):
     """`asides` are read in step with the tree, so that each falls to the definition around it."""
 
     def __init__(
-        self, path: str, source: bytes, grammar: Grammar, plain: bytes, asides: list[Aside]
+        self, path: str, source: bytes, syntax: Syntax, plain: bytes, asides: list[Aside]
     ) -> None:
-        super().__init__(path, source, grammar)
+        super().__init__(path, source, syntax)
         self.plain = plain
         self._asides = sorted(asides, reverse=True)
         self._own = {aside.name for aside in asides if aside.kind == "define"}
@@ -37,7 +36,7 @@ class Macros(Names):
         while self._asides and self._asides[-1].start < offset:
             aside = self._asides.pop()
             if aside.kind == "include":
-                self.declare(c.FILE + self.path, c.INCLUDE, Special("", (aside.name,)))
+                self.declare(c.FILE + self.path, c.INCLUDE, Positional("", (aside.name,)))
                 self.link(EdgeKind.IMPORTS, Import(self.path, aside.name), aside.at)
             elif aside.kind == "define":
                 self._macro(aside)
@@ -147,7 +146,7 @@ class Macros(Names):
 
     def _note_conditions(self, definition: Definition) -> None:
         if self.conditions:
-            self.declare(c.FILE + self.path, definition.id, Special("", self.conditions))
+            self.declare(c.FILE + self.path, definition.id, Positional("", self.conditions))
 
     def _count(self, opening: int, end: int) -> int:
         """The arguments in the parentheses that open at an offset."""

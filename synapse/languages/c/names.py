@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Expr, Scope, Special
+from synapse.facts.expressions import UNKNOWN, Expr, Positional, Scope
 from synapse.facts.file import PRELUDE
 from synapse.languages.c import vocabulary as c
-from synapse.languages.grammar import Grammar
-from synapse.languages.walker import Walker
+from synapse.languages.walker import Syntax, Walker
 
 
 @dataclass(slots=True)
@@ -23,8 +22,8 @@ Surroundings = tuple[dict[str, Variable], dict[str, Expr], tuple[Expr, ...], str
 
 
 class Names(Walker):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.variables: dict[str, Variable] = {}
         self.types: dict[str, Expr] = {}  # type parameters, and what a function body declares
         self.places: tuple[Expr, ...] = ()  # searched before the namespace, the nearest first
@@ -50,17 +49,17 @@ class Names(Walker):
     def lookup(self, mode: str, name: str, *, later_macros: bool = False) -> Expr:
         if name in self.types:
             return self.types[name]
-        found = Special(mode, (self.path, self.namespace, name), self.places)
+        found = Positional(mode, (self.path, self.namespace, name), self.places)
         if name in self.macros and (mode == c.CALLEE or name not in self.function_like):
             if macro := self.macros[name]:
                 return macro
             later_macros = True
         return self._under(
-            Special(c.EXPANDS, (self.path, name), (found,)) if later_macros else found
+            Positional(c.EXPANDS, (self.path, name), (found,)) if later_macros else found
         )
 
     def qualified(self, owner: Expr, name: str, mode: str) -> Expr:
-        return self._under(Special(c.WITHIN, (mode, self.path, name), (owner,)))
+        return self._under(Positional(c.WITHIN, (mode, self.path, name), (owner,)))
 
     def publish(
         self,
@@ -98,10 +97,10 @@ class Names(Walker):
             return f"operator {symbol}" if symbol[:1].isalpha() else f"operator{symbol}"
         return "".join(self.text(node).split()) if kind == "destructor_name" else self.text(node)
 
-    def _under(self, lookup: Special) -> Expr:
+    def _under(self, lookup: Positional) -> Expr:
         if not self.conditions:
             return lookup
-        return Special(c.UNDER, (*self.conditions, lookup.words[-1]), (lookup,))
+        return Positional(c.UNDER, (*self.conditions, lookup.words[-1]), (lookup,))
 
 
 def path_of(node: Node) -> list[Node | None]:

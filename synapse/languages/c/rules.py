@@ -6,8 +6,8 @@ from synapse.facts.expressions import (
     Alias,
     Call,
     Outside,
+    Positional,
     Scope,
-    Special,
 )
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import Rules, World
@@ -47,7 +47,7 @@ class CRules(Rules):
         key = "c:member", value.type.scope, name
         return world.once(key, lambda: lookup.in_class(world, value, c.VALUE, name))
 
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
         op = expr.op
         if op == c.WITHIN:
             owners = options(world.evaluate(expr.operands[0], env))
@@ -60,7 +60,7 @@ class CRules(Rules):
             return compiled_with(world, expr.words[:-1], world.locate(expr.operands[0], env))
         if op == c.EXPANDS:
             inner = expr.operands[0]
-            assert type(inner) is Special
+            assert type(inner) is Positional
             return world.once(expr, lambda: lookup.unqualified(world, inner, own_macros=True))
         if op not in (c.CONSTRUCTS, c.OBJECT, c.UNLESS_TYPE, c.OVERRIDDEN):
             return world.once(expr, lambda: lookup.unqualified(world, expr))
@@ -77,7 +77,7 @@ class CRules(Rules):
         return several(lookup.overridden(world, each, *expr.words) for each in classes)
 
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
-        if type(callee) is Special:
+        if type(callee) is Positional:
             callee = _by_arguments(world, callee, call, env)
         if type(callee) is Alias:
             made = world.instance(callee)
@@ -119,7 +119,7 @@ class CRules(Rules):
         return found if type(found) is Outside else world.result(found)
 
 
-def _by_arguments(world: World, missing: Special, call: Call, env: Env | None) -> Value:
+def _by_arguments(world: World, missing: Positional, call: Call, env: Env | None) -> Value:
     """Argument-dependent lookup, for a function that ordinary lookup does not find."""
     path, _, name = missing.words
     found = []

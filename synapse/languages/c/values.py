@@ -13,7 +13,7 @@ from synapse.facts.expressions import (
     Function,
     Local,
     Of,
-    Special,
+    Positional,
     Step,
     either,
 )
@@ -90,7 +90,7 @@ class Values(Types):
             self.children(listed)
             return self.type_of(function)
         elif kind == "parenthesized_expression":
-            callee = Special(c.UNLESS_TYPE, (), (self.visit(function),))
+            callee = Positional(c.UNLESS_TYPE, (), (self.visit(function),))
         elif kind not in _NAMES:
             callee = self.visit(function)
         elif variable := self.variables.get(self.text(function)):
@@ -233,7 +233,7 @@ class Values(Types):
                 self.variables[self.text(part)] = Variable(item, item)
         elif base is UNKNOWN:
             # What it holds now says nothing of the function that it will point to.
-            held = Special(c.OBJECT, (), (value,))
+            held = Positional(c.OBJECT, (), (value,))
             self.variables[self.text(name)] = Variable(held, self._typed(held, value))
         else:
             declared = declarator.type
@@ -244,7 +244,7 @@ class Values(Types):
 
     def construct(self, made: Expr, given: tuple[Expr, ...], at: int) -> None:
         if type(made) is Of and type(made.type) is not type(c.POINTER):
-            self.call(Call(Special(c.CONSTRUCTS, (), (made,)), given), at)
+            self.call(Call(Positional(c.CONSTRUCTS, (), (made,)), given), at)
 
     def _typed(self, declared: Expr, value: Expr) -> Expr:
         """`declared`, holding on to `value` if that may be the result of a call."""
@@ -252,7 +252,7 @@ class Values(Types):
             value = value.value
         if type(value) is Local and type(self.slots[value.index]) in (Call, Cast, Step):
             return self.slot(Cast(declared, value))
-        return self.slot(declared) if type(declared) is Special else declared
+        return self.slot(declared) if type(declared) is Positional else declared
 
     def _field(self, node: Node) -> tuple[Expr, tuple[Expr, ...], int]:
         """A member access, its template arguments and the start of its name."""

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Call, Expr, Scope, Special
+from synapse.facts.expressions import UNKNOWN, Call, Expr, Positional, Scope
 from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.names import path_of
@@ -60,7 +60,7 @@ class Variables(Values):
         held = self.initialise(found, written)
         self.leave(saved)
         if not scopes:
-            declared = Special(c.OBJECT, (), (held,)) if base is UNKNOWN else found.type
+            declared = Positional(c.OBJECT, (), (held,)) if base is UNKNOWN else found.type
             flags = c.INTERNAL if b"static" in words else ""
             self.publish(definition.name, c.VARIABLE, declared, symbol=definition.id, flags=flags)
             if not flags:

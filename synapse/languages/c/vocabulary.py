@@ -1,9 +1,9 @@
-"""The scopes and `Special`s in which the C and C++ extractor speaks to its rules."""
+"""The scopes and `Positional`s in which the C and C++ extractor speaks to its rules."""
 
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from synapse.facts.expressions import Expr, Of, Scope, Special, Type
+from synapse.facts.expressions import Expr, Of, Positional, Scope, Type
 from synapse.facts.file import Declaration
 
 STUB: Final = "std.stub"
@@ -17,7 +17,7 @@ MEMBERS: Final = "c:type:"  # + the id of a class: its entries
 NAMESPACE: Final = "c:namespace:"  # + `::a::b`: it declares nothing, and only names the namespace
 STD: Final = "c:std"  # the entries of the prelude
 
-# Names in `FILE`, each for a `Special` of plain words.
+# Names in `FILE`, each for a `Positional` of plain words.
 INCLUDE: Final = "include"  # the spec with its first delimiter
 OPENS: Final = "opens"  # a namespace
 USES: Final = "uses"  # a namespace, and the one that it uses as written
@@ -29,7 +29,7 @@ MAIN: Final = "main"
 ITSELF: Final = "="
 VIRTUAL: Final = "virtual "  # + the name of a method
 
-# Lookups: `Special(mode, (path, namespace, name), places to search first)`.
+# Lookups: `Positional(mode, (path, namespace, name), places to search first)`.
 VALUE: Final = "value"
 CALLEE: Final = "callee"
 TYPE: Final = "type"  # or a namespace
@@ -80,13 +80,13 @@ class Entry(NamedTuple):
     value: Expr
     owner: Expr
 
-    def packed(self) -> Special:
-        return Special(self.kind, self[1:5], self[5:])
+    def packed(self) -> Positional:
+        return Positional(self.kind, self[1:5], self[5:])
 
 
 def entries(declarations: Sequence[Declaration]) -> list[Entry]:
     values = (declaration.value for declaration in declarations)
-    return [Entry._make((v.op, *v.words, *v.operands)) for v in values if type(v) is Special]
+    return [Entry._make((v.op, *v.words, *v.operands)) for v in values if type(v) is Positional]
 
 
 def pointer(to: Expr) -> Expr:

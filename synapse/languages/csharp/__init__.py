@@ -9,7 +9,7 @@ from synapse.languages.csharp.configuration import read_project
 from synapse.languages.csharp.definitions import CSharpWalker
 from synapse.languages.csharp.rules import CSharpRules
 from synapse.languages.grammar import Grammar, blank
-from synapse.languages.walker import TreeLanguage
+from synapse.languages.walker import Syntax, TreeLanguage
 
 _ALTERNATIVE = re.compile(rb"#[ \t]*el(?:se|if)\b")
 _without_conditions = blank(rb"^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b.*)", re.MULTILINE)
@@ -30,7 +30,7 @@ _STRICT = Grammar(tree_sitter_c_sharp.language, recovers=False)
 LANGUAGES = {
     "csharp": TreeLanguage(
         "csharp",
-        _Grammar(tree_sitter_c_sharp.language),
+        Syntax(_Grammar(tree_sitter_c_sharp.language), CSharpWalker),
         CSharpWalker,
         CSharpRules(),
         stub="library.stub",

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from synapse.facts.expressions import OUTSIDE, Of, Special
+from synapse.facts.expressions import OUTSIDE, Of, Positional
 from synapse.facts.file import Declaration
 from synapse.languages.csharp.rules import GLOBAL_USINGS, PROJECTS
 from synapse.languages.nominal.vocabulary import DOTTED, NESTED, OPENED, SPACE, STATIC, TYPE
@@ -24,11 +24,11 @@ def read_project(path: str, text: str) -> list[Declaration]:
         for name in filter(None, map(str.strip, attributes.get("Include", "").split(";"))):
             whole = "", *name.split(".")
             if alias := attributes.get("Alias"):
-                declarations.append(Declaration(scope, NESTED + alias, Special(DOTTED, whole)))
+                declarations.append(Declaration(scope, NESTED + alias, Positional(DOTTED, whole)))
             elif attributes.get("Static", "").lower() == "true":
-                declarations.append(Declaration(scope, STATIC, Of(Special(TYPE, whole))))
+                declarations.append(Declaration(scope, STATIC, Of(Positional(TYPE, whole))))
             else:
-                declarations.append(Declaration(scope, OPENED, Special(SPACE, (name,))))
+                declarations.append(Declaration(scope, OPENED, Positional(SPACE, (name,))))
     if len(declarations) > 1:
         declarations.append(Declaration(GLOBAL_USINGS, path, OUTSIDE))
     return declarations

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import CALL, OUTSIDE, Expr, Special, TypeOf
+from synapse.facts.expressions import CALL, OUTSIDE, Expr, Positional, TypeOf
 from synapse.facts.file import EdgeKind
 from synapse.languages.csharp.members import Members
 from synapse.languages.csharp.rules import GLOBAL_USINGS
@@ -64,7 +64,7 @@ class CSharpWalker(Members):
             self.link(EdgeKind.IMPORTS, named, last.start_byte)
         elif alias:
             if last.type == "identifier" and not target.type.endswith("_type"):
-                named = Special(v.DOTTED, (self.module if is_absolute else self.context, *names))
+                named = Positional(v.DOTTED, (self.module if is_absolute else self.context, *names))
             else:
                 named = TypeOf(self.type(target, refers=False))
             self.declare(scope, v.NESTED + self.name(alias), named)
@@ -72,7 +72,7 @@ class CSharpWalker(Members):
         else:
             around = [] if is_absolute or not self.namespace else self.namespace.split(".")
             spaces = [".".join(around[:depth] + names) for depth in range(len(around), -1, -1)]
-            self.declare(scope, v.OPENED, Special(v.SPACE, tuple(spaces)))
+            self.declare(scope, v.OPENED, Positional(v.SPACE, tuple(spaces)))
 
     def on_class_declaration(self, node: Node) -> None:
         marks, count = self.marks(node), len(self.shadowed)
@@ -125,7 +125,7 @@ class CSharpWalker(Members):
         self.member(v.CONSTRUCTOR, function)
         holder = bases and (child_of(bases, "primary_constructor_base_type") or bases)
         if arguments := holder and child_of(holder, "argument_list"):
-            base = Special(v.SUPER, (), (self.this,))
+            base = Positional(v.SUPER, (), (self.this,))
             self.invoke(self.method(v.CONSTRUCTOR, base), arguments, arguments.start_byte)
         self.unbind(count)
         return fields

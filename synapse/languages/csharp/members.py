@@ -3,21 +3,21 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import Expr, Function, Local, Special, Step
+from synapse.facts.expressions import Expr, Function, Local, Positional, Step
 from synapse.facts.file import EdgeKind
 from synapse.languages.csharp.rules import EXTENSIONS
 from synapse.languages.csharp.values import Values
-from synapse.languages.grammar import Grammar
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import child_of, operand, parts
 from synapse.languages.nominal.definitions import Marks, spread
+from synapse.languages.walker import Syntax
 
 _VISIBLE = frozenset({"public", "protected", "internal"})
 
 
 class Members(Values):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._hoisted: dict[int, Local] = {}  # by the start of a local function
         self._extended: Function | None = None  # the receiver of the open `extension` block
 
@@ -166,7 +166,7 @@ class Members(Values):
         name = key.removeprefix(v.FIELD)
         if interface := child_of(node, "explicit_interface_specifier"):
             operands = self.type(operand(interface)), function
-            self.link(EdgeKind.OVERRIDES, Special(v.OVERRIDDEN, (name, v.ITSELF), operands))
+            self.link(EdgeKind.OVERRIDES, Positional(v.OVERRIDDEN, (name, v.ITSELF), operands))
         elif key in (v.CONSTRUCTOR, v.CONVERSION):
             if key == v.CONVERSION or "static" not in modifiers:
                 self.member(key, function)

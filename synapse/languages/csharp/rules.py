@@ -6,7 +6,7 @@ from typing import Final, cast
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import CALL, OUTSIDE, Call, Function, Special, Var
+from synapse.facts.expressions import CALL, OUTSIDE, Call, Function, Positional, Var
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Instance, Value, several
 from synapse.languages.nominal import members, overloads
@@ -91,7 +91,7 @@ class CSharpRules(NominalRules):
         super().__init__(CSharpNames(CSHARP))
 
     def extension(self, world: World, receiver: Value, call: Call) -> Value:
-        context, name = cast(Special, call.callee).words
+        context, name = cast(Positional, call.callee).words
         is_possible = False
         for functions in self._extensions(world, context, name):
             fitting: list[tuple[int, Closure]] = []

@@ -13,14 +13,14 @@ from synapse.facts.expressions import (
     Function,
     Local,
     Of,
-    Special,
+    Positional,
     Step,
     TypeOf,
 )
 from synapse.languages.csharp.patterns import Patterns
-from synapse.languages.grammar import Grammar
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import Argument, child_of, operand, parts
+from synapse.languages.walker import Syntax
 
 _LAMBDAS = frozenset({"lambda_expression", "anonymous_method_expression"})
 _ACCESSES = frozenset({"member_access_expression", "member_binding_expression"})
@@ -29,8 +29,8 @@ _REALS = {"f": "float", "m": "decimal"}
 
 
 class Values(Patterns):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._subject: Expr = UNKNOWN  # what stands before the innermost `?.`
         self.local_functions: set[Local] = set()
 
@@ -74,7 +74,7 @@ class Values(Patterns):
         name = self.name(node)
         found = self.names.get(name)
         if found is None:
-            return self.reference(Special(v.NAME, (self.context, name)), node.start_byte)
+            return self.reference(Positional(v.NAME, (self.context, name)), node.start_byte)
         if type(found) is Local and found in self.local_functions:
             self.reference(found, node.start_byte)
         return found
@@ -203,7 +203,7 @@ class Values(Patterns):
         if node is None or node.is_named:
             return super().visit(node)
         if node.type == "base":
-            return Special(v.SUPER, (), (self.this,))
+            return Positional(v.SUPER, (), (self.this,))
         return self.this if node.type == "this" else UNKNOWN
 
     on_anonymous_method_expression = on_lambda_expression
@@ -238,7 +238,7 @@ class Values(Patterns):
                 args.append(self.value(given, Argument(result, len(args))))
         call = Call(callee, tuple(args), tuple(keywords), types)
         for position, given in waiting:
-            expected = self.slot(Special(v.EXPECTED, (str(position),), (call,)))
+            expected = self.slot(Positional(v.EXPECTED, (str(position),), (call,)))
             if name := given.child_by_field_name("name"):
                 self.local(name, expected)
             else:

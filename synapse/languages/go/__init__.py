@@ -9,7 +9,7 @@ from synapse.languages.go.modules import read_configuration
 from synapse.languages.go.rules import GoRules
 from synapse.languages.go.tables import GoGrammar
 from synapse.languages.go.vocabulary import STUB
-from synapse.languages.walker import TreeLanguage
+from synapse.languages.walker import Syntax, TreeLanguage
 
 
 def _respell_new(source: bytes) -> bytes:
@@ -20,5 +20,12 @@ def _respell_new(source: bytes) -> bytes:
 _GRAMMAR = GoGrammar(tree_sitter_go.language, [_respell_new])
 
 LANGUAGES = {
-    "go": TreeLanguage("go", _GRAMMAR, GoWalker, GoRules(), stub=STUB, configure=read_configuration)
+    "go": TreeLanguage(
+        "go",
+        Syntax(_GRAMMAR, GoWalker),
+        GoWalker,
+        GoRules(),
+        stub=STUB,
+        configure=read_configuration,
+    )
 }

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
-from synapse.facts.expressions import Special
+from synapse.facts.expressions import Positional
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Value
@@ -69,7 +69,7 @@ def builds_of(path: str, preamble: str) -> str:
 
 def narrow(world: World, twins: Sequence[Declaration], viewer: Value) -> Sequence[Declaration]:
     """Of all the declarations of a name, those that are built with the file that views them."""
-    _, builds, path = viewer.words if type(viewer) is Special else ("", EVERY_BUILD, "")
+    _, builds, path = viewer.words if type(viewer) is Positional else ("", EVERY_BUILD, "")
     scope, name = twins[0].scope, twins[0].name
     files, theirs = world.remember(("go:twins", scope, name), lambda: _homes(world, scope, name))
     if path in files:
@@ -89,12 +89,12 @@ def _homes(world: World, scope: str, name: str) -> tuple[list[str], list[int]]:
 
 def _function_id(declaration: Declaration) -> str:
     value = declaration.value
-    return getattr(value.operands[0] if type(value) is Special else value, "symbol", "")
+    return getattr(value.operands[0] if type(value) is Positional else value, "symbol", "")
 
 
 def _builds_at(world: World, path: str) -> int:
     for declaration in world.declared(FILE + path, OWN):
-        if type(declaration.value) is Special:
+        if type(declaration.value) is Positional:
             return _bits(declaration.value.words[1])
     return _ALL
 

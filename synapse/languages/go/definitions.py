@@ -14,8 +14,8 @@ from synapse.facts.expressions import (
     Import,
     Name,
     Of,
+    Positional,
     Scope,
-    Special,
     Type,
     Var,
 )
@@ -55,7 +55,7 @@ class GoWalker(Statements):
         name = f"_{spec}" if alias == "_" else alias or usual_name(spec)
         if name == go.OWN:
             return
-        imported = Special(go.IMPORT, (spec, alias))
+        imported = Positional(go.IMPORT, (spec, alias))
         self.declare(go.FILE + self.path, name, imported)
         if not alias:
             self.declare(go.FILE + self.path, go.UNNAMED, imported)
@@ -102,7 +102,7 @@ class GoWalker(Statements):
         plain = Of(self.global_name(owner_name))
         self.link(EdgeKind.MEMBER_OF, plain.type, owner.start_byte)
         self.link(
-            EdgeKind.OVERRIDES, Special(go.OVERRIDDEN, (definition.name,), (self.slot(plain),))
+            EdgeKind.OVERRIDES, Positional(go.OVERRIDDEN, (definition.name,), (self.slot(plain),))
         )
         outer = self.enter()
         variables = self._receiver_parameters(declared, owner_name)
@@ -160,7 +160,7 @@ class GoWalker(Statements):
             self.outline[0].doc = " ".join(summary(self.comment_above(clause.start_byte)).split())
         self.package, self.builds = go.package_scope(folder, name), builds_of(self.path, preamble)
         self.is_external_test = name.endswith("_test") and self.path.endswith("_test.go")
-        own = Special(go.PACKAGE, (self.package, self.builds, self.path))
+        own = Positional(go.PACKAGE, (self.package, self.builds, self.path))
         self.declare(go.FILE + self.path, go.OWN, own)
         if name and not self.is_external_test and not _IGNORED.search(preamble):
             self.declare(go.FOLDER + folder, name, OUTSIDE)
@@ -219,17 +219,17 @@ class GoWalker(Statements):
             return defined
         for base in bases if kind != "type" else ():
             self.link(
-                EdgeKind.EXTENDS, Special(go.CONCRETE, (), (base,)) if kind == "struct" else base
+                EdgeKind.EXTENDS, Positional(go.CONCRETE, (), (base,)) if kind == "struct" else base
             )
         if keys:  # the longest is the likeliest to be rare
-            candidate = Special(go.CANDIDATE, tuple(keys), (Of(defined),))
+            candidate = Positional(go.CANDIDATE, tuple(keys), (Of(defined),))
             self.declare(go.INTERFACES + max(keys, key=len), definition.name, candidate)
         elif kind != "type":
             embedded = (base.type for base in bases if type(base) is Of)
             for name in dict.fromkeys(each.name for each in embedded if type(each) is Attr):
                 self.declare(go.EMBEDDERS + name, kind, Of(defined))
         if kind != "interface":
-            self.link(EdgeKind.IMPLEMENTS, Special(go.IMPLEMENTED, (), (Of(defined),)))
+            self.link(EdgeKind.IMPLEMENTS, Positional(go.IMPLEMENTED, (), (Of(defined),)))
         return defined
 
     def _value_spec(self, spec: Node, whole: Node, kind: str, above: list[Expr]) -> list[Expr]:

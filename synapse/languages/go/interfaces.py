@@ -8,7 +8,7 @@ interface that it embeds.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from synapse.facts.expressions import Expr, Function, Special, Tuple
+from synapse.facts.expressions import Expr, Function, Positional, Tuple
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Env, Instance, Items, Named, Several, Value, options
@@ -73,7 +73,7 @@ def _implemented(world: World, instance: Instance) -> Iterator[Instance]:
     for key in methods:
         for declarations in world.declared_in(INTERFACES + key).values():
             for filed in (declaration.value for declaration in declarations):
-                if type(filed) is Special and all(map(methods.__contains__, filed.words)):
+                if type(filed) is Positional and all(map(methods.__contains__, filed.words)):
                     pending += _instances(world, filed.operands[0])
     seen = set()
     for interface in pending:
@@ -141,7 +141,7 @@ def _methods_in(world: World, scope: str) -> Mapping[str, _Method]:
         methods = {}
         for name, declarations in world.declared_in(scope).items():
             for value in (twin.value for twin in reversed(declarations)):
-                if type(value) is Special and value.op == METHOD:
+                if type(value) is Positional and value.op == METHOD:
                     (function,) = value.operands
                     assert type(function) is Function
                     methods[value.words[0]] = _Method(name, function, None, value.words[1:])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from synapse.facts.expressions import OUTSIDE, Function, Special, Type
+from synapse.facts.expressions import OUTSIDE, Function, Positional, Type
 from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Env, Instance, Items, Value, options, several
@@ -114,7 +114,7 @@ def _value(world: World, owner: Instance, found: Sequence[Declaration], viewer: 
     if len(found) > 1:
         return several([_value(world, owner, (d,), viewer) for d in narrow(world, found, viewer)])
     value = found[0].value
-    if type(value) is Special and value.op == METHOD and type(value.operands[0]) is Function:
+    if type(value) is Positional and value.op == METHOD and type(value.operands[0]) is Function:
         return Closure(value.operands[0], environment(owner))
     if owner.args:
         return world.evaluate(value, environment(owner))

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from synapse.facts.expressions import Special
+from synapse.facts.expressions import Positional
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.languages.go.vocabulary import FOLDER
@@ -36,7 +36,7 @@ def read_configuration(path: str, text: str) -> list[Declaration]:
             found.append(
                 (scope, verb, (words[0], _join(folder, new) if _is_path(new) else _NOT_HERE))
             )
-    return [Declaration(where, verb, Special(verb, words)) for where, verb, words in found]
+    return [Declaration(where, verb, Positional(verb, words)) for where, verb, words in found]
 
 
 def find_package(world: World, folder: str, spec: str) -> tuple[str, str] | None:
@@ -108,7 +108,7 @@ def _named(world: World, folders: list[str]) -> dict[str, str]:
 
 
 def _words(world: World, scope: str, name: str) -> list[tuple[str, ...]]:
-    return [d.value.words for d in world.declared(scope, name) if type(d.value) is Special]
+    return [d.value.words for d in world.declared(scope, name) if type(d.value) is Positional]
 
 
 def _directives(text: str) -> Iterator[tuple[int, str, list[str]]]:

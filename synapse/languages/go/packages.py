@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Function, Special
+from synapse.facts.expressions import OUTSIDE, Function, Positional
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Named, Value, several
@@ -40,7 +40,7 @@ def imported(world: World, origin: str, name: str) -> Value:
     return package_member(world, own, name)
 
 
-def package_member(world: World, package: Special, name: str) -> Value:
+def package_member(world: World, package: Positional, name: str) -> Value:
     if package.op == LIBRARY:
         return (
             world.value_of(world.declared(LIBRARY_SCOPE, f"{package.words[0]}_{name}")) or OUTSIDE
@@ -73,7 +73,7 @@ def _variable(world: World, declaration: Declaration) -> Value:
     return Named(declaration.symbol, held)
 
 
-def _from_imports(world: World, own: Special, name: str) -> Value:
+def _from_imports(world: World, own: Positional, name: str) -> Value:
     """A name from a dot import, or a package whose import path does not tell its name."""
     outside = False
     for each in _specials(world, own.words[2], DOT) if name[:1].isupper() else ():
@@ -88,14 +88,14 @@ def _from_imports(world: World, own: Special, name: str) -> Value:
     return OUTSIDE if outside else None
 
 
-def _open(world: World, own: Special, spec: str) -> tuple[Value, str]:
+def _open(world: World, own: Positional, spec: str) -> tuple[Value, str]:
     """An imported package, and its name if it is the project's."""
     _, builds, origin = own.words
     if found := find_package(world, posixpath.dirname(origin), spec):
-        return Special(PACKAGE, (package_scope(*found), builds, "")), found[1]
+        return Positional(PACKAGE, (package_scope(*found), builds, "")), found[1]
 
-    return Special(LIBRARY, (posixpath.basename(spec),)) if spec in _DESCRIBED else OUTSIDE, ""
+    return Positional(LIBRARY, (posixpath.basename(spec),)) if spec in _DESCRIBED else OUTSIDE, ""
 
 
-def _specials(world: World, path: str, name: str) -> Iterator[Special]:
-    return (d.value for d in world.declared(FILE + path, name) if type(d.value) is Special)
+def _specials(world: World, path: str, name: str) -> Iterator[Positional]:
+    return (d.value for d in world.declared(FILE + path, name) if type(d.value) is Positional)

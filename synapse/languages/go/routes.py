@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import Attr, Call, Cast, Expr, Import, Local, Of, Special
+from synapse.facts.expressions import Attr, Call, Cast, Expr, Import, Local, Of, Positional
 from synapse.languages.go.vocabulary import MEMBER, OWN
 
 GIN: Final = "github.com/gin-gonic/gin"
@@ -71,7 +71,7 @@ class Routers:
 
     def _selection(self, expr: Expr) -> tuple[Expr | None, str]:
         expr = self._held(expr)
-        if type(expr) is Special and expr.op == MEMBER:
+        if type(expr) is Positional and expr.op == MEMBER:
             return self._held(expr.operands[0]), expr.words[0]
         return (self._held(expr.base), expr.name) if type(expr) is Attr else (None, "")
 

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from synapse.facts.expressions import OUTSIDE, Alias, Call, Function, Outside, Special, Var
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Function, Outside, Positional, Var
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
     Class,
@@ -34,7 +34,7 @@ class GoRules(Rules):
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Instance:
             return type_member(world, value, name)
-        if type(value) is Special:
+        if type(value) is Positional:
             return package_member(world, value, name)
         if type(value) is Class or type(value) is Alias:  # a method expression
             return world.member(world.instance(value), name)
@@ -47,7 +47,7 @@ class GoRules(Rules):
             return callee if call.type_args else _OUTSIDE_FUNCTION
         if type(callee) is Several:
             return several([self.select(world, option, call, env) for option in callee.options])
-        if type(call.callee) is Special and call.callee.op == go.LITERAL:
+        if type(call.callee) is Positional and call.callee.op == go.LITERAL:
             return callee
         if type(callee) is Class or type(callee) is Alias:
             args = tuple([world.evaluate(argument, env) for argument in call.type_args])
@@ -60,7 +60,7 @@ class GoRules(Rules):
     def step(self, world: World, value: Value, name: str) -> Value:
         return part(world, value, name)
 
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
         if expr.op == go.ARITHMETIC:  # an untyped constant takes the type of the other operand
             values = [world.evaluate(operand, env) for operand in expr.operands]
             typed = (value for value in values if value is not None and value != OUTSIDE)
@@ -76,7 +76,7 @@ class GoRules(Rules):
         return posixpath.dirname(origin) != posixpath.dirname(used)
 
 
-def _special(world: World, expr: Special, subject: Value) -> Value:
+def _special(world: World, expr: Positional, subject: Value) -> Value:
     if expr.op == go.MEMBER:
         if type(subject) is not Instance:
             return world.member(subject, expr.words[0])

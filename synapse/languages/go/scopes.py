@@ -8,8 +8,7 @@ from tree_sitter import Node
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Either, Expr, Import, Item, Local
 from synapse.languages.go.builds import EVERY_BUILD
 from synapse.languages.go.vocabulary import OWN, RESERVED
-from synapse.languages.grammar import Grammar
-from synapse.languages.walker import Walker
+from synapse.languages.walker import Syntax, Walker
 
 _REDEFINED = re.compile(
     rf"\n(?:func|type|var|const) ({'|'.join(sorted(RESERVED - {'_'}))})\b".encode()
@@ -28,8 +27,8 @@ class Variable(Struct, gc=False):
 class Scopes(Walker):
     """Local names are followed in source order. All others are members of the own package."""
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.names: dict[str, Variable] = {}
         self.depth = 0  # of blocks
         self.package = ""  # its scope

@@ -15,7 +15,7 @@ from synapse.facts.expressions import (
     Local,
     Name,
     Of,
-    Special,
+    Positional,
     Tuple,
     Type,
     Var,
@@ -23,8 +23,7 @@ from synapse.facts.expressions import (
 from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.go import vocabulary as go
 from synapse.languages.go.scopes import Scopes, parts
-from synapse.languages.grammar import Grammar
-from synapse.languages.walker import summary
+from synapse.languages.walker import Syntax, summary
 
 _SYNONYMS = {"byte": "uint8", "rune": "int32", "any": "interface{}"}
 _QUALIFIER = re.compile(r"\w\w*\.(?=\w)|\s+|/\*.*?\*/")
@@ -42,8 +41,8 @@ class Parameter(NamedTuple):
 
 
 class Types(Scopes):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._unnamed: dict[int, int] = {}  # how many such types each definition has so far
         self._imports_linked: set[Local] = set()
 
@@ -166,14 +165,14 @@ class Types(Scopes):
 
     def method(
         self, name: str, symbol: str, params: list[Parameter], results: list[Parameter]
-    ) -> Special:
+    ) -> Positional:
         """A method, with what it takes to hold it against an interface."""
         key = f"{name}/{len(params)}/{len(results)}"
         if not name[:1].isupper():
             key += f"/{self.package}"
         spellings = ["..." * p.variadic + self._spelling(p.node) for p in params + results]
         spellings = [go.ANY_TYPE if go.ANY_TYPE in each else each for each in spellings]
-        return Special(go.METHOD, (key, *spellings), (function(params, results, symbol),))
+        return Positional(go.METHOD, (key, *spellings), (function(params, results, symbol),))
 
     def type_parameters(self, node: Node | None, *, by_position: bool) -> list[Var]:
         """Bind the names of `[T Bound]`, in a block that the caller has entered."""

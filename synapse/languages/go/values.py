@@ -15,7 +15,7 @@ from synapse.facts.expressions import (
     Local,
     Name,
     Of,
-    Special,
+    Positional,
     Step,
     Tuple,
     Type,
@@ -25,7 +25,7 @@ from synapse.languages.go import vocabulary as go
 from synapse.languages.go.routes import Routers
 from synapse.languages.go.scopes import parts
 from synapse.languages.go.types import Parameter, Types, function, type_name
-from synapse.languages.grammar import Grammar
+from synapse.languages.walker import Syntax
 
 # The inside of a literal that names nothing and nests nothing, as in a generated table.
 _PLAIN = re.compile(rb'(?:[\s,:.+\-]++|\d\w*+|"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+)*+')
@@ -34,8 +34,8 @@ _MOST_OPERANDS = 3
 
 
 class Values(Types):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.routers: Routers | None = None
         self._noted: set[tuple[int, tuple[Expr, str]]] = set()  # what a table repeats in every row
 
@@ -134,11 +134,11 @@ class Values(Types):
             return OUTSIDE
         operands: tuple[Expr, ...] = ()
         for side in (left,) if operator in ("<<", ">>") else (left, right):
-            if type(side) is Special and side.op == go.ARITHMETIC:
+            if type(side) is Positional and side.op == go.ARITHMETIC:
                 operands += side.operands
             elif side is not OUTSIDE:
                 operands += (side,)
-        return Special(go.ARITHMETIC, (), operands[:_MOST_OPERANDS]) if operands else OUTSIDE
+        return Positional(go.ARITHMETIC, (), operands[:_MOST_OPERANDS]) if operands else OUTSIDE
 
     def on_func_literal(self, node: Node) -> Expr:
         outer = self.enter()
@@ -194,7 +194,7 @@ class Values(Types):
         if owner is OUTSIDE:
             return owner, False
         if self.builds:
-            member = Special(go.MEMBER, (self.text(field),), (self.slot(owner), self.own_slot))
+            member = Positional(go.MEMBER, (self.text(field),), (self.slot(owner), self.own_slot))
             return member, is_global
         return Attr(self.slot(owner), self.text(field)), is_global
 
@@ -240,7 +240,7 @@ class Values(Types):
             elif value is OUTSIDE or value is UNKNOWN:
                 if not node.is_extra:
                     args.append(value)
-            elif type(value) is Special and value.op == go.ARITHMETIC:
+            elif type(value) is Positional and value.op == go.ARITHMETIC:
                 args.append(UNKNOWN)
             else:
                 args.append(self.slot(value))
@@ -263,13 +263,13 @@ class Values(Types):
         made = self.slots[handler.index] if type(handler) is Local else handler
         if type(made) is Call:  # the function that makes the handler has its code
             handler = made.callee
-        self.link(EdgeKind.ROUTES_TO, Special(go.FUNCTION, (), (handler,)))
+        self.link(EdgeKind.ROUTES_TO, Positional(go.FUNCTION, (), (handler,)))
         self.close()
         return registration
 
     def _construct(self, made: Expr, name: tuple[str, ...], at: int) -> None:
         if type(made) is Step or (type(made) is Of and type(made.type) is not Type):
-            call = Call(Special(go.LITERAL, name, (self.slot(made),)))
+            call = Call(Positional(go.LITERAL, name, (self.slot(made),)))
             self.call(call, at, self.slot(call))
 
     def _elements(self, body: Node, made: Expr) -> None:
@@ -295,7 +295,7 @@ class Values(Types):
                 self.visit(key)
             elif (name := self.text(key)) not in self.names and self._is_new((made, name)):
                 operands = self.slot(made), Attr(self.own_slot, name)
-                self.reference(Special(go.LITERAL_KEY, (), operands), key.start_byte)
+                self.reference(Positional(go.LITERAL_KEY, (), operands), key.start_byte)
 
     def _elided(self, body: Node, made: Expr) -> None:
         if self._is_new((made, "")):

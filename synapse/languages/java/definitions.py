@@ -2,13 +2,13 @@
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import CALL, Expr, Function, Of, Special, Type
+from synapse.facts.expressions import CALL, Expr, Function, Of, Positional, Type
 from synapse.facts.file import Definition, EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.java.values import Values
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import child_of, operand, parts
 from synapse.languages.nominal.definitions import Marks, spread
+from synapse.languages.walker import Syntax
 
 _KINDS = {
     "interface_declaration": "interface",
@@ -22,8 +22,8 @@ _TESTS = "Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTempla
 class JavaWalker(Values):
     tags = dict.fromkeys(_TESTS, "test") | {"Deprecated": "deprecated"}
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._methods: list[tuple[str, Function, bool]] = []  # of the open type; whether abstract
 
     def walk(self, root: Node) -> None:
@@ -31,7 +31,7 @@ class JavaWalker(Values):
         name = operand(package) if package else None
         self.enter_namespace(self.context, ".".join(self.dotted(name)[0]) if name else "")
         self.children(root)
-        self.declare(self.context, v.OPENED, Special(v.SPACE, ("java.lang",)))
+        self.declare(self.context, v.OPENED, Positional(v.SPACE, ("java.lang",)))
 
     def annotation(self, node: Node) -> str:
         names, at = self.dotted(node.child_by_field_name("name") or node)
@@ -57,14 +57,14 @@ class JavaWalker(Values):
     def on_import_declaration(self, node: Node) -> None:
         names, at = self.dotted(node)
         is_static = any(child.type == "static" for child in node.children)
-        whole = Special(v.DOTTED, (self.module, *names))
+        whole = Positional(v.DOTTED, (self.module, *names))
         if child_of(node, "asterisk"):
             if is_static or names[-1][:1].isupper():
                 self.declare(self.context, v.STATIC, Of(self.named(names, self.module)))
             else:
-                self.declare(self.context, v.OPENED, Special(v.SPACE, (".".join(names),)))
+                self.declare(self.context, v.OPENED, Positional(v.SPACE, (".".join(names),)))
         elif is_static and len(names) > 1:
-            whole = Special(v.TYPE, (self.module, *names[:-1]))
+            whole = Positional(v.TYPE, (self.module, *names[:-1]))
             self.declare(self.context, v.STATIC + names[-1], Of(whole))
         else:
             self.declare(self.context, v.NESTED + names[-1], whole)

@@ -2,7 +2,17 @@
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Function, Local, Of, Special, Step
+from synapse.facts.expressions import (
+    UNKNOWN,
+    Attr,
+    Call,
+    Expr,
+    Function,
+    Local,
+    Of,
+    Positional,
+    Step,
+)
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import Argument, child_of, operand, parts
@@ -75,15 +85,15 @@ class Values(Definitions):
         if found := self.names.get(name):
             return found
         if not name[:1].isupper():
-            return self.slot(Special(v.NAME, (self.context, name)))
-        found = self.names.get(v.NESTED + name) or Special(v.NAME, (self.context, name))
+            return self.slot(Positional(v.NAME, (self.context, name)))
+        found = self.names.get(v.NESTED + name) or Positional(v.NAME, (self.context, name))
         return self.reference(found, node.start_byte)
 
     def on_this(self, node: Node) -> Expr:
         return self.this
 
     def on_super(self, node: Node) -> Expr:
-        return Special(v.SUPER, (), (self.this,))
+        return Positional(v.SUPER, (), (self.this,))
 
     def on_field_access(self, node: Node) -> Expr:
         base = self.visit(node.child_by_field_name("object"))
@@ -128,7 +138,7 @@ class Values(Definitions):
         owner = self.type(first) if first.type.endswith("_type") else self.visit(first)
         if name.type == "new":
             return Function(returns=owner if type(owner) is Of else Of(owner), variadic=True)
-        group = Special(v.GROUP, (self.context, self.text(name)), (owner,))
+        group = Positional(v.GROUP, (self.context, self.text(name)), (owner,))
         return self.reference(group, name.start_byte)
 
     def on_array_access(self, node: Node) -> Expr:
@@ -230,4 +240,4 @@ class Values(Definitions):
 
     def _qualified_super(self, named: Expr) -> Expr:
         """`Named.super` is an interface itself, but the base of a class."""
-        return Special(v.SUPER, (v.IN_INTERFACES,), (Of(named),))
+        return Positional(v.SUPER, (v.IN_INTERFACES,), (Of(named),))

@@ -4,7 +4,7 @@ import posixpath
 from typing import Final
 from urllib.parse import unquote
 
-from synapse.facts.expressions import Scope, Special
+from synapse.facts.expressions import Positional, Scope
 from synapse.facts.language import Rules, World
 from synapse.facts.values import Env, Value
 from synapse.languages import ENTRIES, is_configuration
@@ -18,7 +18,7 @@ _NOT_CODE = frozenset({"section", "key", "route", "module"})
 
 
 class MarkdownRules(Rules):
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
         origin, text = expr.words
         if expr.op == LINK:
             path, _, anchor = map(unquote, text.partition("#"))

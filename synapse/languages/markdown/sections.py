@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import Scope, Special
+from synapse.facts.expressions import Positional, Scope
 from synapse.facts.file import EdgeKind
 from synapse.languages.markdown.links import ANCHORS, LINK, NAME
 from synapse.languages.walker import Walker
@@ -86,7 +86,9 @@ class MarkdownWalker(Walker):
             elif group == "label":
                 text = self._destinations.get(text.lower(), "")
             if text and (kind == NAME or not _ELSEWHERE.match(text)):
-                self.link(EdgeKind.LINKS_TO, Special(kind, (self.path, text)), match.start(group))
+                self.link(
+                    EdgeKind.LINKS_TO, Positional(kind, (self.path, text)), match.start(group)
+                )
 
 
 def slug(heading: str) -> str:

@@ -15,13 +15,12 @@ from synapse.facts.expressions import (
     Local,
     Of,
     Passed,
-    Special,
+    Positional,
     Var,
 )
 from synapse.facts.file import PRELUDE
-from synapse.languages.grammar import Grammar
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.walker import Walker
+from synapse.languages.walker import Syntax, Walker
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
@@ -38,8 +37,8 @@ class Code(Walker):
 
     dialect: ClassVar[v.Dialect]
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.is_stub = path.startswith(PRELUDE)
         self.context = self.module + "#"
         self.this: Expr = UNKNOWN
@@ -91,8 +90,8 @@ class Code(Walker):
     def named(self, parts: Sequence[str], context: str = "") -> Expr:
         """The type of a dotted name."""
         if self.is_stub:
-            return Special(v.LIBRARY, (parts[-1],))
-        return Special(v.TYPE, (context or self.context, *parts))
+            return Positional(v.LIBRARY, (parts[-1],))
+        return Positional(v.TYPE, (context or self.context, *parts))
 
     def instance(self, parts: Sequence[str], args: tuple[Expr, ...], at: int) -> Expr:
         """An instance of a named type. The use is a reference, unless `at` is negative."""
@@ -106,7 +105,7 @@ class Code(Walker):
 
     def method(self, name: str, receiver: Expr | None = None) -> Expr:
         operands = () if receiver is None else (self.slot(receiver),)
-        return Special(v.METHOD, (self.context, name), operands)
+        return Positional(v.METHOD, (self.context, name), operands)
 
     def function(self, params: Sequence[Node], body: Node | None, place: Expr | Argument) -> Expr:
         """A lambda. Each of `params` is a bare name, or has the fields `name` and `type`."""
@@ -116,7 +115,7 @@ class Code(Walker):
             if declared is UNKNOWN and isinstance(place, Argument):
                 declared = Passed(*place, index)
             elif declared is UNKNOWN and not isinstance(place, Argument):
-                declared = Special(v.PARAMETER, (str(index),), (place,))
+                declared = Positional(v.PARAMETER, (str(index),), (place,))
             self.local(param.child_by_field_name("name") or param, declared)
         self.returns, self.returned = UNKNOWN, []
         result = self.visit(body)
@@ -131,7 +130,7 @@ class Code(Walker):
         known = tuple([b for b in branches if b is not UNKNOWN and b is not v.NULL][:8])
         if len(known) < 2:
             return known[0] if known else UNKNOWN
-        return self.slot(Cast(Special(v.COMMON, (), known), Either(known)))
+        return self.slot(Cast(Positional(v.COMMON, (), known), Either(known)))
 
     def construct(self, made: Expr, call: Call, at: int, reserved: Local) -> Local:
         """`new`, which calls the type of which `made` is an instance."""
@@ -171,7 +170,7 @@ class Code(Walker):
             return self.string
         if left is self.boolean:
             return left
-        return self.slot(Special(v.SUM, (), (left,) if operator[1:] else (left, right)))
+        return self.slot(Positional(v.SUM, (), (left,) if operator[1:] else (left, right)))
 
     def choice(self, node: Node) -> Expr:
         """`a ? b : c`."""

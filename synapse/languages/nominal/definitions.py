@@ -15,16 +15,15 @@ from synapse.facts.expressions import (
     Expr,
     Function,
     Of,
+    Positional,
     Scope,
-    Special,
     Type,
     Var,
 )
 from synapse.facts.file import Definition, EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import Code
-from synapse.languages.walker import summary
+from synapse.languages.walker import Syntax, summary
 
 _AFTER_SUMMARY = re.compile(r"<(?:p|param|typeparam|returns|remarks|exception|value|example)\b")
 _MARKUP = re.compile(
@@ -46,8 +45,8 @@ class Definitions(Code):
     tags: ClassVar[dict[str, str]]
     """The tag that each annotation gives."""
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.namespace = ""
         self.owner: Type | None = None
         self._uses: Counter[str] = Counter()
@@ -82,7 +81,7 @@ class Definitions(Code):
         return definition
 
     def enter_namespace(self, context: str, namespace: str, outer: str = "") -> None:
-        self.declare(context, OUTER, Special(v.SPACE, (outer, namespace)))
+        self.declare(context, OUTER, Positional(v.SPACE, (outer, namespace)))
         self.context, self.namespace = context, namespace
 
     def type_parameters(self, bounds: dict[str, list[Node]]) -> tuple[str, ...]:
@@ -110,7 +109,7 @@ class Definitions(Code):
             scope = f"{self.dialect.partials}{self.namespace}.{definition.qualified_name}|{name}"
             for base in bases:
                 self.declare(scope, v.BASES, base)
-            bases = [Special(v.BASES, (scope,))]
+            bases = [Positional(v.BASES, (scope,))]
         own = Type(scope, definition.id, tuple(bases), generics)
         if self.is_stub:
             self.declare(self.dialect.library, name, own)
@@ -134,7 +133,7 @@ class Definitions(Code):
         around = self.context, self.owner, self.this
         this = Of(own, tuple([self.names[v.NESTED + name] for name in own.generics]))
         context = own.symbol or own.scope
-        self.declare(context, OUTER, Special(v.TYPE, (self.context, ""), (this,)))
+        self.declare(context, OUTER, Positional(v.TYPE, (self.context, ""), (this,)))
         self.context, self.owner, self.this = context, own, self.slot(this)
         count = len(self.shadowed)
         yield
@@ -157,7 +156,7 @@ class Definitions(Code):
     def overrides(self, name: str, function: Function, *places: str) -> None:
         if self.owner and self.owner.bases:
             operands = self.this, function
-            self.link(EdgeKind.OVERRIDES, Special(v.OVERRIDDEN, (name, *places), operands))
+            self.link(EdgeKind.OVERRIDES, Positional(v.OVERRIDDEN, (name, *places), operands))
 
     def body(self, node: Node | None, returns: Expr = UNKNOWN) -> None:
         """Read code. The types in it are local, and no members."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from synapse.facts.expressions import OUTER, OUTSIDE, Expr, Special, Type
+from synapse.facts.expressions import OUTER, OUTSIDE, Expr, Positional, Type
 from synapse.facts.language import World
 from synapse.facts.values import Class, Instance, Value, options, several
 from synapse.languages.nominal import members
@@ -48,12 +48,12 @@ class Names:
         found = found or self._space(world, context, parts[0])
         for part in parts[1:]:
             inner = self.inside(world, found, part, file_of(context))
-            found = inner or Special(SPACE, (f"?.{part}",))
+            found = inner or Positional(SPACE, (f"?.{part}",))
         return found
 
     def as_type(self, world: World, value: Value) -> Value:
         """`value`, where a type is needed: what looked like a namespace is a type from outside."""
-        if type(value) is Special:
+        if type(value) is Positional:
             return self.library(world, value.words[-1].rpartition(".")[2])
         return value
 
@@ -61,10 +61,10 @@ class Names:
         """The type or namespace `name` in another."""
         if type(outer) is Class:
             return members.nested(world, Instance(outer.type), name)
-        if type(outer) is not Special:
+        if type(outer) is not Positional:
             return None
         found = self._top_level(world, outer.words, name, origin)
-        return found or Special(SPACE, tuple([f"{word}.{name}" for word in outer.words]))
+        return found or Positional(SPACE, tuple([f"{word}.{name}" for word in outer.words]))
 
     def value(self, world: World, context: str, name: str) -> Value:
         """A name in an expression."""
@@ -129,22 +129,22 @@ class Names:
                     return members.nearest(homes[space], origin)
         return None
 
-    def _space(self, world: World, context: str, name: str) -> Special:
+    def _space(self, world: World, context: str, name: str) -> Positional:
         around = [level.namespace for level in self.levels(world, context) if level.namespace]
-        return Special(SPACE, (*[f"{namespace}.{name}" for namespace in around], name))
+        return Positional(SPACE, (*[f"{namespace}.{name}" for namespace in around], name))
 
     def _levels(self, world: World, context: str) -> Sequence[Level]:
         declared = world.declared(context, OUTER)
         if not declared:
             return ()
-        link = cast(Special, declared[0].value)
+        link = cast(Positional, declared[0].value)
         outer, namespace = link.words
         around = self.levels(world, outer) if outer else ()
         if link.operands:
             return (Level(link.operands[0]), *around)
         imports = (context, *(() if outer else self.shared_imports(world, file_of(context))))
         opened = [
-            cast(Special, d.value) for scope in imports for d in world.declared(scope, OPENED)
+            cast(Positional, d.value) for scope in imports for d in world.declared(scope, OPENED)
         ]
         spaces = tuple([word for each in opened for word in each.words])
         return (Level(None, namespace, imports, spaces), *around)

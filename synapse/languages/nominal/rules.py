@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from synapse.facts.expressions import CALL, OUTSIDE, Call, Special
+from synapse.facts.expressions import CALL, OUTSIDE, Call, Positional
 from synapse.facts.language import Rules, World
 from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several
 from synapse.languages.nominal import members, overloads
@@ -18,7 +18,7 @@ class NominalRules(Rules):
         self.names, self.dialect = names, names.dialect
 
     def member(self, world: World, value: Value, name: str) -> Value:
-        if type(value) is Special:
+        if type(value) is Positional:
             return self.names.inside(world, value, name)
         if not isinstance(value, Class | Instance):
             return None
@@ -36,7 +36,7 @@ class NominalRules(Rules):
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
         if type(callee) is Instance:
             return self.member(world, callee, CALL) or OUTSIDE
-        if type(callee) is not Special:
+        if type(callee) is not Positional:
             return callee
         if callee.op != v.METHOD:
             return OUTSIDE
@@ -69,7 +69,7 @@ class NominalRules(Rules):
     def implies_import(self, origin: str, used: str) -> bool:
         return origin != used
 
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
         names, op, words = self.names, expr.op, expr.words
         if op == v.TYPE:
             return world.once(

@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
-from synapse.facts.expressions import Expr, Of, Special, Type
+from synapse.facts.expressions import Expr, Of, Positional, Type
 from synapse.facts.file import PRELUDE
 from synapse.facts.values import Instance
 from synapse.model.ids import kind_of
 
-# Operations of `Special`. The words of the first five start with a context.
+# Operations of `Positional`. The words of the first five start with a context.
 TYPE: Final = "type"  # a dotted name of a type
 DOTTED: Final = "dotted"  # a dotted name of a type or a namespace
 NAME: Final = "name"  # a name in an expression
@@ -83,7 +83,7 @@ class Dialect:
 
 def builtin(name: str, *args: Expr) -> Expr:
     """An instance of a primitive or of a type in the stub."""
-    return Of(Special(LIBRARY, (name,)), args)
+    return Of(Positional(LIBRARY, (name,)), args)
 
 
 def record(names: tuple[str, ...], values: tuple[Expr, ...]) -> Expr:

@@ -7,7 +7,7 @@ from synapse.languages.python.configuration import read_configuration
 from synapse.languages.python.definitions import PythonWalker
 from synapse.languages.python.repairs import blank_type_parameter_defaults, join_dedented_lines
 from synapse.languages.python.rules import STUB, PythonRules
-from synapse.languages.walker import TreeLanguage
+from synapse.languages.walker import Syntax, TreeLanguage
 
 _GRAMMAR = Grammar(
     tree_sitter_python.language, [join_dedented_lines, blank_type_parameter_defaults]
@@ -15,6 +15,11 @@ _GRAMMAR = Grammar(
 
 LANGUAGES = {
     "python": TreeLanguage(
-        "python", _GRAMMAR, PythonWalker, PythonRules(), stub=STUB, configure=read_configuration
+        "python",
+        Syntax(_GRAMMAR, PythonWalker),
+        PythonWalker,
+        PythonRules(),
+        stub=STUB,
+        configure=read_configuration,
     )
 }

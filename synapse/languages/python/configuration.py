@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from synapse.facts.expressions import Special
+from synapse.facts.expressions import Positional
 from synapse.facts.file import Declaration
 from synapse.languages.python.rules import ROOTS, join
 
@@ -14,7 +14,7 @@ def read_configuration(path: str, text: str) -> list[Declaration]:
     named = _toml_roots(text) if path.endswith(".toml") else _cfg_roots(text)
     folder = posixpath.dirname(path)
     roots = (join(folder, root) for root in ("src", ".", *named) if isinstance(root, str))
-    return [Declaration(ROOTS, "roots", Special("roots", tuple(dict.fromkeys(roots))))]
+    return [Declaration(ROOTS, "roots", Positional("roots", tuple(dict.fromkeys(roots))))]
 
 
 def _toml_roots(text: str) -> Iterator[object]:

@@ -20,8 +20,8 @@ from synapse.facts.expressions import (
     Local,
     Name,
     Of,
+    Positional,
     Scope,
-    Special,
     Step,
     Tuple,
     Type,
@@ -30,12 +30,11 @@ from synapse.facts.expressions import (
     either,
 )
 from synapse.facts.file import Definition, EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.python.annotations import builtin
 from synapse.languages.python.routes import Routes
 from synapse.languages.python.rules import EXPORTED, FIELDS, FOLDERS, ITERATE, KEYS, PACKAGES
 from synapse.languages.python.scopes import Frame
-from synapse.languages.walker import summary
+from synapse.languages.walker import Syntax, summary
 
 _GETTERS = frozenset({"property", "cached_property", "classproperty", "abstractproperty"})
 _ON_CLASS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
@@ -47,8 +46,8 @@ _TYPE_VARIABLE = re.compile(r"\b_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w*|\w*[a-z_]T)(?:_co|
 
 
 class PythonWalker(Routes):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._is_test_file = bool(_TEST_FILE.search(path))
         self._stubs: dict[str, list[Node]] = {}  # `@overload`s that await their implementation
         self._later: list[Callable[[], None]] | None = None
@@ -107,7 +106,7 @@ class PythonWalker(Routes):
         self.members = around
         self._declare_fields(frame)
         if "TypedDict" in listed:
-            self.declare(own.scope, KEYS, Special(KEYS))
+            self.declare(own.scope, KEYS, Positional(KEYS))
         if "NamedTuple" in listed:
             self.declare(own.scope, FIELDS, Tuple(tuple(frame.declared.values())))
         self.own_instance, self.fields, self.field_types, self._inherits, self._later = saved
@@ -320,9 +319,9 @@ class PythonWalker(Routes):
             plain = name in own and name not in self.imported
             self.link(EdgeKind.EXPORTS, Scope("", own[name]) if plain else Name(self.path, name))
         if self.exported and not self.exports_computed:
-            self.declare(self.path, EXPORTED, Special(EXPORTED, tuple(self.exported)))
+            self.declare(self.path, EXPORTED, Positional(EXPORTED, tuple(self.exported)))
         for module in reversed(self.stars):  # a later import overwrites an earlier one
-            self.declare(self.path, STAR, Special(EXPORTED, (), (module,)))
+            self.declare(self.path, STAR, Positional(EXPORTED, (), (module,)))
         exported = set(names)
         for definition in top:
             if definition.name in exported:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Attr, Cast, Expr, Of, Special, either
+from synapse.facts.expressions import UNKNOWN, Attr, Cast, Expr, Of, Positional, either
 from synapse.languages.python.annotations import Annotations
 from synapse.languages.python.rules import EXCEPT
 
@@ -36,7 +36,7 @@ class Narrowing(Annotations):
         if not name.replace(".", "").isidentifier() or (is_plain and not holds):
             return {}
         self.narrows_attributes |= "." in name
-        kept = instances if holds else Special(EXCEPT, (), (value, instances))
+        kept = instances if holds else Positional(EXCEPT, (), (value, instances))
         return {name: self.slot(Cast(kept, value))}
 
     def narrowed_attribute(self, node: Node) -> Expr | None:

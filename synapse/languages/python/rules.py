@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Final
 
-from synapse.facts.expressions import OUTSIDE, Scope, Special
+from synapse.facts.expressions import OUTSIDE, Positional, Scope
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
@@ -26,7 +26,9 @@ BUILTINS: Final = PRELUDE + STUB
 ITERATE: Final = "iterate"
 FIELDS: Final = "<fields>"  # the member of a named tuple that has its items in order
 SUBMODULE: Final = "submodule"  # what `from package import name` gives, if that is a module
-EXPORTED: Final = "<all>"  # declares `__all__`; as a `Special`, what `import *` takes of a module
+EXPORTED: Final = (
+    "<all>"  # declares `__all__`; as a `Positional`, what `import *` takes of a module
+)
 KEYS: Final = "<keys>"  # a member of every typed dictionary
 KEY: Final = "'"  # starts the step that a string literal takes as an index
 ASSIGNED: Final = "assigned"  # a value, under the annotation of the name that it is assigned to
@@ -81,7 +83,7 @@ class PythonRules(Rules):
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Scope:
             return _module_member(world, value, name)
-        if type(value) is Special:
+        if type(value) is Positional:
             return _starred(world, value, name)
         if name == "__class__" and type(value) is Instance:
             return Class(value.type, value.args)
@@ -90,7 +92,7 @@ class PythonRules(Rules):
             return OUTSIDE if name.startswith("__") or _is_builtin(value) else None
         return found
 
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
         if expr.op not in (SUBMODULE, ASSIGNED, EXCEPT, OPERATOR):
             return expr
         value, *others = [world.evaluate(operand, env) for operand in expr.operands]
@@ -105,7 +107,7 @@ class PythonRules(Rules):
 
     def step(self, world: World, value: Value, name: str) -> Value:
         if name.startswith(KEY):
-            is_typed = type(value) is Instance and type(world.member(value, KEYS)) is Special
+            is_typed = type(value) is Instance and type(world.member(value, KEYS)) is Positional
             return world.member(value, name[1:]) if is_typed else self.step(world, value, "index")
         if type(value) is Items:
             return several(value.items[int(name) :][:1] if name.isdigit() else value.items)
@@ -157,7 +159,7 @@ def _roots(world: World, folder: str, top: str) -> Iterator[str]:
         folder = posixpath.dirname(folder)
     yield from ("", "src")
     for declaration in world.declared(ROOTS, "roots"):
-        assert type(declaration.value) is Special
+        assert type(declaration.value) is Positional
         yield from declaration.value.words
     homes = world.declared_in(PACKAGES + top)
     tops = [home for home in homes if not world.has_file(join(home, "__init__.py"))]
@@ -188,12 +190,12 @@ def _module_member(world: World, module: Scope, name: str) -> Value:
     return found
 
 
-def _starred(world: World, star: Special, name: str) -> Value:
+def _starred(world: World, star: Positional, name: str) -> Value:
     module = world.evaluate(star.operands[0])
     if type(module) is not Scope:
         return module
     listed = [
-        d.value.words for d in world.declared(module.key, EXPORTED) if type(d.value) is Special
+        d.value.words for d in world.declared(module.key, EXPORTED) if type(d.value) is Positional
     ]
     exported = name in listed[0] if listed else not name.startswith("_")
     return world.member(module, name) if exported else None

@@ -3,8 +3,7 @@
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Expr, Name, either
-from synapse.languages.grammar import Grammar
-from synapse.languages.walker import Walker
+from synapse.languages.walker import Syntax, Walker
 
 
 class Frame:
@@ -33,8 +32,8 @@ class Scopes(Walker):
     """Local names are followed in source order. At module level `frame` is `None`, and names are
     declarations, since other files see them."""
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.frame: Frame | None = None
         self.bound: set[str] = set()  # at module level
         self._defined: set[str] = set()

@@ -13,24 +13,24 @@ from synapse.facts.expressions import (
     Import,
     Name,
     Of,
-    Special,
+    Positional,
     Step,
     Tuple,
     Var,
     either,
 )
 from synapse.facts.file import EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.python.rules import ASSIGNED, ITERATE, SUBMODULE
 from synapse.languages.python.scopes import leaves
 from synapse.languages.python.values import Values
+from synapse.languages.walker import Syntax
 
 _TYPE_FORMS = frozenset({"Union", "Optional", "Callable", "Annotated", "Type", "Tuple"})
 
 
 class Statements(Values):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.variables: dict[str, str] = {}  # the module's, with their ids
         self.exported: list[str] | None = None  # `__all__`
         self.exports_computed = b"__all__." in source
@@ -63,7 +63,9 @@ class Statements(Values):
             elif name:
                 self.imported[alias or name] = f"{spec}.{name}"
                 self.bind(alias or name, Attr(module, name))
-                self.link(EdgeKind.IMPORTS, Special(SUBMODULE, (name,), (module,)), item.start_byte)
+                self.link(
+                    EdgeKind.IMPORTS, Positional(SUBMODULE, (name,), (module,)), item.start_byte
+                )
                 if not self.frame and (alias == name or self.path.endswith("__init__.py")):
                     self.reexports.append(alias or name)
 
@@ -104,7 +106,7 @@ class Statements(Values):
             declared = frame.declared[name]
             if not frame.scope and value is not UNKNOWN:
                 value = self.slot(value)
-                declared = Special(ASSIGNED, (), (value, declared))
+                declared = Positional(ASSIGNED, (), (value, declared))
             self.bind(name, Cast(declared, value))
         elif frame and frame.is_enumeration and not name.startswith("_"):
             self.bind(name, self.own_instance)

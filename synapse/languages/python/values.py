@@ -17,7 +17,7 @@ from synapse.facts.expressions import (
     Local,
     Name,
     Passed,
-    Special,
+    Positional,
     Step,
     Super,
     Tuple,
@@ -25,12 +25,12 @@ from synapse.facts.expressions import (
     TypeOf,
     either,
 )
-from synapse.languages.grammar import Grammar
 from synapse.languages.python.annotations import builtin
 from synapse.languages.python.narrowing import Narrowing
 from synapse.languages.python.rules import ITERATE, KEY, OPERATOR
 from synapse.languages.python.scopes import Frame
 from synapse.languages.python.standard import GLOBALS
+from synapse.languages.walker import Syntax
 
 _TEXT = builtin("str")
 _PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
@@ -52,8 +52,8 @@ _MOST_ITEMS = 6  # of a literal, that say what it holds
 
 
 class Values(Narrowing):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.receiver: Expr | None = None  # the first parameter of the method being read
         self.fields: dict[str, list[Expr]] = {}  # what the class being read assigns to it
         self.builtin_uses: list[tuple[Name | Local, int, int]] = []  # with their owner and offset
@@ -175,7 +175,7 @@ class Values(Narrowing):
         if left is UNKNOWN or left is OUTSIDE or left is _TEXT:
             return UNKNOWN
         method = _OPERATORS.get(self.text(node.child_by_field_name("operator")))
-        return Special(OPERATOR, (f"__{method}__",), (self.slot(left),)) if method else UNKNOWN
+        return Positional(OPERATOR, (f"__{method}__",), (self.slot(left),)) if method else UNKNOWN
 
     def on_string(self, node: Node) -> Expr:
         if node.child_count > 2 and self.source[node.start_byte] not in b"\"'":

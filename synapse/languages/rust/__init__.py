@@ -7,7 +7,7 @@ from synapse.languages.rust.configuration import read_manifest
 from synapse.languages.rust.definitions import RustWalker
 from synapse.languages.rust.rules import RustRules
 from synapse.languages.rust.vocabulary import STUB
-from synapse.languages.walker import TreeLanguage
+from synapse.languages.walker import Syntax, TreeLanguage
 
 _UNSAFE_EXTERN = blank(rb'\b(unsafe)\s+extern\s*(?:"[^"\n]*"\s*)?\{')
 _ITEM_SAFETY = blank(rb"\b(safe(?=\s+(?:fn|static)\b)|unsafe(?=\s+static\b))")
@@ -21,6 +21,11 @@ _GRAMMAR = Grammar(
 
 LANGUAGES = {
     "rust": TreeLanguage(
-        "rust", _GRAMMAR, RustWalker, RustRules(), stub=STUB, configure=read_manifest
+        "rust",
+        Syntax(_GRAMMAR, RustWalker),
+        RustWalker,
+        RustRules(),
+        stub=STUB,
+        configure=read_manifest,
     )
 }

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from synapse.facts.expressions import Special
+from synapse.facts.expressions import Positional
 from synapse.facts.file import Declaration
 from synapse.languages.rust.vocabulary import MANIFESTS, beside
 
@@ -25,7 +25,7 @@ def read_manifest(path: str, text: str) -> list[Declaration]:
     declarations = []
 
     def declare(name: str, *words: str) -> None:
-        declarations.append(Declaration(MANIFESTS + path, name, Special("", words)))
+        declarations.append(Declaration(MANIFESTS + path, name, Positional("", words)))
 
     def declare_each(prefix: str, dependencies: dict[str, Any]) -> None:
         for name, entry in dependencies.items():

@@ -3,13 +3,13 @@
 import posixpath
 from collections.abc import Iterator
 
-from synapse.facts.expressions import Special
+from synapse.facts.expressions import Positional
 from synapse.facts.language import World
 from synapse.languages.rust import configuration as cargo
 from synapse.languages.rust.vocabulary import ENTRY, MANIFESTS, PARENTS, beside, file_of_scope
 
 
-def module_file(world: World, item: Special) -> str:
+def module_file(world: World, item: Positional) -> str:
     """The file that a `mod` item means, or "" if it is missing."""
     return next(filter(world.has_file, item.words[1:]), "")
 
@@ -52,7 +52,7 @@ def _parent(world: World, file: str) -> str:
         return ""
     for declaration in world.declared(PARENTS + file, ENTRY):
         item = declaration.value
-        if type(item) is Special and module_file(world, item) == file:
+        if type(item) is Positional and module_file(world, item) == file:
             return item.words[0]
     # A macro may declare the module. Within a library's folder, the layout then tells its parent.
     if not root or not file.startswith(posixpath.dirname(root[0]) + "/"):
@@ -104,4 +104,4 @@ def _manifests_above(world: World, path: str, having: str) -> Iterator[str]:
 
 def _words(world: World, manifest: str, name: str) -> tuple[str, ...]:
     values = (declaration.value for declaration in world.declared(MANIFESTS + manifest, name))
-    return next((value.words for value in values if type(value) is Special), ())
+    return next((value.words for value in values if type(value) is Positional), ())

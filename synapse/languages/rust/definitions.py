@@ -13,16 +13,16 @@ from synapse.facts.expressions import (
     Expr,
     Function,
     Of,
-    Special,
+    Positional,
     Type,
     Var,
 )
 from synapse.facts.file import PRELUDE, Definition, EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.macros import Macros
 from synapse.languages.rust.types import parts
 from synapse.languages.rust.vocabulary import standard
+from synapse.languages.walker import Syntax
 
 _TEST = re.compile(r"(?:\w+::)*(?:test|rstest|test_case|bench|quickcheck|\w+_test)\s*(?:\(|$)")
 _ATTRIBUTE_PATH = re.compile(r"[\w:]*")
@@ -45,8 +45,8 @@ class _Holder(NamedTuple):
 
 
 class RustWalker(Macros):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._holder: _Holder | None = None
 
     def on_function_item(self, node: Node) -> None:
@@ -148,7 +148,7 @@ class RustWalker(Macros):
         is_negative = trait is not None and self.source[trait.start_byte - 1] == ord("!")
         reference = self.reference_kind(subject)
         if not is_negative:
-            record = Special(v.IMPL, (scope, reference, *generics), (own, implemented))
+            record = Positional(v.IMPL, (scope, reference, *generics), (own, implemented))
             index = v.BLANKETS + self.trait if type(own) is Var else v.IMPLS + v.head(own)
             self.declare(index, v.ENTRY, record)
             if trait is not None and type(own) is Of:
@@ -205,7 +205,7 @@ class RustWalker(Macros):
             self.link(EdgeKind.MEMBER_OF, own)
         if kind == "method" and self._holder.implemented is not UNKNOWN:
             operands = UNKNOWN, self._holder.implemented
-            self.link(EdgeKind.OVERRIDES, Special(v.QUALIFIED, (definition.name,), operands))
+            self.link(EdgeKind.OVERRIDES, Positional(v.QUALIFIED, (definition.name,), operands))
         return definition
 
     def _parameters(self, node: Node, reference: str) -> tuple[tuple[Expr, ...], bool]:

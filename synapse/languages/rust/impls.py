@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from synapse.facts.expressions import UNKNOWN, Expr, Of, Outside, Special, Tuple, Type, Var
+from synapse.facts.expressions import UNKNOWN, Expr, Of, Outside, Positional, Tuple, Type, Var
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Instance, Items, Value, options
@@ -130,7 +130,7 @@ def _impls(world: World, owner: Type) -> list[Impl]:
 
 
 def _read(world: World, scope: str) -> list[Impl]:
-    def impl(record: Special) -> Impl:
+    def impl(record: Positional) -> Impl:
         members, reference, *generics = record.words
         self_type, trait_type = record.operands
         trait = next(iter(paths.types_named(world, trait_type)), None)
@@ -141,7 +141,9 @@ def _read(world: World, scope: str) -> list[Impl]:
         return Impl(members, reference, tuple(generics), self_type, trait_type, trait, holds)
 
     def compute() -> list[Impl]:
-        return [impl(d.value) for d in world.declared(scope, v.ENTRY) if type(d.value) is Special]
+        return [
+            impl(d.value) for d in world.declared(scope, v.ENTRY) if type(d.value) is Positional
+        ]
 
     return world.remember(scope, compute)
 

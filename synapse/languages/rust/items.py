@@ -7,13 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import OUTER, UNKNOWN, Expr, Scope, Special
+from synapse.facts.expressions import OUTER, UNKNOWN, Expr, Positional, Scope
 from synapse.facts.file import Definition, EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.types import parts
 from synapse.languages.rust.values import Values
-from synapse.languages.walker import summary
+from synapse.languages.walker import Syntax, summary
 
 ITEMS = frozenset(
     {f"{kind}_item" for kind in ("function", "struct", "enum", "union", "trait", "type", "mod")}
@@ -30,8 +29,8 @@ _LONGEST_DOC = 2_000
 
 
 class Items(Values):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.attributes: list[Node] = []  # of the item that is being read
         self.imports: dict[str, tuple[str, ...]] = {}  # the path of each imported name
         self._comments = -1  # where the comments before that item start
@@ -119,7 +118,7 @@ class Items(Values):
 
     def on_extern_crate_declaration(self, node: Node) -> None:
         name = self.name(node.child_by_field_name("name"))
-        crate = Special(v.CRATE, (self.scope, name))
+        crate = Positional(v.CRATE, (self.scope, name))
         self.provide(
             node, v.IMPORTED + (self.name(node.child_by_field_name("alias")) or name), crate
         )
@@ -127,9 +126,9 @@ class Items(Values):
         if any("macro_use" in mark for mark in self.marks()):
             self.declare(self.scope, v.MACRO_USE, crate)
 
-    def mount(self, *files: str, at: int = -1) -> Special:
+    def mount(self, *files: str, at: int = -1) -> Positional:
         """The module in the first of `files` that exists, as a child of the present one."""
-        module = Special(v.FILE, (self.scope, *(v.beside(self.path, file) for file in files)))
+        module = Positional(v.FILE, (self.scope, *(v.beside(self.path, file) for file in files)))
         for file in module.words[1:]:
             self.declare(v.PARENTS + file, v.ENTRY, module)
         self.link(EdgeKind.IMPORTS, module, at)
@@ -164,7 +163,7 @@ class Items(Values):
         """Declare an item in the present scope."""
         is_public = self.visibility(node) not in ("", "pub(self)")
         self.declare(
-            self.scope, name, value if is_public else Special(v.PRIVATE, (), (value,)), symbol
+            self.scope, name, value if is_public else Positional(v.PRIVATE, (), (value,)), symbol
         )
 
     def visibility(self, node: Node) -> str:
@@ -215,15 +214,17 @@ class Items(Values):
 
     def _import(self, declaration: Node, alias: str, path: tuple[str, ...], at: int) -> None:
         words = self.scope, *path
-        self.provide(declaration, v.IMPORTED + alias, Special(v.USE, words))
+        self.provide(declaration, v.IMPORTED + alias, Positional(v.USE, words))
         self.imports[path[0] + "::*" if alias == "*" else alias] = path
         if alias not in ("*", "_", path[-1]):
             self.declare(v.SYNONYMS + path[-1], alias, UNKNOWN)
         if path[0] in ("std", "core", "alloc"):
             return
-        self.link(EdgeKind.IMPORTS, Special(v.SOURCE, words), at)
+        self.link(EdgeKind.IMPORTS, Positional(v.SOURCE, words), at)
         if self.scope == self.path and self.visibility(declaration):
-            self.link(EdgeKind.EXPORTS, Special(v.EVERYTHING if alias == "*" else v.USE, words), at)
+            self.link(
+                EdgeKind.EXPORTS, Positional(v.EVERYTHING if alias == "*" else v.USE, words), at
+            )
 
     def _doc(self, pattern: re.Pattern[str], start: int, end: int) -> str:
         found = start >= 0 and pattern.search(self.between(start, min(end, start + _LONGEST_DOC)))

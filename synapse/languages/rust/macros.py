@@ -5,13 +5,22 @@ from itertools import takewhile
 
 from tree_sitter import Node, Parser, Range
 
-from synapse.facts.expressions import OUTSIDE, UNKNOWN, Call, Expr, Function, Scope, Special, Step
+from synapse.facts.expressions import (
+    OUTSIDE,
+    UNKNOWN,
+    Call,
+    Expr,
+    Function,
+    Positional,
+    Scope,
+    Step,
+)
 from synapse.facts.file import EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.items import ITEMS, Items
 from synapse.languages.rust.types import parts
 from synapse.languages.rust.vocabulary import standard
+from synapse.languages.walker import Syntax
 
 # Their arguments are not code that runs here.
 _QUOTING = frozenset(
@@ -35,10 +44,10 @@ _MARGIN = 8  # bytes that a suffix may need after the end of the source
 
 
 class Macros(Items):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.macros: list[str] = []  # those whose arguments are being read
-        self._parser = Parser(grammar.language)
+        self._parser = Parser(syntax.grammar.language)
         self._scratch = bytearray(source) + bytes(_MARGIN)
 
     def on_macro_definition(self, node: Node) -> None:
@@ -60,7 +69,7 @@ class Macros(Items):
             return UNKNOWN
         name, path = segments[-1], node.child(0) or node
         at = (path.child_by_field_name("name") or path).start_byte
-        result = self.call(Call(Special(v.PATH, (self.scope, v.MACROS, *segments))), at)
+        result = self.call(Call(Positional(v.PATH, (self.scope, v.MACROS, *segments))), at)
         if name in _QUOTING or len(self.macros) >= _MOST_NESTING:
             return OUTSIDE
         self.macros.append(name)

@@ -5,7 +5,7 @@ Nothing here evaluates an expression, so every answer is remembered for the whol
 
 from collections.abc import Iterable, Iterator
 
-from synapse.facts.expressions import OUTER, OUTSIDE, Alias, Expr, Of, Scope, Special, Type
+from synapse.facts.expressions import OUTER, OUTSIDE, Alias, Expr, Of, Positional, Scope, Type
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.languages.rust import crates
@@ -20,13 +20,13 @@ _MOST_DEPTH = 40  # imports and globs that lead to one another
 _MOST_ALIASES = 8
 
 
-def resolve(world: World, path: Special) -> tuple[Found, Segments]:
+def resolve(world: World, path: Positional) -> tuple[Found, Segments]:
     """What a `PATH` names, and its last segments if they are members of a type."""
     scope, space, *segments = path.words
     return world.remember(path, lambda: _Search(world).path(scope, tuple(segments), space))
 
 
-def imported(world: World, item: Special) -> Found:
+def imported(world: World, item: Positional) -> Found:
     """What a `USE`, `CRATE` or `FILE` brings in, in all namespaces."""
     spaces = v.TYPES, v.VALUES, v.MACROS
     return world.remember(
@@ -37,7 +37,7 @@ def imported(world: World, item: Special) -> Found:
 def source(world: World, scope: str, segments: Segments) -> list[Scope]:
     """The last module on the path of an import."""
     for length in range(len(segments), 0, -1):
-        found = imported(world, Special(v.USE, (scope, *segments[:length])))
+        found = imported(world, Positional(v.USE, (scope, *segments[:length])))
         if modules := [d.value for d in found if type(d.value) is Scope]:
             return modules
     return []
@@ -51,7 +51,7 @@ def public_items(world: World, module: str) -> Found:
         for name, declarations in world.declared_in(scope).items():
             for declaration in declarations if name[0] not in "#^" else ():
                 value = declaration.value
-                if type(value) is not Special or value.op not in (v.USE, v.PRIVATE):
+                if type(value) is not Positional or value.op not in (v.USE, v.PRIVATE):
                     found.append(declaration)
                 elif value.op == v.USE and name != v.GLOB:
                     found += imported(world, value)
@@ -69,7 +69,7 @@ def types_named(world: World, expr: Expr, aliases: int = _MOST_ALIASES) -> list[
         return types_named(world, expr.type, aliases)
     if type(expr) is Alias:
         return types_named(world, expr.value, aliases - 1) if aliases else []
-    if type(expr) is not Special:
+    if type(expr) is not Positional:
         return []
     if expr.op == v.FOREIGN:
         return [foreign_type(world, expr.words)]
@@ -161,7 +161,7 @@ class _Search:
             return []
         root = crates.lineage(self.world, scope)[-1]
         for declaration in self.world.declared(root, v.IMPORTED + name):
-            if type(item := _public(declaration.value)) is Special and item.op == v.CRATE:
+            if type(item := _public(declaration.value)) is Positional and item.op == v.CRATE:
                 return self.follow(item, space)
         return self.crate(scope, name)
 
@@ -177,7 +177,7 @@ class _Search:
                 return [_module(key) for key in crates.lineage(self.world, holder.key)[1:2]]
             found = self.named(holder.key, name, space, viewer)
             return found or (self.exported_macro(holder.key, name) if space == v.MACROS else [])
-        if type(holder) is Special and holder.op == v.FOREIGN:
+        if type(holder) is Positional and holder.op == v.FOREIGN:
             return _PERHAPS if viewer else [_foreign(*holder.words, name)]
         if type(holder) is Type and name[:1].isupper() and kind_of(holder.symbol) == "enum":
             return list(self.world.declared(holder.scope, name))
@@ -203,7 +203,7 @@ class _Search:
                 value = _public(declaration.value)
                 if viewer and value is not declaration.value:
                     continue
-                if type(value) is Special and value.op in (v.USE, v.CRATE, v.FILE):
+                if type(value) is Positional and value.op in (v.USE, v.CRATE, v.FILE):
                     found += self.follow(value, space)
                 else:
                     found.append(Declaration(scope, name, value, declaration.symbol))
@@ -229,7 +229,7 @@ class _Search:
         return found
 
     def follow(self, item: Expr, space: str) -> Found:
-        if type(item) is not Special:
+        if type(item) is not Positional:
             return [Declaration("", "", item)]
         if item.op == v.USE and not self.nested:
             world = self.world
@@ -265,7 +265,7 @@ class _Search:
                     item = declaration.value
                     held = (d.value for d in self.follow(item, v.TYPES))
                     keys = [inner.key for inner in held if type(inner) is Scope]
-                    if type(item) is not Special or item.op != v.CRATE:
+                    if type(item) is not Positional or item.op != v.CRATE:
                         pending += keys
                     elif keys and (found := self.inside(Scope(keys[0]), name, v.MACROS)):
                         return found
@@ -292,7 +292,7 @@ def _first(tiers: Iterable[Found]) -> Found:
 
 
 def _public(value: Expr) -> Expr:
-    return value.operands[0] if type(value) is Special and value.op == v.PRIVATE else value
+    return value.operands[0] if type(value) is Positional and value.op == v.PRIVATE else value
 
 
 def _module(scope: str) -> Declaration:
@@ -300,4 +300,4 @@ def _module(scope: str) -> Declaration:
 
 
 def _foreign(*segments: str) -> Declaration:
-    return Declaration("", "", Special(v.FOREIGN, segments))
+    return Declaration("", "", Positional(v.FOREIGN, segments))

@@ -4,10 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Expr, Item, Special, Step
-from synapse.languages.grammar import Grammar
+from synapse.facts.expressions import UNKNOWN, Expr, Item, Positional, Step
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.types import Types, parts
+from synapse.languages.walker import Syntax
 
 _STEPS = {"Some": v.SUCCESS, "Ok": v.SUCCESS, "Err": v.FAILURE}
 _TRANSPARENT = frozenset(
@@ -18,8 +18,8 @@ _PUNCTUATION = frozenset({"(", ")", "[", "]", ",", "line_comment", "block_commen
 
 
 class Patterns(Types):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.locals: dict[str, Expr] = {}
         self._references: dict[str, tuple[Expr | None, str]] = {}
 
@@ -89,7 +89,7 @@ class Patterns(Types):
         variant = spelling.rpartition("::")[2]
 
         def part(field: str) -> Expr:
-            return Special(v.PART, (variant, field), (made, value))
+            return Positional(v.PART, (variant, field), (made, value))
 
         if is_tuple:
             for index, item in _positions(pattern.children[1:]):

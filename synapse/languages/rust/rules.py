@@ -1,10 +1,10 @@
-"""How Rust binds names: the values of its `Special`s, and the choice among implementations."""
+"""How Rust binds names: the values of its `Positional`s, and the choice among implementations."""
 
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Alias, Call, Outside, Scope, Special
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Outside, Positional, Scope
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
     Class,
@@ -33,7 +33,7 @@ class RustRules(Rules):
     def member(self, world: World, value: Value, name: str) -> Value:
         return members.member(world, value, name)
 
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
         evaluate = _SPECIALS.get(expr.op)
         return evaluate(world, expr, env) if evaluate else None
 
@@ -80,7 +80,7 @@ def _overload(world: World, overloads: list[Closure], call: Call, env: Env | Non
     return fitting.popitem()[1] if len(fitting) == 1 else None
 
 
-def _path(world: World, expr: Special, env: Env | None) -> Value:
+def _path(world: World, expr: Positional, env: Env | None) -> Value:
     def compute() -> Value:
         found, rest = paths.resolve(world, expr)
         value = world.value_of(found)
@@ -92,7 +92,7 @@ def _path(world: World, expr: Special, env: Env | None) -> Value:
     return world.once(expr.words, compute)
 
 
-def _foreign(world: World, expr: Special, env: Env | None) -> Value:
+def _foreign(world: World, expr: Positional, env: Env | None) -> Value:
     def compute() -> Value:
         if names_type(expr.words[-1]) and not (
             len(expr.words[-1]) > 3 and expr.words[-1].isupper()
@@ -105,27 +105,27 @@ def _foreign(world: World, expr: Special, env: Env | None) -> Value:
     return world.once(expr, compute)
 
 
-def _imported(world: World, expr: Special, env: Env | None) -> Value:
+def _imported(world: World, expr: Positional, env: Env | None) -> Value:
     return world.value_of(paths.imported(world, expr))
 
 
-def _source(world: World, expr: Special, env: Env | None) -> Value:
+def _source(world: World, expr: Positional, env: Env | None) -> Value:
     return several(paths.source(world, expr.words[0], expr.words[1:]))
 
 
-def _everything(world: World, expr: Special, env: Env | None) -> Value:
-    modules = options(_imported(world, Special(v.USE, expr.words), env))
+def _everything(world: World, expr: Positional, env: Env | None) -> Value:
+    modules = options(_imported(world, Positional(v.USE, expr.words), env))
     found = (d for m in modules if type(m) is Scope for d in paths.public_items(world, m.key))
     return Several(tuple(o for d in found for o in options(world.value_of((d,)))))
 
 
-def _method(world: World, expr: Special, env: Env | None) -> Value:
+def _method(world: World, expr: Positional, env: Env | None) -> Value:
     scope, trait, reference, name = expr.words
     receiver = world.evaluate(expr.operands[0], env)
     return members.method(world, receiver, name, Site(scope, trait, reference))
 
 
-def _associated(world: World, expr: Special, env: Env | None) -> Value:
+def _associated(world: World, expr: Positional, env: Env | None) -> Value:
     scope, trait, name = expr.words
     owner = world.evaluate(expr.operands[0], env)
     if type(owner) is Instance and (v.is_foreign(owner.type) or impls.is_trait(owner.type)):
@@ -138,7 +138,7 @@ def _associated(world: World, expr: Special, env: Env | None) -> Value:
     return members.associated(world, owner, name, Site(scope, trait))
 
 
-def _qualified(world: World, expr: Special, env: Env | None) -> Value:
+def _qualified(world: World, expr: Positional, env: Env | None) -> Value:
     owner, trait = (world.evaluate(operand, env) for operand in expr.operands)
     (name,) = expr.words
     found = members.implementation(world, owner, trait, name)
@@ -147,7 +147,7 @@ def _qualified(world: World, expr: Special, env: Env | None) -> Value:
     return found or members.associated(world, trait, name, None)
 
 
-def _bound(world: World, expr: Special, env: Env | None) -> Value:
+def _bound(world: World, expr: Positional, env: Env | None) -> Value:
     """A trait whose associated types are given, which then count as further type parameters."""
     trait, *values = (world.evaluate(operand, env) for operand in expr.operands)
     if type(trait) is not Instance:
@@ -157,7 +157,7 @@ def _bound(world: World, expr: Special, env: Env | None) -> Value:
     return Instance(replace(trait.type, generics=generics + expr.words), (*args, *values))
 
 
-def _part(world: World, expr: Special, env: Env | None) -> Value:
+def _part(world: World, expr: Positional, env: Env | None) -> Value:
     """A field of the struct or variant that a pattern names."""
     variant, field = expr.words
     found = []
@@ -173,7 +173,7 @@ def _part(world: World, expr: Special, env: Env | None) -> Value:
     return several(found)
 
 
-def _completed(world: World, expr: Special, env: Env | None) -> Value:
+def _completed(world: World, expr: Positional, env: Env | None) -> Value:
     written, inferred = (world.evaluate(operand, env) for operand in expr.operands)
     if type(written) is not Instance or type(inferred) is not Instance:
         return written or inferred
@@ -194,7 +194,7 @@ def _is_a(world: World, value: Instance, standard: str) -> bool:
     )
 
 
-_SPECIALS: dict[str, Callable[[World, Special, Env | None], Value]] = {
+_SPECIALS: dict[str, Callable[[World, Positional, Env | None], Value]] = {
     v.PATH: _path,
     v.FOREIGN: _foreign,
     v.USE: _imported,

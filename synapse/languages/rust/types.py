@@ -10,17 +10,16 @@ from synapse.facts.expressions import (
     Expr,
     Function,
     Of,
-    Special,
+    Positional,
     Tuple,
     TypeOf,
     Var,
     either,
 )
-from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import names_type
 from synapse.languages.rust.vocabulary import standard
-from synapse.languages.walker import Walker
+from synapse.languages.walker import Syntax, Walker
 
 _SCOPED = frozenset({"scoped_identifier", "scoped_type_identifier"})
 _SEGMENTS = frozenset(
@@ -32,8 +31,8 @@ _NO_TYPES = frozenset({"lifetime", "line_comment", "block_comment", "attribute_i
 class Types(Walker):
     """Visiting a type gives an instance of it."""
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.scope = path  # of the innermost module, or block that has items
         self.trait = ""  # the name of the trait that is being implemented or declared
         # `Self`, type parameters, and those of their associated types that are known here.
@@ -62,16 +61,16 @@ class Types(Walker):
             name = self.name(node)
             if name == SELF:
                 return TypeOf(self.generics.get(SELF, UNKNOWN)), node.start_byte
-            return Special(v.PATH, (self.scope, space, name)), node.start_byte
+            return Positional(v.PATH, (self.scope, space, name)), node.start_byte
         last, prefix = node.child_by_field_name("name"), node.child_by_field_name("path")
         name, at = self.name(last), (last or node).start_byte
         segments = self.segments(prefix)
         if segments is not None and not names_type(segments[-1]):
-            return Special(v.PATH, (self.scope, space, *segments, name)), at
+            return Positional(v.PATH, (self.scope, space, *segments, name)), at
         if qualified := self._qualified(prefix, name):
             return qualified, at
         words = self.scope, self.trait, name
-        return Special(v.ASSOCIATED, words, (self.owner(prefix), first_argument)), at
+        return Positional(v.ASSOCIATED, words, (self.owner(prefix), first_argument)), at
 
     def owner(self, node: Node | None) -> Expr:
         """A type on a path, where the grammar cannot tell it from a value."""
@@ -114,7 +113,7 @@ class Types(Walker):
             return self._generic(name)
         if name == "_":
             return UNKNOWN
-        path = Special(v.PATH, (self.scope, v.TYPES, name))
+        path = Positional(v.PATH, (self.scope, v.TYPES, name))
         self.reference(path, node.start_byte)
         return Of(path)
 
@@ -122,7 +121,7 @@ class Types(Walker):
         last, prefix = node.child_by_field_name("name"), node.child_by_field_name("path")
         name, segments = self.name(last), self.segments(prefix)
         if segments is not None and not segments[-1][:1].isupper():
-            path = Special(v.PATH, (self.scope, v.TYPES, *segments, name))
+            path = Positional(v.PATH, (self.scope, v.TYPES, *segments, name))
             self.reference(path, (last or node).start_byte)
             return Of(path)
         spelling = self.text(node)
@@ -141,7 +140,7 @@ class Types(Walker):
             return Of(base.type, args)
         names = tuple(v.TYPES + self.text(b.child_by_field_name("name")) for b in bindings)
         values = (self.visit(binding.child_by_field_name("type")) for binding in bindings)
-        return Special(v.BOUND, names, (Of(base.type, args), *values))
+        return Positional(v.BOUND, names, (Of(base.type, args), *values))
 
     on_generic_type_with_turbofish = on_generic_type
 
@@ -212,7 +211,7 @@ class Types(Walker):
         if not inner or inner[0].type != "qualified_type":
             return None
         operands = (self.visit(inner[0].child_by_field_name(f)) for f in ("type", "alias"))
-        return Special(v.QUALIFIED, (name,), tuple(operands))
+        return Positional(v.QUALIFIED, (name,), tuple(operands))
 
     def _predicates(self, node: Node) -> list[Node]:
         body = node.child_by_field_name("body")

@@ -16,16 +16,16 @@ from synapse.facts.expressions import (
     Local,
     Of,
     Passed,
-    Special,
+    Positional,
     Step,
     Tuple,
     either,
 )
-from synapse.languages.grammar import Grammar
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.patterns import Patterns
 from synapse.languages.rust.types import parts
 from synapse.languages.rust.vocabulary import standard
+from synapse.languages.walker import Syntax
 
 _TEXT, _TRUTH, _CHARACTER = standard("str"), standard("bool"), standard("char")
 _BYTE = standard("u8")
@@ -38,8 +38,8 @@ _EMPTY = re.compile(r"None|vec!\[\]|Vec\w*::(?:new|with_capacity)\(")
 
 
 class Values(Patterns):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._undecided: set[Expr] = set()  # locals whose types a later statement settles
 
     def on_identifier(self, node: Node) -> Expr:
@@ -49,7 +49,7 @@ class Values(Patterns):
             return value
         if name == "None" or name in self.generics:
             return self.generics.get(name, UNKNOWN)
-        return self.reference(Special(v.PATH, (self.scope, v.VALUES, name)), node.start_byte)
+        return self.reference(Positional(v.PATH, (self.scope, v.VALUES, name)), node.start_byte)
 
     def on_self(self, node: Node) -> Expr | None:
         return self.locals.get("self")
@@ -88,7 +88,7 @@ class Values(Patterns):
         else:
             callee, at = self.visit(function), function.start_byte
         self.call(Call(callee, args, (), types), at, result)
-        if type(callee) is Special and callee.op == v.ASSOCIATED and callee.words[2] == "from":
+        if type(callee) is Positional and callee.op == v.ASSOCIATED and callee.words[2] == "from":
             return self.slot(Cast(self._completed(callee.operands[0], result), result))
         return result
 
@@ -249,7 +249,7 @@ class Values(Patterns):
         args = self._arguments(arguments, result)
         # By convention such a method takes `self` by value, so an `impl` for a reference counts.
         kind = self.reference_kind(function.child(0)) if name.startswith("into_") else ""
-        callee = Special(v.METHOD, (self.scope, self.trait, kind, name), (receiver,))
+        callee = Positional(v.METHOD, (self.scope, self.trait, kind, name), (receiver,))
         self.call(Call(callee, args, (), types), (field or function).start_byte, result)
         if name in _PUSHES and args:
             self._decide(receiver, standard("Vec", args[0]))
@@ -275,7 +275,7 @@ class Values(Patterns):
             self.fill(local, Cast(self._completed(self.slots[local.index], value), value))
 
     def _completed(self, written: Expr, value: Expr) -> Expr:
-        return Special(v.COMPLETED, (), (written, value))
+        return Positional(v.COMPLETED, (), (written, value))
 
     def _step(self, value: Expr, name: str) -> Expr:
         return value if value is UNKNOWN or value is OUTSIDE else self.slot(Step(value, name))

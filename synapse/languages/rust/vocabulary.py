@@ -1,9 +1,9 @@
-"""The scopes, names and `Special`s that Rust's extractor writes and its rules read."""
+"""The scopes, names and `Positional`s that Rust's extractor writes and its rules read."""
 
 import posixpath
 from typing import Final
 
-from synapse.facts.expressions import Expr, Of, Special, Type
+from synapse.facts.expressions import Expr, Of, Positional, Type
 from synapse.facts.file import PRELUDE
 
 STUB: Final = "std.stub"
@@ -32,7 +32,7 @@ SYNONYMS: Final = "rust:synonyms:"  # the aliases and renamed imports of a name
 TRAITS: Final = "rust:traits:"  # by the name of a method
 EXPORTED_MACROS: Final = "rust:macros:"
 
-# The `op` of a `Special`, with its words and then its operands.
+# The `op` of a `Positional`, with its words and then its operands.
 PATH: Final = "path"  # scope, namespace, segments
 USE: Final = "use"  # scope, segments
 CRATE: Final = "crate"  # scope, name
@@ -76,7 +76,7 @@ def name_of(definition: Type) -> str:
 
 def head(instance: Expr) -> str:
     """The last segment of the path that a type starts with."""
-    if type(instance) is Of and type(instance.type) is Special:
+    if type(instance) is Of and type(instance.type) is Positional:
         return instance.type.words[-1]
     return ""
 
@@ -87,7 +87,7 @@ def is_foreign(definition: Type) -> bool:
 
 def standard(name: str, *args: Expr) -> Of:
     """An instance of a type of the standard library."""
-    return Of(Special(FOREIGN, ("std", name)), args)
+    return Of(Positional(FOREIGN, ("std", name)), args)
 
 
 def file_of_scope(scope: str) -> str:

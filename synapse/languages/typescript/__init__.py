@@ -12,12 +12,12 @@ from synapse.languages.typescript.configuration import read_configuration
 from synapse.languages.typescript.frameworks import ScriptWalker
 from synapse.languages.typescript.repairs import repair_jsx, repair_types
 from synapse.languages.typescript.rules import ScriptRules
-from synapse.languages.walker import TreeLanguage
+from synapse.languages.walker import Syntax, TreeLanguage
 
 _RULES = ScriptRules()
 _TYPESCRIPT = TreeLanguage(
     "typescript",
-    Grammar(tree_sitter_typescript.language_typescript, [repair_types]),
+    Syntax(Grammar(tree_sitter_typescript.language_typescript, [repair_types]), ScriptWalker),
     ScriptWalker,
     _RULES,
     stub="library.stub",
@@ -38,6 +38,6 @@ _JAVASCRIPT = Grammar(tree_sitter_javascript.language, [repair_jsx])
 
 LANGUAGES = {
     "typescript": _TYPESCRIPT,
-    "tsx": _Dialect("tsx", _TSX, ScriptWalker, _RULES),
-    "javascript": _Dialect("javascript", _JAVASCRIPT, ScriptWalker, _RULES),
+    "tsx": _Dialect("tsx", Syntax(_TSX, ScriptWalker), ScriptWalker, _RULES),
+    "javascript": _Dialect("javascript", Syntax(_JAVASCRIPT, ScriptWalker), ScriptWalker, _RULES),
 }

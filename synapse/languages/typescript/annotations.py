@@ -14,16 +14,16 @@ from synapse.facts.expressions import (
     Var,
     either,
 )
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.scopes import Binding, Frame, Scopes, first_operand, operands
+from synapse.languages.walker import Syntax
 
 _VOID = frozenset({"any", "unknown", "never", "void", "undefined", "null", "object"})
 
 
 class Annotations(Scopes):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.this: Expr = UNKNOWN
         self.generics: tuple[str, ...] = ()  # all type parameters that are in scope
 

@@ -12,26 +12,26 @@ from synapse.facts.expressions import (
     Expr,
     Function,
     Of,
+    Positional,
     Scope,
-    Special,
     Type,
     TypeOf,
     Var,
 )
 from synapse.facts.file import Definition, EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.functions import FUNCTIONS, Owner, as_getter
 from synapse.languages.typescript.objects import Objects
 from synapse.languages.typescript.scopes import Binding, Frame, first_operand, has_token, operands
+from synapse.languages.walker import Syntax
 
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})
 
 
 class Classes(Objects):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.augmented: Expr | None = None  # the module that an open `declare module` names
         self.decorators: list[Node] = []  # those before the `export` of the next class
 
@@ -98,7 +98,7 @@ class Classes(Objects):
         if self.augmented:
             target = Of(Attr(self.augmented, n.TYPE + definition.name))
             for name in owner.members:
-                self.declare(n.AUGMENTED + name, name, Special("adds", operands=(target, own)))
+                self.declare(n.AUGMENTED + name, name, Positional("adds", operands=(target, own)))
         self.frame, self.generics = frame, in_scope
         self.close()
 

@@ -2,7 +2,7 @@
 
 import re
 
-from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Expr, Import, Of, Special, either
+from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Expr, Import, Of, Positional, either
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import Annotations
 from synapse.languages.typescript.scopes import Binding
@@ -48,7 +48,7 @@ class Comments(Annotations):
                 return self._type(generic[1])
             return n.library(generic[1], *map(self._type, _split(generic[2], ",")))
         if imported := _IMPORTED.fullmatch(text):
-            module = Special(n.REQUIRE, operands=(Import(self.path, imported[1]),))
+            module = Positional(n.REQUIRE, operands=(Import(self.path, imported[1]),))
             if not imported[2]:
                 return Attr(module, "prototype")
             as_class = Attr(Attr(module, imported[2]), "prototype")

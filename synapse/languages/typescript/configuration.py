@@ -1,6 +1,6 @@
 """What `package.json`, `tsconfig.json` and their like say about where modules are.
 
-Each setting is declared in the scope of its file's path, as a `Special` with plain words.
+Each setting is declared in the scope of its file's path, as a `Positional` with plain words.
 """
 
 import json
@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from synapse.facts.expressions import Special
+from synapse.facts.expressions import Positional
 from synapse.facts.file import Declaration
 from synapse.languages.typescript.names import PACKAGES
 
@@ -33,9 +33,9 @@ def read_configuration(path: str, text: str) -> list[Declaration]:
         settings = list(_package(data) if is_package else _compiler(data))
     except RecursionError:
         raise ValueError("the JSON nests too deeply") from None
-    found = [Declaration(path, key, Special("setting", tuple(words))) for key, words in settings]
+    found = [Declaration(path, key, Positional("setting", tuple(words))) for key, words in settings]
     if is_package and isinstance(name := data.get("name"), str):
-        found.append(Declaration(PACKAGES + name, "home", Special("setting", (path,))))
+        found.append(Declaration(PACKAGES + name, "home", Positional("setting", (path,))))
     return found
 
 

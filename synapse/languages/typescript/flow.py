@@ -11,7 +11,7 @@ from synapse.facts.expressions import (
     Call,
     Expr,
     Local,
-    Special,
+    Positional,
     Step,
     either,
 )
@@ -147,8 +147,8 @@ class Flow(Values):
         if subject is None or subject.type not in ("identifier", "member_expression"):
             return {}, {}
         name, pair = self.text(subject), (held, tested)
-        if_true: Known = {name: Special(n.ONLY, operands=pair)}
-        return if_true, {name: held if held is UNKNOWN else Special(n.EXCEPT, operands=pair)}
+        if_true: Known = {name: Positional(n.ONLY, operands=pair)}
+        return if_true, {name: held if held is UNKNOWN else Positional(n.EXCEPT, operands=pair)}
 
     def _knowing(self, known: Known, read: Callable[[], Expr]) -> Expr:
         if not known:

@@ -5,14 +5,14 @@ import re
 from tree_sitter import Node
 
 from synapse.facts import expressions as x
-from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Local, Name, Special
+from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Local, Name, Positional
 from synapse.facts.file import EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.functions import FUNCTIONS
 from synapse.languages.typescript.modules import Modules
 from synapse.languages.typescript.scopes import operands
 from synapse.languages.typescript.values import is_constant_text
+from synapse.languages.walker import Syntax
 
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
 _ROUTER = re.compile(
@@ -24,8 +24,8 @@ _LONGEST_CHAIN = 200
 
 
 class ScriptWalker(Modules):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._uses_express = b"express" in source
         self._uses_tauri = b"@tauri-apps/api" in source
         self._paths: dict[Expr, list[str]] = {}  # by the result of `router.route(path)`
@@ -68,7 +68,7 @@ class ScriptWalker(Modules):
         self.close()
         for handler in self._handlers_of(result, args[-1], first_site):
             for symbol in routes:
-                target = Special(n.DEFINED, operands=(handler,))
+                target = Positional(n.DEFINED, operands=(handler,))
                 self.link(EdgeKind.ROUTES_TO, target, source=x.Scope("", symbol))
         if chained:
             self._paths[result] = chained
@@ -143,7 +143,7 @@ class ScriptWalker(Modules):
                 expr = expr.type
             elif type(expr) is x.Either:
                 expr = expr.options[0]
-            elif type(expr) is Special and expr.op == n.REQUIRE:
+            elif type(expr) is Positional and expr.op == n.REQUIRE:
                 expr = expr.operands[0]
             else:
                 break

@@ -19,15 +19,15 @@ from synapse.facts.expressions import (
     Local,
     Of,
     Passed,
-    Special,
+    Positional,
     Step,
     Var,
     either,
 )
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.comments import Comments
 from synapse.languages.typescript.scopes import Binding, Frame, first_operand, operands
+from synapse.languages.walker import Syntax
 
 FUNCTIONS: Final = frozenset({"arrow_function", "function_expression", "generator_function"})
 
@@ -63,8 +63,8 @@ class Owner:
 
 
 class Functions(Comments):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.owner: Owner | None = None  # of `this`
         self.returned: list[Expr] = []
         self.yielded: list[Expr] = []
@@ -181,7 +181,7 @@ class Functions(Comments):
         if first is None or self.text(first.child_by_field_name("pattern")) != "this":
             return function
         this = self.visit(first.child_by_field_name("type"))
-        return either(function, Special(n.RECORD, ("this",), (this,)))
+        return either(function, Positional(n.RECORD, ("this",), (this,)))
 
     on_constructor_type = on_function_type
 
@@ -346,7 +346,7 @@ def as_getter(function: Function) -> Function:
 
 
 def parameter_of(function: Expr, index: int) -> Expr:
-    return UNKNOWN if function is UNKNOWN else Special(n.PARAMETER, (str(index),), (function,))
+    return UNKNOWN if function is UNKNOWN else Positional(n.PARAMETER, (str(index),), (function,))
 
 
 def _expected(context: Context, index: int) -> Expr:

@@ -14,13 +14,12 @@ from synapse.facts.expressions import (
     Function,
     Local,
     Name,
+    Positional,
     Scope,
-    Special,
     Type,
     either,
 )
 from synapse.facts.file import PRELUDE, EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.classes import Classes
 from synapse.languages.typescript.functions import FUNCTIONS
@@ -32,7 +31,7 @@ from synapse.languages.typescript.scopes import (
     has_token,
     operands,
 )
-from synapse.languages.walker import summary
+from synapse.languages.walker import Syntax, summary
 
 _TEST_FILE = re.compile(r"\.(?:test|spec)\.[^/]*$|(?:^|/)__tests__/")
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
@@ -42,8 +41,8 @@ _OPENING_COMMENT = re.compile(r"(?:#!.*\n)?\s*/\*\*(?s:(.*?))\*/[ \t]*\n[ \t]*\n
 
 
 class Modules(Classes):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self._is_script = False
         self._is_ambient = bool(_DECLARATION_FILE.search(path))  # where all is exported
         self._globals: list[tuple[str, Frame]] = []
@@ -104,7 +103,7 @@ class Modules(Classes):
             self._export(self.key(first_operand(first)) or "default", module)
         elif module:
             self.declare(self.frame.exports, STAR, module)
-            self.link(EdgeKind.EXPORTS, Special(n.EXPORTED, operands=(module,)))
+            self.link(EdgeKind.EXPORTS, Positional(n.EXPORTED, operands=(module,)))
         elif not has_token(node, "namespace"):
             self._export_value(node, node.child_by_field_name("value") or first)
 
@@ -250,7 +249,7 @@ class Modules(Classes):
             if source := clause and clause.child_by_field_name("source"):  # `import x = require()`
                 name, module = self.text(first_operand(clause)), self.imported(source)
                 self.bind_import(name, module, "default")
-                self.frame.names[name].expr = Special(n.REQUIRE, operands=(module,))
+                self.frame.names[name].expr = Positional(n.REQUIRE, operands=(module,))
             return
         module = self.imported(source)
         for part in operands(clause) if clause and clause.type == "import_clause" else ():
@@ -306,7 +305,7 @@ class Modules(Classes):
             return
         self.declare(scope, name, value)
         if scope == self.path:
-            self.link(EdgeKind.EXPORTS, Special(n.DEFINED, operands=(value,)), at)
+            self.link(EdgeKind.EXPORTS, Positional(n.DEFINED, operands=(value,)), at)
             held = self.slots[value.index] if type(value) is Local else value
             if isinstance(held, Function | Type):
                 self._exported.add(held.symbol)

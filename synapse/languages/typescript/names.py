@@ -25,7 +25,7 @@ AWAIT: Final = "await"
 ITERATE: Final = "iterate"
 GUARDED: Final = "guarded"  # from the result of a type guard to the type that it vouches for
 
-# Operations of a `Special`.
+# Operations of a `Positional`.
 GLOBAL: Final = "global"  # words: the scope prefixes to try, then the name
 REQUIRE: Final = "require"  # operand: an `Import`
 EXPORTED: Final = "exported"  # all that `export * from` its operand passes on

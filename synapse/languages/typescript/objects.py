@@ -17,18 +17,18 @@ from synapse.facts.expressions import (
     Local,
     Name,
     Of,
+    Positional,
     Scope,
-    Special,
     Type,
     Var,
     either,
 )
 from synapse.facts.file import EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.flow import Flow
 from synapse.languages.typescript.functions import FUNCTIONS, Owner, as_getter
 from synapse.languages.typescript.scopes import Binding, first_operand, has_token, operands
+from synapse.languages.walker import Syntax
 
 _PATH = re.compile(r"[\w$#]+(?:\.[\w$#]+)*")
 _WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
@@ -36,9 +36,9 @@ _EXPORTS = "module.exports", "exports"
 
 
 class Objects(Flow):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
-        self.commonjs = Owner(Special(n.REQUIRE, operands=(Scope(path),)))
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
+        self.commonjs = Owner(Positional(n.REQUIRE, operands=(Scope(path),)))
         self.aliases: dict[Binding, Owner] = {}  # as after `const proto = Cart.prototype`
         self._added: dict[tuple[Binding, bool], Owner] = {}  # the flag: to its prototype
 
@@ -280,7 +280,7 @@ class Objects(Flow):
             return UNKNOWN
         if own is None and (spreads or not owner.qualifier or self.caller):
             words = ("",) * len(spreads) + tuple(known)
-            return Special(n.RECORD, words, (*spreads, *known.values()))
+            return Positional(n.RECORD, words, (*spreads, *known.values()))
         scope = self.anonymous_scope()
         self.declare_members(scope, owner)
         made = Of(Type(scope, bases=tuple(reversed(spreads))))

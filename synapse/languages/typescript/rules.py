@@ -11,8 +11,8 @@ from synapse.facts.expressions import (
     Function,
     Import,
     Outside,
+    Positional,
     Scope,
-    Special,
     Type,
     Var,
 )
@@ -61,7 +61,7 @@ class ScriptRules(Rules):
             return found or (OUTSIDE if name in _INHERENT or _is_library(value.type) else None)
         if type(value) is Closure:
             return _function_member(world, value, name)
-        if type(value) is Special:
+        if type(value) is Positional:
             return _record_member(world, value, name)
         if type(value) is Items:
             array = world.evaluate(n.library("Array", Var("item")), {"item": several(value.items)})
@@ -101,7 +101,7 @@ class ScriptRules(Rules):
             return int(not symbol or kind_of(symbol) != "class")
         return None
 
-    def special(self, world: World, expr: Special, env: Env | None) -> Value:
+    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
         if expr.op == n.RECORD:
             return expr
         if expr.op == n.GLOBAL:
@@ -200,7 +200,7 @@ def _instance_member(world: World, instance: Instance, name: str) -> Value:
     if found is not None and type(found) is not Outside:
         return found
     for addition in world.declared(n.AUGMENTED + name, name):
-        assert type(addition.value) is Special
+        assert type(addition.value) is Positional
         target, own = (world.evaluate(operand) for operand in addition.value.operands)
         if type(target) is Instance and _descends(world, instance, target):
             return world.plain_member(own, name)
@@ -226,7 +226,7 @@ def _function_member(world: World, closure: Closure, name: str) -> Value:
     return OUTSIDE if name in _INHERENT else None
 
 
-def _record_member(world: World, record: Special, name: str) -> Value:
+def _record_member(world: World, record: Positional, name: str) -> Value:
     def find() -> Value:
         for key, value in zip(reversed(record.words), reversed(record.operands), strict=True):
             if key == name:

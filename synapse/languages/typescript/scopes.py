@@ -13,12 +13,11 @@ from synapse.facts.expressions import (
     Expr,
     Local,
     Name,
-    Special,
+    Positional,
 )
 from synapse.facts.file import Definition
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
-from synapse.languages.walker import Walker, summary
+from synapse.languages.walker import Syntax, Walker, summary
 
 _VALUES = frozenset(
     {"function_declaration", "generator_function_declaration", "function_signature"}
@@ -60,9 +59,11 @@ class Frame:
 class Scopes(Walker):
     """A block's names are bound before its statements are read, as JavaScript hoists them."""
 
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
-        self.is_typed = grammar.language.id_for_node_kind("type_annotation", True) is not None
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
+        self.is_typed = (
+            syntax.grammar.language.id_for_node_kind("type_annotation", True) is not None
+        )
         self.frame = self.top = Frame(None, is_function=True)
         self.top.exports, self.top.private = path, path + "#"
         self.global_scopes: tuple[str, ...] = (n.AMBIENT,)
@@ -90,7 +91,7 @@ class Scopes(Walker):
         elif name.startswith(n.TYPE):
             found = Name(n.AMBIENT + name, name)
         else:
-            found = Special(n.GLOBAL, (*self.global_scopes, name))
+            found = Positional(n.GLOBAL, (*self.global_scopes, name))
         for scope in self.namespaces:  # another block of the namespace may export it
             found = Cast(Name(scope, name), found)
         return found

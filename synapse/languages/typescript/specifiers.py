@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from synapse.facts.expressions import OUTSIDE, Outside, Scope, Special
+from synapse.facts.expressions import OUTSIDE, Outside, Positional, Scope
 from synapse.facts.language import World
 from synapse.languages.typescript.names import PACKAGES, REACT
 from synapse.model.ids import module_id
@@ -206,7 +206,7 @@ def _match(table: list[Words], spec: str) -> list[str]:
 
 
 def _settings(world: World, scope: str, key: str) -> list[Words]:
-    return [d.value.words for d in world.declared(scope, key) if type(d.value) is Special]
+    return [d.value.words for d in world.declared(scope, key) if type(d.value) is Positional]
 
 
 def _words(world: World, scope: str, key: str) -> Words:

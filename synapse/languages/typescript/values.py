@@ -13,7 +13,7 @@ from synapse.facts.expressions import (
     Import,
     Item,
     Local,
-    Special,
+    Positional,
     Step,
     Super,
     Tuple,
@@ -22,10 +22,10 @@ from synapse.facts.expressions import (
     either,
 )
 from synapse.facts.file import EdgeKind
-from synapse.languages.grammar import Grammar
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.functions import FUNCTIONS, Argument, Functions, parameter_of
 from synapse.languages.typescript.scopes import first_operand, operands
+from synapse.languages.walker import Syntax
 
 _OPERATIONS = frozenset({"binary_expression", "unary_expression", "await_expression"})
 _TAKE_A_TYPE = frozenset({"object", "array", "ternary_expression", "parenthesized_expression"})
@@ -33,8 +33,8 @@ _LONGEST_TUPLE = 6
 
 
 class Values(Functions):
-    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
-        super().__init__(path, source, grammar)
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
         self.narrows_members = False  # whether frames may have names such as `this.cart`
 
     def on_identifier(self, node: Node) -> Expr:
@@ -219,7 +219,7 @@ class Values(Functions):
             return UNKNOWN
         module = self.imported(argument)
         if name == "require":
-            return Special(n.REQUIRE, operands=(module,))
+            return Positional(n.REQUIRE, operands=(module,))
         return n.library("Promise", module)
 
     def imported(self, source: Node) -> Import:

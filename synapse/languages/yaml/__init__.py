@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from synapse.facts.language import Rules
 from synapse.languages.grammar import Grammar, blank
-from synapse.languages.walker import TreeLanguage, Walker
+from synapse.languages.walker import Syntax, TreeLanguage, Walker
 
 _LEVELS = 2
 _PAIRS = frozenset({"block_mapping_pair", "flow_pair"})
@@ -50,4 +50,4 @@ def _pairs(node: Node) -> Iterator[Node]:
 # Helm and Jinja templates are YAML once their tags are gone.
 _GRAMMAR = Grammar(tree_sitter_yaml.language, [blank(rb"(?<!\$)(\{\{.*?\}\}|\{%.*?%\})")])
 
-LANGUAGES = {"yaml": TreeLanguage("yaml", _GRAMMAR, YamlWalker, Rules())}
+LANGUAGES = {"yaml": TreeLanguage("yaml", Syntax(_GRAMMAR, YamlWalker), YamlWalker, Rules())}

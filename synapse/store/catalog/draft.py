@@ -6,7 +6,7 @@ from msgspec import msgpack
 
 from synapse.facts import lookups
 from synapse.facts.file import Definition, EdgeKind, Resolution
-from synapse.facts.packed import Packed, pack_numbers, unpack_declarations
+from synapse.facts.packed import Packed, comparable_declarations, pack_numbers
 from synapse.model.ids import ordinal_of
 from synapse.model.records import Edge, Symbol
 from synapse.store.catalog import schema
@@ -157,9 +157,9 @@ class Draft:
         return (row[0], row[1], bool(row[2])) if row else None
 
     def _put_scopes(self, number: int, file: Packed, packed_before: bytes) -> None:
-        before = unpack_declarations(packed_before)
+        before = comparable_declarations(packed_before)
         if not self._first:
-            after = unpack_declarations(file.declarations)
+            after = comparable_declarations(file.declarations)
             self._changed.update(lookups.changed_declarations(before, after))
         old, new = {scope_key(d.scope) for d in before}, set(map(scope_key, file.scopes))
         delete = "DELETE FROM scopes WHERE key = ? AND file = ?"
