@@ -60,7 +60,7 @@ class Walker(Builder):
         self._ascii = source.decode("ascii") if source.isascii() else ""
 
     def walk(self, root: Node) -> None:
-        """Read the whole file. The root may be an error node, so it is never handed to a handler."""
+        """Read the whole file. The root may be an error node, so no handler is given it."""
         self.children(root)
 
     def visit(self, node: Node | None) -> Expr:

@@ -77,7 +77,7 @@ class CSharpWalker(Members):
     def on_class_declaration(self, node: Node) -> None:
         marks, count = self.marks(node), len(self.shadowed)
         kind = next((child.type for child in node.children if child.type in _KEYWORDS), "class")
-        definition = self.define(node, kind, marks)
+        definition = self.begin(node, kind, marks)
         generics = self.generics(node)
         listed = child_of(node, "base_list")
         bases = [v.builtin("Enum")] if kind == "enum" else self._bases(listed)
@@ -93,7 +93,7 @@ class CSharpWalker(Members):
         self.close()
 
     def on_delegate_declaration(self, node: Node) -> None:
-        definition, count = self.define(node, "type", self.marks(node)), len(self.shadowed)
+        definition, count = self.begin(node, "type", self.marks(node)), len(self.shadowed)
         generics = self.generics(node)
         own = self.declare_type(definition, _with_arity(definition.name, generics), generics, ())
         function = self.parameters(node.child_by_field_name("parameters"))[1]

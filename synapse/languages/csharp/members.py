@@ -85,7 +85,7 @@ class Members(Values):
     def on_method_declaration(self, node: Node) -> None:
         marks, count = self.marks(node), len(self.shadowed)
         key, name = self._names(node)
-        definition = self.define(node, "method" if self.owner else "function", marks, name)
+        definition = self.begin(node, "method" if self.owner else "function", marks, name)
         if name == "Main" and "static" in marks.modifiers:
             definition.tags += ("entry",)
         generics = self.generics(node)

@@ -70,7 +70,7 @@ class GoWalker(Statements):
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if name is None:
             return
-        definition = self.define(name, "function", node, self.header(node, body))
+        definition = self.begin(name, "function", node, self.header(node, body))
         if self.path.endswith("_test.go") and _TEST.match(definition.name):
             definition.tags += ("test",)
         elif definition.name == "main" and self.package.endswith(":main"):
@@ -98,7 +98,7 @@ class GoWalker(Statements):
             return
         owner = type_name(declared)
         owner_name = self.text(owner)
-        definition = self.define(name, "method", node, self.header(node, body), owner_name)
+        definition = self.begin(name, "method", node, self.header(node, body), owner_name)
         plain = Of(self.global_name(owner_name))
         self.link(EdgeKind.MEMBER_OF, plain.type, owner.start_byte)
         self.link(
@@ -125,7 +125,7 @@ class GoWalker(Statements):
             signature = self.header(whole)
             if kind != "type":
                 signature = f"{self.between(whole.start_byte, declared.start_byte)}{kind}"
-            definition = self.define(name, kind, whole, signature)
+            definition = self.begin(name, kind, whole, signature)
             home = (definition.id, _LOCAL_TYPE) if self.depth else (self.package, definition.name)
             if self.depth:
                 self.bind_type(definition.name, Name(*home))
@@ -244,7 +244,7 @@ class GoWalker(Statements):
         for place, name in enumerate(names):
             text = self.text(name)
             is_symbol = not self.depth and text != "_"
-            symbol = self.define(name, kind, whole, self.header(whole)).id if is_symbol else ""
+            symbol = self.begin(name, kind, whole, self.header(whole)).id if is_symbol else ""
             if declared and (is_symbol or not place):
                 shared = self.visit(declared)
             if len(given) == len(names):

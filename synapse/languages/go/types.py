@@ -46,7 +46,7 @@ class Types(Scopes):
         self._unnamed: dict[int, int] = {}  # how many such types each definition has so far
         self._imports_linked: set[Local] = set()
 
-    def define(
+    def begin(
         self, name: Node, kind: str, whole: Node, signature: str, owner: str = ""
     ) -> Definition:
         """Open a definition. `owner` is the receiver of a method."""
@@ -211,9 +211,7 @@ class Types(Scopes):
         for element in parts(node):
             if element.type == "method_elem":
                 name = element.named_children[0]
-                symbol = (
-                    self.define(name, "method", element, self.text(element)).id if named else ""
-                )
+                symbol = self.begin(name, "method", element, self.text(element)).id if named else ""
                 method = self.method(self.text(name), symbol, *self.signature(element))
                 self.declare(scope, self.text(name), method)
                 keys.append(method.words[0])

@@ -71,7 +71,7 @@ class JavaWalker(Values):
         self.link(EdgeKind.IMPORTS, whole, at)
 
     def on_class_declaration(self, node: Node) -> None:
-        definition = self.define(node, _KINDS.get(node.type, "class"), self._marks(node))
+        definition = self.begin(node, _KINDS.get(node.type, "class"), self._marks(node))
         count = len(self.shadowed)
         generics = self._generics(node)
         bases = [v.builtin("Enum")] if definition.kind == "enum" else []
@@ -92,7 +92,7 @@ class JavaWalker(Values):
 
     def on_method_declaration(self, node: Node) -> None:
         marks = self._marks(node)
-        definition = self.define(node, "method" if self.owner else "function", marks)
+        definition = self.begin(node, "method" if self.owner else "function", marks)
         name, count, modifiers = definition.name, len(self.shadowed), marks.modifiers
         generics = self._generics(node)
         result, body = node.child_by_field_name("type"), node.child_by_field_name("body")

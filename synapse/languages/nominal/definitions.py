@@ -55,7 +55,7 @@ class Definitions(Code):
         """Read an annotation, and give its last name."""
         raise NotImplementedError
 
-    def define(self, node: Node, kind: str, marks: Marks, name: str = "") -> Definition:
+    def begin(self, node: Node, kind: str, marks: Marks, name: str = "") -> Definition:
         """Open the symbol of `node`."""
         named = node.child_by_field_name("name")
         body = node.child_by_field_name("body") or node.child_by_field_name("accessors")

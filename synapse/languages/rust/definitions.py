@@ -55,7 +55,7 @@ class RustWalker(Macros):
         is_command = not holder and any(map(self._is_tauri_command, marks))
         is_main = not self.place and not holder and self._name_of(node) == "main"
         tags = ["test"] * any(map(_TEST.match, marks)) + ["entry"] * (is_command or is_main)
-        definition = self._member(node, "method") if holder else self.define(node, "function", tags)
+        definition = self._member(node, "method") if holder else self.begin(node, "function", tags)
         self._holder, self.locals = None, {}
         if not holder:
             self.generics = {}
@@ -115,7 +115,7 @@ class RustWalker(Macros):
 
     def on_trait_item(self, node: Node) -> None:
         saved = self.generics, self._holder, self.trait
-        definition = self.define(node, "trait")
+        definition = self.begin(node, "trait")
         self.generics = {SELF: Var(SELF)}
         generics = self.parameterise(node)
         extra = self.generics[SELF]
@@ -159,7 +159,7 @@ class RustWalker(Macros):
 
     def on_type_item(self, node: Node) -> None:
         holder, outer = self._holder, self.generics
-        definition = self._member(node, "type") if holder else self.define(node, "type")
+        definition = self._member(node, "type") if holder else self.begin(node, "type")
         generics = self.parameterise(node)
         value = self.visit(node.child_by_field_name("type") or node.child_by_field_name("bounds"))
         self.close()
@@ -179,7 +179,7 @@ class RustWalker(Macros):
         name, holder = self._name_of(node), self._holder
         is_symbol = not holder and name != "_" and self.outline[self.place].kind in _MODULES
         kind = "constant" if node.type == "const_item" else "variable"
-        symbol = self.define(node, kind).id if is_symbol else ""
+        symbol = self.begin(node, kind).id if is_symbol else ""
         value = self.visit(node.child_by_field_name("type"))
         if self.macros and self.macros[-1].endswith("thread_local"):
             value = standard("LocalKey", value)
@@ -200,7 +200,7 @@ class RustWalker(Macros):
 
     def _member(self, node: Node, kind: str) -> Definition:
         assert self._holder is not None
-        definition = self.define(node, kind, qualifier=self._holder.qualifier)
+        definition = self.begin(node, kind, qualifier=self._holder.qualifier)
         if self._holder.qualifier and type(own := self.generics.get(SELF)) is Of:
             self.link(EdgeKind.MEMBER_OF, own)
         if kind == "method" and self._holder.implemented is not UNKNOWN:
@@ -229,7 +229,7 @@ class RustWalker(Macros):
         return tuple(params), has_receiver
 
     def _open_type(self, node: Node, kind: str) -> Type:
-        definition = self.define(node, kind)
+        definition = self.begin(node, kind)
         self.generics = {}
         generics = self.parameterise(node)
         own = Type(self._type_scope(definition), definition.id, (), generics)

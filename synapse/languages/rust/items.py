@@ -134,7 +134,7 @@ class Items(Values):
         self.link(EdgeKind.IMPORTS, module, at)
         return module
 
-    def define(
+    def begin(
         self, node: Node, kind: str, tags: Iterable[str] = (), qualifier: str = ""
     ) -> Definition:
         """Open the definition of an item."""
@@ -179,7 +179,7 @@ class Items(Values):
         return f"{key} {self._keys[key]}"
 
     def _inline_module(self, node: Node, name: str, folder: str) -> Scope:
-        definition = self.define(node, "namespace")
+        definition = self.begin(node, "namespace")
         saved = self.scope, self._folders, self._in_block
         if folder and "\0" not in self.scope:
             self._folders = [""]

@@ -52,7 +52,7 @@ class Macros(Items):
 
     def on_macro_definition(self, node: Node) -> None:
         is_exported = any("macro_export" in mark for mark in self.marks())
-        definition = self.define(node, "macro", ["exported"] * is_exported)
+        definition = self.begin(node, "macro", ["exported"] * is_exported)
         self.caller = self.place
         values = [self._transcriber(rule) for rule in parts(node) if rule.type == "macro_rule"]
         self.close()

@@ -60,7 +60,7 @@ class Classes(Objects):
         symbol = ""
         if name:
             start = max([span[0], *(decorator.end_byte for decorator in decorators)])
-            symbol = self.define(name, "class", span, at, self.heading(start, node, body)).id
+            symbol = self.begin(name, "class", span, at, self.heading(start, node, body)).id
         for decorator in decorators:
             self.visit(decorator)
         frame, in_scope = self.frame, self.generics
@@ -141,7 +141,7 @@ class Classes(Objects):
         name, start = node.child_by_field_name("name"), self.take_start(node)
         text, span = self.text(name), (start, node.end_byte)
         signature = self.heading(start, node, body)
-        definition = self.define(text, kind, span, (name or node).start_byte, signature)
+        definition = self.begin(text, kind, span, (name or node).start_byte, signature)
         return definition, self.own(n.TYPE + text)
 
     def _merge(

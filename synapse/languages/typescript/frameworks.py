@@ -58,7 +58,7 @@ class ScriptWalker(Modules):
         names = [f"{callee.name.upper()} {path}" for path in paths]
         routes = []
         for name in names:
-            route = self.define(name, "route", (start, node.end_byte), at, signature, scoping=False)
+            route = self.begin(name, "route", (start, node.end_byte), at, signature, scoping=False)
             route.tags += ("entry",)
             routes.append(route.id)
             if len(routes) < len(names):

@@ -112,7 +112,7 @@ class Functions(Comments):
                 definition.name_start = at
         else:
             signature = self.heading(start, node, body)
-            definition = self.define(name, kind, span, at, signature, qualifier)
+            definition = self.begin(name, kind, span, at, signature, qualifier)
         if decorators:
             inner, self.caller = self.caller, self.outer_caller  # they run in the code around
             for decorator in decorators:

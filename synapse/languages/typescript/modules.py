@@ -128,7 +128,7 @@ class Modules(Classes):
         is_quoted = name is not None and name.type == "string"
         parts = [self.key(name)] if is_quoted else self.text(name).split(".")
         for depth, part in enumerate(parts):
-            definition = self.define(part, "namespace", span, at, self.heading(span[0], node, body))
+            definition = self.begin(part, "namespace", span, at, self.heading(span[0], node, body))
             scope = definition.id
             if name is not None and is_quoted:
                 self.augmented = self.imported(name)
@@ -227,7 +227,7 @@ class Modules(Classes):
     ) -> None:
         signature = self.between(span[0], min(span[1], span[0] + 300)).partition("\n")[0]
         text, at = self.text(name), name.start_byte
-        symbol = self.define(text, kind, span, at, signature, scoping=False).id
+        symbol = self.begin(text, kind, span, at, signature, scoping=False).id
         binding.variable = binding.variable or symbol
 
     def _enter(self, exports: str, private: str = "") -> None:
@@ -286,7 +286,7 @@ class Modules(Classes):
         else:
             binding = self.own(name, exported=True)
             signature = self.header(node)
-            binding.variable = self.define("default", "constant", span, at, signature, "", False).id
+            binding.variable = self.begin("default", "constant", span, at, signature, "", False).id
             held = (
                 self.literal(inner, expected, "default") if kind == "object" else self.visit(inner)
             )

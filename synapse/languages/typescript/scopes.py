@@ -180,7 +180,7 @@ class Scopes(Walker):
         start, self.start = self.start, -1
         return node.start_byte if start < 0 else start
 
-    def define(
+    def begin(
         self,
         name: str,
         kind: str,
