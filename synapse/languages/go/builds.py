@@ -9,10 +9,11 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
-from synapse.facts.expressions import Positional
+from synapse.facts.expressions import Function, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Value
+from synapse.languages.go.forms import Method, Package
 from synapse.languages.go.vocabulary import FILE, OWN
 from synapse.model.ids import file_of
 
@@ -69,7 +70,7 @@ def builds_of(path: str, preamble: str) -> str:
 
 def narrow(world: World, twins: Sequence[Declaration], viewer: Value) -> Sequence[Declaration]:
     """Of all the declarations of a name, those that are built with the file that views them."""
-    _, builds, path = viewer.words if type(viewer) is Positional else ("", EVERY_BUILD, "")
+    builds, path = (viewer.builds, viewer.inside) if type(viewer) is Package else (EVERY_BUILD, "")
     scope, name = twins[0].scope, twins[0].name
     files, theirs = world.remember(("go:twins", scope, name), lambda: _homes(world, scope, name))
     if path in files:
@@ -78,25 +79,32 @@ def narrow(world: World, twins: Sequence[Declaration], viewer: Value) -> Sequenc
     shared = [ours & each for each in theirs]
     if not any(shared):
         shared = theirs
+    # The lowest bit that is set stands for the most used port.
     ranked = sorted((bits & -bits, place) for place, bits in enumerate(shared) if bits)
     return [twins[place] for _, place in ranked[:_MOST_TWINS]]
 
 
+def package_of(world: World, path: str) -> Package | None:
+    """The package of a file, as that file sees it."""
+    declarations = world.declared(FILE + path, OWN)
+    return form_of(declarations[0].value, Package) if declarations else None
+
+
 def _homes(world: World, scope: str, name: str) -> tuple[list[str], list[int]]:
+    """The file of each declaration of a name, and the builds of each of those files."""
     files = [file_of(twin.symbol or _function_id(twin)) for twin in world.declared(scope, name)]
     return files, [_builds_at(world, file) for file in files]
 
 
 def _function_id(declaration: Declaration) -> str:
-    value = declaration.value
-    return getattr(value.operands[0] if type(value) is Positional else value, "symbol", "")
+    method = form_of(declaration.value, Method)
+    function = method.function if method else declaration.value
+    return function.symbol if type(function) is Function else ""
 
 
 def _builds_at(world: World, path: str) -> int:
-    for declaration in world.declared(FILE + path, OWN):
-        if type(declaration.value) is Positional:
-            return _bits(declaration.value.words[1])
-    return _ALL
+    package = package_of(world, path)
+    return _bits(package.builds) if package else _ALL
 
 
 def _bits(builds: str) -> int:
@@ -127,12 +135,10 @@ def _term(tokens: list[str]) -> int:
 def _platforms() -> dict[str, int]:
     tags: dict[str, int] = {}
     for bit, (system, cpu) in enumerate(_PORTS * 2):
-        for tag in (
-            system,
-            cpu,
-            _IMPLIED.get(system, system),
-            *["unix"] * (system not in _NOT_UNIX),
-        ):
+        satisfied = [system, cpu, _IMPLIED.get(system, system)]
+        if system not in _NOT_UNIX:
+            satisfied.append("unix")
+        for tag in satisfied:
             tags[tag] = tags.get(tag, 0) | 1 << bit
     return tags
 

@@ -8,10 +8,11 @@ interface that it embeds.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from synapse.facts.expressions import Expr, Function, Positional, Tuple
+from synapse.facts.expressions import Expr, Function, Tuple, form_of
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Env, Instance, Items, Named, Several, Value, options
+from synapse.languages.go.forms import Candidate, Method
 from synapse.languages.go.members import (
     environment,
     fields_scope,
@@ -20,7 +21,7 @@ from synapse.languages.go.members import (
     promoted,
     underlying_kind,
 )
-from synapse.languages.go.vocabulary import ANY_TYPE, ASSERTED, EMBEDDERS, INTERFACES, METHOD
+from synapse.languages.go.vocabulary import ANY_TYPE, ASSERTED, EMBEDDERS, INTERFACES
 
 _MOST_EMBEDDERS = 32
 
@@ -72,9 +73,10 @@ def _implemented(world: World, instance: Instance) -> Iterator[Instance]:
     pending = asserted + embedded
     for key in methods:
         for declarations in world.declared_in(INTERFACES + key).values():
-            for filed in (declaration.value for declaration in declarations):
-                if type(filed) is Positional and all(map(methods.__contains__, filed.words)):
-                    pending += _instances(world, filed.operands[0])
+            for declaration in declarations:
+                candidate = form_of(declaration.value, Candidate)
+                if candidate and all(map(methods.__contains__, candidate.keys)):
+                    pending += _instances(world, candidate.interface)
     seen = set()
     for interface in pending:
         if interface.type.symbol not in seen:
@@ -128,7 +130,8 @@ def _method_set(world: World, instance: Instance) -> Mapping[str, _Method]:
     for owner in lineage(world, instance):
         if type(owner) is Instance:
             env = environment(owner)
-            for scope in (owner.type.scope, fields_scope(owner.type))[owner.above :]:
+            scopes = [] if owner.above else [owner.type.scope]
+            for scope in (*scopes, fields_scope(owner.type)):
                 for key, method in _methods_in(world, scope).items():
                     if method.name not in taken:
                         methods[key] = method._replace(env=env) if env else method
@@ -140,11 +143,9 @@ def _methods_in(world: World, scope: str) -> Mapping[str, _Method]:
     def collect() -> dict[str, _Method]:
         methods = {}
         for name, declarations in world.declared_in(scope).items():
-            for value in (twin.value for twin in reversed(declarations)):
-                if type(value) is Positional and value.op == METHOD:
-                    (function,) = value.operands
-                    assert type(function) is Function
-                    methods[value.words[0]] = _Method(name, function, None, value.words[1:])
+            for twin in reversed(declarations):
+                if method := form_of(twin.value, Method):
+                    methods[method.key] = _Method(name, method.function, None, method.spellings)
         return methods
 
     return world.remember(("go:methods", scope), collect)
@@ -172,12 +173,13 @@ def _same_signature(world: World, ours: _Method, wanted: _Method) -> bool:
     for our_spelling, spelling, our_type, wanted_type in pairs:
         if spelling == ANY_TYPE:
             continue
-        a = _named(world.evaluate(our_type, ours.env))
-        b = _named(world.evaluate(wanted_type, wanted.env))
+        our_names = _named(world.evaluate(our_type, ours.env))
+        wanted_names = _named(world.evaluate(wanted_type, wanted.env))
         if our_spelling == ANY_TYPE and ours.env:  # promoted from an instantiated type
             our_spelling = spelling
-        # Spellings leave out packages, and an alias spells the same type otherwise.
-        if a != b or (_marks(our_spelling) != _marks(spelling) if a else our_spelling != spelling):
+        if our_names:  # an alias spells the same type otherwise, so only `*` and `[]` count
+            our_spelling, spelling = _marks(our_spelling), _marks(spelling)
+        if our_names != wanted_names or our_spelling != spelling:
             return False
     return True
 

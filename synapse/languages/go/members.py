@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from synapse.facts.expressions import OUTSIDE, Function, Positional, Type
+from synapse.facts.expressions import OUTSIDE, Type, form_of
 from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Env, Instance, Items, Value, options, several
 from synapse.languages.go.builds import narrow
-from synapse.languages.go.vocabulary import KEY, METHOD
+from synapse.languages.go.forms import Method
+from synapse.languages.go.vocabulary import KEY
 from synapse.model.ids import kind_of
 
 _MOST_EMBEDDED = 64
@@ -56,9 +57,10 @@ def underlying(world: World, value: Value) -> Value:
 
 def part(world: World, value: Value, step: str) -> Value:
     """The key or the element of a container, or of what an iterator function yields."""
-    value, place = underlying(world, value), 0 if step == KEY else 1
+    value = underlying(world, value)
+    place = 0 if step == KEY else 1
     if type(value) is Closure and value.function.generics:
-        return value  # `First[int]`
+        return value  # `First[int]` is no index, but the function itself
     if type(value) is Closure and value.function.params:
         value = underlying(world, world.evaluate(value.function.params[0], value.env))
         if type(value) is Closure and place < len(value.function.params):
@@ -77,14 +79,17 @@ def underlying_kind(world: World, instance: Instance) -> str:
 
 
 def kind_of_type(declared: Type) -> str:
+    """`struct`, `interface` or `type`; "" for a type without a name."""
     return kind_of(declared.symbol) if declared.symbol else ""
 
 
 def fields_scope(declared: Type) -> str:
+    """The scope of a struct's fields, or of an interface's methods."""
     return declared.symbol or declared.scope
 
 
 def environment(instance: Instance) -> Env | None:
+    """The type arguments of `instance`, by the names of its parameters."""
     return dict(zip(instance.type.generics, instance.args, strict=False)) if instance.args else None
 
 
@@ -114,8 +119,8 @@ def _value(world: World, owner: Instance, found: Sequence[Declaration], viewer: 
     if len(found) > 1:
         return several([_value(world, owner, (d,), viewer) for d in narrow(world, found, viewer)])
     value = found[0].value
-    if type(value) is Positional and value.op == METHOD and type(value.operands[0]) is Function:
-        return Closure(value.operands[0], environment(owner))
+    if method := form_of(value, Method):
+        return Closure(method.function, environment(owner))
     if owner.args:
         return world.evaluate(value, environment(owner))
     return world.once(id(found[0]), lambda: world.evaluate(value))

@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from synapse.facts.expressions import Positional
+from synapse.facts.expressions import Special, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
+from synapse.languages.go.forms import Directive
 from synapse.languages.go.vocabulary import FOLDER
 
 _MODULE = "go:go.mod:"  # and a folder: the directives of its file
@@ -17,26 +18,28 @@ _TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()])+')
 
 
 def read_configuration(path: str, text: str) -> list[Declaration]:
+    """The directives of a `go.mod` or `go.work` that say where modules are."""
     folder = posixpath.dirname(path)
     scope = (_WORKSPACE if path.endswith(".work") else _MODULE) + folder
-    found: list[tuple[str, str, tuple[str, ...]]] = []
-    for line, verb, words in _directives(text):
+    found: list[Declaration] = []
+    for line, verb, words in _lines(text):
+        subject = words[0]
         if verb in ("module", "use") and len(words) != 1:
             raise ValueError(f"line {line}: `{verb}` takes one path")
         if verb == "module":
-            found += (scope, verb, (words[0],)), (_HOMES + words[0], "folder", (folder,))
+            found.append(Declaration(scope, verb, Special(Directive(subject))))
+            found.append(Declaration(_HOMES + subject, "folder", Special(Directive(folder))))
         elif verb == "use":
-            found.append((scope, verb, (_join(folder, words[0]),)))
+            found.append(Declaration(scope, verb, Special(Directive(_join(folder, subject)))))
         elif verb == "require":
-            found.append((scope, verb, (words[0],)))
+            found.append(Declaration(scope, verb, Special(Directive(subject))))
         elif verb == "replace":
             if "=>" not in words[1:-1]:
                 raise ValueError(f"line {line}: `replace` takes the form `old => new`")
             new = words[words.index("=>", 1) + 1].replace("\\", "/")
-            found.append(
-                (scope, verb, (words[0], _join(folder, new) if _is_path(new) else _NOT_HERE))
-            )
-    return [Declaration(where, verb, Positional(verb, words)) for where, verb, words in found]
+            home = _join(folder, new) if _is_path(new) else _NOT_HERE
+            found.append(Declaration(scope, verb, Special(Directive(subject, home))))
+    return found
 
 
 def find_package(world: World, folder: str, spec: str) -> tuple[str, str] | None:
@@ -82,19 +85,19 @@ def _modules(world: World, roots: list[str]) -> dict[str, str]:
     """The folder of each module that the one at `roots[0]` can see. Later sources win."""
     own = roots[0]
     homes: dict[str, str] = {}
-    for (module,) in _words(world, _MODULE + own, "require"):
-        if len(folders := _words(world, _HOMES + module, "folder")) == 1:
-            homes[module] = folders[0][0]
+    for module in _subjects(world, _MODULE + own, "require"):
+        if len(folders := _subjects(world, _HOMES + module, "folder")) == 1:
+            homes[module] = folders[0]
     homes |= _named(world, roots[::-1])
     replacing, used = [_MODULE + own], []
     for folder in _upward(own):
-        if members := [member for (member,) in _words(world, _WORKSPACE + folder, "use")]:
+        if members := _subjects(world, _WORKSPACE + folder, "use"):
             if own in members:
                 used = members
                 replacing = [*(_MODULE + m for m in members), *replacing, _WORKSPACE + folder]
             break
     for scope in replacing:
-        homes |= {words[0]: words[1] for words in _words(world, scope, "replace")}
+        homes |= {each.subject: each.replacement for each in _directives(world, scope, "replace")}
     return homes | _named(world, [*used, own])
 
 
@@ -103,15 +106,21 @@ def _named(world: World, folders: list[str]) -> dict[str, str]:
     return {
         "" if module == "std" else module: folder
         for folder in folders
-        for (module,) in _words(world, _MODULE + folder, "module")
+        for module in _subjects(world, _MODULE + folder, "module")
     }
 
 
-def _words(world: World, scope: str, name: str) -> list[tuple[str, ...]]:
-    return [d.value.words for d in world.declared(scope, name) if type(d.value) is Positional]
+def _subjects(world: World, scope: str, verb: str) -> list[str]:
+    return [directive.subject for directive in _directives(world, scope, verb)]
 
 
-def _directives(text: str) -> Iterator[tuple[int, str, list[str]]]:
+def _directives(world: World, scope: str, verb: str) -> list[Directive]:
+    forms = (form_of(declaration.value, Directive) for declaration in world.declared(scope, verb))
+    return [directive for directive in forms if directive]
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    """The number, the verb and the other words of each directive."""
     block = ""
     for number, line in enumerate(text.split("\n"), 1):
         words = [word.strip('"`') for word in _TOKEN.findall(line) if not word.startswith("//")]

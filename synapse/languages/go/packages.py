@@ -5,19 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Function, Positional
+from synapse.facts.expressions import OUTSIDE, Function, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Named, Value, several
-from synapse.languages.go.builds import narrow
+from synapse.languages.go.builds import narrow, package_of
+from synapse.languages.go.forms import ImportSpec, Package, StandardPackage
 from synapse.languages.go.modules import find_package
 from synapse.languages.go.vocabulary import (
     DOT,
     FILE,
-    LIBRARY,
     LIBRARY_SCOPE,
     OWN,
-    PACKAGE,
     PREDECLARED,
     UNNAMED,
     package_scope,
@@ -30,31 +29,33 @@ _DESCRIBED = frozenset(
 
 def imported(world: World, origin: str, name: str) -> Value:
     """The package that the file `origin` knows as `name`."""
-    own = next(_specials(world, origin, OWN), None)
+    own = package_of(world, origin)
     if own is None or name == OWN:
         return own
-    for spec, alias in (each.words for each in _specials(world, origin, name)):
-        package, its_name = _open(world, own, spec)
-        if alias or its_name in ("", name):
+    for spec in _imports(world, origin, name):
+        package, its_name = _open(world, own, spec.path)
+        if spec.alias or its_name in ("", name):
             return package
     return package_member(world, own, name)
 
 
-def package_member(world: World, package: Positional, name: str) -> Value:
-    if package.op == LIBRARY:
-        return (
-            world.value_of(world.declared(LIBRARY_SCOPE, f"{package.words[0]}_{name}")) or OUTSIDE
-        )
-    declarations: Sequence[Declaration] = world.declared(package.words[0], name)
+def package_member(world: World, package: Package, name: str) -> Value:
+    """What `name` means in a package of the project. From inside, imports count too."""
+    declarations: Sequence[Declaration] = world.declared(package.scope, name)
     if len(declarations) == 1:
         return _value(world, declarations[0])
     if declarations:
         if name != "init":
             declarations = narrow(world, declarations, package)
         return several([_value(world, declaration) for declaration in declarations])
-    if not package.words[2]:
+    if not package.inside:
         return None
     return OUTSIDE if name in PREDECLARED else _from_imports(world, package, name)
+
+
+def standard_member(world: World, package: StandardPackage, name: str) -> Value:
+    """What the stub says of `name` in a standard package."""
+    return world.value_of(world.declared(LIBRARY_SCOPE, f"{package.name}_{name}")) or OUTSIDE
 
 
 def _value(world: World, declaration: Declaration) -> Value:
@@ -73,29 +74,31 @@ def _variable(world: World, declaration: Declaration) -> Value:
     return Named(declaration.symbol, held)
 
 
-def _from_imports(world: World, own: Positional, name: str) -> Value:
+def _from_imports(world: World, own: Package, name: str) -> Value:
     """A name from a dot import, or a package whose import path does not tell its name."""
     outside = False
-    for each in _specials(world, own.words[2], DOT) if name[:1].isupper() else ():
-        found = world.member(_open(world, own, each.words[0])[0], name)
+    for spec in _imports(world, own.inside, DOT) if name[:1].isupper() else ():
+        package, _ = _open(world, own, spec.path)
+        found = world.member(package, name)
         if found is not None and found != OUTSIDE:
             return found
         outside |= found is not None
-    for each in _specials(world, own.words[2], UNNAMED):
-        package, its_name = _open(world, own, each.words[0])
+    for spec in _imports(world, own.inside, UNNAMED):
+        package, its_name = _open(world, own, spec.path)
         if its_name == name:
             return package
     return OUTSIDE if outside else None
 
 
-def _open(world: World, own: Positional, spec: str) -> tuple[Value, str]:
+def _open(world: World, own: Package, path: str) -> tuple[Value, str]:
     """An imported package, and its name if it is the project's."""
-    _, builds, origin = own.words
-    if found := find_package(world, posixpath.dirname(origin), spec):
-        return Positional(PACKAGE, (package_scope(*found), builds, "")), found[1]
+    if found := find_package(world, posixpath.dirname(own.inside), path):
+        folder, name = found
+        return Package(package_scope(folder, name), own.builds), name
+    return StandardPackage(posixpath.basename(path)) if path in _DESCRIBED else OUTSIDE, ""
 
-    return Positional(LIBRARY, (posixpath.basename(spec),)) if spec in _DESCRIBED else OUTSIDE, ""
 
-
-def _specials(world: World, path: str, name: str) -> Iterator[Positional]:
-    return (d.value for d in world.declared(FILE + path, name) if type(d.value) is Positional)
+def _imports(world: World, path: str, name: str) -> Iterator[ImportSpec]:
+    for declaration in world.declared(FILE + path, name):
+        if spec := form_of(declaration.value, ImportSpec):
+            yield spec

@@ -6,8 +6,9 @@ from typing import Final
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import Attr, Call, Cast, Expr, Import, Local, Of, Positional
-from synapse.languages.go.vocabulary import MEMBER, OWN
+from synapse.facts.expressions import Attr, Call, Cast, Expr, Import, Local, Of, form_of
+from synapse.languages.go.forms import MemberInBuilds
+from synapse.languages.go.vocabulary import OWN
 
 GIN: Final = "github.com/gin-gonic/gin"
 
@@ -71,8 +72,8 @@ class Routers:
 
     def _selection(self, expr: Expr) -> tuple[Expr | None, str]:
         expr = self._held(expr)
-        if type(expr) is Positional and expr.op == MEMBER:
-            return self._held(expr.operands[0]), expr.words[0]
+        if member := form_of(expr, MemberInBuilds):
+            return self._held(member.subject), member.name
         return (self._held(expr.base), expr.name) if type(expr) is Attr else (None, "")
 
     def _held(self, expr: Expr) -> Expr:

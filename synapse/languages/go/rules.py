@@ -2,7 +2,8 @@
 
 import posixpath
 
-from synapse.facts.expressions import OUTSIDE, Alias, Call, Function, Outside, Positional, Var
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Function, Outside, Var, form_of
+from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
     Class,
@@ -15,16 +16,18 @@ from synapse.facts.values import (
     Value,
     several,
 )
-from synapse.languages.go import interfaces
+from synapse.languages.go import forms, interfaces
 from synapse.languages.go import vocabulary as go
 from synapse.languages.go.members import part, type_member, underlying, underlying_kind
-from synapse.languages.go.packages import imported, package_member
+from synapse.languages.go.packages import imported, package_member, standard_member
 
 _CONVERSION = Function(returns=Var("to"))
 _OUTSIDE_FUNCTION = Closure(Function(returns=OUTSIDE))
 
 
 class GoRules(Rules):
+    """A package is a `forms.Package`, since what it holds depends on the builds of who asks."""
+
     prelude = go.LIBRARY_SCOPE
     element_step = go.ELEMENT  # the results of an outside function are outside
 
@@ -34,8 +37,10 @@ class GoRules(Rules):
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Instance:
             return type_member(world, value, name)
-        if type(value) is Positional:
+        if type(value) is forms.Package:
             return package_member(world, value, name)
+        if type(value) is forms.StandardPackage:
+            return standard_member(world, value, name)
         if type(value) is Class or type(value) is Alias:  # a method expression
             return world.member(world.instance(value), name)
         return None
@@ -47,7 +52,7 @@ class GoRules(Rules):
             return callee if call.type_args else _OUTSIDE_FUNCTION
         if type(callee) is Several:
             return several([self.select(world, option, call, env) for option in callee.options])
-        if type(call.callee) is Positional and call.callee.op == go.LITERAL:
+        if form_of(call.callee, forms.CompositeLiteral):
             return callee
         if type(callee) is Class or type(callee) is Alias:
             args = tuple([world.evaluate(argument, env) for argument in call.type_args])
@@ -60,43 +65,48 @@ class GoRules(Rules):
     def step(self, world: World, value: Value, name: str) -> Value:
         return part(world, value, name)
 
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        if expr.op == go.ARITHMETIC:  # an untyped constant takes the type of the other operand
-            values = [world.evaluate(operand, env) for operand in expr.operands]
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        if isinstance(form, forms.Question):
+            subject = world.evaluate(form.subject, env)
+            if type(subject) is Several:
+                return several([_answer(world, form, option) for option in subject.options])
+            return _answer(world, form, subject)
+        if type(form) is forms.Arithmetic:  # an untyped constant takes the other operand's type
+            values = [world.evaluate(operand, env) for operand in form.operands]
             typed = (value for value in values if value is not None and value != OUTSIDE)
             return next(typed, None if None in values else OUTSIDE)
-        if not expr.operands:
-            return expr
-        subject = world.evaluate(expr.operands[0], env)
-        if type(subject) is Several:
-            return several([_special(world, expr, option) for option in subject.options])
-        return _special(world, expr, subject)
+        return form
 
     def implies_import(self, origin: str, used: str) -> bool:
         return posixpath.dirname(origin) != posixpath.dirname(used)
 
 
-def _special(world: World, expr: Positional, subject: Value) -> Value:
-    if expr.op == go.MEMBER:
+def _answer(world: World, question: forms.Question, subject: Value) -> Value:
+    if type(question) is forms.MemberInBuilds:
         if type(subject) is not Instance:
-            return world.member(subject, expr.words[0])
-        return type_member(world, subject, expr.words[0], world.evaluate(expr.operands[1]))
-    if expr.op == go.LITERAL:
-        if type(subject) is not Instance:
-            return subject and OUTSIDE
-        if underlying_kind(world, subject) == "struct":
-            return Class(subject.type)
-        return Named(subject.type.symbol, OUTSIDE)
-    if expr.op == go.LITERAL_KEY:
+            return world.member(subject, question.name)
+        return type_member(world, subject, question.name, world.evaluate(question.viewer))
+    if type(question) is forms.CompositeLiteral:
+        return _constructed(world, subject)
+    if type(question) is forms.LiteralKey:
         is_struct = type(subject) is Instance and underlying_kind(world, subject) != "type"
         is_container = not is_struct and type(underlying(world, subject)) is Items
-        return world.locate(expr.operands[1]) if is_container else None
-    if expr.op == go.FUNCTION:
+        return world.locate(question.constant) if is_container else None
+    if type(question) is forms.IfFunction:
         return subject if type(subject) is Closure else None
     if type(subject) is not Instance:
         return None
-    if expr.op == go.CONCRETE:
+    if type(question) is forms.IfConcrete:
         return None if underlying_kind(world, subject) == "interface" else subject
-    if expr.op == go.IMPLEMENTED:
-        return interfaces.implemented(world, subject)
-    return interfaces.overridden(world, subject, expr.words[0])
+    if type(question) is forms.Overridden:
+        return interfaces.overridden(world, subject, question.name)
+    return interfaces.implemented(world, subject)
+
+
+def _constructed(world: World, made: Value) -> Value:
+    """What a composite literal calls. That of a named slice or map only refers to its type."""
+    if type(made) is not Instance:
+        return None if made is None else OUTSIDE
+    if underlying_kind(world, made) == "struct":
+        return Class(made.type)
+    return Named(made.type.symbol, OUTSIDE)

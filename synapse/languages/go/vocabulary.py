@@ -30,21 +30,6 @@ ASSERTED: Final = "!"  # among a type's methods: `I` for each `var _ I = T{}`
 KEY: Final = "key"
 ELEMENT: Final = "element"
 
-# Specials, with their words; operands.
-PACKAGE: Final = "package"  # scope, the builds of the viewer, the viewer's path if it is inside
-LIBRARY: Final = "library"  # the name of a standard package that the stub describes
-IMPORT: Final = "import"  # import path, alias
-METHOD: Final = "method"  # key, then the spelling of each parameter and result; function
-MEMBER: Final = "member"  # name; owner, own package: a member as some builds see it
-LITERAL: Final = "literal"  # name; type
-LITERAL_KEY: Final = "literal key"  # ; type, name: a constant, unless it is a field
-ARITHMETIC: Final = "arithmetic"  # ; operands
-FUNCTION: Final = "function"  # ; a value, which counts only if it is a function
-CONCRETE: Final = "concrete"  # ; a type, which counts only if it is no interface
-CANDIDATE: Final = "candidate"  # the keys of an interface's own methods; the interface
-IMPLEMENTED: Final = "implemented"  # ; type
-OVERRIDDEN: Final = "overridden"  # name; receiver
-
 ANY_TYPE: Final = "?"  # the spelling of a type that mentions a type parameter
 
 BASIC_TYPES: Final = frozenset(
@@ -61,6 +46,7 @@ PREDECLARED: Final = RESERVED | {
 
 
 def package_scope(folder: str, name: str) -> str:
+    """The scope of the package `name` in `folder`."""
     return f"go:/{folder}:{name}"
 
 
