@@ -4,27 +4,30 @@ import posixpath
 from typing import Final
 from urllib.parse import unquote
 
-from synapse.facts.expressions import Positional, Scope
+from synapse.facts.expressions import Scope
+from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import Env, Value
 from synapse.languages import ENTRIES, is_configuration
+from synapse.languages.markdown.forms import Link, Mention
 from synapse.model.ids import SymbolId, dotted_name, module_id
 
-LINK: Final = "link"  # the words are the linking file and the destination
-NAME: Final = "name"  # the linking file and the text in backticks
-ANCHORS: Final = "markdown:anchors:"
+ANCHORS: Final = "markdown:anchors:"  # + a file: the scope that declares its anchors
 
 _NOT_CODE = frozenset({"section", "key", "route", "module"})
 
 
 class MarkdownRules(Rules):
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        origin, text = expr.words
-        if expr.op == LINK:
-            path, _, anchor = map(unquote, text.partition("#"))
-            return _file(world, origin, path.partition("?")[0], anchor)
-        in_a_file = _file(world, origin, text) or _file(world, origin, f"/{text}")
-        return in_a_file or _symbol(world, text)
+    """Markdown's answers to the resolver."""
+
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        """A mention is tried as a path from its file, as one from the root, and as a symbol."""
+        if isinstance(form, Link):
+            path, _, anchor = map(unquote, form.destination.partition("#"))
+            return _file(world, form.origin, path.partition("?")[0], anchor)
+        assert isinstance(form, Mention)
+        file = _file(world, form.origin, form.name) or _file(world, form.origin, f"/{form.name}")
+        return file or _symbol(world, form.name)
 
 
 def _file(world: World, origin: str, path: str, anchor: str = "") -> Value:
@@ -37,7 +40,7 @@ def _file(world: World, origin: str, path: str, anchor: str = "") -> Value:
 
 
 def _symbol(world: World, text: str) -> Value:
-    """The one definition that a dotted name can mean. Twins in a file count as their first."""
+    """The one definition that a dotted name can mean. Of a file's namesakes, the first counts."""
     dotted = text.replace("::", ".").replace("#", ".")
     found = [
         symbol_id

@@ -3,92 +3,30 @@
 import html
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
+from collections import deque
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import Positional, Scope
+from synapse.facts.expressions import Scope, Special
 from synapse.facts.file import EdgeKind
-from synapse.languages.markdown.links import ANCHORS, LINK, NAME
-from synapse.languages.walker import Walker
+from synapse.languages.markdown.forms import Link, Mention
+from synapse.languages.markdown.links import ANCHORS
+from synapse.languages.markdown.walker import MarkdownWalker
 
-_BLOCKS = frozenset({"atx_heading", "setext_heading", "inline", "pipe_table_cell"})
+_HEADINGS = frozenset({"atx_heading", "setext_heading"})
 _CODE = rb"(?<![`\\])(?P<ticks>`{1,3})(?!`)(?P<code>[^\n]{1,300}?)(?<!`)(?P=ticks)(?!`)"
+# Code in backticks, the destination of `[text](destination)`, or a `[label]`.
 _INLINE = re.compile(
     _CODE + rb"|\]\(\s*(?:<(?P<bracketed>[^>\n]{1,500})>|(?P<bare>(?:[^\s()]|\([^\s()]*\)){1,500}))"
     rb"|\[(?P<label>[^\[\]`\n]{1,200})\](?![(\[])"
 )
 _NAME = re.compile(r"([\w./-]+(?:(?:::|#)\w+)*)(?:\(.*\)|!)?")
 _ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+# What an anchor leaves out. The groups hold the text that it keeps of code and of emphasis.
 _MARKUP = re.compile(
     r"`([^`]*)`|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|\]\[[^\]]*\]"
     r"|</?[a-zA-Z][^>]*>|(?<!\w)_+(?=\S)(.+?)_+(?!\w)"
 )
-
-
-class MarkdownWalker(Walker):
-    """The grammar nests only some headings, so sections are made from the headings' levels."""
-
-    def walk(self, root: Node) -> None:
-        self._destinations: dict[str, str] = {}
-        blocks = list(self._blocks(root))
-        levels: list[int] = []
-        anchors = Counter[str]()
-        for place, block in enumerate(blocks):
-            if not block.type.endswith("_heading"):
-                self._links(block)
-                continue
-            level, title = _level(block), block.child_by_field_name("heading_content")
-            while levels and levels[-1] >= level:
-                levels.pop()
-                self._close(block.start_byte)
-            levels.append(level)
-            text = re.sub(r"\s+#+$", "", " ".join(self.text(title).split()))
-            following = blocks[place + 1 : place + 2]
-            doc = "".join(self.text(b) for b in following if b.type == "inline")
-            anchor, span = slug(text), (block.start_byte, len(self.source))
-            at = (title or block).start_byte
-            section = self.open(anchor, "section", span, at, signature=text, doc=doc)
-            # GitHub numbers the repeats of an anchor through the whole file; ids do not.
-            numbered = f"{anchor}-{anchors[anchor]}" if anchors[anchor] else anchor
-            anchors[anchor] += 1
-            self.declare(ANCHORS + self.path, numbered or "_", Scope("", section.id))
-            if title:
-                self._links(title)
-        for _ in levels:
-            self._close(len(self.source))
-
-    def _blocks(self, node: Node) -> Iterator[Node]:
-        """Headings and runs of prose in order. Code blocks hold neither."""
-        for child in node.named_children:
-            if child.type in _BLOCKS:
-                yield child
-            elif child.type == "link_reference_definition":
-                parts = {part.type: self.text(part) for part in child.named_children}
-                label = parts.get("link_label", "").strip("[]").lower()
-                self._destinations.setdefault(label, parts.get("link_destination", "").strip("<>"))
-            else:
-                yield from self._blocks(child)
-
-    def _close(self, before: int) -> None:
-        section = self.outline[self.place]
-        section.end = section.start + len(self.source[section.start : before].rstrip())
-        self.close()
-
-    def _links(self, prose: Node) -> None:
-        for match in _INLINE.finditer(self.source, prose.start_byte, prose.end_byte):
-            group = match.lastgroup or ""
-            text, kind = match[group].decode("utf-8", "replace").strip(), LINK
-            if group == "code":
-                name = _NAME.fullmatch(text)
-                text, kind = name[1] if name else "", NAME
-            elif group == "label":
-                text = self._destinations.get(text.lower(), "")
-            if text and (kind == NAME or not _ELSEWHERE.match(text)):
-                self.link(
-                    EdgeKind.LINKS_TO, Positional(kind, (self.path, text)), match.start(group)
-                )
 
 
 def slug(heading: str) -> str:
@@ -96,6 +34,76 @@ def slug(heading: str) -> str:
     text = html.unescape(_MARKUP.sub(lambda match: match[1] or match[2] or "", heading[:500]))
     kept = (c for c in text.strip().lower() if c in " -_" or unicodedata.category(c)[0] in "LMN")
     return "".join(kept).replace(" ", "-")
+
+
+def on_document(walker: MarkdownWalker, root: Node) -> None:
+    """The grammar nests only some headings, so sections are made from the headings' levels."""
+    walker.children(root)
+    _read_blocks(walker, deque(walker.blocks), 0)
+
+
+def on_inline(walker: MarkdownWalker, node: Node) -> None:
+    """Keeps a heading or a run of prose. Code blocks hold neither."""
+    walker.blocks.append(node)
+
+
+on_atx_heading = on_setext_heading = on_pipe_table_cell = on_inline
+
+
+def on_link_reference_definition(walker: MarkdownWalker, node: Node) -> None:
+    """`[label]: destination`. The first of a label counts."""
+    parts = {part.type: walker.text(part) for part in node.named_children}
+    label = parts.get("link_label", "").strip("[]").lower()
+    walker.destinations.setdefault(label, parts.get("link_destination", "").strip("<>"))
+
+
+def _read_blocks(walker: MarkdownWalker, blocks: deque[Node], level: int) -> None:
+    """Take blocks up to the next heading that ends a section of this level."""
+    while blocks:
+        if blocks[0].type not in _HEADINGS:
+            _link_prose(walker, blocks.popleft())
+        elif _level(blocks[0]) > level:
+            _read_section(walker, blocks.popleft(), blocks)
+        else:
+            return
+
+
+def _read_section(walker: MarkdownWalker, heading: Node, blocks: deque[Node]) -> None:
+    title = heading.child_by_field_name("heading_content")
+    text = re.sub(r"\s+#+$", "", " ".join(walker.text(title).split()))
+    doc = walker.text(blocks[0]) if blocks and blocks[0].type == "inline" else ""
+    anchor, at = slug(text), (title or heading).start_byte
+    with walker.define(
+        anchor, "section", heading.byte_range, at, signature=text, doc=doc
+    ) as section:
+        # GitHub numbers the repeats of an anchor through the whole file; ids do not.
+        repeats = walker.anchors[anchor]
+        walker.anchors[anchor] += 1
+        numbered = f"{anchor}-{repeats}" if repeats else anchor
+        walker.declare(ANCHORS + walker.path, numbered or "_", Scope("", section.id))
+        if title:
+            _link_prose(walker, title)
+        _read_blocks(walker, blocks, _level(heading))
+    end = blocks[0].start_byte if blocks else len(walker.source)
+    section.end = section.start + len(walker.source[section.start : end].rstrip())
+
+
+def _link_prose(walker: MarkdownWalker, prose: Node) -> None:
+    for match in _INLINE.finditer(walker.source, prose.start_byte, prose.end_byte):
+        group = match.lastgroup or ""
+        if target := _target(walker, group, match[group].decode("utf-8", "replace").strip()):
+            walker.link(EdgeKind.LINKS_TO, Special(target), match.start(group))
+
+
+def _target(walker: MarkdownWalker, group: str, text: str) -> Link | Mention | None:
+    """What the text of a group of `_INLINE` points at, if that can be in the project."""
+    if group == "code":
+        name = _NAME.fullmatch(text)
+        return Mention(walker.path, name[1]) if name else None
+    destination = walker.destinations.get(text.lower(), "") if group == "label" else text
+    if not destination or _ELSEWHERE.match(destination):
+        return None
+    return Link(walker.path, destination)
 
 
 def _level(heading: Node) -> int:

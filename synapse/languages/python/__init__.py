@@ -1,25 +1,42 @@
-"""Python."""
+"""Python: reads source into facts, and says how Python finds modules and members.
+
+Nothing is imported or run. Most Python has no types, so the walker follows each local name in
+source order and records where its value came from; the resolver works out the rest.
+
+Start at `walker.py`, which holds the state of one pass, and `modules.py`, where a file's reading
+begins and ends. The other modules given to `Syntax` below each read one family of nodes.
+`rules.py` and `finder.py` answer the resolver, and `forms.py` is what the two sides share.
+"""
 
 import tree_sitter_python
 
 from synapse.languages.grammar import Grammar
+from synapse.languages.python import (
+    assignments,
+    branches,
+    calls,
+    classes,
+    functions,
+    imports,
+    modules,
+    values,
+)
 from synapse.languages.python.configuration import read_configuration
-from synapse.languages.python.definitions import PythonWalker
 from synapse.languages.python.repairs import blank_type_parameter_defaults, join_dedented_lines
-from synapse.languages.python.rules import STUB, PythonRules
+from synapse.languages.python.rules import PythonRules
+from synapse.languages.python.vocabulary import STUB
+from synapse.languages.python.walker import PythonWalker
 from synapse.languages.walker import Syntax, TreeLanguage
 
 _GRAMMAR = Grammar(
     tree_sitter_python.language, [join_dedented_lines, blank_type_parameter_defaults]
 )
+_SYNTAX = Syntax(
+    _GRAMMAR, modules, classes, functions, imports, assignments, branches, calls, values
+)
 
 LANGUAGES = {
     "python": TreeLanguage(
-        "python",
-        Syntax(_GRAMMAR, PythonWalker),
-        PythonWalker,
-        PythonRules(),
-        stub=STUB,
-        configure=read_configuration,
+        "python", _SYNTAX, PythonWalker, PythonRules(), stub=STUB, configure=read_configuration
     )
 }

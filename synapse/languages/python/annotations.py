@@ -1,4 +1,7 @@
-"""Annotations, quoted or not, as the instances that they describe."""
+"""Annotations, quoted or not, as the instances that they describe.
+
+They are read with `ast`, which takes quoted and plain ones alike and runs nothing.
+"""
 
 import ast
 import re
@@ -13,17 +16,16 @@ from synapse.facts.expressions import (
     Attr,
     Expr,
     Function,
-    Name,
     Of,
     Tuple,
     TypeOf,
     Var,
     either,
 )
-from synapse.languages.python.rules import BUILTINS
-from synapse.languages.python.scopes import Scopes
+from synapse.languages.python.vocabulary import builtin
+from synapse.languages.python.walker import PythonWalker
 
-# `await` is taken as no step at all, so what is awaitable stands for its result.
+# These stand for their first argument. `await` is taken as no step at all, so `Awaitable` does too.
 _TRANSPARENT = frozenset(
     {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly"}
     | {"Awaitable", "InitVar", "Mapped"}
@@ -32,103 +34,106 @@ _NO_TYPE = frozenset({"Any", "None", "object", "Final", "ClassVar", "Callable", 
 _TYPE_COMMENT = re.compile(rb"[ \t]*# *type: *+(?!ignore\b)([^#\n]+)")
 
 
-def builtin(name: str, *args: Expr) -> Expr:
-    return Of(Name(BUILTINS, name), args)
-
-
-class Annotations(Scopes):
-    """Annotations are read with `ast`, which takes quoted and plain ones alike and runs nothing."""
-
-    own_instance: Expr = UNKNOWN  # of the class being read
-
-    def annotation(self, node: Node | None) -> Expr:
-        if node is None:
-            return UNKNOWN
-        text = self.text(node)
-        if text.isidentifier():
-            return self._plain(text, node.start_byte)
-        return self._quoted(text, node.start_byte)
-
-    def declared_type(self, assignment: Node, typed: Node | None) -> Expr:
-        """An assignment's annotation, or else the one in its `# type:` comment."""
-        if typed:
-            return self.annotation(typed)
-        match = _TYPE_COMMENT.match(self.source, assignment.end_byte)
-        return self._quoted(self.between(*match.span(1)), match.start(1)) if match else UNKNOWN
-
-    def _plain(self, name: str, at: int) -> Expr:
-        original = self.imported.get(name, name).rpartition(".")[2]
-        if original in _NO_TYPE:
-            return UNKNOWN
-        if original == SELF:
-            return Var(SELF, self.own_instance)
-        return Of(self._use(self.lookup(name), at))
-
-    def _quoted(self, text: str, at: int) -> Expr:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(f"({text[:2000]}\n)", mode="eval")
-        except (SyntaxError, ValueError, MemoryError, RecursionError):
-            return UNKNOWN
-        starts = [at - 1]
-        for line in text.encode().split(b"\n"):
-            starts.append(max(starts[-1], at) + len(line) + 1)
-        return self._type(tree.body, starts)
-
-    def _type(self, node: ast.expr, starts: list[int]) -> Expr:
-        match node:
-            case ast.Name(name):
-                return self._plain(name, _offset(node, starts))
-            case ast.Attribute(attr=name) if name in _NO_TYPE or name == SELF:
-                return self._plain(name, -1)
-            case ast.Attribute():
-                return Of(self._dotted(node, starts))
-            case ast.Constant(str(text)):
-                return self._quoted(text, _offset(node, starts) + 1)
-            case ast.BinOp(left, ast.BitOr(), right):
-                return either(self._type(left, starts), self._type(right, starts))
-            case ast.Subscript(base, index):
-                args = index.elts if isinstance(index, ast.Tuple) else [index]
-                return self._generic(base, args, starts) if args else UNKNOWN
+def annotation(walker: PythonWalker, node: Node | None) -> Expr:
+    """The instances that an annotation describes. The names in it become references."""
+    if node is None:
         return UNKNOWN
-
-    def _generic(self, base: ast.expr, nodes: list[ast.expr], starts: list[int]) -> Expr:
-        name = base.attr if isinstance(base, ast.Attribute) else getattr(base, "id", "")
-        name = self.imported.get(name, name).rpartition(".")[2]
-        if name == "Literal":
-            return OUTSIDE
-        if name in _TRANSPARENT:
-            return self._type(nodes[0], starts)
-        args = tuple(self._type(node, starts) for node in nodes)
-        match name:
-            case "Union":
-                return either(*args)
-            case "Coroutine":
-                return args[-1]
-            case "type" | "Type":
-                return TypeOf(args[0])
-            case "tuple" | "Tuple":
-                open_ended = isinstance(nodes[-1], ast.Constant) and nodes[-1].value is ...
-                return builtin("tuple", args[0]) if open_ended else Tuple(args)
-            case "Callable":
-                params = nodes[0].elts if isinstance(nodes[0], ast.List) else []
-                return Function("", tuple(self._type(p, starts) for p in params), args[-1])
-        return Of(self._dotted(base, starts), args)
-
-    def _dotted(self, node: ast.expr, starts: list[int]) -> Expr:
-        if isinstance(node, ast.Name):
-            return self._use(self.lookup(node.id), _offset(node, starts))
-        if not isinstance(node, ast.Attribute):
-            return UNKNOWN
-        end = starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
-        member = Attr(self._dotted(node.value, starts), node.attr)
-        return self._use(member, end - len(node.attr.encode()))
-
-    def _use(self, expr: Expr, at: int) -> Expr:
-        if expr is not UNKNOWN:
-            self.reference(expr, at)
-        return expr
+    text = walker.text(node)
+    if text.isidentifier():
+        return _named(walker, text, node.start_byte)
+    return _parsed(walker, text, node.start_byte)
 
 
-def _offset(node: ast.expr, starts: list[int]) -> int:
-    return starts[node.lineno - 1] + node.col_offset
+def declared_type(walker: PythonWalker, assignment: Node, typed: Node | None) -> Expr:
+    """An assignment's annotation, or else the one in its `# type:` comment."""
+    if typed:
+        return annotation(walker, typed)
+    comment = _TYPE_COMMENT.match(walker.source, assignment.end_byte)
+    if comment is None:
+        return UNKNOWN
+    return _parsed(walker, walker.between(*comment.span(1)), comment.start(1))
+
+
+def _named(walker: PythonWalker, name: str, at: int) -> Expr:
+    original = walker.original_name(name)
+    if original in _NO_TYPE:
+        return UNKNOWN
+    if original == SELF:
+        return Var(SELF, walker.owner.instance)
+    return Of(_referred(walker, walker.lookup(name), at))
+
+
+def _parsed(walker: PythonWalker, text: str, at: int) -> Expr:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(f"({text[:2000]}\n)", mode="eval")
+    except (SyntaxError, ValueError, MemoryError, RecursionError):
+        return UNKNOWN
+    line_starts = [at - 1]  # the first line has the added bracket before it
+    for line in text.encode().split(b"\n"):
+        line_starts.append(max(line_starts[-1], at) + len(line) + 1)
+    return _type(walker, tree.body, line_starts)
+
+
+def _type(walker: PythonWalker, node: ast.expr, line_starts: list[int]) -> Expr:
+    match node:
+        case ast.Name(name):
+            return _named(walker, name, _offset(node, line_starts))
+        case ast.Attribute(attr=name) if name in _NO_TYPE or name == SELF:
+            return _named(walker, name, -1)
+        case ast.Attribute():
+            return Of(_dotted(walker, node, line_starts))
+        case ast.Constant(str(text)):
+            return _parsed(walker, text, _offset(node, line_starts) + 1)
+        case ast.BinOp(left, ast.BitOr(), right):
+            return either(_type(walker, left, line_starts), _type(walker, right, line_starts))
+        case ast.Subscript(base, index):
+            args = index.elts if isinstance(index, ast.Tuple) else [index]
+            return _generic(walker, base, args, line_starts) if args else UNKNOWN
+    return UNKNOWN
+
+
+def _generic(
+    walker: PythonWalker, base: ast.expr, nodes: list[ast.expr], line_starts: list[int]
+) -> Expr:
+    written = base.attr if isinstance(base, ast.Attribute) else getattr(base, "id", "")
+    name = walker.original_name(written)
+    if name == "Literal":
+        return OUTSIDE
+    if name in _TRANSPARENT:
+        return _type(walker, nodes[0], line_starts)
+    args = tuple(_type(walker, node, line_starts) for node in nodes)
+    match name:
+        case "Union":
+            return either(*args)
+        case "Coroutine":
+            return args[-1]
+        case "type" | "Type":
+            return TypeOf(args[0])
+        case "tuple" | "Tuple":
+            open_ended = isinstance(nodes[-1], ast.Constant) and nodes[-1].value is ...
+            return builtin("tuple", args[0]) if open_ended else Tuple(args)
+        case "Callable":
+            params = nodes[0].elts if isinstance(nodes[0], ast.List) else []
+            return Function("", tuple(_type(walker, p, line_starts) for p in params), args[-1])
+    return Of(_dotted(walker, base, line_starts), args)
+
+
+def _dotted(walker: PythonWalker, node: ast.expr, line_starts: list[int]) -> Expr:
+    if isinstance(node, ast.Name):
+        return _referred(walker, walker.lookup(node.id), _offset(node, line_starts))
+    if not isinstance(node, ast.Attribute):
+        return UNKNOWN
+    end = line_starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
+    member = Attr(_dotted(walker, node.value, line_starts), node.attr)
+    return _referred(walker, member, end - len(node.attr.encode()))
+
+
+def _referred(walker: PythonWalker, expr: Expr, at: int) -> Expr:
+    if expr is not UNKNOWN:
+        walker.reference(expr, at)
+    return expr
+
+
+def _offset(node: ast.expr, line_starts: list[int]) -> int:
+    return line_starts[node.lineno - 1] + node.col_offset

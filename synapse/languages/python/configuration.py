@@ -4,9 +4,11 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from synapse.facts.expressions import Positional
+from synapse.facts.expressions import Special
 from synapse.facts.file import Declaration
-from synapse.languages.python.rules import ROOTS, join
+from synapse.languages.python.finder import join
+from synapse.languages.python.forms import ImportRoots
+from synapse.languages.python.vocabulary import ON_PATH, ROOTS
 
 
 def read_configuration(path: str, text: str) -> list[Declaration]:
@@ -14,7 +16,7 @@ def read_configuration(path: str, text: str) -> list[Declaration]:
     named = _toml_roots(text) if path.endswith(".toml") else _cfg_roots(text)
     folder = posixpath.dirname(path)
     roots = (join(folder, root) for root in ("src", ".", *named) if isinstance(root, str))
-    return [Declaration(ROOTS, "roots", Positional("roots", tuple(dict.fromkeys(roots))))]
+    return [Declaration(ROOTS, ON_PATH, Special(ImportRoots(tuple(dict.fromkeys(roots)))))]
 
 
 def _toml_roots(text: str) -> Iterator[object]:

@@ -3,6 +3,7 @@
 import re
 
 _PARAMETERS = re.compile(rb"\b(?:def|class|type)[ \t]+\w+[ \t]*\[")
+# A string, a line end with the comment before it and the indent after it, or a bracket.
 _TOKEN = re.compile(
     rb"""('''|\"\"\"|['"])(?:\\.|(?!\1)[^\\])*+\1|(?:\#[^\n]*+)?\n(?P<indent>[ \t]*+)|[()\[\]{}]""",
     re.DOTALL,
@@ -16,7 +17,10 @@ def blank_type_parameter_defaults(source: bytes) -> bytes:
         depth, default = 0, False
         for at in range(match.end(), min(len(source), match.end() + 2000)):
             byte = source[at]
-            depth += (byte in b"[(") - (byte in b"])")
+            if byte in b"[(":
+                depth += 1
+            elif byte in b"])":
+                depth -= 1
             if depth < 0:
                 break
             if depth == 0 and byte in b"=,":
@@ -33,7 +37,10 @@ def join_dedented_lines(source: bytes) -> bytes:
     depth = indent = 0
     for token in _TOKEN.finditer(source):
         if token["indent"] is None:
-            depth = max(0, depth + (token[0] in b"([{") - (token[0] in b")]}"))
+            if token[0] in b"([{":
+                depth += 1
+            elif token[0] in b")]}" and depth:
+                depth -= 1
             while not depth and dedents:  # a bracket that never closes joins nothing
                 start, end = dedents.pop()
                 repaired[start:end] = b" " * (end - start)

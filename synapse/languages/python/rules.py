@@ -1,11 +1,10 @@
-"""How Python finds modules and members."""
+"""What Python's members, operators, loops and subscripts evaluate to."""
 
 import posixpath
-from collections.abc import Iterator
-from typing import Final
 
-from synapse.facts.expressions import OUTSIDE, Positional, Scope
+from synapse.facts.expressions import OUTSIDE, Scope
 from synapse.facts.file import PRELUDE
+from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
     Class,
@@ -18,73 +17,39 @@ from synapse.facts.values import (
     several,
     unnamed,
 )
-from synapse.languages.python.standard import GLOBALS, STANDARD_MODULES
-from synapse.model.ids import module_id
-
-STUB: Final = "builtins.stub"
-BUILTINS: Final = PRELUDE + STUB
-ITERATE: Final = "iterate"
-FIELDS: Final = "<fields>"  # the member of a named tuple that has its items in order
-SUBMODULE: Final = "submodule"  # what `from package import name` gives, if that is a module
-EXPORTED: Final = (
-    "<all>"  # declares `__all__`; as a `Positional`, what `import *` takes of a module
+from synapse.languages.python.finder import find_module, module_member, starred_member
+from synapse.languages.python.forms import (
+    Assigned,
+    Excluding,
+    Operator,
+    StarImport,
+    Submodule,
+    TypedKeys,
 )
-KEYS: Final = "<keys>"  # a member of every typed dictionary
-KEY: Final = "'"  # starts the step that a string literal takes as an index
-ASSIGNED: Final = "assigned"  # a value, under the annotation of the name that it is assigned to
-EXCEPT: Final = "except"  # a value that is known to be no instance of some classes
-OPERATOR: Final = "operator"  # the result of the method in `words`
-LIBRARY: Final = "python:library"  # the scope of a standard module that the stub describes
+from synapse.languages.python.standard import GLOBALS
+from synapse.languages.python.vocabulary import BUILTINS, ENTER, FIELDS, INDEX, ITERATE, KEY, KEYS
 
-# Each module says that the folders above it exist, for namespace packages; each `__init__.py` says
-# where the package of its name is.
-FOLDERS: Final = "python:folder:"
-PACKAGES: Final = "python:package:"
-ROOTS: Final = "python:roots"
-
-_DESCRIBED = frozenset(
-    {"typing", "typing_extensions", "collections", "contextlib", "contextvars", "copy"}
-    | {"queue", "asyncio", "weakref", "itertools", "concurrent", "builtins", "dataclasses"}
-)
-_SYNONYMS = {
-    name: described
-    for described, names in {
-        "list": "List MutableSequence deque Deque",
-        "set": "Set FrozenSet frozenset AbstractSet MutableSet WeakSet",
-        "dict": "Dict Mapping MutableMapping OrderedDict defaultdict DefaultDict ChainMap "
-        "WeakKeyDictionary WeakValueDictionary",
-        "Iterable": "Iterable Collection AsyncIterable Reversible ValuesView KeysView",
-        "Iterator": "Iterator Generator AsyncIterator AsyncGenerator",
-        "Sequence": "Sequence",
-        "ContextManager": "ContextManager AbstractContextManager AsyncContextManager "
-        "AbstractAsyncContextManager",
-        "ContextVar": "ContextVar",
-        "Queue": "Queue SimpleQueue LifoQueue PriorityQueue",
-        "Future": "Future Task",
-        "ReferenceType": "ReferenceType ref",
-        "chain": "chain islice cycle",
-        "copy": "copy deepcopy replace",
-        "closing": "closing aclosing nullcontext",
-    }.items()
-    for name in names.split()
-}
-_STEPS = {"enter": ("__enter__", "__aenter__"), "index": ("__getitem__",)}
+_METHODS = {ENTER: ("__enter__", "__aenter__"), INDEX: ("__getitem__",)}
 
 
 class PythonRules(Rules):
+    """Python's answers to the resolver."""
+
     prelude = BUILTINS
     builtins = GLOBALS
     constructors = ("__init__",)
 
     def module(self, world: World, origin: str, spec: str) -> Value:
+        """An import means the same in all the files of a folder."""
         folder = posixpath.dirname(origin)
-        return world.remember(("python", folder, spec), lambda: _find(world, folder, spec))
+        return world.remember(("python", folder, spec), lambda: find_module(world, folder, spec))
 
     def member(self, world: World, value: Value, name: str) -> Value:
+        """A missing special method, or member of a built-in, is the standard library's."""
         if type(value) is Scope:
-            return _module_member(world, value, name)
-        if type(value) is Positional:
-            return _starred(world, value, name)
+            return module_member(world, value, name)
+        if type(value) is StarImport:
+            return starred_member(world, value, name)
         if name == "__class__" and type(value) is Instance:
             return Class(value.type, value.args)
         found = world.plain_member(value, name)
@@ -92,113 +57,51 @@ class PythonRules(Rules):
             return OUTSIDE if name.startswith("__") or _is_builtin(value) else None
         return found
 
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        if expr.op not in (SUBMODULE, ASSIGNED, EXCEPT, OPERATOR):
-            return expr
-        value, *others = [world.evaluate(operand, env) for operand in expr.operands]
-        if expr.op == ASSIGNED:
-            return several(_assigned(option, others[0]) for option in options(value) or (None,))
-        if expr.op == EXCEPT:
-            return several(o for o in options(value) if not _is_instance(world, o, others[0]))
-        if expr.op == OPERATOR:
-            return _run(world, value, expr.words)
-        found = world.member(value, expr.words[0])
-        return found if type(found) is Scope else None
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        """The forms that are not evaluated here are data."""
+        match form:
+            case Submodule():
+                found = world.member(world.evaluate(form.package, env), form.name)
+                return found if type(found) is Scope else None
+            case Operator():
+                return _run(world, world.evaluate(form.left, env), (form.method,))
+            case Assigned():
+                value, declared = (
+                    world.evaluate(form.value, env),
+                    world.evaluate(form.declared, env),
+                )
+                return several(_assigned(option, declared) for option in options(value) or (None,))
+            case Excluding():
+                value, denied = world.evaluate(form.value, env), world.evaluate(form.instances, env)
+                return several(o for o in options(value) if not _is_instance(world, o, denied))
+        return form
 
     def step(self, world: World, value: Value, name: str) -> Value:
+        """What a subscript, an unpacking, a `for` or a `with` takes from `value`."""
         if name.startswith(KEY):
-            is_typed = type(value) is Instance and type(world.member(value, KEYS)) is Positional
-            return world.member(value, name[1:]) if is_typed else self.step(world, value, "index")
+            if type(value) is Instance and type(world.member(value, KEYS)) is TypedKeys:
+                return world.member(value, name.removeprefix(KEY))
+            return self.step(world, value, INDEX)
         if type(value) is Items:
             return several(value.items[int(name) :][:1] if name.isdigit() else value.items)
-        if name.isdigit():  # a constant index, or a place in an unpacking
+        if name.isdigit():
             if type(fields := world.member(value, FIELDS)) is Items:
                 return self.step(world, fields, name)
-            return self.step(world, value, "index") or self.step(world, value, ITERATE)
+            return self.step(world, value, INDEX) or self.step(world, value, ITERATE)
         if type(value) is Class:  # `Box[int]`, or the members of an enumeration
-            return value if name == "index" else world.instance(value)
+            return value if name == INDEX else world.instance(value)
         if name == ITERATE:
             iterator = _run(world, value, ("__iter__", "__aiter__"))
             return _run(world, iterator, ("__next__", "__anext__"))
-        if name == "enter" and type(value) is Instance and not _is_builtin(value):
-            # What an outside base's `__enter__` returns is nearly always the object itself.
-            inherited = all(
-                world.member(value, method) in (None, OUTSIDE) for method in _STEPS[name]
-            )
-            if inherited:
-                return value
-        return _run(world, value, _STEPS[name])
+        if name == ENTER and _enters_by_outside_base(world, value):
+            return value  # such an `__enter__` nearly always returns the object itself
+        return _run(world, value, _METHODS[name])
 
 
-def _find(world: World, folder: str, spec: str) -> Value:
-    name = spec.lstrip(".")
-    relative = name.replace(".", "/")
-    if dots := len(spec) - len(name):
-        return _module_at(world, join(folder, "../" * (dots - 1) + relative))
-    top = name.partition(".")[0]
-    if top in _DESCRIBED:
-        return Scope(LIBRARY)
-    if top in STANDARD_MODULES:
-        return OUTSIDE
-    bare_folder = None
-    for root in _roots(world, folder, top):
-        found = _module_at(world, join(root, relative))
-        if found and found.symbol:
-            return found
-        bare_folder = bare_folder or found
-        if world.has_file(join(root, f"{top}/__init__.py")):
-            return found
-    return bare_folder or OUTSIDE
-
-
-def _roots(world: World, folder: str, top: str) -> Iterator[str]:
-    """Where an absolute import is sought: the nearest folders first, then the whole project."""
-    while folder:
-        if not world.has_file(f"{folder}/__init__.py"):
-            yield from (folder, f"{folder}/src")
-        folder = posixpath.dirname(folder)
-    yield from ("", "src")
-    for declaration in world.declared(ROOTS, "roots"):
-        assert type(declaration.value) is Positional
-        yield from declaration.value.words
-    homes = world.declared_in(PACKAGES + top)
-    tops = [home for home in homes if not world.has_file(join(home, "__init__.py"))]
-    # Among tests and examples, a package of a dependency's name is a stand-in, not the real one.
-    if len(tops) == 1 and posixpath.basename(tops[0]) in ("src", "lib", "python"):
-        yield tops[0]
-
-
-def _module_at(world: World, path: str) -> Scope | None:
-    for ending in ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".PY"):
-        file = (path + ending).lstrip("/")
-        if world.has_file(file):
-            return Scope(file, module_id(file))
-    if not path or world.declared(FOLDERS + path, "exists"):
-        return Scope(join(path, "__init__.py"))
-    return None
-
-
-def _module_member(world: World, module: Scope, name: str) -> Value:
-    if module.key == LIBRARY:
-        if name in ("abc", "futures"):
-            return module
-        return world.value_of(world.declared(BUILTINS, _SYNONYMS.get(name, ""))) or OUTSIDE
-    found = world.plain_member(module, name)
-    folder, file = posixpath.split(module.key)
-    if found in (None, OUTSIDE) and file.startswith("__init__."):
-        return _module_at(world, join(folder, name)) or found
-    return found
-
-
-def _starred(world: World, star: Positional, name: str) -> Value:
-    module = world.evaluate(star.operands[0])
-    if type(module) is not Scope:
-        return module
-    listed = [
-        d.value.words for d in world.declared(module.key, EXPORTED) if type(d.value) is Positional
-    ]
-    exported = name in listed[0] if listed else not name.startswith("_")
-    return world.member(module, name) if exported else None
+def _enters_by_outside_base(world: World, value: Value) -> bool:
+    if type(value) is not Instance or _is_builtin(value):
+        return False
+    return all(world.member(value, method) in (None, OUTSIDE) for method in _METHODS[ENTER])
 
 
 def _assigned(value: Value, declared: Value) -> Value:
@@ -209,7 +112,9 @@ def _assigned(value: Value, declared: Value) -> Value:
         return value
     generic = [d for d in options(declared) if type(d) is Instance and d.args]
     same = [d for d in generic if d.type.scope == value.type.scope]
-    return several(same or (generic if _is_builtin(value) and value.type.generics else ())) or value
+    if not same and _is_builtin(value) and value.type.generics:
+        return several(generic) or value
+    return several(same) or value
 
 
 def _is_instance(world: World, value: Value, classes: Value) -> bool:
@@ -219,14 +124,10 @@ def _is_instance(world: World, value: Value, classes: Value) -> bool:
 
 
 def _run(world: World, value: Value, methods: tuple[str, ...]) -> Value:
+    """The result of the first of `methods` that has a known one."""
     results = (world.result(unnamed(world.member(value, method))) for method in methods)
     return next(filter(None, results), None)
 
 
 def _is_builtin(value: Value) -> bool:
     return isinstance(value, Class | Instance) and value.type.scope.startswith(PRELUDE)
-
-
-def join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined

@@ -1,0 +1,128 @@
+"""Finding the module that an import names, and what a module holds."""
+
+import posixpath
+from collections.abc import Iterator
+
+from synapse.facts.expressions import OUTSIDE, Scope, form_of
+from synapse.facts.language import World
+from synapse.facts.values import Value
+from synapse.languages.python.forms import ExportList, ImportRoots, StarImport
+from synapse.languages.python.standard import STANDARD_MODULES
+from synapse.languages.python.vocabulary import (
+    BUILTINS,
+    EXISTS,
+    EXPORTED,
+    FOLDERS,
+    LIBRARY,
+    ON_PATH,
+    PACKAGES,
+    ROOTS,
+)
+from synapse.model.ids import module_id
+
+# The standard modules whose containers and wrappers the stub describes, and its name for each.
+_DESCRIBED = frozenset(
+    {"typing", "typing_extensions", "collections", "contextlib", "contextvars", "copy"}
+    | {"queue", "asyncio", "weakref", "itertools", "concurrent", "builtins", "dataclasses"}
+)
+_SYNONYMS = {
+    name: described
+    for described, names in {
+        "list": "List MutableSequence deque Deque",
+        "set": "Set FrozenSet frozenset AbstractSet MutableSet WeakSet",
+        "dict": "Dict Mapping MutableMapping OrderedDict defaultdict DefaultDict ChainMap "
+        "WeakKeyDictionary WeakValueDictionary",
+        "Iterable": "Iterable Collection AsyncIterable Reversible ValuesView KeysView",
+        "Iterator": "Iterator Generator AsyncIterator AsyncGenerator",
+        "Sequence": "Sequence",
+        "ContextManager": "ContextManager AbstractContextManager AsyncContextManager "
+        "AbstractAsyncContextManager",
+        "ContextVar": "ContextVar",
+        "Queue": "Queue SimpleQueue LifoQueue PriorityQueue",
+        "Future": "Future Task",
+        "ReferenceType": "ReferenceType ref",
+        "chain": "chain islice cycle",
+        "copy": "copy deepcopy replace",
+        "closing": "closing aclosing nullcontext",
+    }.items()
+    for name in names.split()
+}
+
+
+def find_module(world: World, folder: str, spec: str) -> Value:
+    """The module that `spec`, such as `a.b` or `..c`, names in the files of `folder`."""
+    name = spec.lstrip(".")
+    relative = name.replace(".", "/")
+    if dots := len(spec) - len(name):
+        return _module_at(world, join(folder, "../" * (dots - 1) + relative))
+    top = name.partition(".")[0]
+    if top in _DESCRIBED:
+        return Scope(LIBRARY)
+    if top in STANDARD_MODULES:
+        return OUTSIDE
+    bare_folder = None
+    for root in _roots(world, folder, top):
+        found = _module_at(world, join(root, relative))
+        if found and found.symbol:
+            return found
+        bare_folder = bare_folder or found
+        if world.has_file(join(root, f"{top}/__init__.py")):
+            return found
+    return bare_folder or OUTSIDE
+
+
+def module_member(world: World, module: Scope, name: str) -> Value:
+    """What a module binds to `name`; failing that, a package's submodule."""
+    if module.key == LIBRARY:
+        if name in ("abc", "futures"):
+            return module
+        return world.value_of(world.declared(BUILTINS, _SYNONYMS.get(name, ""))) or OUTSIDE
+    found = world.plain_member(module, name)
+    folder, file = posixpath.split(module.key)
+    if found in (None, OUTSIDE) and file.startswith("__init__."):
+        return _module_at(world, join(folder, name)) or found
+    return found
+
+
+def starred_member(world: World, star: StarImport, name: str) -> Value:
+    """What `from module import *` binds to `name`."""
+    module = world.evaluate(star.module)
+    if type(module) is not Scope:
+        return module
+    declared = world.declared(module.key, EXPORTED)
+    listed = form_of(declared[0].value, ExportList) if declared else None
+    is_exported = name in listed.names if listed else not name.startswith("_")
+    return world.member(module, name) if is_exported else None
+
+
+def join(folder: str, path: str) -> str:
+    """`path` as seen from `folder`, in the project's terms: its root is the empty string."""
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined
+
+
+def _roots(world: World, folder: str, top: str) -> Iterator[str]:
+    """Where an absolute import is sought: the nearest folders first, then the whole project."""
+    while folder:
+        if not world.has_file(f"{folder}/__init__.py"):
+            yield from (folder, f"{folder}/src")
+        folder = posixpath.dirname(folder)
+    yield from ("", "src")
+    for declaration in world.declared(ROOTS, ON_PATH):
+        if roots := form_of(declaration.value, ImportRoots):
+            yield from roots.folders
+    homes = world.declared_in(PACKAGES + top)
+    tops = [home for home in homes if not world.has_file(join(home, "__init__.py"))]
+    # Among tests and examples, a package of a dependency's name is a stand-in, not the real one.
+    if len(tops) == 1 and posixpath.basename(tops[0]) in ("src", "lib", "python"):
+        yield tops[0]
+
+
+def _module_at(world: World, path: str) -> Scope | None:
+    for ending in ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".PY"):
+        file = (path + ending).lstrip("/")
+        if world.has_file(file):
+            return Scope(file, module_id(file))
+    if not path or world.declared(FOLDERS + path, EXISTS):
+        return Scope(join(path, "__init__.py"))
+    return None

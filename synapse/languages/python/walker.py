@@ -1,0 +1,204 @@
+"""The state of one pass over a Python file, and the ways into its scopes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from synapse.facts.expressions import UNKNOWN, Expr, Local, Name
+from synapse.languages.walker import Syntax, Walker
+
+Names = dict[str, Expr]
+Deferred = list[Callable[[], None]]
+
+_TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$|(?:^|/)tests/")
+
+
+class PythonWalker(Walker):
+    """Local names are followed in source order. Names at module level are declarations instead,
+    since other files see them."""
+
+    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
+        super().__init__(path, source, syntax)
+        self._read_module = syntax.handlers[
+            syntax.grammar.language.id_for_node_kind("module", True)
+        ]
+        self.is_test_file = bool(_TEST_FILE.search(path))
+
+        # Where the walker is.
+        self.frame: Frame | None = None  # the innermost local names; `None` at module level
+        self.owner = ClassBody(UNKNOWN)  # the innermost class
+        self.function = FunctionBody(None)  # the innermost function
+        self.deferred: Deferred | None = None  # bodies to read when that class or function ends
+
+        # The module's names.
+        self.bound: set[str] = set()  # all that it binds
+        self.defined: set[str] = set()  # its functions and classes that are under no condition
+        self.variables: dict[str, str] = {}  # its variables, with their ids
+        self.imported: dict[str, str] = {}  # a name in any scope, and the dotted name it imports
+        self.stars: list[Expr] = []  # the modules of its `import *`s
+        self.reexports: list[str] = []  # what it imports in order to pass it on
+        self.exported: list[str] | None = None  # the strings of `__all__`
+        self.exports_computed = b"__all__." in source  # whether `__all__` holds more than those
+
+        # Left for later in the file.
+        self.overloads: dict[str, list[Node]] = {}  # `@overload`s that await their implementation
+        self.builtin_uses: list[BuiltinUse] = []  # sites only if the module binds their names
+
+        self.narrows_attributes = False  # most files never do, and are spared the search
+
+    def walk(self, root: Node) -> None:
+        """Read the file with `on_module`, even if its root is an error node."""
+        self._read_module(self, root)
+
+    def lookup(self, name: str) -> Expr:
+        """What `name` means here."""
+        frame = self.frame
+        while frame:
+            found = frame.names.get(name)
+            if found is not None:
+                return found
+            frame = frame.outer
+        return Name(self.path, name)
+
+    def bind(self, name: str, value: Expr) -> None:
+        """Let `name` mean `value` from here on."""
+        frame = self.frame
+        if frame is None:
+            self.declare(self.path, name, value)
+            self.bound.add(name)
+        elif name not in frame.globals:
+            frame.names[name] = value if value is UNKNOWN else self.slot(value)
+            if frame.scope:
+                self.declare(frame.scope, name, value)
+
+    def original_name(self, name: str) -> str:
+        """`Optional` for `t.Optional`, and for whatever `Optional` was imported as."""
+        return self.imported.get(name, name).rpartition(".")[2]
+
+    def last_name(self, node: Node | None) -> str:
+        """`original_name` for the text of a node."""
+        return self.original_name(self.text(node))
+
+    def closure(self) -> Frame | None:
+        """The frame that a function defined here can see, which is never a class body."""
+        frame = self.frame
+        while frame and frame.scope:
+            frame = frame.outer
+        return frame
+
+    def inside(self, frame: Frame | None) -> _InFrame:
+        """For `with`: look names up in `frame`, and bind them there."""
+        return _InFrame(self, frame)
+
+    def inside_function(self, function: FunctionBody, position: Position) -> _InFunction:
+        """For `with`: go back into a function that was defined at `position`, to read its body."""
+        return _InFunction(self, function, position)
+
+    @contextmanager
+    def inside_class(self, owner: ClassBody) -> Iterator[None]:
+        """Let `owner` be the class whose body and methods are read."""
+        outer_owner, outer_deferred = self.owner, self.deferred
+        self.owner, self.deferred = owner, owner.methods
+        yield
+        self.owner, self.deferred = outer_owner, outer_deferred
+
+    @contextmanager
+    def called_from_outside(self) -> Iterator[None]:
+        """Give calls to the code around the open definition, where decorators and defaults run."""
+        inner, self.caller = self.caller, self.outer_caller
+        yield
+        self.caller = inner
+
+
+class Frame:
+    """The names of a function, a lambda, a comprehension or a class body."""
+
+    __slots__ = ("declared", "globals", "is_enumeration", "names", "outer", "receiver", "scope")
+
+    def __init__(self, outer: Frame | None, scope: str = "") -> None:
+        self.outer = outer
+        self.scope = scope  # of the members, if this is a class body
+        self.is_enumeration = False
+        self.receiver = ""  # the name of the first parameter, if this is a method
+        self.names: Names = {}
+        self.declared: Names = {}  # annotations, which outlast assignments
+        self.globals: set[str] = set()  # the names of its `global` statements
+
+
+@dataclass(slots=True)
+class ClassBody:
+    """What is known of a class while it is read."""
+
+    instance: Expr
+    inherits: bool = False
+    methods: Deferred = field(default_factory=list)  # their bodies, read after the class's own
+    members: set[str] = field(default_factory=set)  # the names of its methods and inner classes
+    fields: dict[str, list[Expr]] = field(default_factory=dict)  # what is assigned to `self.name`
+    field_types: Names = field(default_factory=dict)  # the annotations of those assignments
+
+
+class FunctionBody:
+    """What is known of a function while its body is read."""
+
+    __slots__ = ("nested", "receiver", "returned", "yielded")
+
+    def __init__(self, receiver: Expr | None) -> None:
+        self.receiver = receiver  # `self` or `cls`, of this function or of the method around it
+        self.returned: list[Expr] = []
+        self.yielded: list[Expr] = []
+        self.nested: Deferred = []  # the bodies of the functions inside, read after its own
+
+
+class Position(NamedTuple):
+    """The `Builder`'s fields of the same names, as they are inside some definition."""
+
+    place: int
+    caller: int
+    prefix: str
+
+
+class BuiltinUse(NamedTuple):
+    """A use of a built-in's name: a `Name`, or the slot of its call."""
+
+    name: str
+    used: Name | Local
+    owner: int  # the place in the outline of the definition that it is in
+    offset: int
+
+
+class _InFrame:
+    __slots__ = ("_frame", "_outer", "_walker")
+
+    def __init__(self, walker: PythonWalker, frame: Frame | None) -> None:
+        self._walker, self._frame, self._outer = walker, frame, walker.frame
+
+    def __enter__(self) -> None:
+        self._walker.frame = self._frame
+
+    def __exit__(self, *_: object) -> None:
+        self._walker.frame = self._outer
+
+
+class _InFunction:
+    __slots__ = ("_deferred", "_function", "_outer", "_outside", "_position", "_walker")
+
+    def __init__(self, walker: PythonWalker, function: FunctionBody, position: Position) -> None:
+        self._walker, self._function, self._position = walker, function, position
+        self._outer, self._deferred = walker.function, walker.deferred
+        self._outside = Position(walker.place, walker.caller, walker.prefix)
+
+    def __enter__(self) -> None:
+        walker = self._walker
+        walker.function, walker.deferred = self._function, self._function.nested
+        walker.place, walker.caller, walker.prefix = self._position
+
+    def __exit__(self, *_: object) -> None:
+        walker = self._walker
+        walker.function, walker.deferred = self._outer, self._deferred
+        walker.place, walker.caller, walker.prefix = self._outside
