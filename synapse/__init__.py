@@ -8,8 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from synapse.facts.file import Definition
     from synapse.index import Index
-    from synapse.model.changes import Changes
+    from synapse.live.document import Document, Span
+    from synapse.live.sites import Located, Mention, Sites, Use
+    from synapse.live.watch import Watch
+    from synapse.model.changes import Broken, Changed, Changes, Partner, Renamed, SelectedTest
     from synapse.model.errors import (
         CancelledError,
         InvalidInputError,
@@ -18,51 +22,141 @@ if TYPE_CHECKING:
         SymbolLookupError,
         SynapseError,
     )
-    from synapse.model.history import Cochange, Heat, SymbolHistory
+    from synapse.model.history import (
+        Cochange,
+        CochangeRow,
+        Coverage,
+        Heat,
+        HeatRow,
+        HistoryEvent,
+        SymbolHistory,
+        Warmth,
+    )
     from synapse.model.ids import SymbolId
     from synapse.model.live import Update
-    from synapse.model.migration import Adoption, Migration
-    from synapse.model.notes import Rune, Sigil, Transfer
-    from synapse.model.questions import Impact, Matches, Recall, Shown
-    from synapse.model.records import Calls, Checkup, Edge, Progress, Report, Status, Symbol, Table
-    from synapse.model.structure import Chain, Communities, Flows
+    from synapse.model.migration import Adoption, MergedRow, MigratedStore, Migration, StoredKey
+    from synapse.model.notes import (
+        Conflict,
+        MemoryProblem,
+        Rune,
+        Sigil,
+        Step,
+        TableCounts,
+        Transfer,
+    )
+    from synapse.model.questions import (
+        Impact,
+        ImpactRow,
+        Match,
+        Matches,
+        Neighbour,
+        Recall,
+        Recalled,
+        Shown,
+    )
+    from synapse.model.records import (
+        CallRow,
+        Calls,
+        Checkup,
+        Diagnostic,
+        Edge,
+        EdgeCounts,
+        FileCounts,
+        Finding,
+        Progress,
+        Report,
+        Status,
+        Symbol,
+        SymbolCounts,
+        Table,
+        UnresolvedSite,
+    )
+    from synapse.model.structure import Chain, Communities, Community, Flow, Flows, FlowStep, Link
     from synapse.model.versions import INDEX_FEATURE_VERSION
+    from synapse.notes.portability import Portability
+    from synapse.notes.runes import Runes
+    from synapse.notes.sigils import Sigils
+    from synapse.project.serving import Serving
 
 __all__ = [
     "INDEX_FEATURE_VERSION",
     "Adoption",
+    "Broken",
+    "CallRow",
     "Calls",
     "CancelledError",
     "Chain",
+    "Changed",
     "Changes",
     "Checkup",
     "Cochange",
+    "CochangeRow",
     "Communities",
+    "Community",
+    "Conflict",
+    "Coverage",
+    "Definition",
+    "Diagnostic",
+    "Document",
     "Edge",
+    "EdgeCounts",
+    "FileCounts",
+    "Finding",
+    "Flow",
+    "FlowStep",
     "Flows",
     "Heat",
+    "HeatRow",
+    "HistoryEvent",
     "Impact",
+    "ImpactRow",
     "Index",
     "InvalidInputError",
+    "Link",
+    "Located",
+    "Match",
     "Matches",
+    "MemoryProblem",
+    "Mention",
+    "MergedRow",
+    "MigratedStore",
     "Migration",
+    "Neighbour",
     "NotIndexedError",
+    "Partner",
+    "Portability",
     "Progress",
     "Recall",
+    "Recalled",
+    "Renamed",
     "Report",
     "Rune",
+    "Runes",
+    "SelectedTest",
+    "Serving",
     "Shown",
     "Sigil",
+    "Sigils",
+    "Sites",
+    "Span",
     "Status",
+    "Step",
     "StorageError",
+    "StoredKey",
     "Symbol",
+    "SymbolCounts",
     "SymbolHistory",
     "SymbolId",
     "SymbolLookupError",
     "SynapseError",
     "Table",
+    "TableCounts",
     "Transfer",
+    "UnresolvedSite",
     "Update",
+    "Use",
+    "Warmth",
+    "Watch",
 ]
 
 # Searched in this order, the cheapest and the most used first.
@@ -79,6 +173,14 @@ _HOMES = (
     "model.questions",
     "model.changes",
     "model.structure",
+    "notes.runes",
+    "notes.sigils",
+    "notes.portability",
+    "facts.file",
+    "live.document",
+    "live.sites",
+    "live.watch",
+    "project.serving",
 )
 
 

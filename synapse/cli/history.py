@@ -20,8 +20,8 @@ from synapse.cli.output import (
 )
 from synapse.cli.sections import say_cut
 from synapse.index import Index
-from synapse.index.history import DEFAULT_DEPTH
 from synapse.model.history import HALF_LIFE_DAYS, Coverage, HeatRow, HistoryEvent
+from synapse.model.settings import DEFAULT_DEPTH
 
 _SHOWN = 20
 _LIMIT = argument(

@@ -2,7 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from synapse.scan.survey import Survey, affected, survey
 from synapse.scan.workers import default_jobs
 from synapse.store.compatibility import outdated
 from synapse.store.delta import Delta, is_shift
+from synapse.store.generations import Generations
 from synapse.store.search.words import SEARCH_RULES
 from synapse.store.snapshot import Snapshot, SupersededError, newest
 from synapse.store.state import (
@@ -29,39 +31,70 @@ from synapse.system.paths import db_folder
 
 
 class _Plan(NamedTuple):
-    """`why_full` is empty where `before` can be built upon."""
+    """What an update has to do. `seen` is the state that this was decided on."""
 
     seen: State | None
     before: Snapshot | None
-    why_full: str
+    why_full: str  # empty where `before` can be built upon
     changes: Survey
 
 
-def update(
-    root: str, run: Run, held: Snapshot | None, *, full: bool = False, paths: Collection[str] = ()
-) -> tuple[Report, Snapshot]:
-    """Look at `paths`, or at the whole project. Gives the generation that is published after."""
-    began = time.perf_counter()
+class Outcome(NamedTuple):
+    """What an update came to. `delta` is `None` if there was nothing to write."""
+
+    plan: _Plan
+    after: Snapshot
+    delta: Delta | None
+    began: float
+
+    @property
+    def before(self) -> Snapshot | None:
+        """The generation that was replaced, if it could be read."""
+        return self.plan.before
+
+    @property
+    def changed(self) -> bool:
+        """Whether `after` is a new generation."""
+        return self.delta is not None
+
+    def report(self) -> Report:
+        """The counts for the user, and the time until now."""
+        return _report(self.plan, self.after.state, self.delta, self.began)
+
+
+@contextmanager
+def publishing(
+    generations: Generations, run: Run, paths: Collection[str] = (), *, full: bool = False
+) -> Iterator[Outcome]:
+    """Look at `paths`, or at the whole project, and publish what has changed.
+
+    If anything was published, the writer's lock is held until the `with` ends.
+    """
     try:
-        return _update(root, run, held, full, affected(paths), began)
+        with ExitStack() as held:
+            outcome = _publish(generations, run, affected(paths), full, held)
+            generations.held = outcome.after
+            yield outcome
     except (OSError, sqlite3.Error) as error:
         raise StorageError(
-            f"cannot update the index of {root}: {error}; the last published index is untouched"
+            f"cannot update the index of {generations.root}: {error}",
+            remedy="the last published index is untouched",
         ) from error
     finally:
         run.workers.trim()
 
 
-def _update(
-    root: str, run: Run, held: Snapshot | None, full: bool, only: list[str], began: float
-) -> tuple[Report, Snapshot]:
+def _publish(
+    generations: Generations, run: Run, only: list[str], full: bool, held: ExitStack
+) -> Outcome:
+    root, began = generations.root, time.perf_counter()
     settings, folder, commit = load_settings(root), db_folder(root), head_commit(root)
     run.step("scanning")
-    plan = _plan(root, settings, run, held, full, only)
+    plan = _plan(root, settings, run, generations.held, full, only)
     if plan.before and _is_current(plan):
         state = plan.before.state
         if state.last_commit_hash == commit and not strays(folder, state):
-            return _report(plan, state, None, began), plan.before
+            return Outcome(plan, plan.before, None, began)
 
     if plan.changes.changed and not run.executor:
         run.workers.warm(1)
@@ -69,21 +102,19 @@ def _update(
     from synapse.indexing.build import build
     from synapse.store.publish import sweep, switch, writing
 
-    with writing(folder, (lambda: run.step("waiting")) if run.wait else None):
-        if _state(folder) != plan.seen:  # another writer came first
-            plan = _plan(root, settings, run, plan.before, full, only)
-        delta = None
-        if plan.before and _is_current(plan):
-            state = replace(plan.before.state, last_commit_hash=commit)
-        else:
-            base = None if plan.why_full else plan.before
-            state, delta = build(folder, settings, run, base, plan.changes, commit)
-        switch(folder, state)
-        after = Snapshot(folder, state, verified=True)
-        sweep(folder, state)
-        if run.published and delta is not None:
-            run.published(plan.before, after)
-    return _report(plan, state, delta, began), after
+    held.enter_context(writing(folder, (lambda: run.step("waiting")) if run.wait else None))
+    if _state(folder) != plan.seen:  # another writer came first
+        plan = _plan(root, settings, run, plan.before, full, only)
+    delta = None
+    if plan.before and _is_current(plan):
+        state = replace(plan.before.state, last_commit_hash=commit)
+    else:
+        base = None if plan.why_full else plan.before
+        state, delta = build(folder, settings, run, base, plan.changes, commit)
+    switch(folder, state)
+    after = Snapshot(folder, state, verified=True)
+    sweep(folder, state)
+    return Outcome(plan, after, delta, began)
 
 
 def _plan(
@@ -136,11 +167,20 @@ def _report(plan: _Plan, state: State, delta: Delta | None, began: float) -> Rep
     if plan.why_full:
         symbols, edges = replace(symbols, added=symbols.total), replace(edges, added=edges.total)
         return Report("full", plan.why_full, files, symbols, edges, seconds)
-    shifted = sum(is_shift(*pair) for pair in delta.updated.values())
-    counts = len(delta.added), len(delta.removed), len(delta.updated) - shifted, shifted
-    count = len(changes.changed) + len(changes.removed)
-    reason = f"{count} file{'s' * (count != 1)} changed" if count else "the search rules changed"
-    edges = EdgeCounts(totals.edges, len(delta.edges_added), len(delta.edges_removed))
-    return Report(
-        "incremental", reason, files, SymbolCounts(totals.symbols, *counts), edges, seconds
+    shifted = sum(is_shift(old, new) for old, new in delta.updated.values())
+    symbols = SymbolCounts(
+        totals.symbols,
+        added=len(delta.added),
+        removed=len(delta.removed),
+        changed=len(delta.updated) - shifted,
+        shifted=shifted,
     )
+    edges = EdgeCounts(totals.edges, len(delta.edges_added), len(delta.edges_removed))
+    return Report("incremental", _reason(changes), files, symbols, edges, seconds)
+
+
+def _reason(changes: Survey) -> str:
+    count = len(changes.changed) + len(changes.removed)
+    if count == 0:
+        return "the search rules changed"
+    return "1 file changed" if count == 1 else f"{count} files changed"

@@ -12,11 +12,13 @@ from synapse.live.document import Document, Span
 from synapse.model.ids import SymbolId, file_of
 from synapse.store.catalog.reader import StoredEdge
 
-INHERITANCE: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
-MENTIONS: Final = frozenset(EdgeKind) - {EdgeKind.DATA_FLOWS}
+_INHERITANCE: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
+_MENTIONS: Final = frozenset(EdgeKind) - {EdgeKind.DATA_FLOWS}
 
 
 class Located(NamedTuple):
+    """A symbol in the text that defines it."""
+
     document: Document
     definition: Definition
 
@@ -42,13 +44,14 @@ class Sites:
     """Serves one question. Ids are those of the buffers, where there are any."""
 
     def __init__(self, overlay: Overlay) -> None:
-        self.overlay, self._catalog = overlay, overlay.snapshot.catalog
+        self._overlay, self._snapshot = overlay, overlay.snapshot
+        self._catalog = overlay.snapshot.catalog
         self._documents: dict[str, Document] = {}
 
     def document(self, path: str) -> Document:
         """Its outline is empty if the file is not indexed."""
         if path not in self._documents:
-            if file := self.overlay.files.get(path):
+            if file := self._overlay.files.get(path):
                 text, outline, offsets = unpack_source(file.source), file.outline, file.offsets
                 self._documents[path] = Document(path, text, outline, unpack_numbers(offsets))
             else:
@@ -86,30 +89,48 @@ class Sites:
         return item if item and item.span == span else Mention(span, symbols)
 
     def spans(self, use: Use) -> list[Span]:
+        """Where the sites of an edge are in the text."""
         document = self.document(use.path)
         return sorted({span for site in use.sites if (span := document.site(use.kind, site))})
 
-    def uses(self, symbol_id: str, kinds: Collection[int], *, inward: bool) -> list[Use]:
-        """The edges into a symbol or out of it, in the order of their files."""
-        catalog, overlay = self._catalog, self.overlay
-        ids = {symbol_id, overlay.saved_id(symbol_id) or symbol_id}
-        numbers = [number for i in ids for number in catalog.find(SymbolId.parse(i))]
-        edges = (catalog.edges_into if inward else catalog.edges_out_of)(numbers, kinds)
-        saved, again = self._stored(edges), set(overlay.files)
-        if overlay.reaches_out:
-            names = [found.definition.name for found in self.locate([symbol_id])]
-            unbound = {calls.file for name in names for calls in catalog.unbound_named(name)}
-            again |= {file_of(symbol_id), *(use.path for use in saved)}
-            again.update(catalog.paths(unbound if inward else ()).values())
-        found = [use for use in saved if use.path not in again] + self._resolved(again)
-        ours = (u for u in found if (u.target if inward else u.source) == symbol_id)
-        return sorted((use for use in ours if use.kind in kinds), key=lambda u: (u.path, *u[:3]))
+    def mentions(self, symbol_id: str) -> list[Use]:
+        """Every edge whose sites name a symbol."""
+        return self._uses(symbol_id, _MENTIONS, inward=True)
+
+    def calls(self, symbol_id: str, *, inward: bool) -> list[Use]:
+        """The calls of a symbol, or those that it makes."""
+        return self._uses(symbol_id, [EdgeKind.CALLS], inward=inward)
+
+    def relatives(self, symbol_id: str, *, inward: bool) -> list[Use]:
+        """The edges from a symbol's direct subtypes and overrides, or to its bases."""
+        return self._uses(symbol_id, _INHERITANCE, inward=inward)
+
+    def saved_id(self, current_id: str) -> str | None:
+        """The id that a symbol of the buffers had when it was last saved, if it ever was."""
+        return self._overlay.saved_id(current_id)
+
+    def current_id(self, saved_id: str) -> str | None:
+        """The id that a saved symbol has in the buffers, unless it is gone there."""
+        return self._overlay.current_id(saved_id)
+
+    def saved_ids_in(self, path: str) -> list[str]:
+        """The symbols of a file as it was last saved."""
+        return [definition.id for definition in self._catalog.outline(path)]
+
+    def unsaved(self) -> list[Located]:
+        """The symbols that have their id only in the buffers."""
+        ids = [each.id for file in self._overlay.files.values() for each in file.outline[1:]]
+        return self.locate(each for each in ids if self.saved_id(each) != each)
+
+    def language_of(self, path: str) -> str:
+        """The language of a saved file; empty for any other."""
+        return "".join(file.language for file in self._catalog.files([path]).values())
 
     def implementations(self, symbol_id: str) -> list[Located]:
         """Subtypes or overrides, at any remove."""
         found = [symbol_id]
         for base in found:
-            heirs = {use.source for use in self.uses(base, INHERITANCE, inward=True)}
+            heirs = {use.source for use in self._uses(base, _INHERITANCE, inward=True)}
             found += sorted(heirs.difference(found))
         return self.locate(found[1:])
 
@@ -121,8 +142,24 @@ class Sites:
             callers.setdefault(edge.target, set()).add(edge.source)
         return {i: len(callers.get(numbers[i], ())) for i in saved_ids}
 
+    def _uses(self, symbol_id: str, kinds: Collection[int], *, inward: bool) -> list[Use]:
+        """The edges into a symbol or out of it, in the order of their files."""
+        catalog, overlay = self._catalog, self._overlay
+        ids = {symbol_id, overlay.saved_id(symbol_id) or symbol_id}
+        numbers = [number for i in ids for number in catalog.find(SymbolId.parse(i))]
+        edges = (catalog.edges_into if inward else catalog.edges_out_of)(numbers, kinds)
+        saved, again = self._stored(edges), set(overlay.files)
+        if overlay.reaches_out:
+            names = [found.definition.name for found in self.locate([symbol_id])]
+            unbound = {calls.file for name in names for calls in catalog.unbound_named(name)}
+            again |= {file_of(symbol_id), *(use.path for use in saved)}
+            again.update(catalog.paths(unbound if inward else ()).values())
+        found = [use for use in saved if use.path not in again] + self._resolved(again)
+        ours = (u for u in found if (u.target if inward else u.source) == symbol_id)
+        return sorted((use for use in ours if use.kind in kinds), key=_in_file_order)
+
     def _uses_in(self, path: str) -> list[Use]:
-        if path in self.overlay.files or self.overlay.reaches_out:
+        if path in self._overlay.files or self._overlay.reaches_out:
             return self._resolved([path])
         return self._stored(self._catalog.edges_of_file(path))
 
@@ -137,7 +174,7 @@ class Sites:
     def _resolved(self, paths: Iterable[str]) -> list[Use]:
         return [
             Use(link.kind, link.source, link.target, path, link.sites)
-            for path, links in self.overlay.links(paths).items()
+            for path, links in self._overlay.links(paths).items()
             for link in links
         ]
 
@@ -156,3 +193,7 @@ class Sites:
             if len(named := [i for i in ids if SymbolId.parse(i).qualified_name == name]) == 1:
                 return Mention(word, self.locate(named))
         return None
+
+
+def _in_file_order(use: Use) -> tuple[str, int, str, str]:
+    return use.path, use.kind, use.source, use.target

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from lsprotocol import types
 
-from synapse.live.sites import Located, Sites
+from synapse import Located, Sites
 from synapse.lsp.server import Server
 from synapse.model.errors import StorageError
 from synapse.model.history import Warmth
@@ -122,12 +122,13 @@ def describe(ls: Server, sites: Sites, symbol: Located, markdown: bool) -> str:
     own = symbol.definition
     heading, parts = own.signature or f"{own.kind} {own.qualified_name}", [own.doc]
     for each in _known(ls, sites, [symbol]):
-        parts += (f"Rune{' (stale)' * (r.status == 'stale')}: {r.text}" for r in each.runes)
+        for rune in each.runes:
+            label = "Rune (stale)" if rune.status == "stale" else "Rune"
+            parts.append(f"{label}: {rune.text}")
         parts.append(" · ".join([each.saved_id, *(title for title, _ in each.facts())]))
     if markdown:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", heading))])
-        stored = sites.overlay.snapshot.catalog.files([symbol.document.path]).values()
-        heading = f"{fence}{''.join(file.language for file in stored)}\n{heading}\n{fence}"
+        heading = f"{fence}{sites.language_of(symbol.document.path)}\n{heading}\n{fence}"
         parts = [_MARKUP.sub(r"\\\g<0>", re.sub(r"(?m)^[ \t]+", "", part)) for part in parts]
     return printable("\n\n".join(filter(None, [heading, *parts])))
 
@@ -136,7 +137,7 @@ def _hints(ls: Server, sites: Sites, uri: str) -> list[types.Diagnostic]:
     document = ls.places.document(sites, uri)
     if document is None:
         return []
-    saved = [d.id for d in sites.overlay.snapshot.catalog.outline(document.path)]
+    saved = sites.saved_ids_in(document.path)
     return [
         types.Diagnostic(
             range=ls.places.name(symbol).range,
@@ -149,7 +150,7 @@ def _hints(ls: Server, sites: Sites, uri: str) -> list[types.Diagnostic]:
         for saved_id, runes in _runes(ls, sites, saved).items()
         for rune in runes
         if rune.status == "stale"
-        for symbol in sites.locate(filter(None, [sites.overlay.current_id(saved_id)]))
+        for symbol in sites.locate(filter(None, [sites.current_id(saved_id)]))
     ]
 
 
@@ -160,16 +161,16 @@ def _symbols_of(ls: Server, sites: Sites, uri: str) -> list[Located]:
 
 def _known(ls: Server, sites: Sites, symbols: Iterable[Located]) -> list[Known]:
     """Of those that have been saved."""
-    saved = {i: s for s in symbols if (i := sites.overlay.saved_id(s.definition.id))}
+    saved = {i: s for s in symbols if (i := sites.saved_id(s.definition.id))}
     callers, runes = sites.caller_counts(saved), _runes(ls, sites, saved)
-    warmth = ls.index._known_heat(saved)
+    warmth = ls.index.serving.known_heat(saved)
     return [Known(s, i, callers[i], runes.get(i, ()), warmth.get(i)) for i, s in saved.items()]
 
 
 def _runes(ls: Server, sites: Sites, ids: Iterable[str]) -> dict[str, tuple[Rune, ...]]:
     """The graph answers on, whatever is wrong with `memory.db`."""
     try:
-        return ls.unlogged._runes_on(sites.overlay.snapshot, ids)
+        return ls.index.serving.runes_on(sites, ids)
     except StorageError as error:
         text = f"runes are left out: {error}"
         ls.window_log_message(types.LogMessageParams(type=types.MessageType.Warning, message=text))
@@ -177,4 +178,4 @@ def _runes(ls: Server, sites: Sites, ids: Iterable[str]) -> dict[str, tuple[Rune
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -10,7 +10,7 @@ from lsprotocol import types
 from msgspec import to_builtins
 from pygls.exceptions import JsonRpcInvalidParams
 
-from synapse.live.sites import Sites
+from synapse import Sites
 from synapse.lsp.annotations import CONFIRM_RUNE, SHOW_IMPACT, SHOW_SYMBOL, describe, refresh
 from synapse.lsp.server import Server, failure
 from synapse.model.errors import SymbolLookupError, SynapseError
@@ -45,7 +45,9 @@ def show_impact(ls: Server, symbol: str) -> object:
     rows = [f"{row.file}:{row.line}  {row.qualified_name}" for row in impact.symbols[:_MOST_SHOWN]]
     rest = sum(impact.reached) - len(rows)
     heading = f"{impact.symbol.qualified_name}: risk {impact.risk}, {impact.risk_reason}"
-    ls.show("\n".join(map(one_line, [heading, *rows, *[f"and {rest:,} more"] * (rest > 0)])))
+    if rest > 0:
+        rows.append(f"and {rest:,} more")
+    ls.show("\n".join(map(one_line, [heading, *rows])))
     return impact
 
 
@@ -53,7 +55,7 @@ def show_symbol(ls: Server, symbol: str) -> object:
     shown = ls.index.show(symbol)
 
     def query(sites: Sites) -> list[str]:
-        current = filter(None, [sites.overlay.current_id(shown.symbol.id)])
+        current = filter(None, [sites.current_id(shown.symbol.id)])
         return [describe(ls, sites, found, markdown=False) for found in sites.locate(current)]
 
     for text in ls.ask(query) or ():
@@ -101,8 +103,8 @@ def _symbol_at(ls: Server, place: dict[str, object]) -> str | None:
                 f"this name may mean {' or '.join(ids)}; go to one of them", ids
             )
         own = named[0] if named else document.around(offset)
-        if saved_id := sites.overlay.saved_id(own.id):
+        if saved_id := sites.saved_id(own.id):
             return saved_id
         raise SymbolLookupError(f"{own.qualified_name} is only in the buffer; save the file first")
 
-    return ls.index._with_sites(query)
+    return ls.index.serving.ask(query)

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from synapse.facts.file import EdgeKind
-from synapse.live.sites import INHERITANCE, MENTIONS, Located, Sites, Use
+from synapse import Located, Sites, Use
 from synapse.lsp.server import Server
 from synapse.model.errors import InvalidInputError
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS, SymbolId
@@ -78,13 +77,10 @@ def workspace_symbols(
     wanted = params.query.strip().lower()
 
     def query(sites: Sites) -> list[types.SymbolInformation]:
-        overlay = sites.overlay
+        unsaved = (symbol.definition for symbol in sites.unsaved())
+        typed = [each.id for each in unsaved if wanted in each.name.lower()]
         found = (s.id for s in ls.index.search(params.query, limit=_MOST_MATCHES).symbols)
-        unsaved = (d for file in overlay.files.values() for d in file.outline[1:])
-        typed = [
-            d.id for d in unsaved if overlay.saved_id(d.id) != d.id and wanted in d.name.lower()
-        ]
-        ids = [*typed, *filter(None, map(overlay.current_id, found))]
+        ids = [*typed, *filter(None, map(sites.current_id, found))]
         return [_information(ls, symbol) for symbol in sites.locate(ids)]
 
     return ls.ask(query) if wanted else []
@@ -96,11 +92,12 @@ def definition(ls: Server, params: types.DefinitionParams) -> list[types.Locatio
 
 def references(ls: Server, params: types.ReferenceParams) -> list[types.Location] | None:
     def query(sites: Sites, symbol: Located) -> list[types.Location]:
-        uses = sites.uses(symbol.definition.id, MENTIONS, inward=True)
+        uses = sites.mentions(symbol.definition.id)
         places = sorted({(use.path, span) for use in uses for span in sites.spans(use)})
         found = [ls.places.location(sites.document(path), span) for path, span in places]
         own = ls.places.name(symbol)
-        return [own] * params.context.include_declaration + [f for f in found if f != own]
+        others = [location for location in found if location != own]
+        return [own, *others] if params.context.include_declaration else others
 
     return _about(ls, params, query)
 
@@ -168,7 +165,7 @@ def _about(
 def _linked(
     ls: Server,
     item: Item,
-    kinds: Iterable[int],
+    edges: Callable[..., list[Use]],
     row: Callable[[Sites, Use, Located], T],
     *,
     inward: bool,
@@ -177,7 +174,7 @@ def _linked(
 
     def query(sites: Sites) -> list[T]:
         symbol_id = _id_of(ls, sites, item)
-        uses = sites.uses(symbol_id, list(kinds), inward=inward) if symbol_id else []
+        uses = edges(sites, symbol_id, inward=inward) if symbol_id else []
         ends = {use.source if inward else use.target: use for use in uses}
         return [row(sites, ends[other.definition.id], other) for other in sites.locate(ends)]
 
@@ -195,7 +192,7 @@ def _calls(
         ranges = [ls.places.range(sites.document(use.path), span) for span in sites.spans(use)]
         return call(_item(ls, types.CallHierarchyItem, other), ranges)
 
-    return _linked(ls, item, [EdgeKind.CALLS], row, inward=inward)
+    return _linked(ls, item, Sites.calls, row, inward=inward)
 
 
 def _relatives(
@@ -204,7 +201,7 @@ def _relatives(
     def row(_: Sites, __: Use, other: Located) -> types.TypeHierarchyItem:
         return _item(ls, types.TypeHierarchyItem, other)
 
-    return _linked(ls, item, INHERITANCE, row, inward=inward)
+    return _linked(ls, item, Sites.relatives, row, inward=inward)
 
 
 def _id_of(ls: Server, sites: Sites, item: Item) -> str | None:

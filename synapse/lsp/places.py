@@ -1,16 +1,13 @@
 """The client's URIs and positions, and the project's paths and offsets."""
 
-import os
 from bisect import bisect_right
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from synapse.live.document import Document, Span
-from synapse.live.sites import Located, Mention, Sites
+from synapse import Document, Located, Mention, Serving, Sites, Span
 from synapse.model.errors import InvalidInputError
-from synapse.queries.lookup import project_path
 
 # For each encoding of positions: its codec, and the bytes in one of its units.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -20,8 +17,8 @@ class Places:
     """`root` is as the client spells it, which may be through a link. `opened` has the client's
     own URI for each path that it has open."""
 
-    def __init__(self, root: str, encoding: str) -> None:
-        self._root, self._real_root = Path(root), os.path.realpath(root)
+    def __init__(self, root: str, serving: Serving, encoding: str) -> None:
+        self._root, self._serving = Path(root), serving
         self._codec, self._width = _UNITS[encoding]
         self.opened: dict[str, str] = {}
 
@@ -29,7 +26,7 @@ class Places:
         """`None` for all that is no file of the project."""
         file = to_fs_path(uri)
         try:
-            return (project_path(self._real_root, file) or None) if file else None
+            return (self._serving.path_of(file) or None) if file else None
         except InvalidInputError:
             return None
 

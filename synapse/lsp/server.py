@@ -17,8 +17,7 @@ from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
-from synapse.index import Index
-from synapse.live.sites import Sites
+from synapse import Index, Sites
 from synapse.lsp.places import Places
 from synapse.lsp.wire import bodies
 from synapse.model.errors import NotIndexedError, SynapseError
@@ -39,12 +38,10 @@ class _Protocol(LanguageServerProtocol):
 
 
 class Server(LanguageServer):
-    """The two indexes and `places` are there from `initialize` on. Until `release`, questions
-    are held. `unlogged` is read-only: a rune that the editor draws has not thereby been read."""
+    """`index` and `places` are there from `initialize` on. Until `release`, questions wait."""
 
     protocol: _Protocol
     index: Index
-    unlogged: Index
     places: Places
 
     def __init__(self, folder: str, poll: bool) -> None:
@@ -71,7 +68,6 @@ class Server(LanguageServer):
         finally:
             if hasattr(self, "index"):
                 self.index.close()
-                self.unlogged.close()
             with suppress(OSError):
                 outgoing.close()
 
@@ -91,7 +87,7 @@ class Server(LanguageServer):
     def ask(self, query: Callable[[Sites], T]) -> T | None:
         """`query`'s answer, or none while there is no index."""
         try:
-            return self.index._with_sites(query)
+            return self.index.serving.ask(query)
         except NotIndexedError:
             return None
         except SynapseError as error:

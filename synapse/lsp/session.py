@@ -5,19 +5,17 @@ import time
 from contextlib import suppress
 from functools import partial
 from itertools import count
-from pathlib import Path
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from synapse.index import Index
-from synapse.live.watch import Watch
+from synapse import Index, Watch
 from synapse.lsp.annotations import publish_hints, refresh
 from synapse.lsp.places import Places
 from synapse.lsp.server import Server, failure
 from synapse.model.errors import SynapseError
 from synapse.model.records import Progress, Report
-from synapse.system.paths import STATE_FILE
+from synapse.system.paths import find_root
 
 _PATIENCE_SECONDS = 2  # for an existing index to catch up, before questions are put to it as it is
 _TYPING_SECONDS = 0.3
@@ -37,19 +35,14 @@ def initialize(ls: Server, params: types.InitializeParams) -> None:
     if hasattr(ls, "index"):
         raise failure(SynapseError("the server is initialized already"))
     uris = [params.root_uri, *(folder.uri for folder in params.workspace_folders or ())]
-    start = Path(
-        next((p for u in uris if u and (p := to_fs_path(u))), params.root_path or ls.folder)
-    )
-    marked = (
-        f for f in (start, *start.parents) if (f / ".synapse").exists() or (f / ".git").exists()
-    )
-    root = os.path.abspath(next(marked, start))
-    ls.places = Places(root, ls.workspace.position_encoding or "utf-16")
+    folders = (to_fs_path(uri) for uri in uris if uri)
+    start = next(filter(None, folders), params.root_path or ls.folder)
+    root = find_root(start) or os.path.abspath(start)
     try:
-        ls.unlogged = Index.open(root, read_only=True)
         ls.index = Index.open(root, notify=lambda text: ls.post(partial(_warn, ls, text)))
     except SynapseError as error:
         raise failure(error) from error
+    ls.places = Places(root, ls.index.serving, ls.workspace.position_encoding or "utf-16")
 
 
 def initialized(ls: Server, _: types.InitializedParams) -> None:
@@ -63,7 +56,7 @@ def initialized(ls: Server, _: types.InitializedParams) -> None:
         ls.release()
     else:
         ticker.watch = watch
-        ls.index._keep_heat_current()
+        ls.index.serving.keep_heat_current()
 
 
 def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
@@ -92,7 +85,7 @@ class _Ticker:
         self._accepted = False
         self._step: Progress | None = None
         self._began = 0.0
-        self._stamps: object = None
+        self._stamp: object = None
         # In a container, the client's process may never have been visible.
         self._client = server.process_id if _lives(server.process_id) else None
 
@@ -113,11 +106,10 @@ class _Ticker:
             self._step = None
             ls.release()
         self._show_progress(ls, self._step)
-        home = ls.index.root / ".synapse"
-        files = home / "db" / STATE_FILE, home / "memory.db"
-        known, self._stamps = self._stamps, list(map(_stamp, files))
-        if known not in (None, self._stamps):
-            if self.watch and not _is_indexed(ls):  # as after `git clean`, which no event tells of
+        known, self._stamp = self._stamp, ls.index.serving.stamp()
+        if known not in (None, self._stamp):
+            # No event tells of an index that `git clean` removed.
+            if self.watch and not ls.index.serving.is_indexed():
                 self.watch.catch_up(0)
             refresh(ls)
 
@@ -132,7 +124,9 @@ class _Ticker:
         elif (
             step
             and not self._token
-            and (not _is_indexed(ls) or time.monotonic() - self._began > _QUIET_SECONDS)
+            and (
+                not ls.index.serving.is_indexed() or time.monotonic() - self._began > _QUIET_SECONDS
+            )
             and ls.client_can("window.work_done_progress")
         ):
             self._token = next(self._tokens)
@@ -152,25 +146,12 @@ def _take_text(ls: Server, uri: str, pause: float) -> None:
 
 
 def _release_if_indexed(ls: Server) -> None:
-    if _is_indexed(ls):
+    if ls.index.serving.is_indexed():
         ls.release()
-
-
-def _is_indexed(ls: Server) -> bool:
-    with suppress(SynapseError):
-        return ls.index._read(lambda _: True)
-    return False
 
 
 def _warn(ls: Server, text: str) -> None:
     ls.show(f"Synapse: {text}", types.MessageType.Warning)
-
-
-def _stamp(path: Path) -> tuple[int, ...]:
-    with suppress(OSError):
-        info = path.lstat()
-        return info.st_ino, info.st_size, info.st_mtime_ns
-    return ()
 
 
 def _lives(process: int | None) -> bool:

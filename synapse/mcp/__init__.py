@@ -1,7 +1,6 @@
 """The server for coding agents, on standard input and output."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from importlib.metadata import version
 from typing import Any
 
@@ -10,9 +9,8 @@ import anyio.to_thread
 from mcp import stdio_server, types
 from mcp.server.lowlevel import Server
 
-from synapse.index import Index
+from synapse import Index
 from synapse.mcp.service import Service
-from synapse.store.snapshot import Snapshot
 
 _INSTRUCTIONS = (
     "A live graph of this project's code, with notes (runes) that follow their symbols through"
@@ -27,23 +25,11 @@ def serve(
     root: str, warn: Callable[[str], None], *, read_only: bool = False, poll: bool = False
 ) -> None:
     """Serve until the client goes. Even if `read_only`, the derived graph is kept fresh."""
-    with ExitStack() as opened:
-        index = opened.enter_context(Index.open(root, read_only=read_only, notify=warn))
-        watched = opened.enter_context(_GraphOnly.open(root, notify=warn)) if read_only else index
-        service = Service(watched, index, poll=poll)
+    with Index.open(root, read_only=read_only, notify=warn) as index:
+        service = Service(index, read_only=read_only, poll=poll)
         if not read_only:
-            index._keep_heat_current()
+            index.serving.keep_heat_current()
         anyio.run(_run, service)
-
-
-class _GraphOnly(Index):
-    """Leaves `memory.db` alone. Its readers make up for the rekey, and its next writer for good."""
-
-    def _published(self, before: Snapshot | None, after: Snapshot) -> None:
-        pass
-
-    def _rekey(self, before: Snapshot | None, after: Snapshot) -> None:
-        pass
 
 
 async def _run(service: Service) -> None:

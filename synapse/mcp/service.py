@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
-from synapse.index import Index
+from synapse import Index
 from synapse.mcp.answer import DEFAULT_BYTES, Section, render
 from synapse.mcp.tools import TOOLS
 from synapse.model.errors import NotIndexedError, SynapseError
@@ -15,16 +15,16 @@ _PATIENCE_SECONDS = 20  # well within the time that clients give a tool
 
 
 class Service:
-    """`watched` is kept up to date, and `answering`, which may be read-only, is asked."""
+    """Keeps `index` up to date, and asks it. A `read_only` one offers no tool that writes."""
 
     def __init__(
-        self, watched: Index, answering: Index, *, poll: bool, patience: float = _PATIENCE_SECONDS
+        self, index: Index, *, read_only: bool, poll: bool, patience: float = _PATIENCE_SECONDS
     ) -> None:
-        writable = answering is watched
-        self.tools = {name: tool for name, tool in TOOLS.items() if writable or not tool.writes}
-        self._index, self._patience = answering, patience
+        self.tools = {name: tool for name, tool in TOOLS.items() if not (read_only and tool.writes)}
+        self._index, self._patience = index, patience
         self._step = Progress("starting", 0, 0)
-        self._watch = watched.watch(progress=self._note, poll=poll)
+        watch = index.serving.watch_graph if read_only else index.watch
+        self._watch = watch(progress=self._note, poll=poll)
 
     def call(self, name: str, arguments: Mapping[str, object]) -> tuple[str, bool]:
         """The answer, and whether it is that of a failure."""

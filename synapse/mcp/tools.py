@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Final, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from synapse.index import Index
+from synapse import Index
 from synapse.mcp.answer import DEFAULT_BYTES, LEAST_BYTES, Section, listing
 from synapse.model.errors import InvalidInputError
 from synapse.model.notes import Rune

@@ -1,5 +1,6 @@
 """What indexing and the basic queries give back. `--json` prints these records as they are."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -22,6 +23,8 @@ class Symbol(Struct, frozen=True, tag_field="type", tag="symbol"):
 
 
 class Edge(Struct, frozen=True, order=True, tag_field="type", tag="edge"):
+    """A relation between two symbols. A `confidence` below 1 means that it is not certain."""
+
     kind: str
     source: str
     target: str
@@ -44,7 +47,12 @@ class Progress(Struct, frozen=True):
     total: int
 
 
+OnProgress = Callable[[Progress], None] | None
+
+
 class FileCounts(Struct, frozen=True):
+    """The files of the index, those that this update parsed, and those that cannot be read."""
+
     total: int
     parsed: int
     skipped: int
@@ -61,6 +69,8 @@ class SymbolCounts(Struct, frozen=True):
 
 
 class EdgeCounts(Struct, frozen=True):
+    """The edges of the index, and what this update did to them."""
+
     total: int
     added: int = 0
     removed: int = 0
@@ -102,6 +112,8 @@ class Finding(Struct, frozen=True):
 
 
 class Checkup(Struct, frozen=True):
+    """What `doctor` found. It is `healthy` if no finding is a fault."""
+
     healthy: bool
     findings: tuple[Finding, ...]
 

@@ -10,6 +10,7 @@ from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
 
 SETTINGS_FILE: Final = "synapse.toml"
+DEFAULT_DEPTH: Final = 1000  # commits that a question about history reads
 Positive = Annotated[int, Meta(gt=0)]
 
 
@@ -23,6 +24,8 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """`extensions` names the language of further file extensions."""
+
     engine: Literal["ladybug", "kuzu"] = "ladybug"
     extensions: dict[str, str] = {}
     limits: Limits = Limits()

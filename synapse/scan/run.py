@@ -1,27 +1,25 @@
 """How one update is to be carried out, and its line back to the caller."""
 
-from collections.abc import Callable
 from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 from synapse.model.errors import CancelledError
-from synapse.model.records import Progress
+from synapse.model.records import OnProgress, Progress
 from synapse.scan.workers import Workers
-from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
 class Run(NamedTuple):
+    """The means of one piece of long work. `jobs` bounds the worker processes."""
+
     workers: Workers
-    progress: Callable[[Progress], None] | None = None
+    progress: OnProgress = None
     cancel: Event | None = None
     jobs: int | None = None
     executor: "Executor | None" = None
     wait: bool = True  # for another writer, rather than raise `BusyError`
-    # Called with the generations before and after a publish, while this is still the one writer.
-    published: Callable[[Snapshot | None, Snapshot], None] | None = None
 
     def step(self, phase: str, done: int = 0, total: int = 0) -> None:
         """Report progress. This is also where a cancellation takes effect."""

@@ -43,6 +43,11 @@ def root_of(db: str) -> str:
     return os.path.dirname(os.path.dirname(db))
 
 
+def state_file(root: str) -> str:
+    """The file that names the published generation."""
+    return os.path.join(root, HOME, "db", STATE_FILE)
+
+
 def memory_file(root: str) -> str:
     """The store of runes, sigils and heat."""
     return os.path.join(root, HOME, MEMORY_FILE)

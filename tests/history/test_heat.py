@@ -101,10 +101,12 @@ def test_a_saved_edit_adds_heat_once_and_no_commit(repo, code):
 
 def test_known_heat_is_rekeyed_without_catching_up(repo, code):
     ids = "a.py:f:function", "a.py:h:function"
-    assert repo.index._known_heat(ids) == {}
+    assert repo.index.serving.known_heat(ids) == {}
     rows(repo)
     repo.save({"a.py": code(h=("parse", 2), g=("mean", 0))})
-    assert {i: known.edits for i, known in repo.index._known_heat(ids).items()} == {ids[1]: 3}
+    assert {i: known.edits for i, known in repo.index.serving.known_heat(ids).items()} == {
+        ids[1]: 3
+    }
 
 
 def test_a_rename_and_a_rewrite_in_one_commit_are_bridged_by_the_saves(repo, code):
@@ -190,7 +192,7 @@ def test_branch_switches_and_rebases(repo, code, parsed):
     assert parsed == []
     repo.git("rebase", "-q", "main")
     assert edits(repo) == {"a.py:f": 3, "a.py:k": 2}
-    assert repo.index._known_heat(["a.py:k:function"])["a.py:k:function"].edits == 2
+    assert repo.index.serving.known_heat(["a.py:k:function"])["a.py:k:function"].edits == 2
 
 
 def test_each_blob_is_parsed_once_and_reindex_reads_no_history(repo, code, parsed, monkeypatch):

@@ -2,8 +2,6 @@
 
 import pytest
 
-from synapse.live.sites import MENTIONS
-
 SOURCES = """
 --- lib.py
 def helper(): ...
@@ -66,14 +64,12 @@ def meant(project, path, before):
             *(symbol.definition.id for symbol in mention.symbols),
         )
 
-    return project.index._with_sites(query)
+    return project.index.serving.ask(query)
 
 
 def users(project, symbol):
-    return project.index._with_sites(
-        lambda sites: [
-            u.source for u in sites.uses(symbol, MENTIONS, inward=True) if sites.spans(u)
-        ]
+    return project.index.serving.ask(
+        lambda sites: [u.source for u in sites.mentions(symbol) if sites.spans(u)]
     )
 
 

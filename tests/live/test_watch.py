@@ -69,7 +69,7 @@ def test_a_checkout_of_thousands_of_files(project):
     project.git("checkout", "-q", "main")
     assert project.index.watch().catch_up()
     project.git("checkout", "-q", "wide")
-    until(lambda: project.index._read(lambda s: s.state.totals.files) == 2001)
+    until(lambda: project.index._project.read(lambda s: s.state.totals.files) == 2001)
     project.write({"p7/f7.py": function("b")})
     holds(project, "a", "b")
 

@@ -98,7 +98,7 @@ def test_an_answer_that_is_behind_says_so(project):
     project.write(SOURCES)
     folder, arguments = str(project.root / ".synapse" / "db"), {"symbol": HELPER}
     with writing(folder, None):
-        service = Service(project.index, project.index, poll=False, patience=0.05)
+        service = Service(project.index, read_only=False, poll=False, patience=0.05)
         text, failed = service.call("synapse_show", arguments)
         assert failed and "no index yet, as indexing is under way" in text
     project.index.reindex()

@@ -9,6 +9,7 @@ import pytest
 from synapse import Index, SymbolLookupError
 from synapse.memory import steps
 from synapse.notes.rekey import files as rekey_files
+from synapse.notes.runes import runes_on
 from tests.lineage.test_matching import MEAN, PARSE, function
 from tests.notes.shop import module, places
 
@@ -149,6 +150,6 @@ def test_an_older_generation_never_leads_runes_back(shop):
         def overtaken(snapshot):
             while saves:
                 shop.save(saves.pop())
-            return other._runes_on(snapshot, ["m.py:c:function"])
+            return runes_on(other._project.notebook, snapshot, ["m.py:c:function"])
 
-        assert list(other._read(overtaken)) == ["m.py:c:function"]
+        assert list(other._project.read(overtaken)) == ["m.py:c:function"]

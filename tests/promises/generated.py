@@ -17,9 +17,6 @@ import synapse
 from synapse.cli import COMMANDS, load
 from synapse.model.decoding import decode
 from synapse.model.settings import Settings
-from synapse.notes.portability import Portability
-from synapse.notes.runes import Runes
-from synapse.notes.sigils import Sigils
 from tests.fixture import derive, files
 
 ROOT = Path(__file__).parents[2]
@@ -75,6 +72,13 @@ def reference():
     return "\n".join(pages)
 
 
+def public_classes():
+    """The exported classes that have methods of their own."""
+    exported = (getattr(synapse, name) for name in synapse.__all__)
+    classes = (kind for kind in exported if isinstance(kind, type))
+    return [kind for kind in classes if kind is synapse.SymbolId or kind.__bases__ == (object,)]
+
+
 def surface():
     """Public names, signatures, the fields of records (which are the JSON keys), and commands."""
     lines, seen = [], set()
@@ -92,7 +96,7 @@ def surface():
         lines.append(f"name {name}")
         record(getattr(synapse, name))
     record(Settings)
-    for owner in synapse.Index, synapse.SymbolId, Runes, Sigils, Portability:
+    for owner in public_classes():
         for name, member in inspect.getmembers(owner):
             if not name.startswith("_") and (callable(member) or isinstance(member, property)):
                 lines.append(f"member {owner.__name__}.{name}{_signature(member)}")

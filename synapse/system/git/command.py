@@ -60,7 +60,7 @@ def _run(
             capture_output=True,
         )
     except OSError as error:
-        raise GitError(f"cannot run git: {error.strerror}; is it installed?") from error
+        raise GitError(f"cannot run git: {error.strerror}", remedy="is it installed?") from error
 
 
 def _refusal(folder: str, done: "subprocess.CompletedProcess[bytes]") -> GitError:

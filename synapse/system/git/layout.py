@@ -38,14 +38,12 @@ def head_commit(folder: str) -> str | None:
         head = _first_line(os.path.join(repository.common, head.removeprefix("ref: ")))
     if _COMMIT.fullmatch(head):
         return head
-    import subprocess  # the branch is packed, in a reftable, or unborn
+    from synapse.system.git.command import GitError, ask
 
-    command = ["git", "rev-parse", "--verify", "--quiet", "HEAD"]
-    try:
-        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError:
+    try:  # the branch is packed, in a reftable, or unborn
+        return ask(folder, "rev-parse", "--verify", "--quiet", "HEAD") or None
+    except GitError:
         return None
-    return done.stdout.decode().strip() or None
 
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")

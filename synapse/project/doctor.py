@@ -1,0 +1,30 @@
+"""Checking every store against the others."""
+
+from contextlib import suppress
+
+from synapse.indexing.checkup import check_graph, check_search
+from synapse.model.errors import NotIndexedError, StorageError
+from synapse.model.records import Checkup, Finding, OnProgress
+from synapse.notes.portability import Portability
+from synapse.project.parts import Project
+from synapse.scan.run import Run
+from synapse.store.state import DamagedError
+
+
+def doctor(project: Project, progress: OnProgress) -> Checkup:
+    """What is wrong with the graph, the search index and `memory.db`."""
+    findings = _graph_findings(project, progress)
+    with suppress(NotIndexedError, DamagedError):  # the graph's faults, which are listed already
+        for problem in Portability(project.notebook).check():
+            findings.append(Finding("memory", problem.message, problem.remedy, problem.fault))
+    return Checkup(not any(finding.fault for finding in findings), tuple(findings))
+
+
+def _graph_findings(project: Project, progress: OnProgress) -> list[Finding]:
+    run = Run(project.workers, progress)
+    try:
+        return project.read(lambda snapshot: [*check_graph(snapshot, run), *check_search(snapshot)])
+    except (NotIndexedError, StorageError) as error:
+        return [Finding("graph", error.cause, error.remedy or "run `synapse reindex --full`")]
+    finally:
+        project.workers.trim()

@@ -1,0 +1,76 @@
+"""Questions about history. Each first reads the commits that are new."""
+
+from synapse.history.catch_up import catch_up
+from synapse.memory.steps import leading_to
+from synapse.model.errors import InvalidInputError, SymbolLookupError
+from synapse.model.history import Cochange, Heat, Past, SymbolHistory
+from synapse.model.records import OnProgress, Symbol
+from synapse.project.parts import Project
+from synapse.queries import heat as queries
+from synapse.scan.run import Run
+from synapse.store.snapshot import Snapshot
+from synapse.system.paths import StrPath
+
+
+def heat(
+    project: Project, path: StrPath | None, limit: int | None, depth: int, progress: OnProgress
+) -> Heat:
+    """`Index.heat`."""
+    _check_positive(limit=limit, depth=depth)
+
+    def query(snapshot: Snapshot) -> Heat:
+        return queries.heat(snapshot, read_past(project, snapshot, depth, progress), path, limit)
+
+    return project.read(query)
+
+
+def cochange(
+    project: Project, spelling: str, limit: int | None, depth: int, progress: OnProgress
+) -> Cochange:
+    """`Index.cochange`."""
+    _check_positive(limit=limit, depth=depth)
+
+    def query(snapshot: Snapshot) -> Cochange:
+        past, symbol = _past_of(project, snapshot, spelling, depth, progress)
+        return queries.cochange(snapshot, past, symbol, limit)
+
+    return project.read(query)
+
+
+def history(project: Project, spelling: str, depth: int, progress: OnProgress) -> SymbolHistory:
+    """`Index.history`."""
+    _check_positive(depth=depth)
+
+    def query(snapshot: Snapshot) -> SymbolHistory:
+        past, symbol = _past_of(project, snapshot, spelling, depth, progress)
+        with project.notebook.reading(snapshot) as page:
+            return queries.history(past, symbol, leading_to(page.db, symbol.id))
+
+    return project.read(query)
+
+
+def read_past(project: Project, snapshot: Snapshot, depth: int, progress: OnProgress) -> Past:
+    """The last `depth` commits, bound to the symbols of `snapshot`."""
+    # Opening the notebook runs any pending rekey, which would move what is bound here once more.
+    with project.notebook.reading(snapshot):
+        pass
+    return catch_up(snapshot, project.store, Run(project.workers, progress), depth)
+
+
+def _past_of(
+    project: Project, snapshot: Snapshot, spelling: str, depth: int, progress: OnProgress
+) -> tuple[Past, Symbol]:
+    try:
+        found = project.find(snapshot, spelling)
+    except SymbolLookupError:
+        if ":" not in str(spelling):
+            raise
+        found = None  # a former id may be known only from commits that are still to be read
+    past = read_past(project, snapshot, depth, progress)
+    return past, (found or project.find(snapshot, spelling)).symbol
+
+
+def _check_positive(**numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and not 0 < number < 2**31:
+            raise InvalidInputError(f"{name} must be a whole number above 0, not {number}")

@@ -1,0 +1,41 @@
+"""The steps that bring `memory.db` along after a publish. `Index._update` puts them in order."""
+
+import os
+
+from synapse.model.errors import StorageError
+from synapse.project.parts import Project
+from synapse.store.snapshot import Snapshot
+from synapse.system.git.layout import find_repository
+from synapse.system.paths import memory_file
+
+
+def migrate(project: Project, after: Snapshot) -> None:
+    """Take in what older id schemes left in `.synapse/`."""
+    if project.store.exists():
+        from synapse.notes.migration.migrate import migrate_by_itself
+
+        migrate_by_itself(after.catalog, project.store)
+
+
+def rekey(project: Project, before: Snapshot | None, after: Snapshot) -> None:
+    """Move runes and heat to their symbols' new ids.
+
+    Indexing goes on whatever is wrong with the store, since any later command makes up for this.
+    """
+    from synapse.memory.schema import ForeignStoreError
+    from synapse.notes.rekey.follow import after_publish
+
+    try:
+        after_publish(project.store, before, after)
+    except ForeignStoreError:
+        pass
+    except StorageError as error:
+        project.store.notify(str(error))
+
+
+def may_have_memory(root: str) -> bool:
+    """Whether `memory.db` or its copy may exist. It is cheap, and loads none of `memory/`."""
+    if os.path.lexists(memory_file(root)):
+        return True
+    repository = find_repository(root)
+    return repository is not None and os.path.lexists(os.path.join(repository.common, "synapse"))
