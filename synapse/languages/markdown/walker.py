@@ -1,6 +1,7 @@
 """The state of one pass over a Markdown file."""
 
 from collections import Counter
+from typing import cast
 
 from tree_sitter import Node
 
@@ -12,7 +13,7 @@ class MarkdownWalker(Walker):
 
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source, syntax)
-        document = syntax.grammar.language.id_for_node_kind("document", True)
+        document = cast(int, syntax.grammar.language.id_for_node_kind("document", True))
         self._read_document = syntax.handlers[document]
         self.blocks: list[Node] = []  # the headings and runs of prose, in order
         self.destinations: dict[str, str] = {}  # of the `[label]: destination` lines, by label

@@ -1,8 +1,8 @@
 """Control flow: each branch sees what its condition narrows, and what they bind is joined."""
 
 from functools import reduce
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Of, either
@@ -13,7 +13,7 @@ from synapse.languages.python.walker import Names, PythonWalker
 _JUMPS = frozenset({"return_statement", "raise_statement"})
 
 
-class _Branch(NamedTuple):
+class _Branch(Struct, frozen=True):
     block: Node | None
     narrowed: Names
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence, Set
 from functools import partial
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from synapse.facts.expressions import (
@@ -40,13 +40,13 @@ _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 _NO_PARAMETERS = frozenset({"comment", "keyword_separator", "positional_separator"})
 
 
-class _Signature(NamedTuple):
+class _Signature(Struct, frozen=True):
     function: Function
     frame: Frame  # with the parameters bound
     inferred: Local | None  # the slot for the result, if the body has to say what that is
 
 
-class _Parameters(NamedTuple):
+class _Parameters(Struct, frozen=True):
     types: tuple[Expr, ...]  # without the receiver; `*args` and `**kwargs` count as one, the last
     optional: int
     variadic: bool
@@ -194,7 +194,7 @@ def _default(walker: PythonWalker, parameter: Node) -> Expr | None:
 def _read_body(walker: PythonWalker, node: Node, signature: _Signature, position: Position) -> None:
     frame, inferred = signature.frame, signature.inferred
     body = FunctionBody(frame.names.get(frame.receiver, walker.function.receiver))
-    with walker.inside_function(body, position), walker.inside(frame):
+    with walker.inside_function(body, frame, position):
         walker.children(node.child_by_field_name("body"))
         if inferred and body.yielded:
             walker.fill(inferred, builtin("Iterator", either(*body.yielded)))

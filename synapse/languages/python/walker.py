@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import cast
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Expr, Local, Name
@@ -25,9 +25,8 @@ class PythonWalker(Walker):
 
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source, syntax)
-        self._read_module = syntax.handlers[
-            syntax.grammar.language.id_for_node_kind("module", True)
-        ]
+        module = cast(int, syntax.grammar.language.id_for_node_kind("module", True))
+        self._read_module = syntax.handlers[module]
         self.is_test_file = bool(_TEST_FILE.search(path))
 
         # Where the walker is.
@@ -94,11 +93,13 @@ class PythonWalker(Walker):
 
     def inside(self, frame: Frame | None) -> _InFrame:
         """For `with`: look names up in `frame`, and bind them there."""
-        return _InFrame(self, frame)
+        return _InFrame(self, frame, self.frame)
 
-    def inside_function(self, function: FunctionBody, position: Position) -> _InFunction:
-        """For `with`: go back into a function that was defined at `position`, to read its body."""
-        return _InFunction(self, function, position)
+    def inside_function(self, function: FunctionBody, frame: Frame, at: Position) -> _InFunction:
+        """For `with`: go back into a function that was defined earlier, to read its body."""
+        here = Position(self.place, self.caller, self.prefix)
+        outside = _Whereabouts(here, self.frame, self.function, self.deferred)
+        return _InFunction(self, _Whereabouts(at, frame, function, function.nested), outside)
 
     @contextmanager
     def inside_class(self, owner: ClassBody) -> Iterator[None]:
@@ -116,46 +117,39 @@ class PythonWalker(Walker):
         self.caller = inner
 
 
-class Frame:
+class Frame(Struct, eq=False):
     """The names of a function, a lambda, a comprehension or a class body."""
 
-    __slots__ = ("declared", "globals", "is_enumeration", "names", "outer", "receiver", "scope")
-
-    def __init__(self, outer: Frame | None, scope: str = "") -> None:
-        self.outer = outer
-        self.scope = scope  # of the members, if this is a class body
-        self.is_enumeration = False
-        self.receiver = ""  # the name of the first parameter, if this is a method
-        self.names: Names = {}
-        self.declared: Names = {}  # annotations, which outlast assignments
-        self.globals: set[str] = set()  # the names of its `global` statements
+    outer: Frame | None
+    scope: str = ""  # of the members, if this is a class body
+    is_enumeration: bool = False
+    receiver: str = ""  # the name of the first parameter, if this is a method
+    names: Names = {}
+    declared: Names = {}  # annotations, which outlast assignments
+    globals: set[str] = set()  # the names of its `global` statements
 
 
-@dataclass(slots=True)
-class ClassBody:
+class ClassBody(Struct):
     """What is known of a class while it is read."""
 
     instance: Expr
     inherits: bool = False
-    methods: Deferred = field(default_factory=list)  # their bodies, read after the class's own
-    members: set[str] = field(default_factory=set)  # the names of its methods and inner classes
-    fields: dict[str, list[Expr]] = field(default_factory=dict)  # what is assigned to `self.name`
-    field_types: Names = field(default_factory=dict)  # the annotations of those assignments
+    methods: Deferred = []  # their bodies, read after the class's own
+    members: set[str] = set()  # the names of its methods and inner classes
+    fields: dict[str, list[Expr]] = {}  # what is assigned to `self.name`
+    field_types: Names = {}  # the annotations of those assignments
 
 
-class FunctionBody:
+class FunctionBody(Struct):
     """What is known of a function while its body is read."""
 
-    __slots__ = ("nested", "receiver", "returned", "yielded")
-
-    def __init__(self, receiver: Expr | None) -> None:
-        self.receiver = receiver  # `self` or `cls`, of this function or of the method around it
-        self.returned: list[Expr] = []
-        self.yielded: list[Expr] = []
-        self.nested: Deferred = []  # the bodies of the functions inside, read after its own
+    receiver: Expr | None  # `self` or `cls`, of this function or of the method around it
+    returned: list[Expr] = []
+    yielded: list[Expr] = []
+    nested: Deferred = []  # the bodies of the functions inside, read after its own
 
 
-class Position(NamedTuple):
+class Position(Struct, frozen=True, gc=False):
     """The `Builder`'s fields of the same names, as they are inside some definition."""
 
     place: int
@@ -163,7 +157,7 @@ class Position(NamedTuple):
     prefix: str
 
 
-class BuiltinUse(NamedTuple):
+class BuiltinUse(Struct, frozen=True, gc=False):
     """A use of a built-in's name: a `Name`, or the slot of its call."""
 
     name: str
@@ -172,33 +166,39 @@ class BuiltinUse(NamedTuple):
     offset: int
 
 
-class _InFrame:
-    __slots__ = ("_frame", "_outer", "_walker")
-
-    def __init__(self, walker: PythonWalker, frame: Frame | None) -> None:
-        self._walker, self._frame, self._outer = walker, frame, walker.frame
-
-    def __enter__(self) -> None:
-        self._walker.frame = self._frame
-
-    def __exit__(self, *_: object) -> None:
-        self._walker.frame = self._outer
-
-
-class _InFunction:
-    __slots__ = ("_deferred", "_function", "_outer", "_outside", "_position", "_walker")
-
-    def __init__(self, walker: PythonWalker, function: FunctionBody, position: Position) -> None:
-        self._walker, self._function, self._position = walker, function, position
-        self._outer, self._deferred = walker.function, walker.deferred
-        self._outside = Position(walker.place, walker.caller, walker.prefix)
+class _InFrame(Struct):
+    walker: PythonWalker
+    frame: Frame | None
+    outer: Frame | None
 
     def __enter__(self) -> None:
-        walker = self._walker
-        walker.function, walker.deferred = self._function, self._function.nested
-        walker.place, walker.caller, walker.prefix = self._position
+        self.walker.frame = self.frame
 
     def __exit__(self, *_: object) -> None:
-        walker = self._walker
-        walker.function, walker.deferred = self._outer, self._deferred
-        walker.place, walker.caller, walker.prefix = self._outside
+        self.walker.frame = self.outer
+
+
+class _Whereabouts(Struct):
+    """All that differs between the inside of a function and the code around it."""
+
+    position: Position
+    frame: Frame | None
+    function: FunctionBody
+    deferred: Deferred | None
+
+    def move(self, walker: PythonWalker) -> None:
+        at = self.position
+        walker.place, walker.caller, walker.prefix = at.place, at.caller, at.prefix
+        walker.frame, walker.function, walker.deferred = self.frame, self.function, self.deferred
+
+
+class _InFunction(Struct):
+    walker: PythonWalker
+    inside: _Whereabouts
+    outside: _Whereabouts
+
+    def __enter__(self) -> None:
+        self.inside.move(self.walker)
+
+    def __exit__(self, *_: object) -> None:
+        self.outside.move(self.walker)
