@@ -68,11 +68,21 @@ class World(Protocol):
         """Fill the `None`s of `bindings` with what those `Var`s of `pattern` are in `value`."""
 
 
+class Stubs(Protocol):
+    """What is known of a language's libraries. See `languages/libraries.py`."""
+
+    def names_in(self, scope: str) -> dict[str, list[Declaration]] | None:
+        """The declarations of a scope that belongs to a library; `None` for any other scope."""
+
+
 class Rules:
     """How one language binds names. The defaults suit most; a language overrides what differs."""
 
     prelude: ClassVar[str] = ""
     """The scope where a `Name` is sought last."""
+
+    libraries: Stubs | None = None
+    """The stubs whose scopes `World.declared` finds beside the project's."""
 
     builtins: ClassVar[frozenset[str]] = frozenset()
     """Further global names, which are outside the project."""

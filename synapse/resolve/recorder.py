@@ -19,6 +19,7 @@ class Recorder:
         self._project = project
         self._scopes = project.scopes
         self._prelude = project.prelude(language)
+        self._libraries = language.rules.libraries
 
     def declared(self, scope: str, name: str) -> Sequence[Declaration]:
         self.lookups.add((scope, name))
@@ -49,4 +50,6 @@ class Recorder:
 
     def _names(self, scope: str) -> Names:
         names = self._prelude.get(scope) or self._project.scopes.get(scope)
+        if names is None and self._libraries:
+            names = self._libraries.names_in(scope)
         return self._project.load(scope) if names is None else names
