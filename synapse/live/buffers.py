@@ -1,6 +1,5 @@
 """Unsaved text, laid over a generation. Nothing here is ever stored."""
 
-import codecs
 import os
 import threading
 from collections.abc import Iterable
@@ -36,8 +35,7 @@ class Buffers:
         return path in self._texts
 
     def put(self, path: str, text: str) -> None:
-        # The editor has decoded the text already: the mark keeps a coding cookie from applying.
-        data = codecs.BOM_UTF8 + text.removeprefix("\ufeff").encode("utf-8", "replace")
+        data = text.encode("utf-8", "replace")
         with self._lock:
             self._texts[path], self._overlay = data, None
 

@@ -13,7 +13,7 @@ from synapse.system.children import answer_stream, deadline, receive, send
 
 Job = Extract | Context | Resolve
 
-_SOON_NEEDED = ("synapse.languages.walker", "synapse.resolve", "zstandard")
+_SOON_NEEDED = ("synapse.languages.walker", "synapse.resolve", "bs4", "zstandard")
 _COLLECT_AFTER = 200_000  # allocations; the default spends a third of the time collecting
 
 

@@ -40,4 +40,4 @@ def _shallow_ends(repository: Repository) -> set[str]:
     if not os.path.isfile(path):
         return set()
     with open(path, "rb") as file:
-        return set(decode(file.read()).split())
+        return set(file.read().decode("ascii", "replace").split())
