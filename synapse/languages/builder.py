@@ -207,7 +207,7 @@ class Builder:
         spans = [f"{first}" if first == last else f"{first}-{last}" for first, last in lines]
         more = f" and {len(spans) - 5} more" if len(spans) > 5 else ""
         message = f"could not parse line {', '.join(spans[:5])}{more}"
-        return [Diagnostic(self.path, "syntax-error", message)]
+        return [Diagnostic(self.path, "syntax-error", message, len(spans))]
 
 
 class OpenDefinition:

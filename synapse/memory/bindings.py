@@ -1,10 +1,10 @@
-"""The columns that tie a rune or a sigil member to its symbol."""
+"""Finding and changing the ties of runes and sigil members to their symbols."""
 
-import os
 import sqlite3
-import time
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TypeVar
+
+from msgspec.structs import asdict, replace
 
 from synapse.lineage.fingerprint import (
     ID_SCHEME,
@@ -14,106 +14,126 @@ from synapse.lineage.fingerprint import (
     encode_anchor,
     same_code,
 )
-from synapse.memory.tables import AMONG, BOUND, Row, array, select
+from synapse.memory.rows import BOUND, Binding
+from synapse.memory.tables import AMONG, array, column_values, select
 from synapse.model.errors import InvalidInputError
 from synapse.model.notes import RuneStatus
 
-
-class Binding(NamedTuple):
-    """A row of one of the `BOUND` tables, under the current id scheme."""
-
-    table: str
-    row: Row
-
-    @property
-    def symbol(self) -> str:
-        return str(self.row["symbol_stable_id"])
-
-    @property
-    def is_orphaned(self) -> bool:
-        return bool(self.row["status"] == "orphaned")
-
-    def anchor(self) -> Anchor | None:
-        """What the user confirmed. An adopted row has none until its symbol is found."""
-        return readable(self.row["anchor"])
-
-    def seen(self) -> Anchor | None:
-        """The symbol as it was last seen."""
-        return readable(self.row["seen"]) or self.anchor()
-
-    def attach(self, db: sqlite3.Connection, live: Anchor) -> None:
-        """Bind it to a live symbol, leaving its anchor as it is."""
-        if not (anchor := self.anchor()):
-            self._update(db, anchored(live))
-            return
-        was, now = anchor.fingerprint, live.fingerprint
-        seen = None if (was.id, was.code, was.members) == (now.id, now.code, now.members) else live
-        columns = {"symbol_stable_id": now.id, "status": status(was, now), "hints": "[]"}
-        self._update(db, columns | {"seen": seen and encode_anchor(seen)})
-
-    def orphan(self, db: sqlite3.Connection, hints: Iterable[str] = ()) -> None:
-        self._update(db, {"status": "orphaned", "hints": array(hints)})
-
-    def unsettle(self, db: sqlite3.Connection) -> None:
-        """Have its symbol sought from its fingerprint."""
-        self._update(db, {"settled": 0})
-
-    def _update(self, db: sqlite3.Connection, columns: Row) -> None:
-        columns = {c: v for c, v in ({"settled": 1} | columns).items() if self.row[c] != v}
-        if columns:
-            assignments = ", ".join(f"{column} = ?" for column in columns)
-            statement = f"UPDATE {self.table} SET {assignments} WHERE id = ?"
-            db.execute(statement, (*columns.values(), self.row["id"]))
-            self.row.update(columns)
+B = TypeVar("B", bound=Binding)
 
 
-def where(db: sqlite3.Connection, condition: str, *values: object) -> list[Binding]:
-    condition = f"WHERE {condition} AND id_scheme = {ID_SCHEME}"
-    return [Binding(table, row) for table in BOUND for row in select(db, table, condition, *values)]
+def every(db: sqlite3.Connection) -> list[Binding]:
+    """All runes by symbol, then all members, under whichever id scheme."""
+    return [row for kind in BOUND for row in select(db, kind, "ORDER BY symbol_stable_id, id")]
 
 
 def attached_to(db: sqlite3.Connection, ids: Iterable[str]) -> list[Binding]:
-    return where(db, f"symbol_stable_id {AMONG} AND settled AND status != 'orphaned'", array(ids))
+    """The settled rows that are on these symbols."""
+    return _where(db, f"symbol_stable_id {AMONG} AND settled AND status != 'orphaned'", array(ids))
 
 
-def anchored(anchor: Anchor) -> Row:
-    """The columns of a binding that the user has just made or confirmed."""
-    columns = unsettled(anchor.fingerprint.id, ID_SCHEME)
-    return columns | {"settled": 1, "anchor": encode_anchor(anchor)}
+def anchored_on(db: sqlite3.Connection, ids: Iterable[str]) -> list[Binding]:
+    """The rows that were written or confirmed on these ids, wherever they are now."""
+    return _where(db, f"anchor_id {AMONG}", array(ids))
 
 
-def unsettled(key: str, scheme: int) -> Row:
-    """The columns of a binding that has only a key. One of another scheme awaits the migrator."""
-    current = scheme == ID_SCHEME
-    return {
-        "symbol_stable_id": key,
-        "id_scheme": scheme,
-        "status": "current" if current else "orphaned",
-        "settled": int(not current),
-        "seen": None,
-        "anchor_id": key,
-        "anchor_scheme": scheme,
-        "anchor": None,
-        "hints": "[]",
-    }
+def orphans(db: sqlite3.Connection) -> list[Binding]:
+    """The settled rows whose symbols are gone."""
+    return _where(db, "status = 'orphaned' AND settled")
 
 
-def status(confirmed: Fingerprint, live: Fingerprint) -> RuneStatus:
-    return "current" if same_code(confirmed, live) else "stale"
+def unsettled(db: sqlite3.Connection) -> list[Binding]:
+    """The rows whose symbols have yet to be sought."""
+    return _where(db, "NOT settled")
+
+
+def confirmed(binding: Binding) -> Anchor | None:
+    """The symbol as the user confirmed it. An adopted row has none until its symbol is found."""
+    return readable(binding.anchor)
+
+
+def last_seen(binding: Binding) -> Anchor | None:
+    """The symbol as it was last seen."""
+    return readable(binding.seen) or confirmed(binding)
+
+
+def anchored(binding: B, anchor: Anchor) -> B:
+    """The row as it is once the user has put or confirmed it on a live symbol."""
+    on_symbol = keyed(binding, anchor.fingerprint.id, ID_SCHEME)
+    return replace(on_symbol, settled=True, anchor=encode_anchor(anchor))
+
+
+def keyed(binding: B, key: str, scheme: int) -> B:
+    """The row with only a key to go by. One of an older scheme is an orphan until it migrates."""
+    awaits_migration = scheme != ID_SCHEME
+    return replace(
+        binding,
+        symbol=key,
+        id_scheme=scheme,
+        status="orphaned" if awaits_migration else "current",
+        settled=awaits_migration,
+        seen=None,
+        anchor_id=key,
+        anchor_scheme=scheme,
+        anchor=None,
+        hints=(),
+    )
+
+
+def attach(db: sqlite3.Connection, binding: Binding, live: Anchor) -> None:
+    """Put a row on a live symbol, leaving its anchor as it is."""
+    if not (anchor := confirmed(binding)):
+        _update(db, binding, anchored(binding, live))
+        return
+    was, now = anchor.fingerprint, live.fingerprint
+    at_anchor = (was.id, was.code, was.members) == (now.id, now.code, now.members)
+    seen = None if at_anchor else encode_anchor(live)
+    moved = replace(binding, symbol=now.id, status=status(was, now), seen=seen)
+    _update(db, binding, replace(moved, settled=True, hints=()))
+
+
+def orphan(db: sqlite3.Connection, binding: Binding, hints: Iterable[str] = ()) -> None:
+    """Note that a row's symbol is gone."""
+    _update(db, binding, replace(binding, status="orphaned", settled=True, hints=tuple(hints)))
+
+
+def unsettle(db: sqlite3.Connection, binding: Binding) -> None:
+    """Have a row's symbol sought from its fingerprint."""
+    _update(db, binding, replace(binding, settled=False))
+
+
+def unsettle_all(db: sqlite3.Connection) -> None:
+    """`unsettle` every row of the current id scheme."""
+    for binding in _where(db, "settled"):
+        unsettle(db, binding)
+
+
+def status(anchor: Fingerprint, live: Fingerprint) -> RuneStatus:
+    """The status of a row with this anchor on this symbol."""
+    return "current" if same_code(anchor, live) else "stale"
 
 
 def readable(stored: object) -> Anchor | None:
-    """A damaged fingerprint must not cost the rune, nor hold up the others."""
+    """A stored fingerprint, unless it is damaged, which must not cost the rune."""
     try:
         return decode_anchor(stored) if isinstance(stored, str) else None
     except InvalidInputError:
         return None
 
 
-def new_id() -> str:
-    return os.urandom(6).hex()
+def _where(db: sqlite3.Connection, condition: str, *values: object) -> list[Binding]:
+    condition = f"WHERE {condition} AND id_scheme = {ID_SCHEME}"
+    return [row for kind in BOUND for row in select(db, kind, condition, *values)]
 
 
-def now() -> str:
-    seconds, nanoseconds = divmod(time.time_ns(), 10**9)
-    return time.strftime(f"%Y-%m-%dT%H:%M:%S.{nanoseconds // 10**6:03}Z", time.gmtime(seconds))
+def _update(db: sqlite3.Connection, binding: Binding, changed: Binding) -> None:
+    """Make both the table and `binding` say what `changed` says. Writes only what differs."""
+    before = column_values(binding)
+    columns = {name: new for name, new in column_values(changed).items() if before[name] != new}
+    if not columns:
+        return
+    assignments = ", ".join(f"{name} = ?" for name in columns)
+    statement = f"UPDATE {binding.table} SET {assignments} WHERE id = ?"
+    db.execute(statement, (*columns.values(), binding.id))
+    for name, value in asdict(changed).items():
+        setattr(binding, name, value)

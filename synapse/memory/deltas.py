@@ -3,8 +3,6 @@
 import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import groupby
-from operator import itemgetter
 
 from msgspec import ValidationError, convert
 from msgspec.structs import astuple
@@ -20,8 +18,9 @@ _MOST_SPARE = 5000
 def readings(db: sqlite3.Connection) -> dict[str, Reading]:
     """Every commit that was read, on whichever branch. One that makes no sense is left out."""
     query = f"SELECT commit_id, {_CHANGE} FROM delta_symbols WHERE id_scheme = ? ORDER BY commit_id"
-    by_commit = groupby(db.execute(query, (ID_SCHEME,)), itemgetter(0))
-    changes = {commit: [row[1:] for row in rows] for commit, rows in by_commit}
+    changes: dict[str, list[object]] = {}
+    for commit, *change in db.execute(query, (ID_SCHEME,)):
+        changes.setdefault(commit, []).append(change)
     found = {}
     for commit, parents, *about in db.execute(
         "SELECT id, parents, time, author, subject, reader FROM commits ORDER BY time DESC"
@@ -33,7 +32,7 @@ def readings(db: sqlite3.Connection) -> dict[str, Reading]:
 
 
 def save(db: sqlite3.Connection, reading: Reading) -> None:
-    """In place of any earlier reading of that commit."""
+    """Store a reading, in place of any earlier one of that commit."""
     db.execute("DELETE FROM delta_symbols WHERE commit_id = ?", (reading.id,))
     about = reading.time, reading.author, reading.subject, reading.reader
     db.execute(
@@ -73,6 +72,7 @@ def edits_of(db: sqlite3.Connection, ids: Iterable[str]) -> list[tuple[str, str,
 
 
 def adopted(db: sqlite3.Connection, ids: Iterable[str] | None = None) -> list[Adopted]:
+    """The heat that came from other programs, of all symbols or of these."""
     query = (
         "SELECT CAST(symbol_id AS TEXT), CAST(score AS REAL), CAST(time AS INTEGER)"
         f" FROM adopted_heat WHERE id_scheme = {ID_SCHEME}"

@@ -1,14 +1,15 @@
 """Records as they travel: one JSON object a line, each with the version of its format."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Final
+from collections.abc import Iterable
+from typing import Annotated, Final
 
 import msgspec
 from msgspec import Meta, Struct, json
+from msgspec.structs import asdict, replace
 
 from synapse.lineage.fingerprint import ID_SCHEME, decode_anchor
-from synapse.memory.bindings import unsettled
-from synapse.memory.tables import BOUND, TRAVELLING, Row, array
+from synapse.memory.bindings import keyed
+from synapse.memory.rows import TRAVELLING, Binding, Row
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
 from synapse.model.ids import SymbolId
@@ -23,24 +24,25 @@ _Number = Annotated[int, Meta(ge=0, lt=2**62)]
 _Scheme = Annotated[int, Meta(ge=0, le=ID_SCHEME)]
 
 
-def write_lines(rows: Mapping[str, list[Row]]) -> list[str]:
+def write_lines(rows: Iterable[Row]) -> list[str]:
     """Sorted, so that the same records give the same bytes and a change gives a small diff."""
-    records = (_record(table, row) for table, found in rows.items() for row in found)
-    return sorted(printable(json.encode(record).decode()) for record in records)
+    return sorted(printable(json.encode(_record(row)).decode()) for row in rows)
 
 
-def read_lines(data: bytes, name: str) -> dict[str, list[Row]]:
-    """The rows of each table. Any line that is not a whole, valid record is an error."""
-    rows: dict[str, list[Row]] = {table: [] for table in TRAVELLING}
+def read_lines(data: bytes, name: str) -> list[Row]:
+    """The rows in an export. Any line that is not a whole, valid record is an error."""
+    rows = []
     for number, line in enumerate(decode(data).split("\n"), 1):
         if line := line.strip("\ufeff \t"):  # files that were joined have several marks
             try:
-                table, row = _row(line)
+                rows.append(_row(line))
             except (ValueError, RecursionError) as error:
-                message = f"{name}, line {number}: {error}; nothing was imported"
-                raise InvalidInputError(message) from error
-            rows[table].append(row)
+                cause = f"{name}, line {number}: {error}"
+                raise InvalidInputError(cause, remedy="nothing was imported") from error
     return rows
+
+
+# The types below are the released format. They stay as they are when the store's rows change.
 
 
 class _Versioned(Struct):
@@ -70,7 +72,7 @@ class _Deletion(_Line, tag="deletions", kw_only=True):
 class _Rune(_Line, tag="runes", kw_only=True):
     symbol: str
     text: str
-    tags: list[str]
+    tags: tuple[str, ...]
     author: str
     created: _Time
     updated: _Time
@@ -99,51 +101,46 @@ class _Heat(_Line, tag="adopted_heat", kw_only=True):
     time: _Number
 
 
-_ANY = _Deletion | _Rune | _Sigil | _Member | _Heat
-_DECODER = json.Decoder(_ANY)
+_DECODER = json.Decoder(_Deletion | _Rune | _Sigil | _Member | _Heat)
+_KINDS = {kind.table: kind for kind in TRAVELLING}
+_LINES = {kind.__struct_config__.tag: kind for kind in (_Deletion, _Rune, _Sigil, _Member, _Heat)}
 
 
-def _record(table: str, row: Row) -> object:
-    fields = row | {"table": table, "format": FORMAT}
+def _record(row: Row) -> _Line:
+    line = _LINES[row.table]
+    fields = asdict(row) | {"format": FORMAT}
+    if isinstance(row, Binding):
+        fields["orphaned"] = row.is_orphaned
+        fields["binding"] = {name: fields[name] for name in _Binding.__struct_fields__}
     try:
-        if table in BOUND:
-            binding = {name: fields.pop(name) for name in unsettled("", 0)}
-            orphaned, fields["symbol"] = (
-                binding["status"] == "orphaned",
-                binding["symbol_stable_id"],
-            )
-            fields["binding"] = {
-                name: binding.get(name, orphaned) for name in _Binding.__struct_fields__
-            }
-        if table == "runes":
-            fields["tags"] = json.decode(row["tags"])
-        return msgspec.convert(fields, _ANY)
-    except (ValueError, TypeError, KeyError) as error:
-        raise InvalidInputError(
-            f"the row {row.get('id')!r} of {table} is damaged: {error}"
-        ) from error
+        return msgspec.convert({name: fields[name] for name in line.__struct_fields__}, line)
+    except (ValueError, TypeError) as error:
+        raise InvalidInputError(f"the row {row.id!r} of {row.table} is damaged: {error}") from error
 
 
-def _row(line: str) -> tuple[str, Row]:
+def _row(line: str) -> Row:
     if (version := json.decode(line, type=_Versioned).format) != FORMAT:
-        raise ValueError(
-            f"it has format {version}, and this release reads {FORMAT}; upgrade Synapse"
-        )
+        cause = f"it has format {version}, and this release reads {FORMAT}"
+        raise InvalidInputError(cause, remedy="upgrade Synapse")
     record = _DECODER.decode(line)
-    row = {name: value for name, value in _fields(record) if name != "format"}
-    if isinstance(record, _Rune):
-        row["tags"] = array(record.tags)
-    if isinstance(record, _Rune | _Member):
-        binding = row.pop("binding")
-        row |= unsettled(row.pop("symbol"), binding.id_scheme) | dict(_fields(binding))
-        if row.pop("orphaned"):
-            row["status"] = "orphaned"
-        if binding.id_scheme == ID_SCHEME:
-            SymbolId.parse(record.symbol)
-        for anchor in filter(None, (binding.anchor, binding.seen)):
-            decode_anchor(anchor)
-    return str(record.__struct_config__.tag), row
+    kind = _KINDS[str(record.__struct_config__.tag)]
+    row = kind(**{name: v for name, v in asdict(record).items() if name in kind.__struct_fields__})
+    if isinstance(row, Binding) and isinstance(record, _Rune | _Member):
+        return _bound(row, record.binding)
+    return row
 
 
-def _fields(record: Struct) -> Iterator[tuple[str, Any]]:
-    return ((name, getattr(record, name)) for name in record.__struct_fields__)
+def _bound(row: Binding, binding: _Binding) -> Binding:
+    if binding.id_scheme == ID_SCHEME:
+        SymbolId.parse(row.symbol)
+    for anchor in filter(None, (binding.anchor, binding.seen)):
+        decode_anchor(anchor)
+    row = keyed(row, row.symbol, binding.id_scheme)
+    return replace(
+        row,
+        status="orphaned" if binding.orphaned else row.status,
+        seen=binding.seen,
+        anchor_id=binding.anchor_id,
+        anchor_scheme=binding.anchor_scheme,
+        anchor=binding.anchor,
+    )

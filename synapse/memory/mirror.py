@@ -6,13 +6,18 @@ It is a store like any other, and all the work trees of a repository write to it
 import os
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from synapse.memory import schema
-from synapse.memory.tables import AMONG, BOUND, TRAVELLING, array, drop, put, select
+from synapse.memory.rows import TRAVELLING, Binding, Deletion, Row, RuneRow, SigilRow
+from synapse.memory.tables import AMONG, array, drop, get, put, select, travelling_rows
 from synapse.model.errors import StorageError
 from synapse.system.git.layout import find_repository
+from synapse.system.paths import MEMORY_FILE
 
 
 def location(root: str) -> str | None:
@@ -21,10 +26,11 @@ def location(root: str) -> str | None:
         return None
     inside = os.path.relpath(root, repository.work_tree)
     folder = "" if inside == "." else os.path.join("projects", inside)
-    return os.path.join(repository.common, "synapse", folder, "memory.db")
+    return os.path.join(repository.common, "synapse", folder, MEMORY_FILE)
 
 
 def existing(root: str) -> str | None:
+    """Where the copy is, if there is one."""
     path = location(root)
     return path if path and os.path.isfile(path) else None
 
@@ -38,16 +44,16 @@ def restore(db: sqlite3.Connection, root: str) -> str:
             schema.is_current(copy, path)
             scratch = schema.in_memory(copy)
         with closing(scratch), schema.transaction(db):
-            rows = {table: select(scratch, table) for table in TRAVELLING}
-            for table, found in rows.items():
-                for row in found:
-                    put(db, table, row | {"settled": 0} if table in BOUND else row)
+            rows = travelling_rows(scratch)
+            for row in rows:
+                put(db, replace(row, settled=False) if isinstance(row, Binding) else row)
     except sqlite3.Error as error:
         raise StorageError(
-            f"memory.db is missing, and its copy {path} cannot be read ({error});"
-            " move that away to start without runes"
+            f"memory.db is missing, and its copy {path} cannot be read ({error})",
+            remedy="move that away to start without runes",
         ) from error
-    return f"{len(rows['runes'])} rune(s) and {len(rows['sigils'])} sigil(s) from {path}"
+    counts = Counter(map(type, rows))
+    return f"{counts[RuneRow]} rune(s) and {counts[SigilRow]} sigil(s) from {path}"
 
 
 def keep_up(db: sqlite3.Connection, root: str, notify: Callable[[str], None]) -> None:
@@ -59,9 +65,7 @@ def keep_up(db: sqlite3.Connection, root: str, notify: Callable[[str], None]) ->
         try:
             _copy(db, path, os.fsencode(root), revision)
         except sqlite3.DatabaseError as error:
-            if not schema.is_damage(error) or db.execute("PRAGMA quick_check").fetchone() != (
-                "ok",
-            ):
+            if not schema.is_damage(error) or schema.first_fault(db):
                 raise
             os.replace(path, aside := f"{path}.{time.time_ns()}.damaged")
             _copy(db, path, os.fsencode(root), revision)
@@ -81,25 +85,26 @@ def _copy(db: sqlite3.Connection, path: str, work_tree: bytes, revision: int) ->
             return
         with schema.transaction(copy):
             with schema.transaction(db, "DEFERRED"):
-                changes = select(db, "changes", "WHERE revision > ?", _copied(copy, work_tree))
-                ids = array(change["id"] for change in changes)
-                rows = [(t, r) for t in TRAVELLING for r in select(db, t, f"WHERE id {AMONG}", ids)]
-            for table, row in rows:
-                _keep_newer(copy, table, row)
-            reached = max([revision, *(change["revision"] for change in changes)])
+                query = "SELECT id, revision FROM changes WHERE revision > ?"
+                changes = dict(db.execute(query, (_copied(copy, work_tree),)))
+                among = f"WHERE id {AMONG}", array(changes)
+                rows = [row for kind in TRAVELLING for row in select(db, kind, *among)]
+            for row in rows:
+                _keep_newer(copy, row)
+            reached = max([revision, *changes.values()])
             copy.execute("REPLACE INTO copied VALUES (?, ?)", (work_tree, reached))
 
 
 def _copied(copy: sqlite3.Connection, work_tree: bytes) -> int:
-    rows = select(copy, "copied", "WHERE work_tree = ?", work_tree)
-    return int(rows[0]["revision"]) if rows else 0
+    query = "SELECT revision FROM copied WHERE work_tree = ?"
+    return next((revision for (revision,) in copy.execute(query, (work_tree,))), 0)
 
 
-def _keep_newer(copy: sqlite3.Connection, table: str, row: dict[str, str]) -> None:
+def _keep_newer(copy: sqlite3.Connection, row: Row) -> None:
     """Between work trees, the later edit or deletion of a record wins."""
-    rivals = TRAVELLING if table == "deletions" else ("deletions", table)
-    held = [(t, r) for t in rivals for r in select(copy, t, "WHERE id = ?", row["id"])]
-    if all(other.get("updated", "") <= row.get("updated", "") for _, other in held):
-        for holder, _ in held:
-            drop(copy, holder, row["id"])
-        put(copy, table, row)
+    rivals = TRAVELLING if isinstance(row, Deletion) else (Deletion, type(row))
+    held = [other for kind in rivals if (other := get(copy, kind, row.id))]
+    if all(getattr(other, "updated", "") <= getattr(row, "updated", "") for other in held):
+        for other in held:
+            drop(copy, other)
+        put(copy, row)

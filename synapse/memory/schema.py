@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
-from typing import Final
+from typing import Any, Final
 
 from synapse.model.errors import StorageError
 from synapse.system.lock import locked
@@ -27,7 +27,7 @@ def connect(path: str | None, *, writable: bool = True) -> sqlite3.Connection:
     uri = ":memory:"
     if path:
         escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3F").replace("#", "%23")
-        uri = "file:" + "/" * (os.name == "nt") + escaped.replace(os.sep, "/")
+        uri = ("file:/" if os.name == "nt" else "file:") + escaped.replace(os.sep, "/")
         uri += "?mode=rw" if writable else "?mode=ro"
     db = sqlite3.connect(uri, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
     db.execute("PRAGMA trusted_schema = OFF")
@@ -50,24 +50,38 @@ def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[sql
 
 
 def is_ours(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    """Whether Synapse made this database."""
+    return bool(_pragma(db, "application_id") == APPLICATION_ID)
+
+
+def data_version(db: sqlite3.Connection) -> int:
+    """A number that changes whenever another connection commits."""
+    return int(_pragma(db, "data_version"))
+
+
+def first_fault(db: sqlite3.Connection) -> str:
+    """Read every page, and say what is wrong with the first bad one. Empty if all is well."""
+    verdict = str(_pragma(db, "integrity_check(1)"))
+    return "" if verdict == "ok" else " ".join(verdict.split())
 
 
 def is_current(db: sqlite3.Connection, path: str) -> bool:
     """Whether no step is left to take. Refuses a foreign store, and one from a newer release."""
     if not is_ours(db):
-        if not db.execute("PRAGMA page_count").fetchone()[0]:
+        if not _pragma(db, "page_count"):
             raise sqlite3.DatabaseError("the file is empty")
         raise ForeignStoreError(
-            f"{path} was written by another program and is left alone; to take over what it holds,"
-            " move it out of .synapse/ and run `synapse memory adopt` on it"
+            f"{path} was written by another program and is left alone",
+            remedy="to take over what it holds, move it out of .synapse/ and run"
+            " `synapse memory adopt` on it",
         )
     last = "SELECT step, name FROM schema_migrations ORDER BY step DESC"
     step, name = db.execute(last).fetchone() or (0, "")
     if step > len(steps()):
         raise StorageError(
             f"{path} comes from a newer release of Synapse (it has step {step}, {name}, and this"
-            f" release knows {len(steps())}) and is left untouched; upgrade Synapse"
+            f" release knows {len(steps())}) and is left untouched",
+            remedy="upgrade Synapse",
         )
     return bool(step == len(steps()))
 
@@ -149,8 +163,13 @@ def steps() -> tuple[str, ...]:
     return tuple(os.path.join(folder, n) for n in sorted(os.listdir(folder)) if n.endswith(".sql"))
 
 
+def _pragma(db: sqlite3.Connection, name: str) -> Any:
+    (value,) = db.execute(f"PRAGMA {name}").fetchone()
+    return value
+
+
 def _statements(file: str) -> Iterator[str]:
-    """`executescript` would commit before it starts."""
+    """The statements of a step, one by one: `executescript` would end our transaction."""
     statement = ""
     with open(file, encoding="utf-8") as lines:
         for line in lines:

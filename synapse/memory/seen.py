@@ -10,11 +10,12 @@ from msgspec import msgpack
 
 from synapse.facts.file import Definition
 from synapse.lineage.fingerprint import ID_SCHEME
-from synapse.memory.tables import AMONG, BOUND, array
+from synapse.memory.rows import BOUND
+from synapse.memory.tables import AMONG, array
 from synapse.model.ids import file_of
 
 # The row that says under which id scheme the others were written. No file has this path.
-_STAMP = "", f"scheme {ID_SCHEME}"
+_STAMP_PATH, _STAMP = "", f"scheme {ID_SCHEME}"
 # Stored by name, so that `Definition` is free to change.
 _KEPT = (
     *("id", "name", "qualified_name", "kind", "parent", "start", "end", "name_start"),
@@ -23,6 +24,11 @@ _KEPT = (
 
 
 class SeenFile(NamedTuple):
+    """`errors` counts the places that could not be parsed, and `ids` is from `pack_ids`.
+
+    A file that has gained errors is left out of rekeys; `held_since` says since when.
+    """
+
     path: str
     digest: str = ""
     errors: int = 0
@@ -31,70 +37,86 @@ class SeenFile(NamedTuple):
 
 
 def digests(db: sqlite3.Connection) -> dict[str, str] | None:
-    """`None` if the project has not been seen yet."""
+    """The digest of each file; `None` if the project has not been seen yet."""
     found = dict(db.execute("SELECT path, digest FROM seen_files"))
-    return found if found.pop(_STAMP[0], None) == _STAMP[1] else None
+    return found if found.pop(_STAMP_PATH, None) == _STAMP else None
 
 
 def begin(db: sqlite3.Connection, files: Iterable[SeenFile]) -> None:
+    """Start the record afresh with these files."""
     for table in "seen_files", "seen_sources", "departures", "arrivals":
         db.execute(f"DELETE FROM {table}")
-    record(db, [SeenFile(*_STAMP), *files])
+    record(db, [SeenFile(_STAMP_PATH, _STAMP), *files])
 
 
 def files(db: sqlite3.Connection, paths: Iterable[str]) -> dict[str, SeenFile]:
-    rows = db.execute(f"SELECT * FROM seen_files WHERE path {AMONG}", (array(paths),))
-    return {row[0]: SeenFile(*row) for row in rows}
+    """Those of `paths` that were seen."""
+    columns = ", ".join(SeenFile._fields)
+    rows = db.execute(f"SELECT {columns} FROM seen_files WHERE path {AMONG}", (array(paths),))
+    return {file.path: file for file in map(SeenFile._make, rows)}
 
 
 def record(db: sqlite3.Connection, found: Iterable[SeenFile]) -> None:
+    """Note files as seen, in place of what was known of them."""
     db.executemany("REPLACE INTO seen_files VALUES (?, ?, ?, ?, ?)", found)
 
 
 def forget(db: sqlite3.Connection, paths: Iterable[str]) -> None:
+    """Note that files are gone."""
     db.execute(f"DELETE FROM seen_files WHERE path {AMONG}", (array(paths),))
 
 
 def pack_ids(ids: Iterable[str]) -> bytes:
+    """Four bytes for each id: enough to tell whether a file still has the same ones."""
     hashes = sorted(map(id_hash, ids))
     return struct.pack(f"<{len(hashes)}I", *hashes)
 
 
 def unpack_ids(packed: bytes) -> set[int]:
+    """The `id_hash` of each id that was packed."""
     return set(struct.unpack_from(f"<{len(packed) // 4}I", packed))
 
 
 def id_hash(symbol_id: str) -> int:
+    """What stands for an id among the packed ones."""
     return zlib.crc32(symbol_id.encode())
 
 
 def watched(db: sqlite3.Connection) -> set[str]:
     """The files in which something of the user's is attached."""
-    queries = [f"SELECT symbol_stable_id FROM {t} WHERE status != 'orphaned' AND" for t in BOUND]
-    queries.append("SELECT symbol_id FROM adopted_heat WHERE")
-    query = " UNION ".join(f"{query} id_scheme = {ID_SCHEME}" for query in queries)
+    current = f"id_scheme = {ID_SCHEME}"
+    queries = [
+        f"SELECT symbol_stable_id FROM {kind.table} WHERE status != 'orphaned' AND {current}"
+        for kind in BOUND
+    ]
+    query = " UNION ".join([*queries, f"SELECT symbol_id FROM adopted_heat WHERE {current}"])
     return {file_of(symbol_id) for (symbol_id,) in db.execute(query)}
 
 
 def kept(db: sqlite3.Connection) -> set[str]:
+    """The files whose outline and text are kept."""
     return {path for (path,) in db.execute("SELECT path FROM seen_sources")}
 
 
 def is_kept(db: sqlite3.Connection, path: str) -> bool:
+    """Whether a file is among the `kept` ones."""
     return bool(db.execute("SELECT 1 FROM seen_sources WHERE path = ?", (path,)).fetchone())
 
 
 def keep(db: sqlite3.Connection, path: str, outline: Sequence[Definition], source: bytes) -> None:
+    """Keep a file's outline and text, so that a rekey needs no previous index to know them."""
     columns = {field: [getattr(d, field) for d in outline] for field in _KEPT}
     packed = zlib.compress(msgpack.encode(columns), 1), zlib.compress(source, 1)
     db.execute("REPLACE INTO seen_sources VALUES (?, ?, ?)", (path, *packed))
 
 
 def discard(db: sqlite3.Connection, paths: Iterable[str]) -> None:
+    """Stop keeping these files."""
     db.execute(f"DELETE FROM seen_sources WHERE path {AMONG}", (array(paths),))
 
 
 def outline(db: sqlite3.Connection, path: str) -> list[Definition] | None:
+    """The outline of a file, if it is kept."""
     if (data := _unpacked(db, "outline", path)) is None:
         return None
     columns = msgpack.decode(data)
@@ -103,12 +125,13 @@ def outline(db: sqlite3.Connection, path: str) -> list[Definition] | None:
 
 
 def source(db: sqlite3.Connection, path: str) -> bytes:
+    """The text of a file; empty unless it is kept."""
     return _unpacked(db, "source", path) or b""
 
 
 def _unpacked(db: sqlite3.Connection, column: str, path: str) -> bytes | None:
-    row = db.execute(f"SELECT {column} FROM seen_sources WHERE path = ?", (path,)).fetchone()
+    rows = db.execute(f"SELECT {column} FROM seen_sources WHERE path = ?", (path,)).fetchall()
     try:
-        return zlib.decompress(row[0]) if row else None
+        return next((zlib.decompress(packed) for (packed,) in rows), None)
     except (zlib.error, TypeError) as error:
         raise sqlite3.DatabaseError(f"its record of {path} cannot be read") from error

@@ -8,7 +8,7 @@ from msgspec import json
 
 from synapse.lineage.fingerprint import ID_SCHEME, Anchor, Fingerprint, encode_anchor
 from synapse.memory import bindings
-from synapse.memory.tables import AMONG, array
+from synapse.memory.tables import AMONG, array, trim
 from synapse.model.notes import Step
 
 _MOST_STEPS = 100_000
@@ -25,15 +25,15 @@ def record(db: sqlite3.Connection, moves: Mapping[str, str], gone: Collection[st
     """Note steps that were taken at once. A symbol that is `gone` ends the trail that led to it."""
     trails = f"SELECT DISTINCT new_id, NULL FROM lineage_steps WHERE new_id {AMONG}"
     ends = db.execute(trails, (array(gone),)).fetchall()
-    last = "SELECT batch FROM lineage_steps ORDER BY rowid DESC"
-    batch, now = (db.execute(last).fetchone() or (0,))[0] + 1, int(time.time())
+    (last,) = db.execute("SELECT batch FROM lineage_steps ORDER BY rowid DESC").fetchone() or (0,)
+    batch, now = last + 1, int(time.time())
     rows = [(batch, old, new, ID_SCHEME, now) for old, new in (*moves.items(), *ends)]
     db.executemany("INSERT INTO lineage_steps VALUES (?, ?, ?, ?, ?)", rows)
     trim(db, "lineage_steps", _MOST_STEPS)
 
 
 def rekey_followers(db: sqlite3.Connection, moves: Mapping[str, str | None]) -> None:
-    """One statement for each table, so that two ids can swap."""
+    """Move heat and the access log to new ids: in one statement a table, so that ids can swap."""
     for table, column, nothing in _FOLLOWERS:
         db.execute(
             f"UPDATE {table} SET {column} = coalesce(move.value, {nothing})"
@@ -45,12 +45,14 @@ def rekey_followers(db: sqlite3.Connection, moves: Mapping[str, str | None]) -> 
 def successor(db: sqlite3.Connection, former_id: str) -> str | None:
     """The id that the last holder of `former_id` has now."""
     query = "SELECT new_id, batch FROM lineage_steps WHERE old_id = ? AND batch > ? ORDER BY batch"
-    step, found = db.execute(f"{query} DESC", (former_id, 0)).fetchone(), None
+    step = db.execute(f"{query} DESC", (former_id, 0)).fetchone()
     if not step:  # a rune remembers where it was written, even in a store that was restored
-        anchored = bindings.where(db, "anchor_id = ? AND status != 'orphaned'", former_id)
-        return anchored[0].symbol if len({binding.symbol for binding in anchored}) == 1 else None
-    while step and (found := step[0]):
-        step = db.execute(query, step).fetchone()
+        places = {b.symbol for b in bindings.anchored_on(db, [former_id]) if not b.is_orphaned}
+        return places.pop() if len(places) == 1 else None
+    found: str | None = None
+    while step:
+        found, batch = step
+        step = found and db.execute(query, (found, batch)).fetchone()
     return found
 
 
@@ -61,14 +63,17 @@ def leading_to(db: sqlite3.Connection, symbol_id: str) -> list[Step]:
         " WHERE (new_id = ?1 OR old_id = ?1) AND batch < ?2 ORDER BY batch DESC, new_id IS ?1 DESC"
     )
     trail, batch = [], 2**62
-    while (row := db.execute(query, (symbol_id, batch)).fetchone()) and row[1] == symbol_id:
-        trail.append(Step(*row[:3]))
-        symbol_id, batch = row[0], row[3]
+    while row := db.execute(query, (symbol_id, batch)).fetchone():
+        old_id, new_id, taken_at, batch = row
+        if new_id != symbol_id:  # an earlier holder of the id gave it up
+            break
+        trail.append(Step(old_id, new_id, taken_at))
+        symbol_id = old_id
     return trail
 
 
 def depart(db: sqlite3.Connection, gone: list[Fingerprint]) -> None:
-    """What is pasted is what was cut last, so a departure supersedes its earlier twins."""
+    """Note symbols that went. Each replaces its earlier twins, since the last cut gets pasted."""
     gone = gone[:_MOST_DEPARTURES]
     latest = {(f.name, f.code, f.members) for f in gone}
     earlier = departed(db, {f.name for f in gone})
@@ -80,6 +85,7 @@ def depart(db: sqlite3.Connection, gone: list[Fingerprint]) -> None:
 
 
 def departed(db: sqlite3.Connection, names: Iterable[str]) -> list[Fingerprint]:
+    """The symbols with these names that went lately."""
     rows = db.execute(f"SELECT seen FROM departures WHERE name {AMONG}", (array(names),))
     return [anchor.fingerprint for (seen,) in rows if (anchor := bindings.readable(seen))]
 
@@ -93,14 +99,11 @@ def come_back(db: sqlite3.Connection, ids: Iterable[str]) -> None:
 
 
 def arrivals(db: sqlite3.Connection) -> set[str]:
+    """The symbols that came while a file was held, and may turn out to have come from there."""
     return {symbol_id for (symbol_id,) in db.execute("SELECT id FROM arrivals")}
 
 
 def set_arrivals(db: sqlite3.Connection, ids: Iterable[str]) -> None:
+    """Replace the `arrivals`."""
     db.execute("DELETE FROM arrivals")
     db.execute("INSERT INTO arrivals SELECT DISTINCT value FROM json_each(?)", (array(ids),))
-
-
-def trim(db: sqlite3.Connection, table: str, most: int) -> None:
-    """Keep only the rows that were inserted last."""
-    db.execute(f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", (most,))

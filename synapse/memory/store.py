@@ -9,6 +9,7 @@ from msgspec import DecodeError
 
 from synapse.memory import mirror, schema
 from synapse.model.errors import StorageError
+from synapse.system import paths
 
 
 class Memory:
@@ -37,23 +38,24 @@ class Store:
         self, root: str, read_only: bool = False, notify: Callable[[str], None] | None = None
     ) -> None:
         self.root, self.read_only, self.notify = root, read_only, notify or (lambda _: None)
-        self.home = os.path.join(root, ".synapse")
-        self.path = os.path.join(self.home, "memory.db")
+        self.home, self.path = paths.home(root), paths.memory_file(root)
 
     def exists(self) -> bool:
         """Whether there is a store, or a copy to restore it from."""
         return os.path.lexists(self.path) or mirror.existing(self.root) is not None
 
     def is_writable(self) -> bool:
-        folder = self.home if os.path.isdir(self.home) else self.root
-        paths = [folder, *[self.path] * os.path.exists(self.path)]
-        return not self.read_only and all(os.access(path, os.W_OK) for path in paths)
+        """Whether the store may be made or changed."""
+        if self.read_only or (os.path.exists(self.path) and not os.access(self.path, os.W_OK)):
+            return False
+        return os.access(self.home if os.path.isdir(self.home) else self.root, os.W_OK)
 
     def reading(self) -> AbstractContextManager[Memory]:
         """It works in a read-only folder too, and makes no store where there never was one."""
         return self._open(create=False)
 
     def writing(self) -> AbstractContextManager[Memory]:
+        """The store, which is made if there is none."""
         if not self.is_writable():
             why = "the index was opened read-only" if self.read_only else "permission is denied"
             raise StorageError(f"cannot write {self.path}: {why}")
@@ -61,17 +63,19 @@ class Store:
 
     def newest_backup(self) -> str | None:
         """The copy in git's folder, which is never behind; else the newest `.bak` file."""
-        names = [
-            n for n in os.listdir(self.home) if n.startswith("memory.db.") and n[-4:] == ".bak"
+        backups = [
+            path
+            for name in os.listdir(self.home)
+            if (path := os.path.join(self.home, name)).startswith(f"{self.path}.")
+            and name.endswith(".bak")
         ]
-        paths = [os.path.join(self.home, name) for name in names]
-        newest = max(paths, key=lambda path: (os.lstat(path).st_mtime_ns, path), default=None)
+        newest = max(backups, key=lambda path: (os.lstat(path).st_mtime_ns, path), default=None)
         return mirror.existing(self.root) or newest
 
     def verify(self, db: sqlite3.Connection) -> None:
         """Read every page, and raise the error of a damaged store if one is wrong."""
-        if (verdict := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-            raise self._explained(sqlite3.DatabaseError(" ".join(verdict.split())))
+        if fault := schema.first_fault(db):
+            raise self._explained(sqlite3.DatabaseError(fault))
 
     @contextmanager
     def _open(self, create: bool) -> Iterator[Memory]:
@@ -88,8 +92,7 @@ class Store:
 
     def _connect(self, create: bool) -> Memory:
         for path in self.home, self.path:
-            if os.path.islink(path):
-                raise StorageError(f"{path} is a symbolic link, which is not followed; remove it")
+            paths.refuse_link(path)
         writable = self.is_writable()
         if not os.path.lexists(self.path):
             fresh = schema.in_memory()
@@ -101,7 +104,7 @@ class Store:
                 if schema.create(fresh, self.path) and restored:
                     self.notify(f"{self.path} was missing; restored {restored}")
         if not os.path.isfile(self.path):
-            raise StorageError(f"{self.path} is not a file; move it away")
+            raise StorageError(f"{self.path} is not a file", remedy="move it away")
         memory = Memory(
             schema.connect(self.path, writable=writable), durable=True, writable=writable
         )
@@ -123,11 +126,14 @@ class Store:
 
     def _explained(self, error: Exception) -> StorageError:
         if not (schema.is_damage(error) and os.path.exists(self.path)):
-            return StorageError(f"cannot use {self.path}: {error}; nothing in it was changed")
+            return StorageError(
+                f"cannot use {self.path}: {error}", remedy="nothing in it was changed"
+            )
         backup = self.newest_backup()
         remedy = "there is no backup, but `.recover` in the sqlite3 shell may save some of it"
         if backup:
             then = "the next command restores from it"
-            then = "copy the backup in its place" if backup.endswith(".bak") else then
+            if backup.endswith(".bak"):
+                then = "copy the backup in its place"
             remedy = f"the newest backup is {backup}: move the damaged file away, and {then}"
-        return StorageError(f"{self.path} is damaged ({error}) and is left as it is; {remedy}")
+        return StorageError(f"{self.path} is damaged ({error}) and is left as it is", remedy=remedy)

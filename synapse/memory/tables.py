@@ -1,17 +1,17 @@
-"""Which tables leave the project's store, and the rows of those that do."""
+"""Reading and writing typed rows, and which tables stay behind when those rows travel."""
 
 import sqlite3
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Final, TypeVar
 
 from blake3 import blake3
 from msgspec import json
+from msgspec.structs import astuple
 
-Row = dict[str, Any]
+from synapse.memory.rows import TRAVELLING, Row, RuneRow
 
-BOUND: Final = ("runes", "sigil_members")
-# In the order of arrival: a deletion before what it bars, a sigil before its members.
-TRAVELLING: Final = ("deletions", "runes", "sigils", "sigil_members", "adopted_heat")
+R = TypeVar("R", bound=Row)
+
 STAYING: Final = {
     "access_log": "private, and it changes with each read",
     "arrivals": "the state of this work tree",
@@ -26,36 +26,58 @@ STAYING: Final = {
     "seen_files": "the state of this work tree",
     "seen_sources": "the state of this work tree",
 }
+# A test of membership in a list of any length, which is given as one parameter by `array`.
 AMONG: Final = "IN (SELECT value FROM json_each(?))"
 
-
-def unknown_tables(db: sqlite3.Connection) -> list[str]:
-    """Those that neither travel nor are opted out."""
-    shadows = [f"rune_words_{part}" for part in ("config", "content", "data", "docsize", "idx")]
-    known = {*TRAVELLING, *STAYING, *shadows}
-    names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name")
-    return [name for (name,) in names if name not in known and not name.startswith("sqlite_")]
+_LIST_COLUMNS = "tags", "hints"  # stored as JSON
+_TEXTS = json.Decoder(tuple[str, ...])
 
 
-def select(db: sqlite3.Connection, table: str, condition: str = "", *values: object) -> list[Row]:
-    cursor = db.execute(f"SELECT * FROM {table} {condition}", values)
-    columns = [column[0] for column in cursor.description]
-    return [dict(zip(columns, row, strict=True)) for row in cursor]
+def select(db: sqlite3.Connection, kind: type[R], condition: str = "", *values: object) -> list[R]:
+    """The rows of one table. `condition` is SQL, so only this package may give one."""
+    columns = ", ".join(kind.__struct_encode_fields__)
+    lists = [name for name in _LIST_COLUMNS if name in kind.__struct_fields__]
+    rows = []
+    for stored in db.execute(f"SELECT {columns} FROM {kind.table} {condition}", values):
+        fields = dict(zip(kind.__struct_fields__, stored, strict=True))
+        for name in lists:
+            fields[name] = _TEXTS.decode(fields[name])
+        rows.append(kind(**fields))
+    return rows
 
 
-def put(db: sqlite3.Connection, table: str, row: Row) -> None:
+def get(db: sqlite3.Connection, kind: type[R], row_id: str) -> R | None:
+    """The row of one table that has this id."""
+    return next(iter(select(db, kind, "WHERE id = ?", row_id)), None)
+
+
+def travelling_rows(db: sqlite3.Connection) -> list[Row]:
+    """All that the user wrote or deleted, in the order in which it must arrive elsewhere."""
+    return [row for kind in TRAVELLING for row in select(db, kind)]
+
+
+def put(db: sqlite3.Connection, row: Row) -> None:
     """Insert a row, or replace the one with its id. A rune is searchable at once."""
-    _unsearchable(db, table, row["id"])
-    marks = ", ".join("?" * len(row))
-    db.execute(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})", tuple(row.values()))
-    if table == "runes":
+    stored = column_values(row)
+    names, marks = ", ".join(stored), ", ".join("?" for _ in stored)
+    db.execute(f"REPLACE INTO {row.table} ({names}) VALUES ({marks})", tuple(stored.values()))
+    if isinstance(row, RuneRow):
+        _forget_words(db, row.id)
         words = "INSERT INTO rune_words (rowid, id, text, tags) VALUES (?, ?, ?, ?)"
-        db.execute(words, (_word_row(row["id"]), row["id"], row["text"], row["tags"]))
+        db.execute(words, (_word_row(row.id), row.id, row.text, array(row.tags)))
 
 
-def drop(db: sqlite3.Connection, table: str, record_id: str) -> None:
-    _unsearchable(db, table, record_id)
-    db.execute(f"DELETE FROM {table} WHERE id = ?", (record_id,))
+def drop(db: sqlite3.Connection, row: Row) -> None:
+    """Take a row out and leave no trace of it."""
+    if isinstance(row, RuneRow):
+        _forget_words(db, row.id)
+    db.execute(f"DELETE FROM {row.table} WHERE id = ?", (row.id,))
+
+
+def column_values(row: Row) -> dict[str, object]:
+    """A row as SQLite holds it."""
+    values = zip(row.__struct_encode_fields__, astuple(row), strict=True)
+    return {name: array(value) if name in _LIST_COLUMNS else value for name, value in values}
 
 
 def array(items: Iterable[object]) -> str:
@@ -63,9 +85,21 @@ def array(items: Iterable[object]) -> str:
     return json.encode(list(items)).decode()
 
 
-def _unsearchable(db: sqlite3.Connection, table: str, record_id: str) -> None:
-    if table == "runes":
-        db.execute("DELETE FROM rune_words WHERE rowid = ?", (_word_row(record_id),))
+def trim(db: sqlite3.Connection, table: str, most: int) -> None:
+    """Keep only the rows that were inserted last."""
+    db.execute(f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", (most,))
+
+
+def unknown_tables(db: sqlite3.Connection) -> list[str]:
+    """Those that neither travel nor are listed as staying."""
+    shadows = [f"rune_words_{part}" for part in ("config", "content", "data", "docsize", "idx")]
+    known = {*(kind.table for kind in TRAVELLING), *STAYING, *shadows}
+    names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name")
+    return [name for (name,) in names if name not in known and not name.startswith("sqlite_")]
+
+
+def _forget_words(db: sqlite3.Connection, rune_id: str) -> None:
+    db.execute("DELETE FROM rune_words WHERE rowid = ?", (_word_row(rune_id),))
 
 
 def _word_row(rune_id: str) -> int:

@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 from contextlib import closing
 
 from synapse.memory import schema
 from synapse.memory.lines import read_lines, write_lines
-from synapse.memory.tables import TRAVELLING, Row, put, select, unknown_tables
+from synapse.memory.rows import TRAVELLING, Deletion, MemberRow, Row, SigilRow
+from synapse.memory.tables import get, put, travelling_rows, unknown_tables
 from synapse.model.errors import InvalidInputError
 from synapse.model.notes import Conflict, TableCounts, Transfer
 
@@ -16,28 +17,32 @@ _CONTENT = ("text", "tags", "title", "sigil", "anchor_id", "anchor", "score")
 
 
 def export(db: sqlite3.Connection) -> list[str]:
+    """The lines of an export, without their ends."""
     with schema.transaction(db, "DEFERRED"):
-        return write_lines({table: select(db, table) for table in TRAVELLING})
+        return write_lines(travelling_rows(db))
 
 
-def read_export(path: str) -> dict[str, list[Row]]:
+def read_export(path: str) -> list[Row]:
+    """The rows in a file of such lines."""
     try:
         with open(path, "rb") as file:
             data = file.read()
     except (OSError, ValueError) as error:
         raise InvalidInputError(f"cannot read {path}: {error}") from error
     if data.startswith(b"SQLite format 3\0"):
-        raise InvalidInputError(f"{path} is a database, not an export; `memory merge` takes those")
+        cause = f"{path} is a database, not an export"
+        raise InvalidInputError(cause, remedy="`memory merge` takes those")
     return read_lines(data, path)
 
 
-def read_store(path: str) -> dict[str, list[Row]]:
+def read_store(path: str) -> list[Row]:
     """The rows of another store, checked as an export's are. The file is never written."""
     try:
         with closing(schema.connect(path, writable=False)) as other:
             if not schema.is_ours(other):
                 raise InvalidInputError(
-                    f"{path} is no store of Synapse; `memory adopt` takes another program's"
+                    f"{path} is no store of Synapse",
+                    remedy="`memory adopt` takes another program's",
                 )
             schema.is_current(other, path)
             scratch = schema.in_memory(other)
@@ -45,49 +50,52 @@ def read_store(path: str) -> dict[str, list[Row]]:
             if unknown := unknown_tables(scratch):
                 raise InvalidInputError(
                     f"{path} has tables that this release does not know and would leave behind:"
-                    f" {', '.join(unknown)}; nothing was merged"
+                    f" {', '.join(unknown)}",
+                    remedy="nothing was merged",
                 )
             return read_lines("\n".join(export(scratch)).encode(), f"the export of {path}")
     except (sqlite3.Error, UnicodeError) as error:
-        raise InvalidInputError(f"cannot merge {path}: {error}; nothing was merged") from error
+        raise InvalidInputError(
+            f"cannot merge {path}: {error}", remedy="nothing was merged"
+        ) from error
 
 
-def receive(db: sqlite3.Connection, rows: Mapping[str, list[Row]]) -> Transfer:
+def receive(db: sqlite3.Connection, rows: Iterable[Row]) -> Transfer:
     """The row that is already here wins, and what was deleted here stays deleted."""
-    tables, conflicts = {}, []
+    outcomes = {kind.table: Counter[str]() for kind in TRAVELLING}
+    conflicts = []
     with schema.transaction(db):
-        for table in TRAVELLING:
-            counts: Counter[str] = Counter()
-            for row in rows.get(table, ()):
-                if differing := _differences(db, table, row):
-                    conflicts.append(Conflict(table, row["id"], differing))
-                counts["conflicting" if differing else _admit(db, table, row)] += 1
-            tables[table] = TableCounts(**counts)
+        for row in sorted(rows, key=lambda row: TRAVELLING.index(type(row))):
+            if differing := _differences(db, row):
+                conflicts.append(Conflict(row.table, row.id, differing))
+            outcomes[row.table]["conflicting" if differing else _admit(db, row)] += 1
+    tables = {table: TableCounts(**counts) for table, counts in outcomes.items()}
     return Transfer(tables, tuple(conflicts))
 
 
-def _differences(db: sqlite3.Connection, table: str, row: Row) -> tuple[str, ...]:
-    if table == "deletions":
-        alive = any(_held(db, other, row["id"]) for other in TRAVELLING if other != table)
-        return ("deleted",) * alive
-    held = _held(db, table, row["id"])
+def _differences(db: sqlite3.Connection, row: Row) -> tuple[str, ...]:
+    """What an incoming row says otherwise than the one that is here."""
+    if isinstance(row, Deletion):
+        alive = any(get(db, kind, row.id) for kind in TRAVELLING if kind is not Deletion)
+        return ("deleted",) if alive else ()
+    if not (held := get(db, type(row), row.id)):
+        return ()
     # A row that comes without an anchor has been given one here, which is no difference.
-    return tuple(c for c in _CONTENT if held and row.get(c) is not None and row[c] != held[c])
+    given = [name for name in _CONTENT if getattr(row, name, None) is not None]
+    return tuple(name for name in given if getattr(row, name) != getattr(held, name))
 
 
-def _admit(db: sqlite3.Connection, table: str, row: Row) -> str:
-    if _held(db, table, row["id"]):
+def _admit(db: sqlite3.Connection, row: Row) -> str:
+    """Store a row if it is new, and name the field of `TableCounts` that counts it."""
+    if get(db, type(row), row.id):
         return "present"
-    if any(_held(db, "deletions", record) for record in (row["id"], row.get("sigil", ""))):
+    if get(db, Deletion, row.id) or (isinstance(row, MemberRow) and get(db, Deletion, row.sigil)):
         return "deleted"
-    if "sigil" in row and not _held(db, "sigils", row["sigil"]):
+    if isinstance(row, MemberRow) and not get(db, SigilRow, row.sigil):
         raise InvalidInputError(
-            f"the member {row['id']} belongs to a sigil {row['sigil']} that is neither here nor"
-            " among the records; nothing was imported"
+            f"the member {row.id} belongs to a sigil {row.sigil} that is neither here nor among"
+            " the records",
+            remedy="nothing was imported",
         )
-    put(db, table, row)
+    put(db, row)
     return "added"
-
-
-def _held(db: sqlite3.Connection, table: str, record_id: str) -> Row | None:
-    return next(iter(select(db, table, "WHERE id = ?", record_id)), None)

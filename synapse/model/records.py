@@ -32,11 +32,15 @@ class Edge(Struct, frozen=True, order=True, tag_field="type", tag="edge"):
 
 
 class Diagnostic(Struct, frozen=True):
-    """Why a file, or a part of one, is missing from the index."""
+    """Why a file, or a part of one, is missing from the index.
+
+    `places` counts the stretches of lines that a `syntax-error` covers.
+    """
 
     path: str
     code: str
     message: str
+    places: int = 1
 
 
 class Progress(Struct, frozen=True):

@@ -7,12 +7,14 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
+from msgspec.structs import replace
+
 from synapse.facts.file import Definition
 from synapse.lineage.fingerprint import ID_SCHEME
 from synapse.memory import bindings, schema, seen, steps
-from synapse.memory.bindings import Binding
+from synapse.memory.bindings import B
+from synapse.memory.rows import Binding
 from synapse.memory.store import Memory, Store
-from synapse.memory.tables import Row
 from synapse.model.errors import InvalidInputError, SynapseError
 from synapse.model.ids import file_of
 from synapse.model.notes import RuneStatus
@@ -24,8 +26,15 @@ from synapse.store.snapshot import Snapshot, SupersededError
 T = TypeVar("T")
 
 
+class Standing(NamedTuple):
+    """The status of a rune or a member, and its symbol unless that is gone."""
+
+    status: RuneStatus
+    definition: Definition | None
+
+
 class Page(NamedTuple):
-    """`held` are the files with new syntax errors, which the rekey has left for later."""
+    """The store, rekeyed to the `live` graph but for the `held` files, which have new errors."""
 
     memory: Memory
     live: LiveGraph
@@ -33,6 +42,7 @@ class Page(NamedTuple):
 
     @property
     def db(self) -> sqlite3.Connection:
+        """The connection to the store."""
         return self.memory.db
 
     def find(self, spelling: str) -> str:
@@ -40,31 +50,36 @@ class Page(NamedTuple):
         successor = partial(steps.successor, self.db)
         return lookup.find(self.live.snapshot, str(spelling), successor).symbol.id
 
-    def bind(self, symbol_id: str) -> Row:
-        """The columns that anchor a row on a live symbol, whose file is watched from now on."""
-        path, columns = file_of(symbol_id), bindings.anchored(self.live.anchor(symbol_id))
+    def bind(self, row: B, symbol_id: str) -> B:
+        """The row anchored on a live symbol, whose file is watched from now on."""
+        path, row = file_of(symbol_id), bindings.anchored(row, self.live.anchor(symbol_id))
         if path in self.held:  # the id means nothing in the version of the file that was last seen
-            return columns | {"settled": 0}
+            return replace(row, settled=False)
         if not seen.is_kept(self.db, path):
             seen.keep(self.db, path, self.live.outline(path), self.live.catalog.source(path))
-        return columns
+        return row
 
-    def standing(self, binding: Binding) -> tuple[RuneStatus, Definition | None]:
-        """The status of a row, and its symbol unless that is gone."""
-        lost = binding.is_orphaned or binding.row["id_scheme"] != ID_SCHEME
+    def standing(self, binding: Binding) -> Standing:
+        """How a row stands in the live graph."""
+        lost = binding.is_orphaned or binding.id_scheme != ID_SCHEME
         if lost or not (definition := self.live.definition(binding.symbol)):
-            return "orphaned", None
-        if (path := file_of(binding.symbol)) in self.held and (anchor := binding.anchor()):
+            return Standing("orphaned", None)
+        path = file_of(binding.symbol)
+        if path in self.held and (anchor := bindings.confirmed(binding)):
             there = self.live.profiles(path)[binding.symbol].fingerprint
-            return bindings.status(anchor.fingerprint, there), definition
-        return binding.row["status"], definition
+            return Standing(bindings.status(anchor.fingerprint, there), definition)
+        return Standing(binding.status, definition)
 
 
 class Notebook(NamedTuple):
+    """Opens pages. `on_newest` runs a function on the newest generation."""
+
     store: Store
     on_newest: Callable[[Callable[[Snapshot], Any]], Any]
 
     def read(self, query: Callable[[Page], T]) -> T:
+        """Run `query` on the newest generation."""
+
         def run(snapshot: Snapshot) -> T:
             with self.reading(snapshot) as page:
                 return query(page)
@@ -72,7 +87,7 @@ class Notebook(NamedTuple):
         return cast(T, self.on_newest(run))
 
     def write(self, change: Callable[[Page], T]) -> T:
-        """One transaction, in which no other process can rekey."""
+        """Run `change` in one transaction, during which no other process can rekey."""
 
         def run(snapshot: Snapshot) -> T:
             with self.store.writing() as memory, memory.transaction():
@@ -84,6 +99,7 @@ class Notebook(NamedTuple):
 
     @contextmanager
     def reading(self, snapshot: Snapshot) -> Iterator[Page]:
+        """The page of one generation."""
         with self.store.reading() as memory:
             if not self.store.exists():
                 yield Page(memory, LiveGraph(snapshot), frozenset())
@@ -98,10 +114,12 @@ class Notebook(NamedTuple):
             yield page
 
     def author(self, given: str | None) -> str:
+        """The name that was given, or else the user's."""
         return _user(self.store.root) if given is None else lookup.storable(given)
 
 
 def required(text: str, what: str) -> str:
+    """`text` fit to store. `what` names it in the error if it is empty."""
     if not isinstance(text, str) or not text.strip():
         raise InvalidInputError(f"{what} must be text, and cannot be empty")
     return lookup.storable(text)

@@ -1,12 +1,12 @@
-"""`Index.memory`."""
+"""`Index.memory`: carrying runes between projects, and checking their store."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from synapse.memory import bindings, mirror, transfer
-from synapse.memory.bindings import Binding
-from synapse.memory.tables import BOUND, Row, select, unknown_tables
+from synapse.memory import bindings, mirror, records, transfer
+from synapse.memory.rows import Binding, MemberRow, Row
+from synapse.memory.tables import unknown_tables
 from synapse.model.errors import NotIndexedError, StorageError
 from synapse.model.notes import MemoryProblem, Transfer
 from synapse.notes.notebook import Notebook, Page
@@ -42,10 +42,9 @@ class Portability:
         except DamagedError:
             raise
         except StorageError as error:
-            message, _, remedy = str(error).partition("; ")
-            return (MemoryProblem("memory-unusable", message, remedy, fault=True),)
+            return (MemoryProblem("memory-unusable", error.cause, error.remedy, fault=True),)
 
-    def _receive(self, rows: dict[str, list[Row]]) -> Transfer:
+    def _receive(self, rows: list[Row]) -> Transfer:
         with self._notebook.store.writing() as memory:
             done = transfer.receive(memory.db, rows)
         with suppress(NotIndexedError, DamagedError):  # they are settled when there is an index
@@ -60,8 +59,7 @@ class Portability:
         if unknown := unknown_tables(page.db):
             message = f"{store.path} has tables that no export carries: {', '.join(unknown)}"
             yield MemoryProblem("unknown-tables", message, "move them to a file of their own", True)
-        words = "SELECT id, text, tags FROM rune_words"
-        if set(page.db.execute(words)) != set(page.db.execute("SELECT id, text, tags FROM runes")):
+        if not records.search_is_in_step(page.db):
             remedy = "`synapse memory export` to a file, move memory.db away, then import the file"
             yield MemoryProblem("rune-search", "the search of runes is out of step", remedy, True)
         failures: list[str] = []
@@ -69,27 +67,24 @@ class Portability:
             mirror.keep_up(page.db, store.root, failures.append)
         for failure in failures:
             yield MemoryProblem("memory-copy", failure, "see that git's folder is writable", True)
-        for table in BOUND:
-            for row in select(page.db, table, "ORDER BY symbol_stable_id, id"):
-                if problem := _problem(page, Binding(table, row)):
-                    yield problem
+        for binding in bindings.every(page.db):
+            if problem := _problem(page, binding):
+                yield problem
 
 
-def _problem(page: Page, binding: Binding) -> MemoryProblem | None:
-    row, (status, _) = binding.row, page.standing(binding)
-    if binding.table != "runes":
-        message = f"sigil {row['sigil']} has the member {binding.symbol}, which is gone"
-        remedy = f"`synapse sigil edit {row['sigil']} --remove SYMBOL`"
-        return (
-            MemoryProblem("orphaned-member", message, remedy, False)
-            if status == "orphaned"
-            else None
-        )
-    rune, confirm = f"rune {row['id']} on {binding.symbol}", f"`synapse rune confirm {row['id']}`"
+def _problem(page: Page, row: Binding) -> MemoryProblem | None:
+    status = page.standing(row).status
+    if isinstance(row, MemberRow):
+        if status != "orphaned":
+            return None
+        message = f"sigil {row.sigil} has the member {row.symbol}, which is gone"
+        remedy = f"`synapse sigil edit {row.sigil} --remove SYMBOL`"
+        return MemoryProblem("orphaned-member", message, remedy, False)
+    rune, confirm = f"rune {row.id} on {row.symbol}", f"`synapse rune confirm {row.id}`"
     if status == "orphaned":
-        remedy = f"`synapse rune move {row['id']} SYMBOL`, or `synapse rune rm {row['id']}`"
+        remedy = f"`synapse rune move {row.id} SYMBOL`, or `synapse rune rm {row.id}`"
         return MemoryProblem("orphaned-rune", f"{rune} has lost its symbol", remedy, False)
-    if row["anchor"] and not bindings.readable(row["anchor"]):
+    if row.anchor and not bindings.confirmed(row):
         return MemoryProblem("damaged-anchor", f"{rune} has a damaged anchor", confirm, True)
     if status == "stale":
         return MemoryProblem("stale-rune", f"{rune} is older than its code", confirm, False)

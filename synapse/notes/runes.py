@@ -1,21 +1,19 @@
-"""`Index.runes`."""
+"""`Index.runes`: writing, finding and confirming notes on symbols."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
-from msgspec import json
+from msgspec.structs import replace
 
 from synapse.memory import records
-from synapse.memory.bindings import Binding, new_id, now
-from synapse.memory.tables import AMONG, Row, array, put, select
+from synapse.memory.rows import RuneRow, new_id, now
+from synapse.memory.tables import put
 from synapse.model.errors import InvalidInputError, SymbolLookupError
 from synapse.model.ids import file_of
 from synapse.model.notes import Rune, RuneStatus
 from synapse.notes.notebook import Notebook, Page, required
 from synapse.queries.lookup import storable
 from synapse.store.snapshot import Snapshot
-
-_ORDER = "ORDER BY symbol_stable_id, created, rowid"
 
 
 class Runes:
@@ -27,14 +25,17 @@ class Runes:
     def add(
         self, symbol: str, text: str, tags: Iterable[str] = (), author: str | None = None
     ) -> Rune:
-        """The `author` is by default the user whom git knows."""
-        row = {"id": new_id(), "text": required(text, "a rune"), "tags": _tags(tags)}
-        row |= {"author": self._notebook.author(author), "created": now()}
-
-        def add(page: Page) -> Rune:
-            return _saved(page, row | {"updated": row["created"]} | page.bind(page.find(symbol)))
-
-        return self._notebook.write(add)
+        """Write a note on a symbol. The `author` is by default the user whom git knows."""
+        created = now()
+        row = RuneRow(
+            id=new_id(),
+            text=required(text, "a rune"),
+            tags=_tags(tags),
+            author=self._notebook.author(author),
+            created=created,
+            updated=created,
+        )
+        return self._notebook.write(lambda page: _saved(page, page.bind(row, page.find(symbol))))
 
     def list(
         self, symbol: str | None = None, status: RuneStatus | None = None, tag: str | None = None
@@ -44,9 +45,9 @@ class Runes:
             raise InvalidInputError(f"{status!r} is no status: give current, stale or orphaned")
 
         def listed(page: Page) -> tuple[Rune, ...]:
-            rows = select(page.db, "runes", _ORDER) if symbol is None else _rows_of(page, symbol)
-            rows = [row for row in rows if tag is None or tag in json.decode(row["tags"])]
-            rows = [r for r in rows if status in (None, page.standing(Binding("runes", r))[0])]
+            rows = records.runes(page.db) if symbol is None else _rows_of(page, symbol)
+            rows = [row for row in rows if tag is None or tag in row.tags]
+            rows = [row for row in rows if status is None or page.standing(row).status == status]
             return _shown(self._notebook, page, rows, "list")
 
         return self._notebook.read(listed)
@@ -70,42 +71,44 @@ class Runes:
 
     def edit(self, rune: str, text: str | None = None, tags: Iterable[str] | None = None) -> Rune:
         """Replace the text, the tags or both. A stale rune stays stale until it is confirmed."""
-        columns = {} if text is None else {"text": required(text, "a rune")}
-        columns |= {} if tags is None else {"tags": _tags(tags)}
-        if not columns:
+        if text is None and tags is None:
             raise InvalidInputError("there is nothing to change: give a text or tags")
-        return self._change(rune, lambda page, row: columns)
+        changes: dict[str, object] = {}
+        if text is not None:
+            changes["text"] = required(text, "a rune")
+        if tags is not None:
+            changes["tags"] = _tags(tags)
+        return self._change(rune, lambda page, row: replace(row, **changes))
 
     def confirm(self, rune: str) -> Rune:
         """Say that it holds for the symbol's code as that is now."""
 
-        def confirmed(page: Page, row: Row) -> Row:
-            if page.standing(Binding("runes", row))[0] == "orphaned":
-                raise InvalidInputError(
-                    f"the symbol of rune {row['id']} is gone; `rune move` puts it on another"
-                )
-            return page.bind(row["symbol_stable_id"])
+        def confirmed(page: Page, row: RuneRow) -> RuneRow:
+            if not (definition := page.standing(row).definition):
+                remedy = "`rune move` puts it on another"
+                raise InvalidInputError(f"the symbol of rune {row.id} is gone", remedy=remedy)
+            return page.bind(row, definition.id)
 
         return self._change(rune, confirmed)
 
     def move(self, rune: str, symbol: str) -> Rune:
         """Put it on another symbol, and confirm it there."""
-        return self._change(rune, lambda page, row: page.bind(page.find(symbol)))
+        return self._change(rune, lambda page, row: page.bind(row, page.find(symbol)))
 
     def remove(self, rune: str) -> Rune:
         """Delete it for good: no import brings it back. Gives it as it was."""
 
         def remove(page: Page) -> Rune:
             row = records.find_rune(page.db, storable(rune))
-            records.delete(page.db, "runes", [row])
+            records.delete(page.db, [row])
             return _rune(page, row)
 
         return self._notebook.write(remove)
 
-    def _change(self, rune: str, columns: Callable[[Page, Row], Row]) -> Rune:
+    def _change(self, rune: str, changed: Callable[[Page, RuneRow], RuneRow]) -> Rune:
         def change(page: Page) -> Rune:
             row = records.find_rune(page.db, storable(rune))
-            return _saved(page, row | columns(page, row) | {"updated": max(now(), row["updated"])})
+            return _saved(page, replace(changed(page, row), updated=max(now(), row.updated)))
 
         return self._notebook.write(change)
 
@@ -113,6 +116,7 @@ class Runes:
 def runes_on(
     notebook: Notebook, snapshot: Snapshot, ids: Iterable[str]
 ) -> dict[str, tuple[Rune, ...]]:
+    """`Runes.on`, in one generation."""
     if not notebook.store.exists():
         return {}
     found: dict[str, tuple[Rune, ...]] = {}
@@ -122,59 +126,66 @@ def runes_on(
     return found
 
 
-def _attached(page: Page, ids: Iterable[str]) -> list[Row]:
-    keys = array(storable(str(symbol_id)) for symbol_id in ids)
-    rows = select(page.db, "runes", f"WHERE symbol_stable_id {AMONG} {_ORDER}", keys)
-    return [row for row in rows if page.standing(Binding("runes", row))[1]]
+def tags_by_symbol(notebook: Notebook, snapshot: Snapshot) -> dict[str, list[str]]:
+    """The tags of the runes on each symbol. No rune is shown, so none is logged as read."""
+    if not notebook.store.exists():
+        return {}
+    with notebook.reading(snapshot) as page:
+        return records.tags_by_symbol(page.db)
 
 
-def _rows_of(page: Page, symbol: str) -> list[Row]:
+def _attached(page: Page, ids: Iterable[str]) -> list[RuneRow]:
+    rows = records.runes_keyed(page.db, (storable(str(symbol_id)) for symbol_id in ids))
+    return [row for row in rows if page.standing(row).definition]
+
+
+def _rows_of(page: Page, symbol: str) -> list[RuneRow]:
     """Those on a symbol; or the orphans of one that is gone, if its id is given."""
     try:
         return _attached(page, [page.find(symbol)])
     except SymbolLookupError:
-        condition = f"WHERE symbol_stable_id = ? {_ORDER}"
-        if orphans := select(page.db, "runes", condition, storable(str(symbol))):
+        if orphans := records.runes_keyed(page.db, [storable(str(symbol))]):
             return orphans
         raise
 
 
-def _shown(notebook: Notebook, page: Page, rows: Sequence[Row], action: str) -> tuple[Rune, ...]:
+def _shown(
+    notebook: Notebook, page: Page, rows: Sequence[RuneRow], action: str
+) -> tuple[Rune, ...]:
     runes = tuple(_rune(page, row) for row in rows)
     if rows and page.memory.durable and notebook.store.is_writable():
         records.log_reading(page.db, rows, action)
     return runes
 
 
-def _saved(page: Page, row: Row) -> Rune:
-    put(page.db, "runes", row)
+def _saved(page: Page, row: RuneRow) -> Rune:
+    put(page.db, row)
     return _rune(page, row)
 
 
-def _rune(page: Page, row: Row) -> Rune:
-    binding = Binding("runes", row)
-    status, definition = page.standing(binding)
+def _rune(page: Page, row: RuneRow) -> Rune:
+    status, definition = page.standing(row)
     others: tuple[str, ...] = ()
     if definition is None:
         from synapse.notes.rekey.search import candidates
 
-        others = candidates(binding, page.live)
+        others = candidates(row, page.live)
     return Rune(
-        id=row["id"],
-        symbol=binding.symbol,
-        text=row["text"],
-        tags=tuple(json.decode(row["tags"])),
+        id=row.id,
+        symbol=row.symbol,
+        text=row.text,
+        tags=row.tags,
         status=status,
-        author=row["author"],
-        created=row["created"],
-        updated=row["updated"],
-        anchor=row["anchor_id"],
-        file=file_of(binding.symbol) if definition else None,
+        author=row.author,
+        created=row.created,
+        updated=row.updated,
+        anchor=row.anchor_id,
+        file=file_of(row.symbol) if definition else None,
         line=definition.start_line if definition else None,
         candidates=others,
     )
 
 
-def _tags(tags: Iterable[str]) -> str:
+def _tags(tags: Iterable[str]) -> tuple[str, ...]:
     listed = [tags] if isinstance(tags, str) else tags
-    return array(dict.fromkeys(required(tag, "a tag").strip() for tag in listed))
+    return tuple(dict.fromkeys(required(tag, "a tag").strip() for tag in listed))

@@ -1,10 +1,12 @@
-"""`Index.sigils`."""
+"""`Index.sigils`: keeping titled groups of symbols."""
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from synapse.memory import records
-from synapse.memory.bindings import Binding, new_id, now
-from synapse.memory.tables import Row, put, select
+from synapse.memory.rows import MemberRow, SigilRow, new_id, now
+from synapse.memory.tables import put
 from synapse.model.errors import InvalidInputError
 from synapse.model.notes import Sigil
 from synapse.notes.notebook import Notebook, Page, required
@@ -20,12 +22,12 @@ class Sigils:
     def add(self, title: str, symbols: Iterable[str], author: str | None = None) -> Sigil:
         """Make a sigil, or add to the one that has this title."""
         title, spellings = required(title, "a title"), _listed(symbols)
-        row = {"id": new_id(), "title": title, "author": self._notebook.author(author)}
+        author, created = self._notebook.author(author), now()
+        new = SigilRow(id=new_id(), title=title, author=author, created=created, updated=created)
 
         def add(page: Page) -> Sigil:
-            titled = select(page.db, "sigils", "WHERE title = ?", title)
-            sigil = records.find_sigil(page.db, title) if titled else row | {"created": now()}
-            return _saved(page, sigil, spellings)
+            exists = records.sigils_titled(page.db, title)
+            return _saved(page, records.find_sigil(page.db, title) if exists else new, spellings)
 
         return self._notebook.write(add)
 
@@ -33,9 +35,11 @@ class Sigils:
         """All of them by title, or those that a symbol is in."""
 
         def listed(page: Page) -> tuple[Sigil, ...]:
-            member = None if symbol is None else page.find(symbol)
-            sigils = (_sigil(page, row) for row in select(page.db, "sigils", "ORDER BY title, id"))
-            return tuple(s for s in sigils if member in {None, *s.members} - {*s.orphaned})
+            sigils = tuple(_sigil(page, row) for row in records.sigils(page.db))
+            if symbol is None:
+                return sigils
+            member = page.find(symbol)
+            return tuple(s for s in sigils if member in s.members and member not in s.orphaned)
 
         return self._notebook.read(listed)
 
@@ -54,13 +58,11 @@ class Sigils:
         def edit(page: Page) -> Sigil:
             row = records.find_sigil(page.db, storable(sigil))
             if title is not None:
-                row["title"] = required(title, "a title")
-                if select(
-                    page.db, "sigils", "WHERE title = ? AND id != ?", row["title"], row["id"]
-                ):
+                row.title = required(title, "a title")
+                if any(other.id != row.id for other in records.sigils_titled(page.db, row.title)):
                     raise InvalidInputError(f"there is already a sigil {title!r}")
             for spelling in removed:
-                records.delete(page.db, "sigil_members", _named_members(page, row, spelling))
+                records.delete(page.db, _named_members(page, row, spelling))
             return _saved(page, row, added)
 
         return self._notebook.write(edit)
@@ -71,8 +73,7 @@ class Sigils:
         def remove(page: Page) -> Sigil:
             row = records.find_sigil(page.db, storable(sigil))
             removed = _sigil(page, row)
-            records.delete(page.db, "sigil_members", _members(page, row))
-            records.delete(page.db, "sigils", [row])
+            records.delete(page.db, [*records.members(page.db, row.id), row])
             return removed
 
         return self._notebook.write(remove)
@@ -82,37 +83,32 @@ def _listed(symbols: Iterable[str]) -> list[str]:
     return [storable(str(s)) for s in ([symbols] if isinstance(symbols, str) else symbols)]
 
 
-def _members(page: Page, sigil: Row) -> list[Row]:
-    return select(page.db, "sigil_members", "WHERE sigil = ? ORDER BY place, id", sigil["id"])
-
-
-def _named_members(page: Page, sigil: Row, spelling: str) -> list[Row]:
-    members = _members(page, sigil)
-    keys = {member["symbol_stable_id"] for member in members}
+def _named_members(page: Page, sigil: SigilRow, spelling: str) -> list[MemberRow]:
+    members = records.members(page.db, sigil.id)
+    keys = {member.symbol for member in members}
     key = spelling if spelling in keys else page.find(spelling)
     if key not in keys:
-        raise InvalidInputError(f"{key} is not in the sigil {sigil['title']!r}")
-    return [member for member in members if member["symbol_stable_id"] == key]
+        raise InvalidInputError(f"{key} is not in the sigil {sigil.title!r}")
+    return [member for member in members if member.symbol == key]
 
 
-def _saved(page: Page, sigil: Row, spellings: list[str]) -> Sigil:
-    sigil = sigil | {"updated": max(now(), sigil.get("updated", ""))}
-    put(page.db, "sigils", sigil)
-    held = _sigil(page, sigil)
-    present = set(held.members) - set(held.orphaned)
+def _saved(page: Page, sigil: SigilRow, spellings: list[str]) -> Sigil:
+    """Store a sigil, with the named symbols added to its members."""
+    sigil = replace(sigil, updated=max(now(), sigil.updated))
+    put(page.db, sigil)
+    members = records.members(page.db, sigil.id)
+    present = {member.symbol for member in members if page.standing(member).definition}
     added = [i for i in dict.fromkeys(map(page.find, spellings)) if i not in present]
-    last = max((member["place"] for member in _members(page, sigil)), default=0)
+    last = max((member.place for member in members), default=0)
     for place, symbol_id in enumerate(added, last + 1):
-        member = {"id": new_id(), "sigil": sigil["id"], "place": place, "updated": now()}
-        put(page.db, "sigil_members", member | page.bind(symbol_id))
+        member = MemberRow(id=new_id(), sigil=sigil.id, place=place, updated=now())
+        put(page.db, page.bind(member, symbol_id))
     return _sigil(page, sigil)
 
 
-def _sigil(page: Page, row: Row) -> Sigil:
-    alive: dict[str, bool] = {}
-    for member in _members(page, row):
-        binding = Binding("sigil_members", member)
-        alive[binding.symbol] = alive.get(binding.symbol) or page.standing(binding)[1] is not None
-    orphaned = tuple(key for key, lives in alive.items() if not lives)
-    times = row["created"], row["updated"]
-    return Sigil(row["id"], row["title"], tuple(alive), orphaned, row["author"], *times)
+def _sigil(page: Page, row: SigilRow) -> Sigil:
+    members = records.members(page.db, row.id)
+    keys = tuple(dict.fromkeys(member.symbol for member in members))
+    alive = {member.symbol for member in members if page.standing(member).definition}
+    orphaned = tuple(key for key in keys if key not in alive)
+    return Sigil(row.id, row.title, keys, orphaned, row.author, row.created, row.updated)

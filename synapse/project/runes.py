@@ -2,12 +2,8 @@
 
 from collections.abc import Iterable
 
-from msgspec import json
-
-from synapse.memory.bindings import Binding
-from synapse.memory.tables import select
 from synapse.model.notes import Rune
-from synapse.notes.runes import runes_on
+from synapse.notes.runes import runes_on, tags_by_symbol
 from synapse.project.parts import Project
 from synapse.store.snapshot import Snapshot
 
@@ -21,12 +17,7 @@ def runes_among(project: Project, snapshot: Snapshot, ids: Iterable[str]) -> tup
 
 
 def rune_tags(project: Project, snapshot: Snapshot) -> dict[str, list[str]]:
-    """The tags that runes give to symbols. No rune is shown, so none is logged as read."""
-    tags: dict[str, list[str]] = {}
+    """The tags that runes give to symbols."""
     with project.dispensable("the tags of runes"):
-        if project.store.exists():
-            with project.notebook.reading(snapshot) as page:
-                for row in select(page.db, "runes", "WHERE tags != '[]' ORDER BY updated"):
-                    if not (binding := Binding("runes", row)).is_orphaned:
-                        tags.setdefault(binding.symbol, []).extend(json.decode(row["tags"]))
-    return tags
+        return tags_by_symbol(project.notebook, snapshot)
+    return {}

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from synapse import InvalidInputError
-from synapse.memory import schema, tables, transfer
+from synapse.memory import rows, schema, tables, transfer
 from synapse.memory.lines import read_lines
 from tests.notes.shop import module, places
 
@@ -118,7 +118,7 @@ def test_every_table_travels_or_is_opted_out():
     with closing(schema.in_memory()) as db:
         names = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
         assert tables.unknown_tables(db) == []
-    assert {*tables.TRAVELLING, *tables.STAYING} <= names
+    assert {*(kind.table for kind in rows.TRAVELLING), *tables.STAYING} <= names
 
 
 def test_a_merge_refuses_tables_that_it_does_not_know(shop, projects):

@@ -45,17 +45,21 @@ class ForeignStore:
             yield store
 
     def stored_keys(self, tables: Container[str] = KEY_COLUMNS) -> set[str]:
-        query = "SELECT DISTINCT {1} COLLATE BINARY FROM {0} WHERE typeof({1}) = 'text'"
-        wanted = [keyed for keyed in self._keyed.items() if keyed[0] in tables]
+        """The symbol keys in these tables."""
+        keys: set[str] = set()
         with _faults(self.path):
-            found = (self._db.execute(query.format(*keyed)) for keyed in wanted)
-            return {key for rows in found for (key,) in rows}
+            for table, column in self._keyed.items():
+                if table in tables:
+                    query = f"SELECT {column} FROM {table} WHERE typeof({column}) = 'text'"
+                    keys.update(key for (key,) in self._db.execute(query))
+        return keys
 
     def columns(self, table: str) -> list[str]:
-        """In lower case. There are none if there is no such table."""
+        """The names of a table's columns, in lower case; none if there is no such table."""
         return columns(self._db, table)
 
     def rows(self, table: str) -> list[dict[str, Any]]:
+        """All of a table, by the names of its columns."""
         if not (names := self.columns(table)):
             return []
         with _faults(self.path):
@@ -63,6 +67,7 @@ class ForeignStore:
             return [dict(zip(names, row, strict=True)) for row in rows]
 
     def rewrite(self, ids: Mapping[str, str]) -> MigratedStore:
+        """Replace each key of `ids` with its id, and report what that changed."""
         rewritten: dict[str, int] = {}
         merged: list[MergedRow] = []
         with _faults(self.path):
@@ -74,7 +79,7 @@ class ForeignStore:
         return MigratedStore(str(self.path), rewritten, tuple(merged))
 
     def back_up(self) -> str:
-        """The store as it was before this transaction."""
+        """Copy the store as it was before this transaction, and give the copy's path."""
 
         def write(draft: Path) -> None:
             with _connect(self.path) as source, _connect(draft) as target:
@@ -84,6 +89,7 @@ class ForeignStore:
             return back_up(self.path, write)
 
     def save(self) -> None:
+        """Commit what `rewrite` did."""
         with _faults(self.path):
             self._db.execute("COMMIT")
 
@@ -104,6 +110,6 @@ def _faults(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        raise StorageError(f"cannot use {path}: {error}; it is unchanged") from error
+        raise StorageError(f"cannot use {path}: {error}", remedy="it is unchanged") from error
     except sqlite3.Error as error:
-        raise InvalidInputError(f"cannot use {path}: {error}; it is unchanged") from error
+        raise InvalidInputError(f"cannot use {path}: {error}", remedy="it is unchanged") from error

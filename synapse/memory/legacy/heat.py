@@ -35,6 +35,7 @@ class HeatCache:
             raise InvalidInputError(f"cannot read {path} as a heat cache: {reason}") from error
 
     def stored_keys(self) -> set[str]:
+        """The symbol keys of the scores and the baselines."""
         return {key for name in _MEETING for key in self._document.get(name) or ()}
 
     def scores(self) -> dict[str, float | None]:
@@ -43,6 +44,7 @@ class HeatCache:
         return {k: float(v) if _is_number(v) and 0 < v < 1e100 else None for k, v in scores.items()}
 
     def rewrite(self, ids: Mapping[str, str]) -> MigratedStore:
+        """Replace each key of `ids` with its id, and report what that changed."""
         rewritten, merged = {}, []
         for name, meet in _MEETING.items():
             if not (old := self._document.get(name)):
@@ -63,11 +65,12 @@ class HeatCache:
         return MigratedStore(str(self.path), rewritten, tuple(merged))
 
     def back_up(self) -> str:
+        """Copy the file as it was read, and give the copy's path."""
         with self._writing():
             return back_up(self.path, lambda draft: draft.write_bytes(self._original))
 
     def save(self) -> None:
-        """As ASCII, which reads alike in whichever code page its owner assumes."""
+        """Write it as ASCII, which reads alike in whichever code page its owner assumes."""
         text = json.dumps(self._document, indent=2).encode() + b"\n"
         with self._writing(), draft_beside(self.path, lambda d: d.write_bytes(text)) as draft:
             draft.replace(self.path)

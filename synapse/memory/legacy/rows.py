@@ -14,11 +14,12 @@ _Row = dict[str, Any]
 
 
 def quoted(name: str) -> str:
+    """A table's or a column's name, fit to stand in SQL."""
     return '"' + name.replace('"', '""') + '"'
 
 
 def columns(db: sqlite3.Connection, table: str) -> list[str]:
-    """In lower case. A view has none."""
+    """The names of a table's columns, in lower case. A view has none."""
     query = (
         "SELECT lower(c.name) FROM sqlite_master t, pragma_table_info(t.name) c"
         " WHERE t.type = 'table' AND lower(t.name) = ? ORDER BY c.cid"
@@ -57,6 +58,7 @@ class _Table:
         self._same_row = " AND ".join(f"{quoted(key)} = ?" for key in self._identity)
 
     def where(self, condition: str, values: Sequence[object] = ()) -> list[_Row]:
+        """The rows that meet a condition, by the names of their columns."""
         names = [*self._identity, *self._columns]
         query = f"SELECT {', '.join(map(quoted, names))} FROM {self._name} WHERE {condition}"
         return [dict(zip(names, row, strict=True)) for row in self._db.execute(query, values)]
@@ -96,7 +98,7 @@ class _Table:
             terms = [f"{quoted(c)} = ? COLLATE {quoted(by)}" for c, by in compared.items()]
             rivals = self.where(" AND ".join(terms), [wanted[c] for c in compared])
             if len(rivals) == 1:
-                return rivals[0]
+                return rivals.pop()
         return None
 
     def _repoint(self, row: _Row, kept: _Row) -> None:

@@ -18,6 +18,7 @@ from synapse.model.migration import MigratedStore, Migration, StoredKey
 from synapse.notes.migration.keys import classify, rewrites, settled_ids
 from synapse.store.catalog.reader import Catalog
 from synapse.store.sqlite import open_published
+from synapse.system.paths import StrPath, refuse_link
 
 _HEAT_CACHE = "heat_cache.json"
 
@@ -26,15 +27,13 @@ def migrate(
     catalog: Catalog,
     store: Store,
     apply: bool,
-    memory_db: str | os.PathLike[str] | None,
-    cache: str | os.PathLike[str] | None,
+    memory_db: StrPath | None,
+    cache: StrPath | None,
 ) -> Migration:
     """With no file named, those in `.synapse/`. Nothing is written until all is worked out."""
     if apply and store.read_only:
         raise StorageError("cannot migrate: the index was opened read-only")
-    database, heat_cache = (None if f is None else located(f) for f in (memory_db, cache))
-    if database is None and heat_cache is None:
-        database, heat_cache = _at_home(Path(store.path)), _at_home(Path(store.home, _HEAT_CACHE))
+    database, heat_cache = _inputs(store, memory_db, cache)
     ours = database if database and is_ours(database, store) else None
     with ExitStack() as stack:
         foreign: list[ForeignStore | HeatCache] = [HeatCache(heat_cache)] if heat_cache else []
@@ -42,23 +41,23 @@ def migrate(
             foreign.insert(0, stack.enter_context(ForeignStore.open(database, rehearsal=not apply)))
         keys = classify(catalog, (key for each in foreign for key in each.stored_keys()))
         reports = [each.rewrite(rewrites(keys)) for each in foreign]
-        changed = [
-            n for n, report in enumerate(reports) if apply and any(report.rewritten.values())
-        ]
-        for number in changed:
-            reports[number] = replace(reports[number], backup=foreign[number].back_up())
+        changed = []
+        for number, report in enumerate(reports):
+            if apply and any(report.rewritten.values()):
+                reports[number] = replace(report, backup=foreign[number].back_up())
+                changed.append(foreign[number])
         if ours:
             with _opened(ours, store, apply) as db:
                 own_keys, report = migrate_own(catalog, db, str(ours), apply)
                 keys = _unmoved(catalog, own_rows.current_keys(db)) | keys | own_keys
             reports.insert(0, report)
-        for number in changed:
-            foreign[number].save()
+        for each in changed:
+            each.save()
     return Migration(apply, tuple(keys[key] for key in sorted(keys)), tuple(reports))
 
 
 def migrate_by_itself(catalog: Catalog, store: Store) -> None:
-    """After a rebuild. A faulty store stops no index, and says so when it is next used."""
+    """Migrate our store after a rebuild. If it is faulty, its next use says so."""
     with suppress(StorageError), store.writing() as memory:
         _, report = migrate_own(catalog, memory.db, store.path, apply=True)
         if report.backup:
@@ -68,6 +67,7 @@ def migrate_by_itself(catalog: Catalog, store: Store) -> None:
 def migrate_own(
     catalog: Catalog, db: sqlite3.Connection, path: str, apply: bool
 ) -> tuple[dict[str, StoredKey], MigratedStore]:
+    """Migrate the older rows of a store of ours. Gives their keys' outcomes, and a report."""
     keys = classify(catalog, own_rows.older_keys(db))
     ids, backup = settled_ids(keys), None
     rewritten = own_rows.older_rows(db, ids)
@@ -79,22 +79,33 @@ def migrate_own(
 
 
 def is_ours(database: Path, store: Store) -> bool:
-    """It neither locks the file nor leaves any beside it. A damaged one is known by its place."""
+    """Whether Synapse made a database. One too damaged to tell is ours if it is at our path."""
     with suppress(sqlite3.Error), closing(open_published(str(database))) as db:
         return schema.is_ours(db)
     return os.fspath(database) == store.path
 
 
-def located(file: str | os.PathLike[str]) -> Path:
-    """Through any link, so that the file is replaced and not the link."""
+def located(file: StrPath) -> Path:
+    """The real path of a file that must exist, so that no link is replaced in its stead."""
     if not os.path.isfile(file):
         raise InvalidInputError(f"there is no file {os.fspath(file)!r}")
     return Path(os.path.realpath(file))
 
 
+def _inputs(
+    store: Store, memory_db: StrPath | None, cache: StrPath | None
+) -> tuple[Path | None, Path | None]:
+    """The database and the heat cache that were named, or else those in `.synapse/`."""
+    if memory_db is None and cache is None:
+        return _at_home(Path(store.path)), _at_home(Path(store.home, _HEAT_CACHE))
+    return (
+        None if memory_db is None else located(memory_db),
+        None if cache is None else located(cache),
+    )
+
+
 def _at_home(path: Path) -> Path | None:
-    if path.is_symlink():
-        raise StorageError(f"{path} is a symbolic link, which is not followed; remove it")
+    refuse_link(str(path))
     return located(path) if path.exists() else None
 
 
@@ -110,7 +121,7 @@ def _opened(path: Path, store: Store, apply: bool) -> Iterator[sqlite3.Connectio
                 schema.upgrade(db, str(path))
             yield db
     except sqlite3.Error as error:
-        raise InvalidInputError(f"cannot use {path}: {error}; it is unchanged") from error
+        raise InvalidInputError(f"cannot use {path}: {error}", remedy="it is unchanged") from error
 
 
 def _unmoved(catalog: Catalog, ids: set[str]) -> dict[str, StoredKey]:

@@ -18,12 +18,14 @@ _MOST_UNRECORDED = 8
 
 
 class Version(NamedTuple):
+    """A file at one time. Its text is read only when it is needed."""
+
     outline: list[Definition]
     source: Callable[[], bytes]
 
 
 class Change(NamedTuple):
-    """`old` is `None` if only the ids are known of what the file held."""
+    """A file before and after. `old` is `None` if only its ids are known, from `was`."""
 
     was: SeenFile
     old: Version | None
@@ -38,6 +40,7 @@ class Differences(NamedTuple):
     quiet: list[str]
 
     def need_writing(self) -> bool:
+        """Whether the store must be told of them."""
         newly_held = any(change.was.held_since is None for change in self.held.values())
         return bool(self.changed) or newly_held or len(self.quiet) > _MOST_UNRECORDED
 
@@ -45,6 +48,7 @@ class Differences(NamedTuple):
 def differences(
     db: sqlite3.Connection, digests: dict[str, str], live: LiveGraph, before: LiveGraph | None
 ) -> Differences:
+    """Sort the files whose `digests`, as they were last seen, are not the live ones."""
     paths = differing(digests, live.digests())
     known, found = seen.files(db, paths), Differences({}, {}, [])
     # A file that moves takes its errors along.
@@ -68,6 +72,7 @@ def differences(
 
 
 def differing(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    """The files that came, went or changed, given the digest of each before and after."""
     return [] if old == new else sorted({path for path, _ in old.items() ^ new.items()})
 
 
@@ -85,9 +90,8 @@ def remember(db: sqlite3.Connection, found: Differences, live: LiveGraph) -> Non
     for path, (was, old, _) in found.held.items():
         if was.held_since is None:
             # Without its digest, the file is looked at again even if it is put back as it was.
-            seen.record(
-                db, [was._replace(digest="?" * bool(was.digest), held_since=int(time.time()))]
-            )
+            no_digest = "?" if was.digest else ""
+            seen.record(db, [was._replace(digest=no_digest, held_since=int(time.time()))])
             if old:
                 seen.keep(db, path, old.outline, old.source())
     kept, watched = seen.kept(db) - found.changed.keys(), seen.watched(db)
@@ -101,7 +105,10 @@ def _version(graph: LiveGraph, path: str) -> Version:
 
 
 def _is_quiet(change: Change, watched: bool) -> bool:
-    """One edited symbol matters only to the runes on it, but two may have been swapped."""
+    """Whether a rekey has nothing to do in a file, which has runes if it is `watched`."""
     if seen.pack_ids(d.id for d in change.new.outline) != change.was.ids:
         return False
-    return not change.old or len(edited(change.old.outline, change.new.outline)) <= (not watched)
+    if not change.old:
+        return True
+    # One edited symbol matters only to the runes on it, but two may have been swapped.
+    return len(edited(change.old.outline, change.new.outline)) <= (0 if watched else 1)

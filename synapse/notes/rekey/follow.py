@@ -6,8 +6,8 @@ and a rekey is one transaction from that record to the graph, which anyone can r
 
 import sqlite3
 
-from synapse.memory import bindings, seen
-from synapse.memory.bindings import Binding
+from synapse.memory import bindings, schema, seen
+from synapse.memory.rows import Binding
 from synapse.memory.store import Memory, Store
 from synapse.model.ids import file_of
 from synapse.notes.rekey.files import Differences, differences, differing, remember
@@ -16,7 +16,11 @@ from synapse.store.snapshot import Snapshot, SupersededError
 
 
 def after_publish(store: Store, before: Snapshot | None, after: Snapshot) -> None:
-    """A project gets a store as soon as a symbol leaves its id, which may then be asked for."""
+    """Rekey after an update.
+
+    A project without a store gets one as soon as a symbol loses its id, so that the former id can
+    still lead to it.
+    """
     if store.exists():
         opened = store.reading()
     elif before and _ids_went(LiveGraph(before), LiveGraph(after)):
@@ -28,9 +32,13 @@ def after_publish(store: Store, before: Snapshot | None, after: Snapshot) -> Non
 
 
 def follow(memory: Memory, snapshot: Snapshot, before: Snapshot | None = None) -> Differences:
-    """Rekey, if anything is left to do. `before` only adds the symbols that carry nothing."""
+    """Rekey, if anything is left to do.
+
+    The store keeps the old text of each file that has runes. `before`, the previous generation,
+    gives that of the other files, so that their former ids and their heat are followed too.
+    """
     live, earlier = LiveGraph(snapshot), LiveGraph(before) if before else None
-    version = _data_version(memory.db)
+    version = schema.data_version(memory.db)
     if (digests := seen.digests(memory.db)) is not None:
         found = differences(memory.db, digests, live, earlier)
         if not found.need_writing() and not _unsettled(memory.db, found):
@@ -39,11 +47,10 @@ def follow(memory: Memory, snapshot: Snapshot, before: Snapshot | None = None) -
     with memory.transaction() as db:
         if memory.durable and snapshot.is_superseded():  # or the runes would be led backwards
             raise SupersededError
-        if digests is None or db is not reader or _data_version(db) != version:
+        if digests is None or db is not reader or schema.data_version(db) != version:
             if seen.digests(db) is None:
                 seen.begin(db, (earlier or live).seen_files())
-                for binding in bindings.where(db, "settled"):
-                    binding.unsettle(db)
+                bindings.unsettle_all(db)
             found = differences(db, seen.digests(db) or {}, live, earlier)
         _rekey(db, found, live)
     return found
@@ -62,12 +69,7 @@ def _rekey(db: sqlite3.Connection, found: Differences, live: LiveGraph) -> None:
 
 
 def _unsettled(db: sqlite3.Connection, found: Differences) -> list[Binding]:
-    return [b for b in bindings.where(db, "NOT settled") if file_of(b.symbol) not in found.held]
-
-
-def _data_version(db: sqlite3.Connection) -> int:
-    """It changes when another connection commits."""
-    return int(db.execute("PRAGMA data_version").fetchone()[0])
+    return [b for b in bindings.unsettled(db) if file_of(b.symbol) not in found.held]
 
 
 def _ids_went(before: LiveGraph, after: LiveGraph) -> bool:

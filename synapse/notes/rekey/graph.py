@@ -1,6 +1,5 @@
 """A published generation, as a rekey and the runes see it."""
 
-import re
 from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 
 _MOST_LOOKALIKES = 8
 _MOST_NAMESAKES = 30
+_WHOLE_FILE = 10**6
 
 
 class LiveGraph:
@@ -36,17 +36,21 @@ class LiveGraph:
         self.profiles = snapshot.cached("profiles", lambda: lru_cache(maxsize=8)(profiles))
 
     def digests(self) -> dict[str, str]:
+        """The digest of each file."""
         return self.snapshot.cached("digests", self.catalog.digests)
 
     def definitions(self, path: str) -> dict[str, Definition]:
+        """Those of a file by id, in the order of its outline."""
         if path not in self._outlines:
             self._outlines[path] = {d.id: d for d in self.catalog.outline(path)}
         return self._outlines[path]
 
     def outline(self, path: str) -> list[Definition]:
+        """The definitions of a file; none if it is not indexed."""
         return list(self.definitions(path).values())
 
     def definition(self, symbol_id: str) -> Definition | None:
+        """The definition with this id, if it lives."""
         return self.definitions(file_of(symbol_id)).get(symbol_id)
 
     def fingerprints(self, ids: Iterable[str]) -> dict[str, Fingerprint]:
@@ -59,6 +63,7 @@ class LiveGraph:
         }
 
     def anchor(self, symbol_id: str) -> Anchor:
+        """A live symbol's fingerprint, with the symbols that could be mistaken for it."""
         from synapse.lineage.likeness import rank
 
         profiles = self.profiles(file_of(symbol_id))
@@ -77,13 +82,16 @@ class LiveGraph:
         return ids if len(ids) <= _MOST_NAMESAKES else []
 
     def errors(self, path: str) -> int:
+        """How many places of a file could not be read."""
         return _errors(self.catalog.diagnostics(path))
 
     def seen_file(self, path: str) -> SeenFile:
+        """A file as the store records it."""
         ids = pack_ids(self.definitions(path))
         return SeenFile(path, self.digests()[path], self.errors(path), None, ids)
 
     def seen_files(self) -> list[SeenFile]:
+        """`seen_file` for the whole project."""
         ids: dict[str, list[str]] = {}
         for symbol_id in self.catalog.ids().values():
             ids.setdefault(file_of(symbol_id), []).append(symbol_id)
@@ -110,8 +118,7 @@ def _errors(diagnostics: list[Diagnostic]) -> int:
     total = 0
     for diagnostic in diagnostics:
         if diagnostic.code == "syntax-error":
-            more = re.search(r"(\d+) more", diagnostic.message)
-            total += diagnostic.message.count(",") + 1 + int(more[1] if more else 0)
+            total += diagnostic.places
         elif diagnostic.code != "resolution-failed":
-            total += 10**6
+            total += _WHOLE_FILE
     return total

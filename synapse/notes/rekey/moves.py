@@ -3,14 +3,11 @@
 import sqlite3
 from collections.abc import Iterable
 
-from msgspec import json
-
 from synapse.lineage.fingerprint import Anchor, Fingerprint, fingerprints, same_code
 from synapse.lineage.likeness import Profile, rank
 from synapse.lineage.matching import match, match_each
 from synapse.memory import bindings, seen, steps
-from synapse.memory.bindings import Binding
-from synapse.memory.tables import AMONG, array
+from synapse.memory.rows import Binding
 from synapse.model.ids import file_of
 from synapse.notes.rekey.files import Change, Differences, edited
 from synapse.notes.rekey.graph import LiveGraph
@@ -40,7 +37,9 @@ class _Step:
         # Most saves move nothing, which the touched symbols alone are enough to show.
         whole = {path for path, change in changes.items() if _lost_ids(change)}
         self.compare(whole)
-        moved = {file_of(i) for pair in self.successors.items() if pair[0] != pair[1] for i in pair}
+        moved = {
+            file_of(i) for old, new in self.successors.items() if old != new for i in (old, new)
+        }
         if (moved & changes.keys()) - whole:
             self.compare(whole | moved)
         taken = set(self.successors.values())
@@ -70,28 +69,31 @@ class _Step:
                 if successor != binding.symbol or successor in self.touched:
                     self.attach(binding, successor)
             else:
-                binding.orphan(self.db, rank(Profile(self.old[binding.symbol]), pool))
+                bindings.orphan(self.db, binding, rank(Profile(self.old[binding.symbol]), pool))
         # A waiting symbol counts as new, so the step says nothing of what it carries already.
         for binding in bindings.attached_to(self.db, self.waiting):
-            binding.unsettle(self.db)
+            bindings.unsettle(self.db, binding)
 
     def welcome_back(self) -> None:
         """Find earlier losses among the newcomers: a paste after a cut, a branch switched back."""
         fresh = self.touched & self.new.keys()
-        for binding in bindings.where(self.db, f"anchor_id {AMONG} AND settled", array(fresh)):
-            home, anchor = binding.row["anchor_id"], binding.anchor()
-            astray = binding.is_orphaned or (
-                binding.row["status"] == "stale" and home in self.arrived
-            )
-            if astray and anchor and same_code(anchor.fingerprint, self.new[home]):
+        for binding in bindings.anchored_on(self.db, fresh):
+            home, anchor = binding.anchor_id, bindings.confirmed(binding)
+            astray = binding.is_orphaned or (binding.status == "stale" and home in self.arrived)
+            if (
+                binding.settled
+                and astray
+                and anchor
+                and same_code(anchor.fingerprint, self.new[home])
+            ):
                 self.attach(binding, home)
         if not self.arrived:
             return
         just_gone = {old.id for old in self.gone}
         orphans = [
             (binding, stored.fingerprint)
-            for binding in bindings.where(self.db, "status = 'orphaned' AND settled")
-            if binding.symbol not in just_gone and (stored := binding.seen())
+            for binding in bindings.orphans(self.db)
+            if binding.symbol not in just_gone and (stored := bindings.last_seen(binding))
         ]
         departed = steps.departed(self.db, {new.name for new in self.arrived.values()})
         lost = [*departed, *(fingerprint for _, fingerprint in orphans)]
@@ -101,17 +103,18 @@ class _Step:
             if successor:
                 self.attach(binding, successor)
             elif hints := rank(Profile(last), pool, 2):
-                earlier = json.decode(binding.row["hints"])
-                binding.orphan(self.db, list(dict.fromkeys([*hints, *earlier]))[:10])
+                bindings.orphan(
+                    self.db, binding, list(dict.fromkeys([*hints, *binding.hints]))[:10]
+                )
         self.returned = {old.id: new for old, new in zip(lost, found, strict=True) if new}
         for successor in self.returned.values():
             self.arrived.pop(successor, None)
 
     def attach(self, binding: Binding, symbol_id: str) -> None:
-        last = binding.seen()
+        last = bindings.last_seen(binding)
         alike: Iterable[str] = last.lookalikes if last else ()
         alike = (self.successors.get(other, other) for other in alike)
-        binding.attach(self.db, Anchor(self.new[symbol_id], tuple(alike)))
+        bindings.attach(self.db, binding, Anchor(self.new[symbol_id], tuple(alike)))
 
     def record(self) -> None:
         # The id of one that returned may be another symbol's by now, and with it the id's heat.

@@ -7,51 +7,48 @@ so the rules are stricter than those of a step.
 import sqlite3
 from collections.abc import Iterable
 
-from msgspec import json
 from msgspec.structs import replace
 
 from synapse.lineage.fingerprint import Anchor, Fingerprint, signature_hash
 from synapse.lineage.likeness import Profile, identical, rank
 from synapse.lineage.matching import match_each
-from synapse.memory.bindings import Binding
-from synapse.model.ids import file_of
+from synapse.memory import bindings
+from synapse.memory.rows import Binding
+from synapse.model.ids import SymbolId, file_of
 from synapse.notes.rekey.graph import LiveGraph
 
 
 def settle(db: sqlite3.Connection, unsettled: list[Binding], live: LiveGraph) -> None:
+    """Put each row on its symbol, or orphan it."""
     unsettled = sorted(unsettled, key=lambda binding: binding.symbol)
     sought: list[tuple[Binding, Anchor]] = []
     for binding in unsettled:
-        if last := binding.seen():  # the migrator may have given it another id
+        if last := bindings.last_seen(binding):  # the migrator may have given it another id
             last = replace(last, fingerprint=replace(last.fingerprint, id=binding.symbol))
-            if not _attach_in_place(db, binding, (last, binding.anchor()), live):
+            if not _attach_in_place(db, binding, (last, bindings.confirmed(binding)), live):
                 sought.append((binding, last))
         elif live.definition(binding.symbol):
-            binding.attach(db, live.anchor(binding.symbol))
+            bindings.attach(db, binding, live.anchor(binding.symbol))
         else:
-            binding.orphan(db)
+            bindings.orphan(db, binding)
     pool = _pool([last.fingerprint for _, last in sought], live)
     for orphaned in False, True:
-        group = [
-            pair
-            for pair in sought
-            if pair[0].is_orphaned == orphaned and not pair[0].row["settled"]
-        ]
+        group = [(b, last) for b, last in sought if b.is_orphaned == orphaned and not b.settled]
         lost = [last.fingerprint for _, last in group]
         found = match_each(lost, list(pool.values()), cautious=orphaned)
         for (binding, last), successor in zip(group, found, strict=True):
             if successor and _is_credible(last, pool[successor], live):
-                binding.attach(db, live.anchor(successor))
+                bindings.attach(db, binding, live.anchor(successor))
             elif successor and not orphaned and _is_plain(binding.symbol, live):
-                binding.attach(db, live.anchor(binding.symbol))
+                bindings.attach(db, binding, live.anchor(binding.symbol))
             else:
-                binding.orphan(db, filter(None, [successor]))
+                bindings.orphan(db, binding, filter(None, [successor]))
 
 
 def candidates(binding: Binding, live: LiveGraph) -> tuple[str, ...]:
     """The live symbols that an orphan most resembles, best first."""
-    hints = [hint for hint in json.decode(binding.row["hints"]) if live.definition(hint)]
-    if not (last := binding.seen()):
+    hints = [hint for hint in binding.hints if live.definition(hint)]
+    if not (last := bindings.last_seen(binding)):
         return tuple(hints)
     lost = Profile(last.fingerprint)
     others = live.fingerprints([*hints, *live.namesakes(lost.name)])
@@ -65,7 +62,7 @@ def _attach_in_place(
         was = version.fingerprint
         there = live.profiles(file_of(was.id)).get(was.id)
         if there and identical(Profile(was), there):
-            binding.attach(db, Anchor(there.fingerprint, version.lookalikes))
+            bindings.attach(db, binding, Anchor(there.fingerprint, version.lookalikes))
             return True
     return False
 
@@ -91,7 +88,9 @@ def _is_credible(last: Anchor, found: Fingerprint, live: LiveGraph) -> bool:
     if new.id in last.lookalikes:  # only a swap puts its code under that id
         return same and live.definition(old.id) is not None
     if old.file != new.file:
-        return same or (old.file not in live.digests() and old.inside[1] == new.inside[1])
+        return same or (
+            old.file not in live.digests() and _qualified_name(old.id) == _qualified_name(new.id)
+        )
     return same or all(map(live.definition, last.lookalikes))
 
 
@@ -100,3 +99,7 @@ def _is_plain(symbol_id: str, live: LiveGraph) -> bool:
     own = live.definition(symbol_id)
     outline = live.outline(file_of(symbol_id))
     return own is not None and sum(d.qualified_name == own.qualified_name for d in outline) == 1
+
+
+def _qualified_name(symbol_id: str) -> str:
+    return SymbolId.parse(symbol_id).qualified_name
