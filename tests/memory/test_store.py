@@ -13,6 +13,7 @@ import pytest
 
 from synapse import Index, StorageError
 from synapse.memory import schema
+from synapse.project import upkeep
 from tests.notes.shop import module, noted, places
 
 # Dies, as under `kill -9`, with a rekey written out to the file but not committed.
@@ -42,7 +43,7 @@ def run_sql(path, script):
 
 def publish_without_rekey(project, monkeypatch, text):
     with monkeypatch.context() as crash:
-        crash.setattr(Index, "_published", lambda *_: None)
+        crash.setattr(upkeep, "rekey", lambda *_: None)
         project.save({"m.py": text})
 
 

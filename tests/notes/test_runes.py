@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from synapse import Index, InvalidInputError, StorageError, SymbolLookupError
+from synapse.project import upkeep
 from tests.notes.shop import module, places
 
 TEXT = "Rundet ab: 'é' \"弧度\"\n=1+1; \x1b[31m<b>zirconium</b>"
@@ -104,7 +105,7 @@ def test_reads_are_logged(shop):
 
 def test_a_read_only_index_writes_nothing_and_still_follows(shop, monkeypatch):
     with monkeypatch.context() as crash:
-        crash.setattr(Index, "_published", lambda *_: None)
+        crash.setattr(upkeep, "rekey", lambda *_: None)
         shop.save({"m.py": module("c")})
     files = {path: path.read_bytes() for path in shop.root.rglob("*") if path.is_file()}
     with Index.open(shop.root, read_only=True) as index:
