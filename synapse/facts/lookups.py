@@ -21,14 +21,17 @@ ANY_CHANGE: Final = ("\0", "\0")
 
 
 def pack(lookups: Iterable[Lookup]) -> bytes:
+    """The keys of a resolution's lookups, as they are stored."""
     return array("I", sorted(keys(lookups))).tobytes()
 
 
 def keys(lookups: Iterable[Lookup]) -> set[int]:
+    """The hash of each lookup."""
     return {crc32(f"{scope}\0{name}".encode()) for scope, name in lookups}
 
 
 def meets(packed: bytes, changed: Set[int]) -> bool:
+    """Whether a resolution looked up any of the `changed` keys."""
     return not changed.isdisjoint(memoryview(packed).cast("I"))
 
 

@@ -35,6 +35,7 @@ class Packed(Struct, array_like=True):
 
 
 def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> Packed:
+    """Compress the facts of a file, each part by itself."""
     from zstandard import ZstdCompressor
 
     compress = ZstdCompressor(level=1).compress
@@ -56,10 +57,12 @@ def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> 
 
 
 def unpack_source(data: bytes) -> bytes:
+    """The normalised text of a file."""
     return _decompress(data) if data else b""
 
 
 def unpack_declarations(data: bytes) -> list[Declaration]:
+    """What a file declares."""
     return _DECLARATIONS.decode(_decompress(data)) if data else []
 
 
@@ -69,14 +72,17 @@ def comparable_declarations(data: bytes) -> list[Declaration]:
 
 
 def unpack_body(data: bytes) -> Body:
+    """The sites of a file, and their expressions."""
     return _BODY.decode(_decompress(data)) if data else Body()
 
 
 def pack_numbers(numbers: Sequence[int]) -> bytes:
+    """Offsets, lines or sites as an array of 32-bit integers."""
     return array("i", numbers).tobytes()
 
 
 def unpack_numbers(data: bytes) -> Sequence[int]:
+    """A view of what `pack_numbers` gave, without a copy."""
     return memoryview(data).cast("i")
 
 

@@ -1,1 +1,5 @@
-"""Reading git history into changes of symbols."""
+"""Reading git history into changes of symbols, from which heat and co-change are counted.
+
+A commit never changes, so each is read once (`reader.py`) and kept. Which of today's symbols a
+change belongs to does change, and is worked out afresh (`binding.py`). Start at `catch_up.py`.
+"""

@@ -45,8 +45,10 @@ def bind(readings: Sequence[Reading], successors: Mapping[str, str]) -> None:
 def _marks(symbol_id: str, change: Change) -> list[tuple[str, ...]]:
     """What tells that a removed symbol came back: reverted, or pasted in a later commit."""
     parts = SymbolId.parse(symbol_id)
-    anywhere = [(change.content_hash, parts.qualified_name, parts.kind)] * (parts.kind != "module")
-    return [(change.content_hash, symbol_id), *anywhere]
+    marks: list[tuple[str, ...]] = [(change.content_hash, symbol_id)]
+    if parts.kind != "module":  # it may come back in another file
+        marks.append((change.content_hash, parts.qualified_name, parts.kind))
+    return marks
 
 
 def _joined(one: _Fates, other: _Fates) -> _Fates:

@@ -50,6 +50,7 @@ def check_graph(snapshot: Snapshot, run: Run) -> Iterator[Finding]:
 
 
 def check_search(snapshot: Snapshot) -> Iterator[Finding]:
+    """Where the search index disagrees with the catalog."""
     if snapshot.state.search_rules != words.SEARCH_RULES:
         yield Finding("search", "the search index follows another release's rules", _REINDEX)
         return

@@ -8,7 +8,6 @@ import os
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from operator import itemgetter
 from typing import NamedTuple
 
 from synapse.facts.file import Resolution
@@ -31,12 +30,11 @@ LEAST_DEAD_ROWS = 500
 LEAST_GROWTH_BYTES = 2 << 20
 
 # So many symbols may wait for the search index until the engine loads edges, and a core is free.
-_MOST_UNWORDED = 30_000
-_KIND_ENDS_CONFIDENCE = itemgetter(1, 2, 0, 4)  # of an `EdgeRow`
+_MOST_UNSEARCHABLE = 30_000
 
 
 class Workshop(NamedTuple):
-    """What is `opened` is closed once the `background` has come to rest."""
+    """What a writer works with. All in `opened` is closed after the `background` threads end."""
 
     generation: Generation
     engine: str
@@ -45,6 +43,8 @@ class Workshop(NamedTuple):
 
 
 class SealedGraph(NamedTuple):
+    """A finished graph file, and how many rows it has."""
+
     part: Part
     wear: Wear
     symbols: int
@@ -52,28 +52,35 @@ class SealedGraph(NamedTuple):
 
 
 class Sealed(NamedTuple):
+    """The three finished files of a generation."""
+
     catalog: Part
     graph: SealedGraph
     search: Part
 
 
 class Writer(ABC):
+    """Takes the facts of files and then their edges, and makes a generation of them."""
+
     catalog: Future[Draft]
 
     def __init__(self, shop: Workshop) -> None:
         self._generation, self._engine, self._opened, self._background = shop
 
     def put(self, file: Packed, stamp: str) -> None:
+        """Store the facts of a file."""
         self.catalog.result().put(file, stamp)
 
     def link(self, path: str, resolution: Resolution) -> None:
+        """Store the edges of a file."""
         self.catalog.result().link(path, resolution)
 
     def has_all_symbols(self, draft: Draft) -> None:  # noqa: B027
         """Every file has been put, and only edges are still to come."""
 
     @abstractmethod
-    def seal(self, draft: Draft) -> Sealed: ...
+    def seal(self, draft: Draft) -> Sealed:
+        """Finish the files, and take their checksums."""
 
     def _open_catalog(self, path: str, *, first: bool) -> Draft:
         return self._opened.enter_context(closing(Draft(path, first=first)))
@@ -115,21 +122,20 @@ class FirstWriter(Writer):
         path = self._generation.draft("catalog")
         self.catalog = self._background.submit(self._open_catalog, path, first=True)
         self._rows, self._words = self._new_graph(), self._new_search()
-        self._unworded: dict[int, Symbol] = {}
+        self._unsearchable: dict[int, Symbol] = {}
         if engine.loads_here(self._engine):  # a failure shows when the graph is opened
             self._background.submit(engine.load, self._engine)
 
     def put(self, file: Packed, stamp: str) -> None:
         symbols = self.catalog.result().put(file, stamp)
         self._rows.add_symbols(symbols)
-        self._unworded |= symbols
-        if len(self._unworded) > _MOST_UNWORDED:
-            self._words.add(self._unworded)
-            self._unworded = {}
+        self._unsearchable |= symbols
+        if len(self._unsearchable) > _MOST_UNSEARCHABLE:
+            self._words.add(self._unsearchable)
+            self._unsearchable = {}
 
     def link(self, path: str, resolution: Resolution) -> None:
-        edges = self.catalog.result().link(path, resolution)
-        self._rows.add_edges(map(_KIND_ENDS_CONFIDENCE, edges))
+        self._rows.add_edges(self.catalog.result().link(path, resolution))
 
     def has_all_symbols(self, draft: Draft) -> None:
         self._rows.add_files(draft.catalog.indexed_files())
@@ -138,7 +144,7 @@ class FirstWriter(Writer):
     def seal(self, draft: Draft) -> Sealed:
         catalog = self._background.submit(self._seal_catalog, draft)
         graph = self._background.submit(self._seal_new_graph, self._rows, self._graph.result())
-        self._words.add(self._unworded)
+        self._words.add(self._unsearchable)
         search = self._seal_new_search(self._words)
         return Sealed(catalog.result(), graph.result(), search)
 
@@ -176,9 +182,10 @@ class NextWriter(Writer):
             for page in catalog.symbol_pages():
                 loader.add(page)
             return self._seal_new_search(loader)
-        if not any(rows := words.changes(delta)):
+        deleted, inserted = words.changes(delta)
+        if not deleted and not inserted:
             return self._base.state.search
-        words.apply(self._copy("search"), *rows)
+        words.apply(self._copy("search"), deleted, inserted)
         return self._generation.seal("search")
 
     def _update_graph(self, copy: Database, delta: Delta, catalog: Catalog) -> SealedGraph:

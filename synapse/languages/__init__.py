@@ -45,6 +45,7 @@ ENTRIES: Final = {
 
 @cache
 def language(name: str) -> Language:
+    """The reader of a language in `ENTRIES`. Its package and grammar are loaded now."""
     package = import_module(f"{__name__}.{ENTRIES[name].package}")
     return cast(Language, package.LANGUAGES[name])
 
@@ -82,5 +83,6 @@ class Classifier:
 
 
 def is_configuration(name: str, path: str) -> bool:
+    """Whether `path` configures the language `name`, as `go.mod` does."""
     pattern = ENTRIES[name].configuration
     return bool(pattern and re.search(rf"(?:^|/)(?:{pattern})\Z", path))

@@ -107,7 +107,8 @@ def _damage(root: Node) -> int:
     for error in _errors(root):
         node = (error.parent or error) if error.is_missing else error
         damage += node.end_byte - node.start_byte + 1
-        damage += _LINE_CROSSING * (node.start_point.row != node.end_point.row)
+        if node.start_point.row != node.end_point.row:
+            damage += _LINE_CROSSING
     return damage
 
 
@@ -122,7 +123,7 @@ def _suspect_lines(root: Node, source: bytes) -> list[tuple[int, int]]:
             elif child.type in _CLOSING and unclosed:
                 unclosed.pop()
         loose = [child.start_byte for child in error.children if not child.is_named]
-        opened = [(error.parent or error).start_byte] * error.is_missing
+        opened = [(error.parent or error).start_byte] if error.is_missing else []
         offsets += [*unclosed[-3:], error.start_byte, *opened, *loose[:1]]
     lines = []
     for offset in offsets:

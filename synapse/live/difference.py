@@ -57,6 +57,7 @@ def difference(
 
 
 def stored(catalog: Catalog, path: str) -> Version:
+    """A file as it was indexed."""
     return Version(path, catalog.outline(path), catalog.source(path))
 
 

@@ -1,4 +1,8 @@
-"""The language server, on standard input and output."""
+"""The language server, on standard input and output.
+
+It only translates: between the protocol's positions and the `Index`, whose public side is all that
+it uses. `server.py` is the loop, and the other files hold the handlers by subject.
+"""
 
 from synapse.lsp import annotations, commands, navigation, session
 from synapse.lsp.server import Server

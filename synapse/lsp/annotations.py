@@ -47,6 +47,7 @@ class Known(NamedTuple):
 
 
 def register(server: Server) -> None:
+    """Have `server` call this module's handlers."""
     server.feature(types.TEXT_DOCUMENT_HOVER)(hover)
     server.feature(types.TEXT_DOCUMENT_CODE_LENS)(lenses)
     kinds = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
@@ -54,6 +55,7 @@ def register(server: Server) -> None:
 
 
 def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    """The signature, doc, runes and heat of the name under the cursor."""
     formats = ls.client_can("text_document.hover.content_format") or ()
     markdown = types.MarkupKind.Markdown in formats
 
@@ -71,6 +73,8 @@ def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
 
 
 def lenses(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens] | None:
+    """Callers, runes and heat above each saved symbol."""
+
     def query(sites: Sites) -> list[types.CodeLens]:
         return [
             types.CodeLens(
@@ -85,6 +89,7 @@ def lenses(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens] | N
 
 
 def actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    """An offer to confirm each stale rune in the range."""
     first, last = params.range.start.line, params.range.end.line
     title = "Confirm that this rune still holds"
     return [

@@ -21,6 +21,7 @@ _MOST_SHOWN = 15
 
 
 def register(server: Server) -> None:
+    """Have `server` call this module's handlers."""
     _register(server, ADD_RUNE, add_rune, "symbol", "text")
     _register(server, CONFIRM_RUNE, confirm_rune, "rune id")
     _register(server, SHOW_IMPACT, show_impact, "symbol")
@@ -28,6 +29,7 @@ def register(server: Server) -> None:
 
 
 def add_rune(ls: Server, symbol: str, text: str) -> object:
+    """Put a rune on a symbol."""
     rune = ls.index.runes.add(symbol, text)
     ls.show(f"Added a rune to {one_line(rune.symbol)}.")
     refresh(ls)
@@ -35,12 +37,14 @@ def add_rune(ls: Server, symbol: str, text: str) -> object:
 
 
 def confirm_rune(ls: Server, rune_id: str) -> object:
+    """Say that a stale rune still holds."""
     rune = ls.index.runes.confirm(rune_id)
     refresh(ls)
     return rune
 
 
 def show_impact(ls: Server, symbol: str) -> object:
+    """Show the risk of a symbol, and its nearest dependants."""
     impact = ls.index.impact(symbol)
     rows = [f"{row.file}:{row.line}  {row.qualified_name}" for row in impact.symbols[:_MOST_SHOWN]]
     rest = sum(impact.reached) - len(rows)
@@ -52,6 +56,7 @@ def show_impact(ls: Server, symbol: str) -> object:
 
 
 def show_symbol(ls: Server, symbol: str) -> object:
+    """Show what a hover would."""
     shown = ls.index.show(symbol)
 
     def query(sites: Sites) -> list[str]:

@@ -36,6 +36,7 @@ _KINDS = {
 
 
 def register(server: Server) -> None:
+    """Have `server` call this module's handlers."""
     handlers: dict[str, Callable[[Server, Any], object]] = {
         types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: document_symbols,
         types.WORKSPACE_SYMBOL: workspace_symbols,
@@ -56,6 +57,7 @@ def register(server: Server) -> None:
 def document_symbols(
     ls: Server, params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    """The outline of a file: nested, if the client can show that."""
     document = ls.ask(lambda sites: ls.places.document(sites, params.text_document.uri))
     if document is None:
         return []
@@ -74,6 +76,7 @@ def document_symbols(
 def workspace_symbols(
     ls: Server, params: types.WorkspaceSymbolParams
 ) -> list[types.SymbolInformation] | None:
+    """The best matches of a search, after the symbols that are not saved yet."""
     wanted = params.query.strip().lower()
 
     def query(sites: Sites) -> list[types.SymbolInformation]:
@@ -87,10 +90,13 @@ def workspace_symbols(
 
 
 def definition(ls: Server, params: types.DefinitionParams) -> list[types.Location] | None:
+    """Where the name under the cursor is defined."""
     return _about(ls, params, lambda _, symbol: [ls.places.name(symbol)])
 
 
 def references(ls: Server, params: types.ReferenceParams) -> list[types.Location] | None:
+    """Every place that names the symbol under the cursor."""
+
     def query(sites: Sites, symbol: Located) -> list[types.Location]:
         uses = sites.mentions(symbol.definition.id)
         places = sorted({(use.path, span) for use in uses for span in sites.spans(use)})
@@ -103,6 +109,7 @@ def references(ls: Server, params: types.ReferenceParams) -> list[types.Location
 
 
 def implementations(ls: Server, params: types.ImplementationParams) -> list[types.Location] | None:
+    """Subtypes and overrides, at any remove."""
     return _about(
         ls, params, lambda sites, s: map(ls.places.name, sites.implementations(s.definition.id))
     )
@@ -111,18 +118,21 @@ def implementations(ls: Server, params: types.ImplementationParams) -> list[type
 def prepare_calls(
     ls: Server, params: types.CallHierarchyPrepareParams
 ) -> list[types.CallHierarchyItem] | None:
+    """The root of a call hierarchy."""
     return _about(ls, params, lambda _, symbol: [_item(ls, types.CallHierarchyItem, symbol)])
 
 
 def incoming_calls(
     ls: Server, params: types.CallHierarchyIncomingCallsParams
 ) -> list[types.CallHierarchyIncomingCall] | None:
+    """The callers of an item."""
     return _calls(ls, params.item, types.CallHierarchyIncomingCall, inward=True)
 
 
 def outgoing_calls(
     ls: Server, params: types.CallHierarchyOutgoingCallsParams
 ) -> list[types.CallHierarchyOutgoingCall] | None:
+    """What an item calls."""
     return _calls(ls, params.item, types.CallHierarchyOutgoingCall, inward=False)
 
 
@@ -141,12 +151,14 @@ def prepare_types(
 def supertypes(
     ls: Server, params: types.TypeHierarchySupertypesParams
 ) -> list[types.TypeHierarchyItem] | None:
+    """What an item extends, implements or overrides."""
     return _relatives(ls, params.item, inward=False)
 
 
 def subtypes(
     ls: Server, params: types.TypeHierarchySubtypesParams
 ) -> list[types.TypeHierarchyItem] | None:
+    """What extends, implements or overrides an item."""
     return _relatives(ls, params.item, inward=True)
 
 

@@ -171,6 +171,7 @@ class Server(LanguageServer):
 
 
 def failure(error: SynapseError) -> JsonRpcException:
+    """An expected fault, as the protocol reports it."""
     return JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed)
 
 

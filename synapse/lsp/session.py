@@ -24,6 +24,7 @@ _QUIET_SECONDS = 0.5  # later work that is over sooner shows no progress
 
 
 def register(server: Server) -> None:
+    """Have `server` call this module's handlers."""
     server.feature(types.INITIALIZE)(initialize)
     server.feature(types.INITIALIZED)(initialized)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(did_open)
@@ -32,6 +33,7 @@ def register(server: Server) -> None:
 
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:
+    """Open the project that holds the client's folder."""
     if hasattr(ls, "index"):
         raise failure(SynapseError("the server is initialized already"))
     uris = [params.root_uri, *(folder.uri for folder in params.workspace_folders or ())]
@@ -46,6 +48,7 @@ def initialize(ls: Server, params: types.InitializeParams) -> None:
 
 
 def initialized(ls: Server, _: types.InitializedParams) -> None:
+    """Start watching the files and reading history."""
     ticker = _Ticker(ls)
     ls.later(0, ticker.tick)
     ls.later(_PATIENCE_SECONDS, _release_if_indexed)
@@ -60,14 +63,17 @@ def initialized(ls: Server, _: types.InitializedParams) -> None:
 
 
 def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    """Answer from the client's text from now on."""
     _take_text(ls, params.text_document.uri, 0)
 
 
 def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    """Take the new text. Hints wait until the typing pauses."""
     _take_text(ls, params.text_document.uri, _TYPING_SECONDS)
 
 
 def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    """Go back to the saved file."""
     uri = params.text_document.uri
     if path := ls.places.path(uri):
         ls.places.opened.pop(path, None)

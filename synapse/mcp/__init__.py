@@ -1,4 +1,8 @@
-"""The server for coding agents, on standard input and output."""
+"""The server for coding agents, on standard input and output.
+
+An agent pays for every word, so answers are compact text within a budget (`answer.py`), and say
+when they may be stale (`service.py`). The tools are in `tools.py`.
+"""
 
 from collections.abc import Callable
 from importlib.metadata import version

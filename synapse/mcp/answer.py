@@ -58,7 +58,9 @@ def render(sections: Sequence[Section], budget: int, remedy: str = "raise max_by
 
 def _lines(section: Section, rows: Sequence[str]) -> list[str]:
     rest = max(section.total, len(section.rows)) - len(rows)
-    return [section.heading, *rows, *[f"[… {rest} more cut]"] * (rest > 0)]
+    if rest > 0:
+        return [section.heading, *rows, f"[… {rest} more cut]"]
+    return [section.heading, *rows]
 
 
 def _fitting(section: Section, room: int) -> list[str]:

@@ -19,6 +19,8 @@ _AUTHOR = "agent"
 
 
 class Tool(Struct, forbid_unknown_fields=True, kw_only=True):
+    """One call of a tool. A subclass's docstring and fields are what the agent is shown."""
+
     writes: ClassVar[bool] = False
     destroys: ClassVar[bool] = False
 
@@ -44,6 +46,8 @@ class Tool(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class Question(Tool, kw_only=True):
+    """A tool that only reads, and whose answer is cut to a size."""
+
     max_bytes: int = DEFAULT_BYTES
 
     def budget(self) -> int:
@@ -135,7 +139,7 @@ class Changes(Question):
         broken = [
             f"{b.id} L{b.line} uses {b.target}"
             + (f", now {b.became}" if b.became else ", now gone")
-            + " (uncertain)" * (not b.certain)
+            + ("" if b.certain else " (uncertain)")
             for b in found.broken
         ]
         changed = [
@@ -170,7 +174,7 @@ class Cypher(Question):
     def run(self, index: Index) -> list[Section]:
         table = index.cypher(self.query)
         rows = [msgspec.json.encode(row).decode() for row in table.rows]
-        more = f"The query was stopped at {len(rows)} rows." * table.truncated
+        more = f"The query was stopped at {len(rows)} rows." if table.truncated else ""
         heading = one_line(f"{len(rows)} rows of {', '.join(table.columns)}:")
         return [Section(heading, rows, prose=True), Section(more)]
 

@@ -23,6 +23,8 @@ class Coverage(Struct, frozen=True):
 
 
 class Warmth(Struct, frozen=True):
+    """How hot a symbol is, and how many commits edited it."""
+
     heat: float
     edits: int
 

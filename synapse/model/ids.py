@@ -63,6 +63,7 @@ def format_id(file: str, qualified_name: str, kind: str, ordinal: int = 0) -> st
 
 
 def module_id(file: str) -> str:
+    """The id of the symbol that stands for a whole file."""
     return format_id(file, MODULE_NAME, "module")
 
 
@@ -79,12 +80,14 @@ def file_of(symbol_id: str) -> str:
 
 def kind_of(symbol_id: str) -> str:
     """The kind part of a well-formed id."""
-    return symbol_id.split(":")[2]
+    _file, _name, kind, *_ = symbol_id.split(":")
+    return kind
 
 
 def ordinal_of(symbol_id: str) -> int:
     """The ordinal of a well-formed id."""
-    return int(symbol_id.rpartition(":")[2]) if symbol_id[-1].isdigit() else 0
+    _, _, last = symbol_id.rpartition(":")
+    return int(last) if last.isdigit() else 0
 
 
 _PART = r"((?:[^:%]|%25|%3A)++)"

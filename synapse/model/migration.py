@@ -46,6 +46,8 @@ class MigratedStore(Struct, frozen=True):
 
 
 class Migration(Struct, frozen=True):
+    """What `migrate` did to each store, or would do."""
+
     applied: bool
     keys: tuple[StoredKey, ...]
     stores: tuple[MigratedStore, ...]

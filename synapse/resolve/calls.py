@@ -40,6 +40,7 @@ _NO_ARGUMENTS = Call(Local(0))
 
 
 def choose(world: Evaluator, callee: Value, call: Call, env: Env | None) -> Value:
+    """`World.choose`."""
     if type(callee) is Instance:
         callee = unnamed(world.member(callee, CALL))
     if type(callee) is not Several:
@@ -56,6 +57,7 @@ def choose(world: Evaluator, callee: Value, call: Call, env: Env | None) -> Valu
 
 
 def result(world: Evaluator, callee: Value, call: Call | None, env: Env | None) -> Value:
+    """`World.result`."""
     call = call or _NO_ARGUMENTS
     if type(callee) is Closure:
         function = callee.function
@@ -123,6 +125,7 @@ def bind(
 
 
 def infer(world: Evaluator, pattern: Expr, value: Value, bindings: dict[str, Value]) -> None:
+    """`World.infer`."""
     if type(pattern) is Var:
         if pattern.name in bindings and bindings[pattern.name] is None:
             bindings[pattern.name] = value

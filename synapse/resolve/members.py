@@ -55,9 +55,9 @@ def in_scope(world: Evaluator, scope: str, name: str) -> Value:
 def in_type(world: Evaluator, owner: Class | Instance, name: str) -> Value:
     """`name` in the first ancestor that declares it."""
     receiver = Instance(owner.type, owner.args)
-    above = type(owner) is Instance and owner.above
+    first = 1 if type(owner) is Instance and owner.above else 0  # `super()` skips its own type
     outside = assigned = False
-    for ancestor in world.ancestors(receiver)[above:]:
+    for ancestor in world.ancestors(receiver)[first:]:
         if type(ancestor) is not Instance:
             outside = True
         elif declarations := world.declared(ancestor.type.scope, name):
@@ -77,6 +77,7 @@ def environment(instance: Instance, receiver: Value) -> Env:
 
 
 def bases(world: Evaluator, instance: Instance) -> list[Value]:
+    """The direct bases of `instance`, with `OUTSIDE` for each that is not known."""
     env = environment(instance, None)
     found: list[Value] = []
     for base in instance.type.bases:
@@ -101,8 +102,10 @@ def linearise(world: Evaluator, instance: Instance) -> list[Value]:
     lines = [list(world.ancestors(base)) for base in direct if type(base) is Instance]
     merged = lines[0] if len(lines) == 1 else _merge(lines)
     inherited = [a for a in merged if type(a) is Instance and a.type.scope != instance.type.scope]
-    outside = OUTSIDE in direct or any(line[-1] == OUTSIDE for line in lines)
-    return [instance, *inherited[:MOST_ANCESTORS], *[OUTSIDE] * outside]
+    order = [instance, *inherited[:MOST_ANCESTORS]]
+    if OUTSIDE in direct or any(line[-1] == OUTSIDE for line in lines):
+        order.append(OUTSIDE)
+    return order
 
 
 def _through_stars(world: Evaluator, scope: str, name: str) -> Value:

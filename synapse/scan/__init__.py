@@ -1,1 +1,5 @@
-"""Finding, reading and hashing files, and the worker processes that turn them into facts."""
+"""Finding the files that changed, and the worker processes that turn them into facts and edges.
+
+`survey.py` compares the folder with the index, and `workers.py` hands out the work. Grammars run
+only in workers, because some inputs crash them, and that must cost no more than one file.
+"""

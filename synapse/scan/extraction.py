@@ -57,4 +57,5 @@ def extract(job: Extract) -> Packed:
 
 
 def skipped(job: Extract, code: str, message: str) -> Packed:
+    """A file that is left out, with the reason."""
     return Packed(job.path, job.language, digest(job.data), [Diagnostic(job.path, code, message)])

@@ -51,7 +51,8 @@ def _any_of(regexes: list[str]) -> re.Pattern[str]:
 def _translate(line: str) -> tuple[bool, bool, str] | None:
     """Whether a line ignores, whether it is anchored to its folder, and its regex."""
     trimmed = line.rstrip(" ")
-    line = trimmed + " " * (trimmed.endswith("\\") and trimmed != line)
+    ends_in_escaped_space = trimmed.endswith("\\") and trimmed != line
+    line = trimmed + " " if ends_in_escaped_space else trimmed
     if line.startswith("#"):
         return None
     pattern = line.removeprefix("!").removesuffix("/")

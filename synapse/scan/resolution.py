@@ -17,10 +17,14 @@ class Context(Struct, frozen=True, array_like=True, tag=1):
 
 
 class Resolve(Struct, frozen=True, array_like=True, tag=2):
+    """A job: find the edges of one file."""
+
     path: str
 
 
 class Resolver:
+    """Resolves files in one `Context`, and keeps the declarations that it has loaded."""
+
     def __init__(self, context: Context) -> None:
         from synapse.resolve import Overlay, Project
 
@@ -50,4 +54,5 @@ class Resolver:
 
 
 def failed(reason: str) -> Resolution:
+    """No edges. The file is tried again after any change."""
     return Resolution(lookups=lookups.pack([lookups.ANY_CHANGE]), failure=reason)

@@ -18,6 +18,7 @@ _COLLECT_AFTER = 200_000  # allocations; the default spends a third of the time 
 
 
 def serve() -> None:
+    """Answer jobs on standard input until it closes."""
     gc.set_threshold(_COLLECT_AFTER, 20, 100)
     sys.setrecursionlimit(10_000)
     requests, answers = sys.stdin.buffer, answer_stream()

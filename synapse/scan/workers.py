@@ -121,6 +121,7 @@ class Workers:
 
 
 def default_jobs() -> int:
+    """How many worker processes to use, going by the cores that this process may run on."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, 8)
 

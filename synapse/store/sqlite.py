@@ -28,14 +28,17 @@ def open_draft(path: str) -> sqlite3.Connection:
 
 
 def put_rows(connection: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
-    """Insert or replace. Each statement hands the interpreter over, so one takes many rows."""
+    """Insert or replace. A statement releases the GIL, which is slow, so each takes many rows."""
     if not rows:
         return
     insert, row = f"INSERT OR REPLACE INTO {table} VALUES ", f"({','.join('?' * len(rows[0]))})"
-    groups = list(zip(*[iter(rows)] * _ROWS_AT_ONCE, strict=False))
-    many = insert + ",".join([row] * _ROWS_AT_ONCE)
-    connection.executemany(many, [list(chain.from_iterable(group)) for group in groups])
-    connection.executemany(insert + row, rows[len(groups) * _ROWS_AT_ONCE :])
+    in_batches = len(rows) - len(rows) % _ROWS_AT_ONCE
+    batches = [
+        list(chain.from_iterable(rows[start : start + _ROWS_AT_ONCE]))
+        for start in range(0, in_batches, _ROWS_AT_ONCE)
+    ]
+    connection.executemany(insert + ",".join([row] * _ROWS_AT_ONCE), batches)
+    connection.executemany(insert + row, rows[in_batches:])
 
 
 def reclaim(connection: sqlite3.Connection) -> None:

@@ -28,6 +28,8 @@ class DamagedError(StorageError):
 
 
 class OtherVersionError(NotIndexedError):
+    """The index was written by a release that derives other facts."""
+
     def __init__(self, version: int) -> None:
         self.reason = f"index feature version {version} is now {INDEX_FEATURE_VERSION}"
         super().__init__(self.reason, remedy="run `synapse reindex`")
@@ -41,6 +43,8 @@ class Part(Struct, frozen=True):
 
 
 class Totals(Struct, frozen=True):
+    """How much a generation holds. `skipped` files are among `files`."""
+
     files: int
     skipped: int
     symbols: int
@@ -61,6 +65,8 @@ class _Versioned(Struct, frozen=True):
 
 
 class State(_Versioned, frozen=True):
+    """The published generation: what made it, and its files."""
+
     last_commit_hash: str | None
     phase: Literal["complete"]
     engine: Literal["ladybug", "kuzu"]
@@ -78,10 +84,12 @@ class State(_Versioned, frozen=True):
 
 
 def part_path(folder: str, name: PartName, generation: int) -> str:
+    """The file of a part, as the numbered generation wrote it."""
     return os.path.join(folder, f"{name}-{generation}.db")
 
 
 def read_state(folder: str) -> State:
+    """The state in `folder`. Raises `NotIndexedError` or `DamagedError` if there is none to use."""
     path = os.path.join(folder, STATE_FILE)
     if not os.path.lexists(path):
         raise NotIndexedError(f"{root_of(folder)} has no index", remedy="run `synapse reindex`")
@@ -111,6 +119,7 @@ def strays(folder: str, state: State) -> set[str]:
 
 
 def checksum(path: str) -> str:
+    """Of a regular file. Anything else at `path` counts as missing."""
     if os.path.islink(path) or not os.path.isfile(path):
         raise FileNotFoundError(path)
     return blake3(max_threads=2).update_mmap(path).hexdigest(16)

@@ -52,6 +52,7 @@ def start(module: str) -> "Popen[bytes]":
 
 
 def stop(child: "Popen[bytes]") -> None:
+    """Kill a child, and release its pipes."""
     child.kill()
     with suppress(OSError), child:
         pass
@@ -84,6 +85,7 @@ def deadline(seconds: float) -> None:
 
 
 def send(stream: IO[bytes], message: bytes) -> None:
+    """Write one message, preceded by its length."""
     stream.write(len(message).to_bytes(8, "little") + message)
     stream.flush()
 

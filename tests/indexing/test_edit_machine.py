@@ -1,94 +1,98 @@
-"""Whatever is edited, in whatever order, the stored graph equals a fresh build."""
+"""Whatever is edited, in whatever order, the stored graph equals a fresh build.
 
+Each language has a file in `pieces/`. A line `--- PATH...` names files, and the pieces that they
+may hold follow, between lines `~`. What stands before a line `~~` starts every such file.
+`SYNAPSE_MODEL_ROUNDS=200` runs that many sequences for each language, where CI runs one.
+"""
+
+import os
 import shutil
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from synapse import Edge
+from synapse.languages import ENTRIES, Classifier, is_configuration
 from tests.conftest import Project
-from tests.fixture import derive
+from tests.fixture import derive, files
 
-PIECES = {
-    ".py": [
-        "from b import *",
-        "from pkg import Pump, make",
-        "from pkg.a import Fan as Pump",
-        "class Pump:\n    def start(self): ...",
-        "class Fan(Pump):\n    def start(self):\n        '''Spins, \"fast\".'''"
-        "\n        super().start()",
-        "def make() -> Pump: ...",
-        "def make(): return Fan()",
-        "def run(x): run(make().start()); x.start()",
-        "((( {",
-    ],
-    ".ts": [
-        'export * from "./b";',
-        'import { make } from "./a";',
-        "export class Pump { start() {} }",
-        "export function make() { return new Pump(); }",
-        "function run() { make().start(); }",
-    ],
-    ".go": [
-        "type Pump struct{}",
-        "func (Pump) Start() {}",
-        "type Starter interface{ Start() }",
-        "func Make() Pump { return Pump{} }",
-        "func Run() { Make().Start() }",
-    ],
-    ".rs": [
-        "mod b; use b::*;",
-        "pub struct Pump;",
-        "pub trait Start { fn start(&self) {} }",
-        "impl crate::Start for crate::Pump { fn start(&self) {} }",
-        "pub fn run(p: &Pump) { p.start() }",
-    ],
-    ".md": ["# Use", "## Use\nSee `make`, `Pump.start` and [b](b.py)."],
-}
-PATHS = [
-    *("a.py", "b.py", "pkg/__init__.py", "pkg/a.py", "a.ts", "b.ts"),
-    *("a.go", "b.go", "src/lib.rs", "src/b.rs", "a.md"),
-]
+PIECES = sorted((Path(__file__).parent / "pieces").glob("*.txt"))
+ROUNDS = int(os.environ.get("SYNAPSE_MODEL_ROUNDS", 1))
+CHOICE = st.integers(0, 59)
+
+
+class Kind(NamedTuple):
+    """What some files may hold."""
+
+    head: str
+    pieces: list[str]
+
+
+def kinds_in(file):
+    kinds = {}
+    for paths, text in files(file.read_text(encoding="utf-8")).items():
+        head, _, rest = text.rpartition("~~\n")
+        kinds |= dict.fromkeys(paths.split(), Kind(head, rest.strip("\n").split("\n~\n")))
+    return kinds
+
+
+def pick(options, choice):
+    return list(options)[choice % len(options)]
 
 
 class Edits(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, kinds):
         super().__init__()
+        self.kinds = kinds
         self.project = Project(Path(tempfile.mkdtemp()))
-        self.pieces = {path: PIECES[Path(path).suffix][n % 2 :: 2] for n, path in enumerate(PATHS)}
+        self.held = {path: kinds[path].pieces[n % 2 :: 2] for n, path in enumerate(kinds)}
         self.project.save(self.texts())
 
     def texts(self):
         return {
-            path: "package p\n" * path.endswith(".go") + "\n".join(pieces) + "\n"
-            for path, pieces in self.pieces.items()
+            path: self.kinds[path].head + "\n".join(pieces) + "\n"
+            for path, pieces in self.held.items()
         }
 
-    def saved(self, *paths):
+    def save(self, *paths):
         texts = self.texts()
         self.project.write({path: texts.get(path) for path in paths})
         assert self.project.index.update(paths).mode != "full"
 
-    @rule(path=st.sampled_from(PATHS), place=st.integers(0, 5), piece=st.integers(0, 9))
-    def insert(self, path, place, piece):
-        pieces = ["", *PIECES[Path(path).suffix]]
-        self.pieces.setdefault(path, []).insert(place, pieces[piece % len(pieces)])
-        self.saved(path)
+    @rule(file=CHOICE, place=st.integers(0, 5), piece=CHOICE)
+    def insert(self, file, place, piece):
+        path = pick(self.kinds, file)
+        self.held.setdefault(path, []).insert(place, pick(["", *self.kinds[path].pieces], piece))
+        self.save(path)
 
-    @rule(path=st.sampled_from(PATHS), place=st.integers(0, 3))
-    def cut(self, path, place):
-        del self.pieces.setdefault(path, [])[place : place + 1]
-        self.saved(path)
+    @rule(file=CHOICE, piece=CHOICE)
+    def overwrite(self, file, piece):
+        path = pick(self.kinds, file)
+        self.held[path] = [pick(self.kinds[path].pieces, piece)]
+        self.save(path)
 
-    @rule(old=st.sampled_from(PATHS), new=st.sampled_from(PATHS))
-    def move_or_delete(self, old, new):
-        if (pieces := self.pieces.pop(old, None)) is not None:
-            if Path(old).suffix == Path(new).suffix:
-                self.pieces[new] = pieces
-            self.saved(*{old, new} & {old, *self.pieces})
+    @rule(file=CHOICE, place=st.integers(0, 3))
+    def cut(self, file, place):
+        path = pick(self.kinds, file)
+        del self.held.setdefault(path, [])[place : place + 1]
+        self.save(path)
+
+    @rule(file=CHOICE, to=CHOICE)
+    def move_or_delete(self, file, to):
+        old, new = pick(self.kinds, file), pick(self.kinds, to)
+        if old not in self.held:
+            return
+        pieces = self.held.pop(old)
+        if new != old and self.kinds[new] == self.kinds[old]:
+            self.held[new] = pieces
+            self.save(old, new)
+        else:
+            self.save(old)
 
     @invariant()
     def equals_a_fresh_derivation(self):
@@ -107,6 +111,26 @@ class Edits(RuleBasedStateMachine):
         shutil.rmtree(self.project.root)
 
 
-def test_edits_keep_the_graph_equal_to_a_fresh_one(engine):
-    options = settings(max_examples=3, stateful_step_count=20, suppress_health_check=[*HealthCheck])
-    run_state_machine_as_test(Edits, settings=options)
+def run(kinds, steps):
+    # Hypothesis starts with the simplest sequence, which is over at once.
+    options = settings(
+        max_examples=ROUNDS + 1, stateful_step_count=steps, suppress_health_check=[*HealthCheck]
+    )
+    run_state_machine_as_test(lambda: Edits(kinds), settings=options)
+
+
+@pytest.mark.parametrize("file", PIECES, ids=lambda file: file.stem)
+def test_edits_keep_the_graph_equal_to_a_fresh_one(file):
+    run(kinds_in(file), steps=12)
+
+
+def test_edits_across_languages(engine):
+    run({path: kind for file in PIECES for path, kind in kinds_in(file).items()}, steps=4)
+
+
+def test_the_pieces_cover_every_language_and_its_configuration():
+    classify = Classifier({})
+    paths = [path for file in PIECES for path in kinds_in(file)]
+    assert {classify(path) for path in paths} >= set(ENTRIES)
+    configured = {classify(path) for path in paths if is_configuration(classify(path), path)}
+    assert configured == {name for name, entry in ENTRIES.items() if entry.configuration}

@@ -1,6 +1,7 @@
 """Writing a catalog, and noting what the graph and the search index must be told."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from msgspec import msgpack
 
@@ -10,13 +11,26 @@ from synapse.facts.packed import Packed, comparable_declarations, pack_numbers
 from synapse.model.ids import ordinal_of
 from synapse.model.records import Edge, Symbol
 from synapse.store.catalog import schema
-from synapse.store.catalog.reader import Catalog
+from synapse.store.catalog.reader import Catalog, NumberedEdge
 from synapse.store.catalog.schema import PARTS, part_number, scope_key
 from synapse.store.delta import Delta
 from synapse.store.sqlite import open_draft, put_rows, reclaim
 
-_Key = tuple[int, int, int]  # target, kind, source
-EdgeRow = tuple[int, int, int, int, float, bytearray]  # the key, file, confidence and sites
+_Key = tuple[int, int, int]  # of an edge: its target, kind and source
+# As the table has it. A first index makes a million, so they are plain tuples.
+_EdgeRow = tuple[int, int, int, int, float, bytearray]  # the key, file, confidence and sites
+
+
+class _StoredFile(NamedTuple):
+    number: int
+    language: str
+    skipped: bool
+
+
+class _StoredSymbol(NamedTuple):
+    number: int
+    place: int
+    definition: Definition
 
 
 class Draft:
@@ -50,13 +64,14 @@ class Draft:
             " RETURNING number",
             (path, file.language, file.digest, stamp, file.skipped, diagnostics),
         ).fetchone()
-        if not self._first and (known is None or known[2]) != file.skipped:
+        was_missing = known is None or known.skipped
+        if not self._first and was_missing != file.skipped:
             self._changed.add((lookups.FILES, path))
         old = {part: self.catalog.part(path, part) if known else None for part in PARTS}
         parts = [(p, getattr(file, p)) for p in PARTS if getattr(file, p) != old[p]]
         rows = [(part_number(number, part), data) for part, data in parts]
         put_rows(db, "parts", rows)
-        relabelled = known is not None and known[1] != file.language
+        relabelled = known is not None and known.language != file.language
         if file.declarations != old["declarations"]:
             self._put_scopes(number, file, old["declarations"] or b"")
         if file.skipped and known:
@@ -71,14 +86,18 @@ class Draft:
         return added
 
     def remove(self, path: str) -> None:
-        number, language, _ = self._file(path) or (0, "", True)
-        self.put(Packed(path, language, ""), "")
-        last = part_number(number, PARTS[-1])
-        self._db.execute("DELETE FROM parts WHERE number BETWEEN ? AND ?", (number * 8, last))
-        self._db.execute("DELETE FROM lookups WHERE file = ?", (number,))
-        self._db.execute("DELETE FROM files WHERE number = ?", (number,))
+        """Forget a file, with its symbols and edges."""
+        known = self._file(path)
+        if known is None:
+            return
+        self.put(Packed(path, known.language, ""), "")
+        parts = part_number(known.number, PARTS[0]), part_number(known.number, PARTS[-1])
+        self._db.execute("DELETE FROM parts WHERE number BETWEEN ? AND ?", parts)
+        self._db.execute("DELETE FROM lookups WHERE file = ?", (known.number,))
+        self._db.execute("DELETE FROM files WHERE number = ?", (known.number,))
 
     def restamp(self, stamps: Mapping[str, str]) -> None:
+        """Record new file times for files whose bytes are the same."""
         self._db.executemany("UPDATE files SET stamp = ?2 WHERE path = ?1", stamps.items())
 
     def invalidated(self) -> list[str]:
@@ -100,17 +119,19 @@ class Draft:
         self._db.execute("PRAGMA cache_spill = OFF")
         return sorted(paths)
 
-    def link(self, path: str, resolution: Resolution) -> list[EdgeRow]:
+    def link(self, path: str, resolution: Resolution) -> Iterator[NumberedEdge]:
         """Store what a file resolves to. Gives the edges that were written."""
         db = self._db
-        file = (self._file(path) or (0,))[0]
+        known = self._file(path)
+        assert known, path
+        file = known.number
         numbers = self._numbers
         if not self._first:  # a first draft has numbered them all
             ends = {end for link in resolution.links for end in (link.source, link.target)}
             ends.update(caller for _, caller, _ in resolution.unbound)
             if missing := ends.difference(numbers):
                 numbers |= self.catalog.numbers(missing)
-        edges: list[EdgeRow] = [
+        edges: list[_EdgeRow] = [
             (target, link.kind, source, file, link.confidence, _blob(link.sites))
             for link in resolution.links
             if (target := numbers.get(link.target)) and (source := numbers.get(link.source))
@@ -123,15 +144,17 @@ class Draft:
         put_rows(db, "unbound", unbound)
         db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
-        return edges
+        return ((kind, source, target, sure) for target, kind, source, _, sure, _ in edges)
 
     def settle(self) -> None:
         """Complete `delta`, once every file is linked."""
         now = {key: self._confidence(key) for key in self._before}
         differing = [key for key, confidence in now.items() if confidence != self._before[key]]
-        ids = self.catalog.ids({end for key in differing for end in key[::2]}) | self._gone
+        numbers = {end for target, _, source in differing for end in (source, target)}
+        ids = self.catalog.ids(numbers) | self._gone
         for key in sorted(differing):
-            ends = EdgeKind(key[1]).name, ids[key[2]], ids[key[0]]
+            target, kind, source = key
+            ends = EdgeKind(kind).name, ids[source], ids[target]
             if (old := self._before[key]) is not None:
                 self.delta.edges_removed.append(Edge(*ends, old))
             if (new := now[key]) is not None:
@@ -151,10 +174,10 @@ class Draft:
     def close(self) -> None:
         self.catalog.close()
 
-    def _file(self, path: str) -> tuple[int, str, bool] | None:
+    def _file(self, path: str) -> _StoredFile | None:
         query = "SELECT number, language, skipped FROM files WHERE path = ?"
         row = self._db.execute(query, (path,)).fetchone()
-        return (row[0], row[1], bool(row[2])) if row else None
+        return _StoredFile(*row) if row else None
 
     def _put_scopes(self, number: int, file: Packed, packed_before: bytes) -> None:
         before = comparable_declarations(packed_before)
@@ -169,7 +192,10 @@ class Draft:
     def _put_symbols(
         self, number: int, file: Packed, stored: dict[int, Definition]
     ) -> dict[int, Symbol]:
-        old = {d.id: (symbol, place, d) for place, (symbol, d) in enumerate(stored.items())}
+        old = {
+            definition.id: _StoredSymbol(symbol, place, definition)
+            for place, (symbol, definition) in enumerate(stored.items())
+        }
         delta, added, rows = self.delta, {}, []
         for place, new in enumerate(file.outline):
             if new.id in old:
@@ -191,25 +217,32 @@ class Draft:
             self._changed.add((lookups.SYMBOLS, before.name))
         if not self._first and bool(stored) != bool(file.outline):
             delta.files[file.path] = file.language if file.outline else None
-        self._db.executemany("DELETE FROM symbols WHERE number = ?", [o[:1] for o in old.values()])
+        gone = [(each.number,) for each in old.values()]
+        self._db.executemany("DELETE FROM symbols WHERE number = ?", gone)
         put_rows(self._db, "symbols", rows)
         return added
 
-    def _retire_edges(self, path: str, file: int, edges: list[EdgeRow]) -> list[EdgeRow]:
+    def _retire_edges(self, path: str, file: int, edges: list[_EdgeRow]) -> list[_EdgeRow]:
         """Delete the file's edges that are not among `edges`, and give those to write."""
-        stored = self.catalog.edges_of_file(path)
-        old = {(e.target, e.kind, e.source): (e.confidence, bytearray(e.sites)) for e in stored}
-        dropped = old.keys() - {edge[:3] for edge in edges}
-        written = [edge for edge in edges if old.get(edge[:3]) != edge[4:]]
-        self._touch(dropped)
-        self._touch(e[:3] for e in written if e[:3] not in old or old[e[:3]][0] != e[4])
+        old = {(e.target, e.kind, e.source): e for e in self.catalog.edges_of_file(path)}
+        written = []
+        for edge in edges:
+            target, kind, source, _, confidence, sites = edge
+            stored = old.pop((target, kind, source), None)
+            if stored is None or stored.confidence != confidence:
+                self._touch([(target, kind, source)])
+                written.append(edge)
+            elif stored.sites != sites:
+                written.append(edge)
+        self._touch(old)
         self._db.executemany(
             "DELETE FROM edges WHERE target = ? AND kind = ? AND source = ? AND file = ?",
-            [(*key, file) for key in dropped],
+            [(*key, file) for key in old],
         )
         return written
 
     def _touch(self, keys: Iterable[_Key]) -> None:
+        """Note how edges stand in the graph, before their rows change."""
         for key in keys:
             if key not in self._before:
                 self._before[key] = self._confidence(key)

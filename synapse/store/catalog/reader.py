@@ -26,6 +26,8 @@ FROM symbols s JOIN files f ON f.number = s.file
 _PAGE = 4000
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
+NumberedEdge = tuple[int, int, int, float]  # kind, source, target and confidence
+
 
 class StoredEdge(NamedTuple):
     """An edge between numbered symbols, as the numbered `file` gave rise to it."""
@@ -115,15 +117,30 @@ class Catalog:
 
     def numbered_outline(self, path: str) -> dict[int, Definition]:
         rows = self.rows(
-            "SELECT s.number, ordinal, name, qualified_name, kind, parent, start, end, name_start,"
-            " signature, doc, tags, start_line, end_line, content_hash"
+            "SELECT s.number, ordinal, name, qualified_name, kind, tags, start_line, end_line,"
+            " content_hash, parent, start, end, name_start, signature, doc"
             " FROM symbols s JOIN files f ON f.number = s.file WHERE f.path = ? ORDER BY place",
             path,
         )
         outline = {}
-        for number, ordinal, *row in rows:
-            row[9], row[12] = tuple(row[9].split()), row[12].hex()
-            outline[number] = Definition(format_id(path, row[1], row[2], ordinal), *row)
+        for number, ordinal, name, qualified, kind, tags, first, last, digest, *rest in rows:
+            parent, start, end, name_start, signature, doc = rest
+            outline[number] = Definition(
+                format_id(path, qualified, kind, ordinal),
+                name,
+                qualified,
+                kind,
+                parent,
+                start,
+                end,
+                name_start,
+                signature,
+                doc,
+                tuple(tags.split()),
+                first,
+                last,
+                digest.hex(),
+            )
         return outline
 
     def site_lines(self, file: int) -> Sequence[int]:
@@ -210,7 +227,7 @@ class Catalog:
             for kind, source, target, confidence in page:
                 yield Edge(kinds[kind], ids[source], ids[target], confidence)
 
-    def edge_pages(self) -> Iterator[list[tuple[int, int, int, float]]]:
+    def edge_pages(self) -> Iterator[list[NumberedEdge]]:
         """The kind, ends and confidence of each edge as the graph has it: one of a kind a pair."""
         for low in range(0, (self.rows("SELECT max(number) FROM symbols")[0][0] or 0) + 1, _PAGE):
             yield self.rows(
@@ -285,7 +302,10 @@ class Catalog:
         }
 
     def _ids(self, condition: str, *parameters: object) -> dict[int, str]:
-        return {row[0]: format_id(*row[1:]) for row in self.rows(_IDS + condition, *parameters)}
+        return {
+            number: format_id(path, qualified, kind, ordinal)
+            for number, path, qualified, kind, ordinal in self.rows(_IDS + condition, *parameters)
+        }
 
     def _edges(self, condition: str, *parameters: object) -> list[StoredEdge]:
         query = f"SELECT kind, source, target, file, confidence, sites FROM edges WHERE {condition}"

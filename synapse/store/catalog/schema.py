@@ -44,6 +44,7 @@ PARTS: Final = ("source", "declarations", "body", "offsets", "lines")
 
 
 def part_number(file: int, part: str) -> int:
+    """The row of `parts` that holds one part of a numbered file."""
     return file * 8 + PARTS.index(part)
 
 

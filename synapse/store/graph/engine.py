@@ -23,11 +23,14 @@ def loads_here(engine: str) -> bool:
 
 
 def load(engine: str) -> ModuleType:
+    """The module of an engine. Importing it takes a tenth of a second."""
     try:
         return import_module(engine)
     except ImportError as error:
         remedy = "install Synapse with its kuzu extra" if engine == "kuzu" else "reinstall Synapse"
-        raise InvalidInputError(f"cannot load the {engine} engine ({error}); {remedy}") from error
+        raise InvalidInputError(
+            f"cannot load the {engine} engine ({error})", remedy=remedy
+        ) from error
 
 
 class LocalConnection:

@@ -64,6 +64,7 @@ class RemoteConnection:
 
 
 def serve() -> None:
+    """The inside of the child: run statements until the parent goes."""
     connection, seconds = None, 0.0
     answers = children.answer_stream()
     while (message := children.receive(sys.stdin.buffer)) is not None:

@@ -154,9 +154,11 @@ def read_symbols(graph: Database) -> list[Symbol]:
     """Sorted by id."""
     columns = (f"CAST(s.{c} AS STRING)" if t == "UUID" else f"s.{c}" for c, t in _COLUMNS.items())
     symbols = []
-    for row in map(list, graph.rows(f"MATCH (s:Symbol) RETURN {', '.join(columns)}")):
-        row[7], row[10] = row[7].replace("-", ""), tuple(row[10].split())
-        symbols.append(Symbol(*row))
+    for row in graph.rows(f"MATCH (s:Symbol) RETURN {', '.join(columns)}"):
+        fields = dict(zip(_COLUMNS, row, strict=True))
+        fields["content_hash"] = fields["content_hash"].replace("-", "")
+        fields["tags"] = tuple(fields["tags"].split())
+        symbols.append(Symbol(**fields))
     return sorted(symbols, key=lambda symbol: symbol.id)
 
 

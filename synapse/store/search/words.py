@@ -1,5 +1,6 @@
 """The full-text index of a generation. A row's id is its symbol's number in the catalog."""
 
+import posixpath
 import re
 from collections.abc import Mapping
 from contextlib import closing
@@ -86,6 +87,7 @@ def changes(delta: Delta) -> tuple[list[tuple[object, ...]], list[tuple[object, 
 
 
 def apply(path: str, old: list[tuple[object, ...]], new: list[tuple[object, ...]]) -> None:
+    """Delete the `old` rows from the draft at `path`, and insert the `new` ones."""
     with closing(open_draft(path)) as db:
         db.executemany(_DELETE, old)
         db.executemany(_INSERT, new)
@@ -94,12 +96,19 @@ def apply(path: str, old: list[tuple[object, ...]], new: list[tuple[object, ...]
 
 def _row(number: int, symbol: Symbol) -> tuple[object, ...]:
     if symbol.kind == "module":
-        name, container = symbol.file.rpartition("/")[2].rpartition(".")[0], ""
+        name, container = posixpath.splitext(posixpath.basename(symbol.file))[0], ""
     else:
         name, container = symbol.name, symbol.qualified_name.removesuffix(symbol.name)
     words = split(name)
     both = words if words == name else f"{words} {name}"
-    return number, both, _shared(container), _shared(symbol.file), symbol.signature, symbol.doc
+    return (
+        number,
+        both,
+        _cached_split(container),
+        _cached_split(symbol.file),
+        symbol.signature,
+        symbol.doc,
+    )
 
 
-_shared = lru_cache(maxsize=256)(split)
+_cached_split = lru_cache(maxsize=256)(split)

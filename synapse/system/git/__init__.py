@@ -1,1 +1,5 @@
-"""The only code that knows git: its folders and its command."""
+"""The only code that knows git.
+
+`layout.py` reads git's folders without starting it, since every command needs them. All else goes
+through the runner in `command.py`, which keeps a cloned repository from running anything.
+"""

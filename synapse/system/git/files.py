@@ -47,7 +47,8 @@ def work_tree_differences(
         if wanted(path):
             size = _size(file := os.path.join(root, path))
             if size is None:
-                differing += [Uncommitted(path, blob, False)] * bool(blob)
+                if blob:
+                    differing.append(Uncommitted(path, blob, False))
             elif not (blob and size <= _LARGEST_HASHED and _holds(file, blob)):
                 differing.append(Uncommitted(path, blob, True))
     return differing
@@ -89,7 +90,7 @@ def blob_sizes(root: str, blobs: Iterable[str]) -> dict[str, int]:
     else:
         listing = git(root, "cat-file", "--batch-check", "--buffer", feed=_lines(wanted))
     rows = map(str.split, listing.decode().splitlines())
-    return {row[0]: int(row[2]) for row in rows if row[1] == "blob" and row[0] in wanted}
+    return {name: int(*size) for name, kind, *size in rows if kind == "blob" and name in wanted}
 
 
 def read_blobs(root: str, blobs: Collection[str]) -> dict[str, bytes]:

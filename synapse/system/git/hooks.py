@@ -69,7 +69,7 @@ class Hooks:
                     f"{path} cannot be set aside, since {_kept(path)} exists; remove one of them"
                 )
         try:
-            wrapper = _WRAPPER + _MADE_FOLDER * (not self._folder.exists())
+            wrapper = _WRAPPER if self._folder.exists() else _WRAPPER + _MADE_FOLDER
             self._folder.mkdir(parents=True, exist_ok=True)
             hooks = [self._install(path, wrapper) for path in paths]
             self._reflect()
