@@ -15,137 +15,157 @@ from synapse.facts.expressions import (
     either,
 )
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.scopes import Binding, Frame, Scopes, first_operand, operands
-from synapse.languages.walker import Syntax
+from synapse.languages.typescript.nodes import first_operand, operands
+from synapse.languages.typescript.scopes import Binding
+from synapse.languages.typescript.walker import ScriptWalker
 
 _VOID = frozenset({"any", "unknown", "never", "void", "undefined", "null", "object"})
 
 
-class Annotations(Scopes):
-    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
-        super().__init__(path, source, syntax)
-        self.this: Expr = UNKNOWN
-        self.generics: tuple[str, ...] = ()  # all type parameters that are in scope
+def type_parameters(walker: ScriptWalker, node: Node) -> tuple[str, ...]:
+    """Bind the `<T extends Bound>` of a definition in the current frame, which is its own."""
+    listed = node.child_by_field_name("type_parameters") if walker.is_typed else None
+    if listed is None:
+        return ()
+    parameters = {walker.text(p.child_by_field_name("name")): p for p in operands(listed)}
+    for name in parameters:
+        walker.frame.names[n.TYPE + name] = Binding(Var(name))
+    for name, parameter in parameters.items():
+        if parameter.named_child_count > 1:
+            bound = walker.visit(parameter.child_by_field_name("constraint"))
+            default = walker.visit(parameter.child_by_field_name("value"))
+            bound = default if bound is UNKNOWN else bound
+            walker.frame.names[n.TYPE + name] = Binding(Var(name, _shallow(bound)))
+    walker.generics = tuple(dict.fromkeys((*walker.generics, *parameters)))
+    return tuple(parameters)
 
-    def type_parameters(self, node: Node) -> tuple[str, ...]:
-        """Bind the `<T extends Bound>` of a definition in the current frame, which is its own."""
-        listed = node.child_by_field_name("type_parameters") if self.is_typed else None
-        if listed is None:
-            return ()
-        parameters = {self.text(p.child_by_field_name("name")): p for p in operands(listed)}
-        for name in parameters:
-            self.frame.names[n.TYPE + name] = Binding(Var(name))
-        for name, parameter in parameters.items():
-            if parameter.named_child_count > 1:
-                bound = self.visit(parameter.child_by_field_name("constraint"))
-                default = self.visit(parameter.child_by_field_name("value"))
-                bound = default if bound is UNKNOWN else bound
-                # A bound that names other parameters would be copied into each of their uses.
-                if type(bound) is Of and any(type(arg) is not Var for arg in bound.args):
-                    bound = Of(bound.type)
-                self.frame.names[n.TYPE + name] = Binding(Var(name, _shallow(bound)))
-        self.generics = tuple(dict.fromkeys((*self.generics, *parameters)))
-        return tuple(parameters)
 
-    def type_arguments(self, node: Node) -> tuple[Expr, ...]:
-        listed = node.child_by_field_name("type_arguments") if self.is_typed else None
-        return tuple(map(self.visit, operands(listed))) if listed else ()
+def type_arguments(walker: ScriptWalker, node: Node) -> tuple[Expr, ...]:
+    """The `<A, B>` of a call, a base or a type."""
+    listed = node.child_by_field_name("type_arguments") if walker.is_typed else None
+    return tuple(map(walker.visit, operands(listed))) if listed else ()
 
-    def type_name(self, node: Node | None) -> Expr:
-        """The type itself that a name, or a name with arguments, stands for."""
-        if node is not None and node.type == "generic_type":
-            node = node.child_by_field_name("name")
-        *path, name = "".join(self.text(node).split()).split(".")
-        if not path:
-            return self.lookup(n.TYPE + name)
-        return Attr(self.dotted(path), n.TYPE + name)
 
-    def dotted(self, path: list[str]) -> Expr:
-        expr = self.lookup(path[0])
-        for name in path[1:]:
-            expr = Attr(expr, name)
-        return expr
+def type_name(walker: ScriptWalker, node: Node | None) -> Expr:
+    """The type itself that a name, or a name with arguments, stands for."""
+    if node is not None and node.type == "generic_type":
+        node = node.child_by_field_name("name")
+    *path, name = "".join(walker.text(node).split()).split(".")
+    if not path:
+        return walker.lookup(n.TYPE + name)
+    return Attr(walker.dotted(path), n.TYPE + name)
 
-    def on_type_annotation(self, node: Node) -> Expr:
-        return self.visit(first_operand(node))
 
-    on_constraint = on_default_type = on_parenthesized_type = on_type_annotation
-    on_readonly_type = on_optional_type = on_type_predicate_annotation = on_type_annotation
-    on_opting_type_annotation = on_omitting_type_annotation = on_type_annotation
+def on_type_annotation(walker: ScriptWalker, node: Node) -> Expr:
+    """Syntax that only holds a type."""
+    return walker.visit(first_operand(node))
 
-    def on_predefined_type(self, node: Node) -> Expr:
-        return UNKNOWN if self.text(node) in _VOID else OUTSIDE
 
-    on_literal_type = on_predefined_type
+on_constraint = on_default_type = on_parenthesized_type = on_type_annotation
+on_readonly_type = on_optional_type = on_type_predicate_annotation = on_type_annotation
+on_opting_type_annotation = on_omitting_type_annotation = on_type_query = on_type_annotation
 
-    def on_this_type(self, node: Node) -> Expr:
-        return self.this
 
-    def on_type_identifier(self, node: Node) -> Expr:
-        found = self.use(n.TYPE + self.text(node), node.start_byte)
-        return found if type(found) is Var or found is OUTSIDE else Of(found)
+def on_predefined_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`string`, `any`, `"literal"`."""
+    return UNKNOWN if walker.text(node) in _VOID else OUTSIDE
 
-    def on_nested_type_identifier(self, node: Node) -> Expr:
-        named = self.type_name(node)
-        self.reference(named, (node.child_by_field_name("name") or node).start_byte)
-        return Of(named)
 
-    def on_generic_type(self, node: Node) -> Expr:
-        name, args = node.child_by_field_name("name"), self.type_arguments(node)
-        text = self.text(name)
-        if args and text in ("ReturnType", "InstanceType", "Awaited"):
-            return Step(args[0], n.AWAIT) if text == "Awaited" else Call(args[0])
-        plain = self.visit(name)
-        return Of(plain.type, args) if type(plain) is Of else plain
+on_literal_type = on_predefined_type
 
-    def on_array_type(self, node: Node) -> Expr:
-        return n.library("Array", self.visit(first_operand(node)))
 
-    def on_tuple_type(self, node: Node) -> Expr:
-        items = (item.child_by_field_name("type") or item for item in operands(node))
-        return Tuple(tuple(map(self.visit, items)))
+def on_this_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`this`, as a type."""
+    return walker.this
 
-    def on_union_type(self, node: Node) -> Expr:
-        sides: list[Node] = []
-        kind, left = node.type, node
-        while left.type == kind and (parts := operands(left)):  # long unions nest to the left
-            left = parts[0]
-            sides += parts[1:]
-        sides += [left] * (left.type != kind)
-        return either(*map(self.visit, reversed(sides)))
 
-    on_intersection_type = on_union_type
+def on_type_identifier(walker: ScriptWalker, node: Node) -> Expr:
+    """`Cart`."""
+    found = walker.use(n.TYPE + walker.text(node), node.start_byte)
+    return found if type(found) is Var or found is OUTSIDE else Of(found)
 
-    def on_conditional_type(self, node: Node) -> Expr:
-        outer = self.frame
-        self.frame = Frame(outer)
-        parts = [self.visit(part) for part in operands(node)]
-        self.frame = outer
-        return either(*parts[2:])
 
-    def on_infer_type(self, node: Node) -> None:
-        name = self.text(first_operand(node))
-        self.frame.names[n.TYPE + name] = Binding(Var(name))
+def on_nested_type_identifier(walker: ScriptWalker, node: Node) -> Expr:
+    """`shop.Cart`."""
+    named = type_name(walker, node)
+    walker.reference(named, (node.child_by_field_name("name") or node).start_byte)
+    return Of(named)
 
-    def on_mapped_type_clause(self, node: Node) -> None:
-        self.on_infer_type(node)
-        self.visit(node.child_by_field_name("type"))
 
-    def on_lookup_type(self, node: Node) -> Expr:
-        parts = operands(node)
-        if len(parts) != 2:
-            return UNKNOWN
-        base, index = self.visit(parts[0]), self.text(parts[1])
-        self.visit(parts[1])
-        return Attr(base, index[1:-1]) if index.startswith(("'", '"')) else Step(base, n.INDEX)
+def on_generic_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`Box<Cart>`, and the built-in types that compute one from another."""
+    name, args = node.child_by_field_name("name"), type_arguments(walker, node)
+    text = walker.text(name)
+    if args and text in ("ReturnType", "InstanceType", "Awaited"):
+        return Step(args[0], n.AWAIT) if text == "Awaited" else Call(args[0])
+    plain = walker.visit(name)
+    return Of(plain.type, args) if type(plain) is Of else plain
 
-    on_type_query = on_type_annotation
 
-    def on_type_predicate(self, node: Node) -> Expr:
-        return n.library("$Guard", self.visit(node.child_by_field_name("type")))
+def on_array_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`Cart[]`."""
+    return n.library("Array", walker.visit(first_operand(node)))
+
+
+def on_tuple_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`[Cart, count: number]`."""
+    items = (item.child_by_field_name("type") or item for item in operands(node))
+    return Tuple(tuple(map(walker.visit, items)))
+
+
+def on_union_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`A | B` and `A & B`. Long ones nest to the left, so they are read in a loop."""
+    sides: list[Node] = []
+    kind, left = node.type, node
+    while left.type == kind and (parts := operands(left)):
+        left = parts[0]
+        sides += parts[1:]
+    if left.type != kind:
+        sides.append(left)
+    return either(*map(walker.visit, reversed(sides)))
+
+
+on_intersection_type = on_union_type
+
+
+def on_conditional_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`A extends B ? C : D` may be `C` or `D`."""
+    with walker.scope():
+        parts = [walker.visit(part) for part in operands(node)]
+    return either(*parts[2:])
+
+
+def on_infer_type(walker: ScriptWalker, node: Node) -> None:
+    """`infer T` declares a type parameter."""
+    name = walker.text(first_operand(node))
+    walker.frame.names[n.TYPE + name] = Binding(Var(name))
+
+
+def on_mapped_type_clause(walker: ScriptWalker, node: Node) -> None:
+    """`K in Keys` declares a type parameter."""
+    on_infer_type(walker, node)
+    walker.visit(node.child_by_field_name("type"))
+
+
+def on_lookup_type(walker: ScriptWalker, node: Node) -> Expr:
+    """`Cart["total"]` and `Carts[number]`."""
+    parts = operands(node)
+    if len(parts) != 2:
+        return UNKNOWN
+    holder, index = parts
+    base, text = walker.visit(holder), walker.text(index)
+    walker.visit(index)
+    return Attr(base, text[1:-1]) if text.startswith(("'", '"')) else Step(base, n.INDEX)
+
+
+def on_type_predicate(walker: ScriptWalker, node: Node) -> Expr:
+    """`value is Cart`."""
+    return n.library("$Guard", walker.visit(node.child_by_field_name("type")))
 
 
 def _shallow(bound: Expr) -> Expr:
-    if type(bound) is Of and bound.args:
-        return Of(bound.type, tuple(Var(arg.name) for arg in bound.args if type(arg) is Var))
-    return bound
+    """A bound is copied into each use of its parameter, so it keeps only bare type parameters."""
+    if type(bound) is not Of:
+        return bound
+    parameters = tuple(Var(arg.name) for arg in bound.args if type(arg) is Var)
+    return Of(bound.type, parameters if len(parameters) == len(bound.args) else ())

@@ -1,6 +1,6 @@
 """What `package.json`, `tsconfig.json` and their like say about where modules are.
 
-Each setting is declared in the scope of its file's path, as a `Positional` with plain words.
+Each setting is declared in the scope of its file's path, as a `Setting` or a `PathMapping`.
 """
 
 import json
@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from synapse.facts.expressions import Positional
+from synapse.facts.expressions import Special
 from synapse.facts.file import Declaration
+from synapse.languages.typescript.forms import PathMapping, ScriptForm, Setting
 from synapse.languages.typescript.names import PACKAGES
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+")'
@@ -18,7 +19,7 @@ _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 _DEPENDENCIES = "dependencies", "devDependencies", "peerDependencies", "optionalDependencies"
 
-Setting = tuple[str, list[str]]
+_Entries = Iterator[tuple[str, ScriptForm]]
 
 
 def read_configuration(path: str, text: str) -> list[Declaration]:
@@ -33,42 +34,42 @@ def read_configuration(path: str, text: str) -> list[Declaration]:
         settings = list(_package(data) if is_package else _compiler(data))
     except RecursionError:
         raise ValueError("the JSON nests too deeply") from None
-    found = [Declaration(path, key, Positional("setting", tuple(words))) for key, words in settings]
+    found = [Declaration(path, key, Special(form)) for key, form in settings]
     if is_package and isinstance(name := data.get("name"), str):
-        found.append(Declaration(PACKAGES + name, "home", Positional("setting", (path,))))
+        found.append(Declaration(PACKAGES + name, "home", Special(Setting((path,)))))
     return found
 
 
-def _package(data: dict[str, Any]) -> Iterator[Setting]:
+def _package(data: dict[str, Any]) -> _Entries:
     entries = [data.get(key) for key in ("source", "main", "module", "types", "typings")]
-    yield "main", _strings(entries)
-    yield "version", _strings(data.get("version"))
+    yield "main", _setting(entries)
+    yield "version", _setting(data.get("version"))
     if workspaces := data.get("workspaces"):
-        yield "workspaces", _strings(_table(workspaces).get("packages", workspaces))
+        yield "workspaces", _setting(_table(workspaces).get("packages", workspaces))
     exports = data.get("exports")
     if exports and not any(key.startswith(".") for key in _table(exports)):
         exports = {".": exports}
     for key, table in ("exports", exports), ("imports", data.get("imports")):
         for pattern, targets in _table(table).items():
-            yield key, [pattern, *_targets(targets)]
+            yield key, PathMapping(pattern, tuple(_targets(targets)))
     for key in _DEPENDENCIES:
         for name, version in _table(data.get(key)).items():
-            yield f"needs {name}", _strings(version)
+            yield f"needs {name}", _setting(version)
 
 
-def _compiler(data: dict[str, Any]) -> Iterator[Setting]:
+def _compiler(data: dict[str, Any]) -> _Entries:
     options = _table(data.get("compilerOptions"))
-    yield "extends", _strings(data.get("extends"))
+    yield "extends", _setting(data.get("extends"))
     references = data.get("references")
     if isinstance(references, list):
-        yield "references", _strings([_table(reference).get("path") for reference in references])
+        yield "references", _setting([_table(reference).get("path") for reference in references])
     for key in "baseUrl", "rootDir", "outDir":
         if isinstance(options.get(key), str):
-            yield key, [options[key]]
+            yield key, _setting(options[key])
     if isinstance(paths := options.get("paths"), dict):
         # Even an empty table replaces that of the configuration which is extended.
         for pattern, targets in (paths or {"": []}).items():
-            yield "paths", [pattern, *_strings(targets)]
+            yield "paths", PathMapping(pattern, tuple(_strings(targets)))
 
 
 def _targets(value: object) -> list[str]:
@@ -79,6 +80,10 @@ def _targets(value: object) -> list[str]:
         return _strings(value)
     files = dict.fromkeys(file for item in value for file in _targets(item))
     return sorted(files, key=lambda file: ".d." in file)
+
+
+def _setting(value: object) -> Setting:
+    return Setting(tuple(_strings(value)))
 
 
 def _table(value: object) -> dict[str, Any]:

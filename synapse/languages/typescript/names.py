@@ -25,16 +25,6 @@ AWAIT: Final = "await"
 ITERATE: Final = "iterate"
 GUARDED: Final = "guarded"  # from the result of a type guard to the type that it vouches for
 
-# Operations of a `Positional`.
-GLOBAL: Final = "global"  # words: the scope prefixes to try, then the name
-REQUIRE: Final = "require"  # operand: an `Import`
-EXPORTED: Final = "exported"  # all that `export * from` its operand passes on
-RECORD: Final = "record"  # an object literal of plain data; an empty word stands for a spread
-PARAMETER: Final = "parameter"  # the type that a function expects at the position in the word
-DEFINED: Final = "defined"  # the operand, unless it is an instance, which is no definition
-ONLY: Final = "only"  # the first operand, where it is known to be of the second's type
-EXCEPT: Final = "except"  # the first operand, where it is known not to be
-
 _PLATFORM_VALUES = """
     AbortController AbortSignal AggregateError ArrayBuffer Atomics BigInt BigInt64Array Blob Boolean
     Buffer Bun CustomEvent DOMException DOMParser DataView Date Deno Element Error EvalError Event
@@ -54,6 +44,7 @@ _PLATFORM_VALUES = """
 _TEST_RUNNERS = (
     "after afterAll afterEach before beforeAll beforeEach describe expect it jest test vi"
 )
+COMMONJS_EXPORTS: Final = "module.exports", "exports"
 GLOBAL_OBJECTS: Final = frozenset({"window", "globalThis", "global"})
 PLATFORM: Final = frozenset(f"{_PLATFORM_VALUES} {_TEST_RUNNERS}".split())
 

@@ -11,12 +11,13 @@ from synapse.facts.expressions import (
     Function,
     Import,
     Outside,
-    Positional,
     Scope,
     Type,
     Var,
+    form_of,
 )
 from synapse.facts.file import PRELUDE
+from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
     Class,
@@ -31,6 +32,7 @@ from synapse.facts.values import (
     several,
     unnamed,
 )
+from synapse.languages.typescript import forms
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.specifiers import find_module
 from synapse.model.ids import SymbolId, kind_of
@@ -42,6 +44,8 @@ _ITERABLE = n.library("Iterable", Var("item"))
 
 
 class ScriptRules(Rules):
+    """The rules of all three dialects."""
+
     constructors = ("constructor",)
     element_step = n.ITERATE
     calls_variables = True
@@ -61,7 +65,7 @@ class ScriptRules(Rules):
             return found or (OUTSIDE if name in _INHERENT or _is_library(value.type) else None)
         if type(value) is Closure:
             return _function_member(world, value, name)
-        if type(value) is Positional:
+        if type(value) is forms.Record:
             return _record_member(world, value, name)
         if type(value) is Items:
             array = world.evaluate(n.library("Array", Var("item")), {"item": several(value.items)})
@@ -98,25 +102,25 @@ class ScriptRules(Rules):
         if type(argument) is Instance and not _descends(world, argument, parameter):
             # Types are structural: only a class is unlikely to be met by something unrelated.
             symbol = parameter.type.symbol
-            return int(not symbol or kind_of(symbol) != "class")
+            return 0 if symbol and kind_of(symbol) == "class" else 1
         return None
 
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        if expr.op == n.RECORD:
-            return expr
-        if expr.op == n.GLOBAL:
-            return _global(world, expr.words[:-1], expr.words[-1])
-        if expr.op == n.DEFINED:
-            located = options(world.locate(expr.operands[0], env))
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        if type(form) is forms.Global:
+            return _global(world, form.prefixes, form.name)
+        if type(form) is forms.Parameter:
+            return _parameter(world, world.evaluate(form.function, env), form.position)
+        if type(form) is forms.Narrowed:
+            value, tested = world.evaluate(form.value, env), world.evaluate(form.tested, env)
+            return _narrowed(world, value, tested, form.holds)
+        if type(form) is forms.Required:
+            return _required(world, world.evaluate(form.module, env))
+        if type(form) is forms.Defined:
+            located = options(world.locate(form.value, env))
             return several(option for option in located if type(option) is not Instance)
-        value = world.evaluate(expr.operands[0], env)
-        if expr.op == n.REQUIRE:
-            return _required(world, value)
-        if expr.op == n.EXPORTED:
-            return _all_exports(world, value)
-        if expr.op == n.PARAMETER:
-            return _parameter(world, value, int(expr.words[0]))
-        return _narrowed(world, value, world.evaluate(expr.operands[1], env), expr.op == n.ONLY)
+        if type(form) is forms.AllExports:
+            return _all_exports(world, world.evaluate(form.module, env))
+        return form
 
 
 def _module(world: World, origin: str, spec: str) -> Scope | Outside | None:
@@ -185,7 +189,7 @@ def _required(world: World, module: Value) -> Value:
 
 
 def _global(world: World, prefixes: tuple[str, ...], name: str) -> Value:
-    """Of unrelated files that claim one global, none is believed; namespaces merge."""
+    """A global that several files declare is unknown, unless it is a namespace, which merges."""
     for prefix in prefixes:
         if declarations := world.declared(prefix + name, name):
             value = world.plain_member(Scope(prefix + name), name)
@@ -199,11 +203,11 @@ def _instance_member(world: World, instance: Instance, name: str) -> Value:
     found = world.plain_member(instance, name)
     if found is not None and type(found) is not Outside:
         return found
-    for addition in world.declared(n.AUGMENTED + name, name):
-        assert type(addition.value) is Positional
-        target, own = (world.evaluate(operand) for operand in addition.value.operands)
-        if type(target) is Instance and _descends(world, instance, target):
-            return world.plain_member(own, name)
+    for declaration in world.declared(n.AUGMENTED + name, name):
+        if augmentation := form_of(declaration.value, forms.Augmentation):
+            target = world.evaluate(augmentation.target)
+            if type(target) is Instance and _descends(world, instance, target):
+                return world.plain_member(world.evaluate(augmentation.addition), name)
     if found is None and name != CALL and not _is(instance, "Array"):
         found = world.plain_member(instance, n.INDEX)
     if found is None and (name in _INHERENT or not _is(instance, "Record")):
@@ -226,13 +230,13 @@ def _function_member(world: World, closure: Closure, name: str) -> Value:
     return OUTSIDE if name in _INHERENT else None
 
 
-def _record_member(world: World, record: Positional, name: str) -> Value:
+def _record_member(world: World, record: forms.Record, name: str) -> Value:
     def find() -> Value:
-        for key, value in zip(reversed(record.words), reversed(record.operands), strict=True):
-            if key == name:
-                return world.locate(value)
-            if not key and (spread := world.member(world.evaluate(value), name)):
-                return spread
+        if name in record.keys:
+            return world.locate(record.values[record.keys.index(name)])
+        for spread in reversed(record.spreads):
+            if found := world.member(world.evaluate(spread), name):
+                return found
         return None
 
     return world.once((record, name), find)

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from synapse.facts.expressions import OUTSIDE, Outside, Positional, Scope
+from synapse.facts.expressions import OUTSIDE, Outside, Scope, form_of
 from synapse.facts.language import World
+from synapse.languages.typescript.forms import PathMapping, Setting
 from synapse.languages.typescript.names import PACKAGES, REACT
 from synapse.model.ids import module_id
 
@@ -47,7 +48,7 @@ def _aliased(world: World, folder: str, spec: str) -> str:
         places = []
         if owner := next((path for path in chain if world.declared(path, "paths")), ""):
             start = posixpath.dirname(owner) if base is None else base
-            for target in _match(_settings(world, owner, "paths"), spec):
+            for target in _match(world, owner, "paths", spec):
                 here = posixpath.dirname(chain[0]) if _OWN_FOLDER in target else start
                 places.append(_join(here, target.replace(_OWN_FOLDER, ".")))
         if base is not None:
@@ -103,12 +104,12 @@ def _in_package(world: World, folder: str, spec: str) -> str:
     """By `imports` of the own package, or `exports` and `main` of a package of the workspace."""
     if spec.startswith("#"):
         manifest = _first(_manifests(world, folder))
-        targets = _match(_settings(world, manifest, "imports"), spec) if manifest else []
+        targets = _match(world, manifest, "imports", spec) if manifest else []
         return _first(_source(world, posixpath.dirname(manifest), target) for target in targets)
     name, rest = _split(spec)
     if not (manifest := _manifest(world, folder, name)):
         return ""
-    targets = _match(_settings(world, manifest, "exports"), f"./{rest}" if rest else ".")
+    targets = _match(world, manifest, "exports", f"./{rest}" if rest else ".")
     if rest:
         targets += rest, f"src/{rest}"
     else:
@@ -133,7 +134,9 @@ def _manifest(world: World, folder: str, name: str) -> str:
         if patterns := _words(world, root, "workspaces"):
             return _first(home for home in homes if _is_workspace(root, patterns, home))
     # pnpm lists its packages elsewhere, and links those whose version is asked for.
-    homes = [home for home in homes if not _SAMPLES.search(home)] or homes * (":" in version)
+    published = [home for home in homes if not _SAMPLES.search(home)]
+    if published or ":" not in version:
+        homes = published
     if len(homes) != 1:
         return ""
     linked_anyway = version == "*" or version.startswith("workspace:")
@@ -183,7 +186,9 @@ def _file_or_folder(world: World, path: str, only_folder: bool = False) -> str:
 def _file(world: World, path: str) -> str:
     stem, ending = posixpath.splitext(path)
     forms = [stem + source for source in _SOURCES.get(ending, ())]
-    forms += [path] * (ending in _ENDINGS and not forms) + [path + each for each in _ENDINGS]
+    if not forms and ending in _ENDINGS:
+        forms.append(path)
+    forms += [path + each for each in _ENDINGS]
     return _first(form for form in forms if world.has_file(form))
 
 
@@ -191,12 +196,15 @@ def _index(world: World, folder: str) -> str:
     return _file(world, _join(folder, "index"))
 
 
-def _match(table: list[Words], spec: str) -> list[str]:
+def _match(world: World, path: str, key: str, spec: str) -> list[str]:
     """The targets of the pattern that is `spec`, else of the one with the longest prefix."""
     best, longest = [], -1
-    for pattern, *targets in table:
+    for declaration in world.declared(path, key):
+        if not (mapping := form_of(declaration.value, PathMapping)):
+            continue
+        pattern, targets = mapping.pattern, mapping.targets
         if pattern == spec:
-            return targets
+            return list(targets)
         before, star, after = pattern.partition("*")
         rest = spec[len(before) :]
         if star and len(before) > longest and spec.startswith(before) and rest.endswith(after):
@@ -206,7 +214,8 @@ def _match(table: list[Words], spec: str) -> list[str]:
 
 
 def _settings(world: World, scope: str, key: str) -> list[Words]:
-    return [d.value.words for d in world.declared(scope, key) if type(d.value) is Positional]
+    settings = (form_of(each.value, Setting) for each in world.declared(scope, key))
+    return [setting.texts for setting in settings if setting]
 
 
 def _words(world: World, scope: str, key: str) -> Words:
@@ -215,7 +224,8 @@ def _words(world: World, scope: str, key: str) -> Words:
 
 def _split(spec: str) -> tuple[str, str]:
     """The package that `spec` names, and the path inside it."""
-    parts, length = spec.split("/"), 1 + spec.startswith("@")
+    parts = spec.split("/")
+    length = 2 if spec.startswith("@") else 1
     return "/".join(parts[:length]), "/".join(parts[length:])
 
 

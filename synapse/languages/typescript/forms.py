@@ -1,0 +1,79 @@
+"""What TypeScript and JavaScript need to say beyond the shared expressions."""
+
+from synapse.facts.expressions import Expr
+from synapse.facts.forms import Form, tags_of
+
+
+class ScriptForm(Form, frozen=True, tag=tags_of("typescript")):
+    """The base of this language's forms. `rules.py` evaluates them."""
+
+
+class Global(ScriptForm, frozen=True):
+    """A name that its file does not declare. It is sought under each of the scope `prefixes`."""
+
+    prefixes: tuple[str, ...]
+    name: str
+
+    def spelling(self) -> str:
+        return self.name
+
+
+class Required(ScriptForm, frozen=True):
+    """What `require` gives for a module."""
+
+    module: Expr
+
+
+class AllExports(ScriptForm, frozen=True):
+    """Everything that `export * from` a module passes on."""
+
+    module: Expr
+
+
+class Record(ScriptForm, frozen=True):
+    """An object literal of plain data. Its own `keys` win over what it `spreads`."""
+
+    keys: tuple[str, ...]
+    values: tuple[Expr, ...]
+    spreads: tuple[Expr, ...] = ()
+
+
+class Parameter(ScriptForm, frozen=True):
+    """The type that a function expects at a position."""
+
+    function: Expr
+    position: int
+
+
+class Defined(ScriptForm, frozen=True):
+    """The definition that `value` names. An instance is none, so no edge goes to its type."""
+
+    value: Expr
+
+
+class Narrowed(ScriptForm, frozen=True):
+    """`value` where a test has shown that it is of the type `tested`, or that it is not."""
+
+    value: Expr
+    tested: Expr
+    holds: bool
+
+
+class Augmentation(ScriptForm, frozen=True):
+    """`declare module` gives the interface `target` the members of `addition`."""
+
+    target: Expr
+    addition: Expr
+
+
+class Setting(ScriptForm, frozen=True):
+    """The texts under one key of a configuration file."""
+
+    texts: tuple[str, ...]
+
+
+class PathMapping(ScriptForm, frozen=True):
+    """One entry of `paths`, `exports` or `imports`. A `*` in `pattern` is copied to `targets`."""
+
+    pattern: str
+    targets: tuple[str, ...]
