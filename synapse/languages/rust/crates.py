@@ -3,15 +3,16 @@
 import posixpath
 from collections.abc import Iterator
 
-from synapse.facts.expressions import Positional
+from synapse.facts.expressions import F, form_of
 from synapse.facts.language import World
 from synapse.languages.rust import configuration as cargo
+from synapse.languages.rust.forms import Dependency, ModuleFile, Package, Workspace
 from synapse.languages.rust.vocabulary import ENTRY, MANIFESTS, PARENTS, beside, file_of_scope
 
 
-def module_file(world: World, item: Positional) -> str:
+def module_file(world: World, item: ModuleFile) -> str:
     """The file that a `mod` item means, or "" if it is missing."""
-    return next(filter(world.has_file, item.words[1:]), "")
+    return next(filter(world.has_file, item.candidates), "")
 
 
 def lineage(world: World, scope: str) -> tuple[str, ...]:
@@ -20,12 +21,15 @@ def lineage(world: World, scope: str) -> tuple[str, ...]:
 
 
 def is_2015(world: World, scope: str) -> bool:
+    """Whether `scope` is in a crate of the first edition, whose imports start at its root."""
+
     def compute() -> bool:
         manifest = _manifest(world, scope)
-        edition = _words(world, manifest, cargo.PACKAGE)[2:]
-        if edition == (cargo.INHERITED,):
-            edition = _words(world, _workspace(world, manifest), cargo.WORKSPACE)
-        return edition == ("2015",)
+        package = _package(world, manifest)
+        if package is None or package.edition:
+            return package is not None and package.edition == "2015"
+        workspace = _entry(world, _workspace(world, manifest), cargo.WORKSPACE, Workspace)
+        return workspace is not None and workspace.edition == "2015"
 
     return world.remember(("rust:2015", scope), compute)
 
@@ -40,47 +44,58 @@ def _lineage(world: World, scope: str) -> tuple[str, ...]:
     modules: list[str] = []
     while scope and scope not in modules:
         outer, _, own = scope.rpartition("\0")
-        if not outer or not own.startswith("{"):
+        is_block = outer and own.startswith("{")
+        if not is_block:
             modules.append(scope)
         scope = outer or _parent(world, scope)
     return tuple(modules)
 
 
 def _parent(world: World, file: str) -> str:
-    root = _words(world, _manifest(world, file), cargo.PACKAGE)[1:2]
-    if root == (file,):
+    package = _package(world, _manifest(world, file))
+    if package and package.root == file:
         return ""
     for declaration in world.declared(PARENTS + file, ENTRY):
-        item = declaration.value
-        if type(item) is Positional and module_file(world, item) == file:
-            return item.words[0]
+        item = form_of(declaration.value, ModuleFile)
+        if item and module_file(world, item) == file:
+            return item.scope
     # A macro may declare the module. Within a library's folder, the layout then tells its parent.
-    if not root or not file.startswith(posixpath.dirname(root[0]) + "/"):
+    if not package or not file.startswith(posixpath.dirname(package.root) + "/"):
         return ""
-    if file.endswith("/main.rs") or file.startswith(beside(root[0], "bin") + "/"):
+    if file.endswith("/main.rs") or file.startswith(beside(package.root, "bin") + "/"):
         return ""
     folder = posixpath.dirname(file.removesuffix("/mod.rs"))
-    return next(filter(world.has_file, (f"{folder}/mod.rs", f"{folder}.rs", *root)), "")
+    return next(filter(world.has_file, (f"{folder}/mod.rs", f"{folder}.rs", package.root)), "")
 
 
 def _library(world: World, manifest: str, name: str) -> str:
-    own = _words(world, manifest, cargo.PACKAGE)
-    if own[:1] == (name,) and world.has_file(own[1]):
-        return own[1]
-    workspace = _workspace(world, manifest)
+    own = _package(world, manifest)
+    if own and own.library == name and world.has_file(own.root):
+        return own.root
     for key in world.declared_in(MANIFESTS + manifest):
         if not key.startswith(cargo.DEPENDENCY):
             continue
         alias = key.removeprefix(cargo.DEPENDENCY)
-        home, renamed = _words(world, manifest, key)
-        if home == cargo.INHERITED:
-            home, renamed = _words(world, workspace, cargo.SHARED + alias) or ("", "")
-        if not home:
-            home, _ = _words(world, workspace, cargo.PATCH + (renamed or alias)) or ("", "")
-        package = _words(world, home, cargo.PACKAGE) if home else ()
-        if package and name == (alias if renamed else package[0]) and world.has_file(package[1]):
-            return package[1]
+        dependency = _dependency(world, manifest, alias)
+        package = _package(world, dependency.manifest) if dependency.manifest else None
+        if package is None:
+            continue
+        known_as = alias if dependency.package else package.library
+        if name == known_as and world.has_file(package.root):
+            return package.root
     return ""
+
+
+def _dependency(world: World, manifest: str, alias: str) -> Dependency:
+    """A dependency, with what the workspace shares or patches filled in."""
+    workspace = _workspace(world, manifest)
+    found = _entry(world, manifest, cargo.DEPENDENCY + alias, Dependency) or Dependency()
+    if found.inherited:
+        found = _entry(world, workspace, cargo.SHARED + alias, Dependency) or Dependency()
+    if found.manifest:
+        return found
+    patch = _entry(world, workspace, cargo.PATCH + (found.package or alias), Dependency)
+    return Dependency(patch.manifest, found.package) if patch else found
 
 
 def _manifest(world: World, scope: str) -> str:
@@ -98,10 +113,15 @@ def _workspace(world: World, manifest: str) -> str:
 def _manifests_above(world: World, path: str, having: str) -> Iterator[str]:
     while path.strip("/"):
         path = posixpath.dirname(path)
-        if _words(world, manifest := posixpath.join(path, "Cargo.toml"), having):
+        manifest = posixpath.join(path, "Cargo.toml")
+        if world.declared(MANIFESTS + manifest, having):
             yield manifest
 
 
-def _words(world: World, manifest: str, name: str) -> tuple[str, ...]:
-    values = (declaration.value for declaration in world.declared(MANIFESTS + manifest, name))
-    return next((value.words for value in values if type(value) is Positional), ())
+def _package(world: World, manifest: str) -> Package | None:
+    return _entry(world, manifest, cargo.PACKAGE, Package)
+
+
+def _entry(world: World, manifest: str, name: str, kind: type[F]) -> F | None:
+    declarations = world.declared(MANIFESTS + manifest, name)
+    return form_of(declarations[0].value, kind) if declarations else None

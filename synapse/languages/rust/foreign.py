@@ -62,7 +62,7 @@ def foreign_type(world: World, segments: tuple[str, ...]) -> Type:
 
 
 def names_type(segment: str) -> bool:
-    """By the conventions that the compiler warns about."""
+    """Whether a segment is spelled as a type is. The compiler warns of other spellings."""
     return segment[:1].isupper() or segment in PRIMITIVES
 
 

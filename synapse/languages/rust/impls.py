@@ -2,14 +2,16 @@
 
 from typing import Final, NamedTuple
 
-from synapse.facts.expressions import UNKNOWN, Expr, Of, Outside, Positional, Tuple, Type, Var
+from synapse.facts.expressions import UNKNOWN, Expr, Of, Outside, Tuple, Type, Var, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Instance, Items, Value, options
 from synapse.languages.rust import paths
 from synapse.languages.rust import vocabulary as v
+from synapse.languages.rust.forms import ImplBlock
 from synapse.model.ids import kind_of
 
+# How surely a value is of a type, or has a trait.
 NEVER: Final = 0
 PERHAPS: Final = 1
 EXACTLY: Final = 2
@@ -28,6 +30,7 @@ class Impl(NamedTuple):
 
     @property
     def is_inherent(self) -> bool:
+        """Whether it names no trait."""
         return self.trait_type == UNKNOWN
 
 
@@ -130,22 +133,32 @@ def _impls(world: World, owner: Type) -> list[Impl]:
 
 
 def _read(world: World, scope: str) -> list[Impl]:
-    def impl(record: Positional) -> Impl:
-        members, reference, *generics = record.words
-        self_type, trait_type = record.operands
-        trait = next(iter(paths.types_named(world, trait_type)), None)
-        named = [v.name_of(each) for each in paths.types_named(world, self_type)]
-        first = self_type.args[:1] if type(self_type) is Of and named == [v.head(self_type)] else ()
-        held = [each for argument in first for each in paths.types_named(world, argument)]
-        holds = held[0].scope if len(held) == 1 and not is_trait(held[0]) else ""
-        return Impl(members, reference, tuple(generics), self_type, trait_type, trait, holds)
-
     def compute() -> list[Impl]:
-        return [
-            impl(d.value) for d in world.declared(scope, v.ENTRY) if type(d.value) is Positional
-        ]
+        blocks = (form_of(d.value, ImplBlock) for d in world.declared(scope, v.ENTRY))
+        return [_impl(world, block) for block in blocks if block]
 
     return world.remember(scope, compute)
+
+
+def _impl(world: World, block: ImplBlock) -> Impl:
+    return Impl(
+        scope=block.members,
+        reference=block.reference,
+        generics=block.generics,
+        self_type=block.self_type,
+        trait_type=block.trait,
+        trait=next(iter(paths.types_named(world, block.trait)), None),
+        holds=_first_argument(world, block.self_type),
+    )
+
+
+def _first_argument(world: World, self_type: Expr) -> str:
+    """The scope of `Row` in `Table<Row>`, if that is one concrete type and `Table` is no alias."""
+    named = [v.name_of(each) for each in paths.types_named(world, self_type)]
+    if type(self_type) is not Of or not self_type.args or named != [v.head(self_type)]:
+        return ""
+    held = paths.types_named(world, self_type.args[0])
+    return held[0].scope if len(held) == 1 and not is_trait(held[0]) else ""
 
 
 def _offers(world: World, impls: list[Impl], name: str) -> list[Offer]:

@@ -1,7 +1,7 @@
 """Methods, fields and associated items, in the order in which the compiler seeks them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Final, NamedTuple
+from typing import Final
 
 from synapse.facts.expressions import CALL, OUTSIDE, SELF, Expr, Of, Outside, Type, Var
 from synapse.facts.file import PRELUDE, Declaration
@@ -10,22 +10,15 @@ from synapse.facts.values import Closure, Instance, Items, Value, options, sever
 from synapse.languages.rust import impls, paths
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import GLOBALS
+from synapse.languages.rust.forms import Site
 from synapse.languages.rust.impls import EXACTLY, NEVER, Offer
 
-# In the environment of a method that only a call's arguments can confirm, such as one of
-# `From<T>`: its receiver.
+# Marks a method that only a call's arguments can confirm, such as one of `From<T>`. It is a key in
+# the method's environment, and holds the receiver.
 OVERLOADED: Final = "#overloaded"
 
 _MOST_DEREFERENCES = 6
 _ANY = v.type_scope(PRELUDE, "Any")
-
-
-class Site(NamedTuple):
-    """Where and how a method is called."""
-
-    scope: str
-    trait: str  # whose `impl` is around the call, if any
-    reference: str = ""  # `&` or `&mut`, if the method consumes a receiver that is evidently one
 
 
 def member(world: World, value: Value, name: str) -> Value:
@@ -221,7 +214,10 @@ def _is_visible(world: World, offer: Offer, site: Site) -> bool:
 
 
 def _through_type(found: Value) -> Value:
+    """Methods as `Type::method(receiver)` calls them."""
     return several(
-        Closure(o.function, o.env, 1) if type(o) is Closure and o.function.explicit_receiver else o
+        Closure(o.function, o.env, skip=1)
+        if type(o) is Closure and o.function.explicit_receiver
+        else o
         for o in options(found)
     )

@@ -3,41 +3,42 @@
 Nothing here evaluates an expression, so every answer is remembered for the whole project.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
-from synapse.facts.expressions import OUTER, OUTSIDE, Alias, Expr, Of, Positional, Scope, Type
+from synapse.facts.expressions import OUTER, OUTSIDE, Alias, Expr, Of, Scope, Special, Type, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.languages.rust import crates
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import GLOBALS, foreign_type
+from synapse.languages.rust.forms import Crate, Foreign, ModuleFile, Path, Private, Use
 from synapse.model.ids import kind_of, module_id
 
 Found = list[Declaration]
 Segments = tuple[str, ...]
+Importing = Use | Crate | ModuleFile
 
 _MOST_DEPTH = 40  # imports and globs that lead to one another
 _MOST_ALIASES = 8
 
 
-def resolve(world: World, path: Positional) -> tuple[Found, Segments]:
-    """What a `PATH` names, and its last segments if they are members of a type."""
-    scope, space, *segments = path.words
-    return world.remember(path, lambda: _Search(world).path(scope, tuple(segments), space))
+def resolve(world: World, path: Path) -> tuple[Found, Segments]:
+    """What a path names, and its last segments if they are members of a type."""
+    return world.remember(path, lambda: _Search(world).path(path.scope, path.segments, path.space))
 
 
-def imported(world: World, item: Positional) -> Found:
-    """What a `USE`, `CRATE` or `FILE` brings in, in all namespaces."""
+def imported(world: World, item: Importing) -> Found:
+    """What an item brings in, in all namespaces."""
     spaces = v.TYPES, v.VALUES, v.MACROS
     return world.remember(
-        item, lambda: [d for space in spaces for d in _Search(world).follow(item, space)]
+        item, lambda: [d for space in spaces for d in _Search(world).follow(Special(item), space)]
     )
 
 
-def source(world: World, scope: str, segments: Segments) -> list[Scope]:
+def last_module(world: World, use: Use) -> list[Scope]:
     """The last module on the path of an import."""
-    for length in range(len(segments), 0, -1):
-        found = imported(world, Positional(v.USE, (scope, *segments[:length])))
+    for length in range(len(use.segments), 0, -1):
+        found = imported(world, Use(use.scope, use.segments[:length]))
         if modules := [d.value for d in found if type(d.value) is Scope]:
             return modules
     return []
@@ -49,15 +50,17 @@ def public_items(world: World, module: str) -> Found:
     pending = [module]
     for scope in pending:
         for name, declarations in world.declared_in(scope).items():
-            for declaration in declarations if name[0] not in "#^" else ():
-                value = declaration.value
-                if type(value) is not Positional or value.op not in (v.USE, v.PRIVATE):
-                    found.append(declaration)
-                elif value.op == v.USE and name != v.GLOB:
-                    found += imported(world, value)
-                elif value.op == v.USE:
-                    inner = (d.value for d in imported(world, value))
+            if name.startswith(("#", OUTER)):  # no items, but notes on the module
+                continue
+            for declaration in declarations:
+                use = form_of(declaration.value, Use)
+                if use and name == v.GLOB:
+                    inner = (d.value for d in imported(world, use))
                     pending += (m.key for m in inner if type(m) is Scope and m.key not in pending)
+                elif use:
+                    found += imported(world, use)
+                elif not form_of(declaration.value, Private):
+                    found.append(declaration)
     return found
 
 
@@ -69,11 +72,12 @@ def types_named(world: World, expr: Expr, aliases: int = _MOST_ALIASES) -> list[
         return types_named(world, expr.type, aliases)
     if type(expr) is Alias:
         return types_named(world, expr.value, aliases - 1) if aliases else []
-    if type(expr) is not Positional:
+    form = expr.form if type(expr) is Special else None
+    if type(form) is Foreign:
+        return [foreign_type(world, form.segments)]
+    if type(form) is not Path:
         return []
-    if expr.op == v.FOREIGN:
-        return [foreign_type(world, expr.words)]
-    found, rest = resolve(world, expr) if expr.op == v.PATH else ([], ())
+    found, rest = resolve(world, form)
     return [] if rest else [t for d in found for t in types_named(world, d.value, aliases)]
 
 
@@ -100,14 +104,16 @@ def synonyms(world: World, name: str) -> list[str]:
 
 
 class _Search:
-    """One question. Its partial answers depend on where a cycle was cut, so they die with it.
+    """The search for one path. Imports may form cycles, and what is found on the way depends on
+    where a cycle was cut, so only the final answer may be kept.
 
-    Each import that it meets is a question of its own, with a `nested` search that asks no more.
+    Each import that it meets is resolved by a `nested` search, whose answer is remembered. A nested
+    search follows further imports itself.
     """
 
     def __init__(self, world: World, nested: bool = False) -> None:
         self.world, self.nested = world, nested
-        self.known: dict[tuple[str, str, str, str], Found] = {}
+        self.known: dict[Hashable, Found] = {}
         self.depth = 0
 
     def path(
@@ -161,7 +167,7 @@ class _Search:
             return []
         root = crates.lineage(self.world, scope)[-1]
         for declaration in self.world.declared(root, v.IMPORTED + name):
-            if type(item := _public(declaration.value)) is Positional and item.op == v.CRATE:
+            if form_of(item := _public(declaration.value), Crate):
                 return self.follow(item, space)
         return self.crate(scope, name)
 
@@ -177,8 +183,8 @@ class _Search:
                 return [_module(key) for key in crates.lineage(self.world, holder.key)[1:2]]
             found = self.named(holder.key, name, space, viewer)
             return found or (self.exported_macro(holder.key, name) if space == v.MACROS else [])
-        if type(holder) is Positional and holder.op == v.FOREIGN:
-            return _PERHAPS if viewer else [_foreign(*holder.words, name)]
+        if outside := form_of(holder, Foreign):
+            return _PERHAPS if viewer else [_foreign(*outside.segments, name)]
         if type(holder) is Type and name[:1].isupper() and kind_of(holder.symbol) == "enum":
             return list(self.world.declared(holder.scope, name))
         return []
@@ -192,18 +198,19 @@ class _Search:
             self.known[key] = []
             if self.depth < _MOST_DEPTH:
                 self.depth += 1
-                self.known[key] = _first(self.tiers(*key))
+                self.known[key] = _first(self.tiers(scope, name, space, viewer))
                 self.depth -= 1
         return self.known[key]
 
     def tiers(self, scope: str, name: str, space: str, viewer: str) -> Iterator[Found]:
+        """What a scope has of `name`, strongest first: items, imports, globs, included files."""
         for spelling in space + name, v.IMPORTED + name:
             found: Found = []
             for declaration in self.world.declared(scope, spelling):
                 value = _public(declaration.value)
                 if viewer and value is not declaration.value:
                     continue
-                if type(value) is Positional and value.op in (v.USE, v.CRATE, v.FILE):
+                if type(value) is Special and isinstance(value.form, Importing):
                     found += self.follow(value, space)
                 else:
                     found.append(Declaration(scope, name, value, declaration.symbol))
@@ -211,7 +218,8 @@ class _Search:
         for holder in self.globs(scope, bool(viewer)):
             yield self.inside(holder, name, space, viewer or scope)
         for declaration in self.world.declared(scope, v.INCLUDE):
-            yield self.descend(self.follow(declaration.value, v.TYPES), (name,), space)[0]
+            found, _ = self.descend(self.follow(declaration.value, v.TYPES), (name,), space)
+            yield found
 
     def globs(self, scope: str, public_only: bool) -> Iterator[Expr]:
         for declaration in self.world.declared(scope, v.GLOB):
@@ -229,25 +237,26 @@ class _Search:
         return found
 
     def follow(self, item: Expr, space: str) -> Found:
-        if type(item) is not Positional:
-            return [Declaration("", "", item)]
-        if item.op == v.USE and not self.nested:
-            world = self.world
-            return world.remember((item, space), lambda: _Search(world, True).follow(item, space))
-        if item.op == v.USE:
-            # Globs are followed once for each name that is sought, and most lead back here.
-            key = item.words[0], "::".join(item.words[1:]), space, v.USE
-            if key not in self.known:
-                self.known[key] = []
-                found, rest = self.path(item.words[0], item.words[1:], space, importing=True)
-                self.known[key] = [] if rest else found
-            return self.known[key]
-        if space != v.TYPES:
-            return []
-        if item.op == v.CRATE:
-            return self.crate(*item.words)
-        file = crates.module_file(self.world, item)
-        return [_module(file)] if file else []
+        """What an import, an `extern crate` or a `mod` item leads to."""
+        form = item.form if type(item) is Special else None
+        if type(form) is Use:
+            return self.use(form, space)
+        if type(form) is Crate:
+            return self.crate(form.scope, form.name) if space == v.TYPES else []
+        if type(form) is ModuleFile:
+            file = crates.module_file(self.world, form) if space == v.TYPES else ""
+            return [_module(file)] if file else []
+        return [Declaration("", "", item)]
+
+    def use(self, use: Use, space: str) -> Found:
+        key, world = (use, space), self.world
+        if not self.nested:
+            return world.remember(key, lambda: _Search(world, nested=True).use(use, space))
+        if key not in self.known:  # globs are followed for each name, and most lead back here
+            self.known[key] = []
+            found, rest = self.path(use.scope, use.segments, space, importing=True)
+            self.known[key] = [] if rest else found
+        return self.known[key]
 
     def textual_macro(self, scope: str, name: str) -> Found:
         """A macro of a module further out, or one that `#[macro_use]` brings into such a module."""
@@ -265,7 +274,7 @@ class _Search:
                     item = declaration.value
                     held = (d.value for d in self.follow(item, v.TYPES))
                     keys = [inner.key for inner in held if type(inner) is Scope]
-                    if type(item) is not Positional or item.op != v.CRATE:
+                    if not form_of(item, Crate):
                         pending += keys
                     elif keys and (found := self.inside(Scope(keys[0]), name, v.MACROS)):
                         return found
@@ -282,6 +291,7 @@ _PERHAPS: Found = [Declaration("", "", OUTSIDE)]  # what a glob from outside may
 
 
 def _first(tiers: Iterable[Found]) -> Found:
+    """The first tier that has something for certain."""
     fallback: Found = []
     for found in tiers:
         if found == _PERHAPS:
@@ -292,7 +302,8 @@ def _first(tiers: Iterable[Found]) -> Found:
 
 
 def _public(value: Expr) -> Expr:
-    return value.operands[0] if type(value) is Positional and value.op == v.PRIVATE else value
+    """An item, whether it is private or not."""
+    return value.form.item if type(value) is Special and type(value.form) is Private else value
 
 
 def _module(scope: str) -> Declaration:
@@ -300,4 +311,4 @@ def _module(scope: str) -> Declaration:
 
 
 def _foreign(*segments: str) -> Declaration:
-    return Declaration("", "", Positional(v.FOREIGN, segments))
+    return Declaration("", "", Special(Foreign(segments)))

@@ -1,10 +1,12 @@
-"""How Rust binds names: the values of its `Positional`s, and the choice among implementations."""
+"""How Rust binds names: the values of its forms, and the choice among implementations."""
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Alias, Call, Outside, Positional, Scope
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Outside, Scope
+from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
     Class,
@@ -16,10 +18,10 @@ from synapse.facts.values import (
     options,
     several,
 )
-from synapse.languages.rust import impls, members, paths
+from synapse.languages.rust import forms, impls, members, paths
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import STANDARD_CRATES, foreign_type, names_type
-from synapse.languages.rust.members import OVERLOADED, Site
+from synapse.languages.rust.members import OVERLOADED
 
 _SLICEABLE = frozenset({"Vec", "Array", "String"})
 
@@ -33,9 +35,9 @@ class RustRules(Rules):
     def member(self, world: World, value: Value, name: str) -> Value:
         return members.member(world, value, name)
 
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        evaluate = _SPECIALS.get(expr.op)
-        return evaluate(world, expr, env) if evaluate else None
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        evaluate = _EVALUATORS.get(type(form))
+        return evaluate(world, form, env) if evaluate else None
 
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
         if type(callee) is Alias:
@@ -80,101 +82,95 @@ def _overload(world: World, overloads: list[Closure], call: Call, env: Env | Non
     return fitting.popitem()[1] if len(fitting) == 1 else None
 
 
-def _path(world: World, expr: Positional, env: Env | None) -> Value:
+def _path(world: World, path: forms.Path, env: Env | None) -> Value:
     def compute() -> Value:
-        found, rest = paths.resolve(world, expr)
+        found, rest = paths.resolve(world, path)
         value = world.value_of(found)
         for index, name in enumerate(rest, 1):
-            space = expr.words[1] if index == len(rest) else v.TYPES
+            space = path.space if index == len(rest) else v.TYPES
             value = members.associated(world, world.instance(value), space + name, None)
         return value
 
-    return world.once(expr.words, compute)
+    return world.once(path, compute)
 
 
-def _foreign(world: World, expr: Positional, env: Env | None) -> Value:
+def _foreign(world: World, path: forms.Foreign, env: Env | None) -> Value:
     def compute() -> Value:
-        if names_type(expr.words[-1]) and not (
-            len(expr.words[-1]) > 3 and expr.words[-1].isupper()
-        ):
-            return Class(foreign_type(world, expr.words))
-        is_standard = expr.words[0] in STANDARD_CRATES
-        described = world.declared(v.STANDARD, expr.words[-1]) if is_standard else ()
+        crate, name = path.segments[0], path.segments[-1]
+        is_constant = len(name) > 3 and name.isupper()
+        if names_type(name) and not is_constant:
+            return Class(foreign_type(world, path.segments))
+        described = world.declared(v.STANDARD, name) if crate in STANDARD_CRATES else ()
         return world.value_of(described) or OUTSIDE
 
-    return world.once(expr, compute)
+    return world.once(path, compute)
 
 
-def _imported(world: World, expr: Positional, env: Env | None) -> Value:
-    return world.value_of(paths.imported(world, expr))
+def _imported(world: World, item: paths.Importing, env: Env | None) -> Value:
+    return world.value_of(paths.imported(world, item))
 
 
-def _source(world: World, expr: Positional, env: Env | None) -> Value:
-    return several(paths.source(world, expr.words[0], expr.words[1:]))
+def _last_module(world: World, form: forms.LastModule, env: Env | None) -> Value:
+    return several(paths.last_module(world, form.use))
 
 
-def _everything(world: World, expr: Positional, env: Env | None) -> Value:
-    modules = options(_imported(world, Positional(v.USE, expr.words), env))
+def _public_items(world: World, form: forms.PublicItems, env: Env | None) -> Value:
+    modules = options(_imported(world, form.module, env))
     found = (d for m in modules if type(m) is Scope for d in paths.public_items(world, m.key))
     return Several(tuple(o for d in found for o in options(world.value_of((d,)))))
 
 
-def _method(world: World, expr: Positional, env: Env | None) -> Value:
-    scope, trait, reference, name = expr.words
-    receiver = world.evaluate(expr.operands[0], env)
-    return members.method(world, receiver, name, Site(scope, trait, reference))
+def _method(world: World, form: forms.Method, env: Env | None) -> Value:
+    return members.method(world, world.evaluate(form.receiver, env), form.name, form.site)
 
 
-def _associated(world: World, expr: Positional, env: Env | None) -> Value:
-    scope, trait, name = expr.words
-    owner = world.evaluate(expr.operands[0], env)
+def _associated(world: World, form: forms.Associated, env: Env | None) -> Value:
+    owner, name = world.evaluate(form.owner, env), form.name
     if type(owner) is Instance and (v.is_foreign(owner.type) or impls.is_trait(owner.type)):
-        first = world.evaluate(expr.operands[1], env)
+        first = world.evaluate(form.first_argument, env)
         found = members.implementation(world, first, owner, name)
         if found and all(type(option) is Closure and option.skip for option in options(found)):
             return found
         if name == "clone" and type(first) is Instance and first.type.scope == owner.type.scope:
             owner = first  # `Arc::clone(&shared)` has the arguments of what it clones
-    return members.associated(world, owner, name, Site(scope, trait))
+    return members.associated(world, owner, name, form.site)
 
 
-def _qualified(world: World, expr: Positional, env: Env | None) -> Value:
-    owner, trait = (world.evaluate(operand, env) for operand in expr.operands)
-    (name,) = expr.words
-    found = members.implementation(world, owner, trait, name)
-    if found is None and name.startswith(v.TYPES):
-        found = members.member(world, owner, name)
-    return found or members.associated(world, trait, name, None)
+def _qualified(world: World, form: forms.Qualified, env: Env | None) -> Value:
+    owner, trait = world.evaluate(form.owner, env), world.evaluate(form.trait, env)
+    found = members.implementation(world, owner, trait, form.name)
+    if found is None and form.name.startswith(v.TYPES):
+        found = members.member(world, owner, form.name)
+    return found or members.associated(world, trait, form.name, None)
 
 
-def _bound(world: World, expr: Positional, env: Env | None) -> Value:
-    """A trait whose associated types are given, which then count as further type parameters."""
-    trait, *values = (world.evaluate(operand, env) for operand in expr.operands)
+def _bound(world: World, form: forms.Bound, env: Env | None) -> Value:
+    """The associated types that are given count as further type parameters of the trait."""
+    trait = world.evaluate(form.trait, env)
+    values = [world.evaluate(value, env) for value in form.values]
     if type(trait) is not Instance:
         return trait
     generics = trait.type.generics
     args = (trait.args + (None,) * len(generics))[: len(generics)]
-    return Instance(replace(trait.type, generics=generics + expr.words), (*args, *values))
+    return Instance(replace(trait.type, generics=generics + form.names), (*args, *values))
 
 
-def _part(world: World, expr: Positional, env: Env | None) -> Value:
-    """A field of the struct or variant that a pattern names."""
-    variant, field = expr.words
+def _part(world: World, form: forms.Part, env: Env | None) -> Value:
     found = []
-    for made in options(world.evaluate(expr.operands[0], env)):
+    for made in options(world.evaluate(form.constructor, env)):
         is_variant = type(made) is Closure
         owner = world.result(made) if is_variant else world.instance(made) or made
         if type(owner) is Instance:
-            matched = world.evaluate(expr.operands[1], env) if owner.type.generics else None
+            matched = world.evaluate(form.matched, env) if owner.type.generics else None
             if type(matched) is Instance and matched.type.scope == owner.type.scope:
                 owner = matched
-            name = f"{variant}.{field}" if is_variant else field
+            name = f"{form.variant}.{form.field}" if is_variant else form.field
             found.append(members.member(world, owner, v.FIELDS + name))
     return several(found)
 
 
-def _completed(world: World, expr: Positional, env: Env | None) -> Value:
-    written, inferred = (world.evaluate(operand, env) for operand in expr.operands)
+def _completed(world: World, form: forms.Completed, env: Env | None) -> Value:
+    written, inferred = world.evaluate(form.written, env), world.evaluate(form.inferred, env)
     if type(written) is not Instance or type(inferred) is not Instance:
         return written or inferred
     collects = _is_a(world, inferred, "Vec") and any(
@@ -194,18 +190,18 @@ def _is_a(world: World, value: Instance, standard: str) -> bool:
     )
 
 
-_SPECIALS: dict[str, Callable[[World, Positional, Env | None], Value]] = {
-    v.PATH: _path,
-    v.FOREIGN: _foreign,
-    v.USE: _imported,
-    v.FILE: _imported,
-    v.CRATE: _imported,
-    v.SOURCE: _source,
-    v.EVERYTHING: _everything,
-    v.METHOD: _method,
-    v.ASSOCIATED: _associated,
-    v.QUALIFIED: _qualified,
-    v.BOUND: _bound,
-    v.PART: _part,
-    v.COMPLETED: _completed,
+_EVALUATORS: dict[type, Callable[[World, Any, Env | None], Value]] = {
+    forms.Path: _path,
+    forms.Foreign: _foreign,
+    forms.Use: _imported,
+    forms.ModuleFile: _imported,
+    forms.Crate: _imported,
+    forms.LastModule: _last_module,
+    forms.PublicItems: _public_items,
+    forms.Method: _method,
+    forms.Associated: _associated,
+    forms.Qualified: _qualified,
+    forms.Bound: _bound,
+    forms.Part: _part,
+    forms.Completed: _completed,
 }

@@ -1,10 +1,11 @@
-"""The scopes, names and `Positional`s that Rust's extractor writes and its rules read."""
+"""The scopes and names under which Rust's walker declares things, and its rules seek them."""
 
 import posixpath
 from typing import Final
 
-from synapse.facts.expressions import Expr, Of, Positional, Type
+from synapse.facts.expressions import Expr, Of, Special, Type
 from synapse.facts.file import PRELUDE
+from synapse.languages.rust.forms import Foreign, Path
 
 STUB: Final = "std.stub"
 STANDARD: Final = PRELUDE + STUB
@@ -25,29 +26,12 @@ ENTRY: Final = "#"  # the only name of a scope that is just a list
 
 # Project-wide scopes, each completed by a path or a name.
 PARENTS: Final = "rust:parent:"  # the `mod` items that may mean a file
-MANIFESTS: Final = "rust:manifest:"  # by folder
+MANIFESTS: Final = "rust:manifest:"  # by path
 IMPLS: Final = "rust:impls:"  # by the name of the type, as the `impl` spells it
 BLANKETS: Final = "rust:blankets:"  # by the name of the trait
 SYNONYMS: Final = "rust:synonyms:"  # the aliases and renamed imports of a name
 TRAITS: Final = "rust:traits:"  # by the name of a method
 EXPORTED_MACROS: Final = "rust:macros:"
-
-# The `op` of a `Positional`, with its words and then its operands.
-PATH: Final = "path"  # scope, namespace, segments
-USE: Final = "use"  # scope, segments
-CRATE: Final = "crate"  # scope, name
-FILE: Final = "file"  # the scope of a `mod` item, the files that it may mean
-FOREIGN: Final = "foreign"  # the segments of a path that leaves the project
-PRIVATE: Final = "private"  # ; what only its module and those inside can import
-SOURCE: Final = "source"  # as `USE`: the last module on the path
-EVERYTHING: Final = "everything"  # as `USE`: the public items of a module
-IMPL: Final = "impl"  # scope of the members, the kind of reference, generics; type, trait
-METHOD: Final = "method"  # scope, enclosing trait, the kind of reference, name; receiver
-ASSOCIATED: Final = "associated"  # scope, enclosing trait, name; type, first argument
-QUALIFIED: Final = "qualified"  # name; type, trait
-BOUND: Final = "bound"  # names of associated types; trait, their values
-PART: Final = "part"  # variant, field; constructor, the matched value
-COMPLETED: Final = "completed"  # ; a type with holes, a value that fills them
 
 # The names of `Step`s. Most are associated types, which the stub gives to standard types too.
 ITEM: Final = TYPES + "Item"
@@ -71,23 +55,27 @@ def type_scope(symbol: str, name: str) -> str:
 
 
 def name_of(definition: Type) -> str:
+    """The bare name of a type or a trait."""
     return definition.scope.rpartition("#")[2]
 
 
 def head(instance: Expr) -> str:
     """The last segment of the path that a type starts with."""
-    if type(instance) is Of and type(instance.type) is Positional:
-        return instance.type.words[-1]
+    if type(instance) is Of and type(instance.type) is Special:
+        path = instance.type.form
+        if type(path) is Path or type(path) is Foreign:
+            return path.segments[-1]
     return ""
 
 
 def is_foreign(definition: Type) -> bool:
+    """Whether a type or a trait comes from the standard library or a dependency."""
     return definition.scope[0] == PRELUDE
 
 
 def standard(name: str, *args: Expr) -> Of:
     """An instance of a type of the standard library."""
-    return Of(Positional(FOREIGN, ("std", name)), args)
+    return Of(Special(Foreign(("std", name))), args)
 
 
 def file_of_scope(scope: str) -> str:
