@@ -1,14 +1,21 @@
-"""C#."""
+"""C#: its syntax, read into the terms of `nominal`, and the rules that it has beyond Java's.
+
+Start at `walker.py`. `definitions.py` reads namespaces and types, `members.py` what is in them, and
+`patterns.py` and `values.py` their code. `rules.py` adds extension methods and global usings.
+`library.stub` describes enough of .NET to follow a value through its collections, LINQ and tasks.
+"""
 
 import re
 
 import tree_sitter_c_sharp
 from tree_sitter import Node
 
+from synapse.languages.csharp import definitions, members, patterns, values
 from synapse.languages.csharp.configuration import read_project
-from synapse.languages.csharp.definitions import CSharpWalker
 from synapse.languages.csharp.rules import CSharpRules
+from synapse.languages.csharp.walker import CSharpWalker
 from synapse.languages.grammar import Grammar, blank
+from synapse.languages.nominal import code
 from synapse.languages.walker import Syntax, TreeLanguage
 
 _ALTERNATIVE = re.compile(rb"#[ \t]*el(?:se|if)\b")
@@ -30,7 +37,9 @@ _STRICT = Grammar(tree_sitter_c_sharp.language, recovers=False)
 LANGUAGES = {
     "csharp": TreeLanguage(
         "csharp",
-        Syntax(_Grammar(tree_sitter_c_sharp.language), CSharpWalker),
+        Syntax(
+            _Grammar(tree_sitter_c_sharp.language), code, definitions, members, patterns, values
+        ),
         CSharpWalker,
         CSharpRules(),
         stub="library.stub",

@@ -3,10 +3,11 @@
 import posixpath
 import re
 
-from synapse.facts.expressions import OUTSIDE, Of, Positional
+from synapse.facts.expressions import OUTSIDE, Of, Special
 from synapse.facts.file import Declaration
-from synapse.languages.csharp.rules import GLOBAL_USINGS, PROJECTS
-from synapse.languages.nominal.vocabulary import DOTTED, NESTED, OPENED, SPACE, STATIC, TYPE
+from synapse.languages.csharp.dialect import GLOBAL_USINGS, PROJECTS
+from synapse.languages.nominal.forms import DottedName, Namespace, TypeName
+from synapse.languages.nominal.vocabulary import NESTED, OPENED, STATIC
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _USING = re.compile(r"<Using\s([^<>]*)>")
@@ -14,6 +15,7 @@ _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*["']([^"']*)["']""")
 
 
 def read_project(path: str, text: str) -> list[Declaration]:
+    """What a `.csproj` declares."""
     text = _COMMENT.sub("", text)
     if "<Project" not in text:
         raise ValueError("not an MSBuild project: it has no <Project> element")
@@ -22,13 +24,15 @@ def read_project(path: str, text: str) -> list[Declaration]:
     for using in _USING.findall(text):
         attributes = dict(_ATTRIBUTE.findall(using))
         for name in filter(None, map(str.strip, attributes.get("Include", "").split(";"))):
-            whole = "", *name.split(".")
+            whole = tuple(name.split("."))
             if alias := attributes.get("Alias"):
-                declarations.append(Declaration(scope, NESTED + alias, Positional(DOTTED, whole)))
+                declarations.append(
+                    Declaration(scope, NESTED + alias, Special(DottedName("", whole)))
+                )
             elif attributes.get("Static", "").lower() == "true":
-                declarations.append(Declaration(scope, STATIC, Of(Positional(TYPE, whole))))
+                declarations.append(Declaration(scope, STATIC, Of(Special(TypeName("", whole)))))
             else:
-                declarations.append(Declaration(scope, OPENED, Positional(SPACE, (name,))))
+                declarations.append(Declaration(scope, OPENED, Special(Namespace((name,)))))
     if len(declarations) > 1:
         declarations.append(Declaration(GLOBAL_USINGS, path, OUTSIDE))
     return declarations

@@ -1,209 +1,252 @@
 """The methods, properties and fields of C#, and its local functions."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import Expr, Function, Local, Positional, Step
+from synapse.facts.expressions import (
+    Expr,
+    Function,
+    Special,
+    Step,
+)
 from synapse.facts.file import EdgeKind
-from synapse.languages.csharp.rules import EXTENSIONS
-from synapse.languages.csharp.values import Values
+from synapse.languages.csharp.dialect import EXTENSIONS
+from synapse.languages.csharp.patterns import declarators
+from synapse.languages.csharp.types import dotted
+from synapse.languages.csharp.values import invoke
+from synapse.languages.csharp.walker import CSharpWalker
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.code import child_of, operand, parts
-from synapse.languages.nominal.definitions import Marks, spread
-from synapse.languages.walker import Syntax
+from synapse.languages.nominal.code import read_body
+from synapse.languages.nominal.definitions import (
+    Annotation,
+    Marks,
+    bind_type_parameters,
+    declare_field,
+    declare_member,
+    define_symbol,
+    link_overridden,
+    read_annotations,
+    spread,
+)
+from synapse.languages.nominal.forms import (
+    Overridden,
+)
+from synapse.languages.nominal.nodes import child_of, operand, parts
 
 _VISIBLE = frozenset({"public", "protected", "internal"})
 
 
-class Members(Values):
-    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
-        super().__init__(path, source, syntax)
-        self._hoisted: dict[int, Local] = {}  # by the start of a local function
-        self._extended: Function | None = None  # the receiver of the open `extension` block
+class Parameters(NamedTuple):
+    """The types of parameters by their names, and a function that takes them."""
 
-    def hoist(self, statements: list[Node]) -> None:
-        """Local functions can be called before they are defined."""
-        for node in statements:
-            if node.type == "local_function_statement":
-                slot = self._hoisted[node.start_byte] = self.reserve()
-                self.local_functions.add(slot)
-                self.bind(self.name(node.child_by_field_name("name")), slot)
+    types: dict[str, Expr]
+    function: Function
 
-    def marks(self, node: Node) -> Marks:
-        attributes: list[Node] = []
-        modifiers, end = set(), node.start_byte
-        for child in node.named_children:
-            if child.type == "modifier":
-                modifiers.add(self.text(child))
-            elif child.type == "attribute_list":
-                attributes += (each for each in child.named_children if each.type == "attribute")
-                end = child.end_byte
-            elif not child.is_extra:
-                break
-        return Marks(modifiers, attributes, end)
 
-    def generics(self, node: Node) -> tuple[str, ...]:
-        listed = child_of(node, "type_parameter_list")
-        if listed is None:
-            return ()
-        bounds: dict[str, list[Node]] = {}
-        for parameter in parts(listed):
-            bounds[self.name(parameter.child_by_field_name("name"))] = []
-        for clause in node.named_children:
-            if clause.type == "type_parameter_constraints_clause":
-                types = (constraint.child_by_field_name("type") for constraint in parts(clause))
-                bounds.get(self.name(clause.named_child(0)), []).extend(filter(None, types))
-        return self.type_parameters(bounds)
+def marks_of(walker: CSharpWalker, node: Node) -> Marks:
+    """The modifiers and attributes of a definition."""
+    attributes: list[Annotation] = []
+    modifiers, end = set(), node.start_byte
+    for child in node.named_children:
+        if child.type == "modifier":
+            modifiers.add(walker.text(child))
+        elif child.type == "attribute_list":
+            listed = (each for each in child.named_children if each.type == "attribute")
+            attributes += (Annotation(_attribute_name(walker, each), each) for each in listed)
+            end = child.end_byte
+        elif not child.is_extra:
+            break
+    return Marks(modifiers, attributes, end)
 
-    def parameters(self, node: Node | None) -> tuple[dict[str, Expr], Function]:
-        """Bind parameters. Gives their types by name, and a function that takes them."""
-        listed: dict[str, Expr] = {}
-        optional = 0
-        # The grammar leaves the type and name of a `params` parameter loose in the list.
-        spreads = node and node.child_by_field_name("type") and node
-        for param in [*(p for p in parts(node) if p.type == "parameter"), *filter(None, [spreads])]:
-            name = param.child_by_field_name("name")
-            declared = self.type(param.child_by_field_name("type"))
-            if param != spreads and param.child_count > 2:
-                self.children(child_of(param, "attribute_list"))
-                if (default := operand(param)) != name:
-                    optional += 1
-                    self.visit(default)
-            listed[self.name(name) if self.name(name) not in listed else str(len(listed))] = (
-                declared
-            )
-            self.local(name, declared)
-        params = spread(list(listed.values()), bool(spreads))
-        return listed, Function(params=params, optional=optional, variadic=bool(spreads))
 
-    def on_block(self, node: Node) -> None:
-        count = len(self.shadowed)
-        self.hoist(node.named_children)
-        super().on_block(node)
-        self.unbind(count)
+def read_generics(walker: CSharpWalker, node: Node) -> tuple[str, ...]:
+    """Bind the type parameters of a definition, and give their names."""
+    listed = child_of(node, "type_parameter_list")
+    if listed is None:
+        return ()
+    bounds: dict[str, list[Node]] = {}
+    for parameter in parts(listed):
+        bounds[walker.name(parameter.child_by_field_name("name"))] = []
+    for clause in node.named_children:
+        if clause.type == "type_parameter_constraints_clause":
+            types = (constraint.child_by_field_name("type") for constraint in parts(clause))
+            bounds.get(walker.name(clause.named_child(0)), []).extend(filter(None, types))
+    return bind_type_parameters(walker, bounds)
 
-    def on_method_declaration(self, node: Node) -> None:
-        marks, count = self.marks(node), len(self.shadowed)
-        key, name = self._names(node)
-        definition = self.begin(node, "method" if self.owner else "function", marks, name)
+
+def read_parameters(walker: CSharpWalker, node: Node | None) -> Parameters:
+    """Bind the parameters in a list."""
+    listed = [each for each in parts(node) if each.type == "parameter"]
+    # The grammar leaves the type and name of a `params` parameter loose in the list.
+    if node and node.child_by_field_name("type"):
+        listed.append(node)
+    types: dict[str, Expr] = {}
+    optional = 0
+    for param in listed:
+        name = param.child_by_field_name("name")
+        declared = walker.type(param.child_by_field_name("type"))
+        if param != node and param.child_count > 2:
+            walker.children(child_of(param, "attribute_list"))
+            if (default := operand(param)) != name:
+                optional += 1
+                walker.visit(default)
+        key = walker.name(name)
+        types[str(len(types)) if key in types else key] = declared
+        walker.local(name, declared)
+    variadic = node in listed
+    params = spread(list(types.values()), variadic)
+    return Parameters(types, Function(params=params, optional=optional, variadic=variadic))
+
+
+def on_method_declaration(walker: CSharpWalker, node: Node) -> None:
+    marks = marks_of(walker, node)
+    key, name = _names(walker, node)
+    kind = "method" if walker.owner else "function"
+    with define_symbol(walker, node, kind, marks, name) as definition, walker.block():
         if name == "Main" and "static" in marks.modifiers:
             definition.tags += ("entry",)
-        generics = self.generics(node)
-        returns = self.type(node.child_by_field_name("returns") or node.child_by_field_name("type"))
+        generics = read_generics(walker, node)
+        result = node.child_by_field_name("returns") or node.child_by_field_name("type")
+        returns = walker.type(result)
         listed = node.child_by_field_name("parameters")
         function = replace(
-            self.parameters(listed)[1],
+            read_parameters(walker, listed).function,
             symbol=definition.id,
             returns=returns,
             generics=generics,
             getter=listed is None,
         )
-        if slot := self._hoisted.get(node.start_byte):
-            self.fill(slot, function)
+        if slot := walker.hoisted.get(node.start_byte):
+            walker.fill(slot, function)
         elif key is not None:
-            self._declare(node, key, function, marks.modifiers)
-        if "async" in marks.modifiers:
-            returns = Step(returns, v.AWAIT)
-        self._bodies(node, returns)
-        self.unbind(count)
-        self.close()
+            _declare(walker, node, key, function, marks.modifiers)
+        _bodies(walker, node, Step(returns, v.AWAIT) if "async" in marks.modifiers else returns)
 
-    def on_constructor_initializer(self, node: Node) -> None:
-        owner = next((child for child in node.children if child.type in ("this", "base")), node)
-        if owner != node:
-            callee = self.method(v.CONSTRUCTOR, self.visit(owner))
-            self.invoke(callee, child_of(node, "argument_list"), owner.start_byte)
 
-    def on_field_declaration(self, node: Node) -> None:
-        marks, variables = self.marks(node), child_of(node, "variable_declaration") or node
-        for attribute in marks.annotations:
-            self.annotation(attribute)
-        declared = self.type(variables.child_by_field_name("type"))
-        for name, initial in self.declarators(variables):
-            self.field(self.name(name), declared, initial, self._is_private(marks.modifiers))
+def on_constructor_initializer(walker: CSharpWalker, node: Node) -> None:
+    owner = next((child for child in node.children if child.type in ("this", "base")), node)
+    if owner != node:
+        callee = walker.method(v.CONSTRUCTOR, walker.visit(owner))
+        invoke(walker, callee, child_of(node, "argument_list"), owner.start_byte)
 
-    def on_enum_member_declaration(self, node: Node) -> None:
-        self.children(child_of(node, "attribute_list"))
-        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-        self.field(self.name(name), self.this, value, False)
 
-    def on_extension_declaration(self, node: Node) -> None:
-        count, receiver = len(self.shadowed), child_of(node, "receiver_parameter") or node
-        generics = self.generics(node)
-        extended = self.type(receiver.child_by_field_name("type"))
-        self.local(receiver.child_by_field_name("name"), extended)
-        self._extended = Function(params=(extended,), generics=generics)
-        self.children(child_of(node, "extension_body"))
-        self._extended = None
-        self.unbind(count)
+def on_field_declaration(walker: CSharpWalker, node: Node) -> None:
+    marks, variables = marks_of(walker, node), child_of(node, "variable_declaration") or node
+    read_annotations(walker, marks)
+    declared = walker.type(variables.child_by_field_name("type"))
+    for name, initial in declarators(variables):
+        declare_field(
+            walker, walker.name(name), declared, initial, _is_private(walker, marks.modifiers)
+        )
 
-    on_constructor_declaration = on_destructor_declaration = on_method_declaration
-    on_operator_declaration = on_conversion_operator_declaration = on_method_declaration
-    on_property_declaration = on_indexer_declaration = on_event_declaration = on_method_declaration
-    on_local_function_statement = on_method_declaration
-    on_event_field_declaration = on_field_declaration
 
-    def _names(self, node: Node) -> tuple[str | None, str]:
-        """What a member is declared as, if code can name it, and the name of its symbol."""
-        kind, name = node.type, self.name(node.child_by_field_name("name"))
-        if kind in ("property_declaration", "event_declaration"):
-            return v.FIELD + name, name
-        if kind == "constructor_declaration":
-            return v.CONSTRUCTOR, name
-        if kind == "destructor_declaration":
-            return None, "~" + name
-        if kind == "indexer_declaration":
-            return v.INDEXER, "this[]"
-        if kind == "operator_declaration":
-            return None, "operator " + self.text(node.child_by_field_name("operator"))
-        if kind == "conversion_operator_declaration":
-            is_implicit = any(child.type == "implicit" for child in node.children)
-            to = "".join(self.text(node.child_by_field_name("type")).partition("<")[0].split())
-            return v.CONVERSION if is_implicit else None, "operator " + to.rpartition(".")[2]
-        return name, name
+def on_enum_member_declaration(walker: CSharpWalker, node: Node) -> None:
+    walker.children(child_of(node, "attribute_list"))
+    name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+    declare_field(walker, walker.name(name), walker.this, value, is_private=False)
 
-    def _declare(self, node: Node, key: str, function: Function, modifiers: set[str]) -> None:
-        name = key.removeprefix(v.FIELD)
-        if interface := child_of(node, "explicit_interface_specifier"):
-            operands = self.type(operand(interface)), function
-            self.link(EdgeKind.OVERRIDES, Positional(v.OVERRIDDEN, (name, v.ITSELF), operands))
-        elif key in (v.CONSTRUCTOR, v.CONVERSION):
-            if key == v.CONVERSION or "static" not in modifiers:
-                self.member(key, function)
-        elif "partial" not in modifiers or _has_code(node):
-            self.member(key, function, self._is_private(modifiers))
-            if "override" in modifiers:
-                self.overrides(name, function, v.IN_CLASSES)
-            elif "public" in modifiers and self.owner and not v.is_interface(self.owner):
-                self.overrides(name, function, v.IN_INTERFACES)
-            if node.type == "method_declaration":
-                self._extend(name, function, node.child_by_field_name("parameters"))
 
-    def _extend(self, name: str, function: Function, listed: Node | None) -> None:
-        first = listed and child_of(listed, "parameter")
-        if block := self._extended:
-            params, generics = block.params + function.params, block.generics + function.generics
-            function = replace(function, params=params, generics=generics)
-        elif not (first and "this" in self.marks(first).modifiers):
-            return
-        if self.owner:
-            for home in self.namespace, self.owner.scope:
-                self.declare(EXTENSIONS + name, home, function)
+def on_extension_declaration(walker: CSharpWalker, node: Node) -> None:
+    receiver = child_of(node, "receiver_parameter") or node
+    with walker.block():
+        generics = read_generics(walker, node)
+        extended = walker.type(receiver.child_by_field_name("type"))
+        walker.local(receiver.child_by_field_name("name"), extended)
+        with walker.extending(Function(params=(extended,), generics=generics)):
+            walker.children(child_of(node, "extension_body"))
 
-    def _bodies(self, node: Node, returns: Expr) -> None:
-        self.visit(child_of(node, "constructor_initializer"))
-        if accessors := node.child_by_field_name("accessors"):
-            self.bind("value", self.slot(returns))
-            for accessor in parts(accessors):
-                self.body(accessor.child_by_field_name("body"), returns)
-        code = node.child_by_field_name("body") or node.child_by_field_name("value")
-        self.body(code, returns)
 
-    def _is_private(self, modifiers: set[str]) -> bool:
-        if "private" in modifiers:
-            return "protected" not in modifiers
-        is_public = self.is_stub or (self.owner and v.is_interface(self.owner))
-        return not is_public and modifiers.isdisjoint(_VISIBLE)
+def on_attribute(walker: CSharpWalker, node: Node) -> None:
+    (*outer, name), last = dotted(walker, node.child_by_field_name("name") or node)
+    name, mark, arity = name.partition("`")
+    whole = f"{name.removesuffix('Attribute')}Attribute{mark}{arity}"
+    walker.instance([*outer, whole], (), last.start_byte)
+    for argument in parts(child_of(node, "attribute_argument_list")):
+        walker.visit(operand(argument))
+
+
+on_constructor_declaration = on_destructor_declaration = on_method_declaration
+on_operator_declaration = on_conversion_operator_declaration = on_method_declaration
+on_property_declaration = on_indexer_declaration = on_event_declaration = on_method_declaration
+on_local_function_statement = on_method_declaration
+on_event_field_declaration = on_field_declaration
+
+
+def _attribute_name(walker: CSharpWalker, node: Node) -> str:
+    name = dotted(walker, node.child_by_field_name("name") or node).names[-1]
+    return name.partition("`")[0].removesuffix("Attribute")
+
+
+def _names(walker: CSharpWalker, node: Node) -> tuple[str | None, str]:
+    """What a member is declared as, if code can name it, and the name of its symbol."""
+    kind, name = node.type, walker.name(node.child_by_field_name("name"))
+    if kind in ("property_declaration", "event_declaration"):
+        return v.FIELD + name, name
+    if kind == "constructor_declaration":
+        return v.CONSTRUCTOR, name
+    if kind == "destructor_declaration":
+        return None, "~" + name
+    if kind == "indexer_declaration":
+        return v.INDEXER, "this[]"
+    if kind == "operator_declaration":
+        return None, "operator " + walker.text(node.child_by_field_name("operator"))
+    if kind == "conversion_operator_declaration":
+        is_implicit = any(child.type == "implicit" for child in node.children)
+        to = "".join(walker.text(node.child_by_field_name("type")).partition("<")[0].split())
+        return v.CONVERSION if is_implicit else None, "operator " + to.rpartition(".")[2]
+    return name, name
+
+
+def _declare(
+    walker: CSharpWalker, node: Node, key: str, function: Function, modifiers: set[str]
+) -> None:
+    name = key.removeprefix(v.FIELD)
+    if interface := child_of(node, "explicit_interface_specifier"):
+        overridden = Overridden(walker.type(operand(interface)), name, function, "from-owner")
+        walker.link(EdgeKind.OVERRIDES, Special(overridden))
+    elif key in (v.CONSTRUCTOR, v.CONVERSION):
+        if key == v.CONVERSION or "static" not in modifiers:
+            declare_member(walker, key, function)
+    elif "partial" not in modifiers or _has_code(node):
+        declare_member(walker, key, function, _is_private(walker, modifiers))
+        if "override" in modifiers:
+            link_overridden(walker, name, function, "classes")
+        elif "public" in modifiers and walker.owner and not v.is_interface(walker.owner):
+            link_overridden(walker, name, function, "interfaces")
+        if node.type == "method_declaration":
+            _extend(walker, name, function, node.child_by_field_name("parameters"))
+
+
+def _extend(walker: CSharpWalker, name: str, function: Function, listed: Node | None) -> None:
+    """Declare a method as an extension too, if it is one."""
+    first = listed and child_of(listed, "parameter")
+    if block := walker.extended:
+        params, generics = block.params + function.params, block.generics + function.generics
+        function = replace(function, params=params, generics=generics)
+    elif not (first and "this" in marks_of(walker, first).modifiers):
+        return
+    if walker.owner:
+        for home in walker.namespace, walker.owner.scope:
+            walker.declare(EXTENSIONS + name, home, function)
+
+
+def _bodies(walker: CSharpWalker, node: Node, returns: Expr) -> None:
+    walker.visit(child_of(node, "constructor_initializer"))
+    if accessors := node.child_by_field_name("accessors"):
+        walker.bind("value", walker.slot(returns))
+        for accessor in parts(accessors):
+            read_body(walker, accessor.child_by_field_name("body"), returns)
+    body = node.child_by_field_name("body") or node.child_by_field_name("value")
+    read_body(walker, body, returns)
+
+
+def _is_private(walker: CSharpWalker, modifiers: set[str]) -> bool:
+    if "private" in modifiers:
+        return "protected" not in modifiers
+    is_public = walker.is_stub or (walker.owner and v.is_interface(walker.owner))
+    return not is_public and modifiers.isdisjoint(_VISIBLE)
 
 
 def _has_code(node: Node) -> bool:

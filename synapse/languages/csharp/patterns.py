@@ -1,15 +1,16 @@
-"""The types of C#, and the patterns and declarations that bind locals."""
+"""The patterns, declarations and queries of C#, which bind locals."""
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Attr, Expr, Of, Step
-from synapse.languages.csharp.rules import CSHARP
+from synapse.facts.expressions import UNKNOWN, Attr, Expr, Step
+from synapse.languages.csharp.types import dotted
+from synapse.languages.csharp.walker import CSharpWalker
+from synapse.languages.nominal import code
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.code import operand, parts
-from synapse.languages.nominal.definitions import Definitions
+from synapse.languages.nominal.code import common
+from synapse.languages.nominal.nodes import operand, parts
 
-_NAMED = frozenset({"identifier", "generic_name", "qualified_name", "alias_qualified_name"})
-_WRAPPERS = frozenset({"nullable_type", "ref_type", "pointer_type", "scoped_type"})
+_DECLARING = frozenset({"declaration_pattern", "declaration_expression", "recursive_pattern"})
 _POSITIONAL = frozenset(
     {
         "parenthesized_variable_designation",
@@ -20,181 +21,163 @@ _POSITIONAL = frozenset(
 )
 
 
-class Patterns(Definitions):
-    dialect = CSHARP
+def match(walker: CSharpWalker, node: Node | None, subject: Expr) -> None:
+    """Bind the variables of a pattern, or of the left side of a deconstruction."""
+    if node is None:
+        return
+    kind = node.type
+    if kind in _DECLARING:
+        _match_declaration(walker, node, subject)
+    elif kind in _POSITIONAL:
+        _match_positions(walker, node, subject)
+    elif kind == "property_pattern_clause":
+        _match_properties(walker, node, subject)
+    elif kind == "type_pattern":
+        walker.type(node.child_by_field_name("type"))
+    elif kind.endswith("_pattern"):
+        inner = Step(subject, v.ITERATE) if kind == "list_pattern" else subject
+        for child in parts(node):
+            match(walker, child, inner)
+    else:
+        walker.visit(node)
 
-    def type(self, node: Node | None, refers: bool = True) -> Expr:
-        if node is None:
-            return UNKNOWN
-        kind = node.type
-        if kind == "predefined_type":
-            name = self.text(node)
-            if name == "object":
-                return Of(self.named(("System", "Object"), self.module))
-            return self.string if name == "string" else v.builtin(name)
-        if kind in _NAMED:
-            names, last = self.dotted(node)
-            given = parts(operand(last)) if last.type == "generic_name" else ()
-            args = tuple(map(self.type, given))
-            if names[-1] == "Nullable`1" and args:
-                return args[0]
-            if names[0] == "global" and len(names) > 1:
-                whole = self.named(names[1:], self.module)
-                self.reference(whole, last.start_byte)
-                return Of(whole, args)
-            return self.instance(names, args, last.start_byte if refers else -1)
-        if kind == "array_type":
-            self.children(node.child_by_field_name("rank"))
-            return v.builtin(v.ARRAY, self.type(node.child_by_field_name("type")))
-        if kind == "function_pointer_type":
-            return v.builtin("delegate*")
-        if kind == "tuple_type":
-            items = parts(node)
-            labels = [self.text(item.child_by_field_name("name")) for item in items]
-            types = [self.type(item.child_by_field_name("type")) for item in items]
-            return v.record(tuple(labels), tuple(types))
-        return self.type(node.child_by_field_name("type"), refers) if kind in _WRAPPERS else UNKNOWN
 
-    def dotted(self, node: Node) -> tuple[list[str], Node]:
-        """The names in `A.B<T>.C`, each with its number of type arguments, and the last node."""
-        if node.type == "generic_name":
-            given = operand(node)
-            count = sum(child.type == "," for child in given.children) + 1 if given else 0
-            return [f"{self.name(node.named_child(0))}`{count}"], node
-        inner = [self.dotted(child) for child in parts(node)]
-        if not inner:
-            return [self.name(node)], node
-        return [name for names, _ in inner for name in names], inner[-1][1]
+def declarators(node: Node) -> list[tuple[Node, Node | None]]:
+    """The name and the initial value of each variable of a declaration."""
+    return [
+        (each.children[0], operand(each) if each.child_count > 1 else None)
+        for each in node.named_children
+        if each.type == "variable_declarator" and each.child_count
+    ]
 
-    def match(self, node: Node | None, subject: Expr) -> None:
-        """Bind the variables of a pattern, or of the left side of a deconstruction."""
-        if node is None:
-            return
-        kind = node.type
-        if kind in ("declaration_pattern", "declaration_expression", "recursive_pattern"):
-            named = node.child_by_field_name("type")
-            declared = self.type(named)
-            if name := node.child_by_field_name("name"):
-                self.local(name, declared, subject)
-            for child in parts(node):
-                if child not in (named, name):
-                    self.match(child, subject if declared is UNKNOWN else declared)
-        elif kind in _POSITIONAL:
-            for index, child in enumerate(parts(node)):
-                part = self.slot(Attr(subject, str(index)))
-                if child.type == "identifier":
-                    self.local(child, UNKNOWN, part)
-                else:
-                    is_wrapped = child.type in ("argument", "subpattern")
-                    self.match(operand(child) if is_wrapped else child, part)
-        elif kind == "property_pattern_clause":
-            for child in parts(node):
-                if len(sides := parts(child)) == 2:
-                    self.match(sides[1], self._along(subject, sides[0]))
-        elif kind == "type_pattern":
-            self.type(node.child_by_field_name("type"))
-        elif kind.endswith("_pattern"):
-            inner = Step(subject, v.ITERATE) if kind == "list_pattern" else subject
-            for child in parts(node):
-                self.match(child, inner)
-        else:
-            self.visit(node)
 
-    def on_is_pattern_expression(self, node: Node) -> Expr:
-        subject = self.visit(node.child_by_field_name("expression"))
-        self.match(node.child_by_field_name("pattern"), subject)
-        return self.boolean
+def on_block(walker: CSharpWalker, node: Node) -> None:
+    statements = node.named_children
+    with walker.block():
+        walker.hoist(statements)
+        for statement in statements:
+            walker.visit(statement)
 
-    def on_is_expression(self, node: Node) -> Expr:
-        self.visit(node.child_by_field_name("left"))
-        self.type(node.child_by_field_name("right"))
-        return self.boolean
 
-    def on_switch_statement(self, node: Node) -> None:
-        subject, count = self.visit(node.child_by_field_name("value")), len(self.shadowed)
+def on_is_pattern_expression(walker: CSharpWalker, node: Node) -> Expr:
+    subject = walker.visit(node.child_by_field_name("expression"))
+    match(walker, node.child_by_field_name("pattern"), subject)
+    return walker.boolean
+
+
+def on_is_expression(walker: CSharpWalker, node: Node) -> Expr:
+    walker.visit(node.child_by_field_name("left"))
+    walker.type(node.child_by_field_name("right"))
+    return walker.boolean
+
+
+def on_switch_statement(walker: CSharpWalker, node: Node) -> None:
+    subject = walker.visit(node.child_by_field_name("value"))
+    with walker.block():
         for section in parts(node.child_by_field_name("body")):
             for child in parts(section):
-                self.match(child, subject)
-        self.unbind(count)
+                match(walker, child, subject)
 
-    def on_switch_expression(self, node: Node) -> Expr:
-        subject, results = self.visit(node.child(0)), []
-        for arm in (c for c in node.named_children if c.type == "switch_expression_arm"):
-            count = len(self.shadowed)
-            result = operand(arm)
+
+def on_switch_expression(walker: CSharpWalker, node: Node) -> Expr:
+    subject, results = walker.visit(node.child(0)), []
+    for arm in (c for c in node.named_children if c.type == "switch_expression_arm"):
+        result = operand(arm)
+        with walker.block():
             for test in parts(arm):
                 if test != result:
-                    self.match(test, subject)
-            results.append(self.visit(result))
-            self.unbind(count)
-        return self.common(results)
+                    match(walker, test, subject)
+            results.append(walker.visit(result))
+    return common(walker, results)
 
-    def on_variable_declaration(self, node: Node) -> None:
-        declared = self.type(node.child_by_field_name("type"))
-        for name, initial in self.declarators(node):
-            value = self.value(initial, declared)
-            if name.type == "identifier":
-                self.local(name, declared, value)
-            else:
-                self.match(name, value)
 
-    def declarators(self, node: Node) -> list[tuple[Node, Node | None]]:
-        """The name and the initial value of each variable of a declaration."""
-        listed = [c for c in node.named_children if c.type == "variable_declarator"]
-        return [
-            (c.children[0], operand(c) if c.child_count > 1 else None)
-            for c in listed
-            if c.child_count
-        ]
-
-    def on_declaration_expression(self, node: Node) -> Expr:
-        declared = self.type(node.child_by_field_name("type"))
-        self.local(node.child_by_field_name("name"), declared)
-        return declared
-
-    def on_foreach_statement(self, node: Node) -> None:
-        count, left = len(self.shadowed), node.child_by_field_name("left")
-        item = Step(self.visit(node.child_by_field_name("right")), v.ITERATE)
-        if left and left.type == "identifier":
-            self.local(left, self.type(node.child_by_field_name("type")), item)
+def on_variable_declaration(walker: CSharpWalker, node: Node) -> None:
+    declared = walker.type(node.child_by_field_name("type"))
+    for name, initial in declarators(node):
+        value = walker.value(initial, declared)
+        if name.type == "identifier":
+            walker.local(name, declared, value)
         else:
-            self.match(left, item)
-        self.visit(node.child_by_field_name("body"))
-        self.unbind(count)
+            match(walker, name, value)
 
-    def on_from_clause(self, node: Node) -> None:
-        """Also `join`: a range variable, the sequence it runs over, and perhaps keys."""
-        name, inner = node.child_by_field_name("name"), parts(node)
-        rest = inner[inner.index(name) + 1 :] if name in inner else []
-        item = Step(self.visit(rest[0] if rest else None), v.ITERATE)
-        self.local(name, self.type(node.child_by_field_name("type")), item)
-        for key in rest[1:]:
-            if key.type == "join_into_clause":
-                self.local(operand(key), v.builtin("IEnumerable`1", item))
-            else:
-                self.visit(key)
 
-    def on_let_clause(self, node: Node) -> None:
-        self.local(node.child_by_field_name("name"), UNKNOWN, self.visit(operand(node)))
+def on_declaration_expression(walker: CSharpWalker, node: Node) -> Expr:
+    declared = walker.type(node.child_by_field_name("type"))
+    walker.local(node.child_by_field_name("name"), declared)
+    return declared
 
-    def on_query_expression(self, node: Node) -> Expr:
-        count, selected = len(self.shadowed), []
+
+def on_foreach_statement(walker: CSharpWalker, node: Node) -> None:
+    left = node.child_by_field_name("left")
+    with walker.block():
+        item = Step(walker.visit(node.child_by_field_name("right")), v.ITERATE)
+        if left and left.type == "identifier":
+            walker.local(left, walker.type(node.child_by_field_name("type")), item)
+        else:
+            match(walker, left, item)
+        walker.visit(node.child_by_field_name("body"))
+
+
+def on_from_clause(walker: CSharpWalker, node: Node) -> None:
+    """Also `join`: a range variable, the sequence it runs over, and perhaps keys."""
+    name, inner = node.child_by_field_name("name"), parts(node)
+    rest = inner[inner.index(name) + 1 :] if name in inner else []
+    item = Step(walker.visit(rest[0] if rest else None), v.ITERATE)
+    walker.local(name, walker.type(node.child_by_field_name("type")), item)
+    for key in rest[1:]:
+        if key.type == "join_into_clause":
+            walker.local(operand(key), v.builtin("IEnumerable`1", item))
+        else:
+            walker.visit(key)
+
+
+def on_let_clause(walker: CSharpWalker, node: Node) -> None:
+    walker.local(node.child_by_field_name("name"), UNKNOWN, walker.visit(operand(node)))
+
+
+def on_query_expression(walker: CSharpWalker, node: Node) -> Expr:
+    selected = []
+    with walker.block():
         for clause in parts(node):
             if clause.type == "identifier":  # after `into`
-                self.local(clause, UNKNOWN)
+                walker.local(clause, UNKNOWN)
             elif clause.type == "select_clause":
-                selected = [self.visit(operand(clause))]
+                selected = [walker.visit(operand(clause))]
             else:
-                self.visit(clause)
-        self.unbind(count)
-        return v.builtin("IEnumerable`1", *selected)
+                walker.visit(clause)
+    return v.builtin("IEnumerable`1", *selected)
 
-    on_join_clause = on_from_clause
-    on_catch_declaration = on_declaration_expression
-    on_for_statement = on_using_statement = Definitions.on_block
-    on_catch_clause = on_fixed_statement = Definitions.on_block
 
-    def _along(self, subject: Expr, path: Node) -> Expr:
-        for name in self.dotted(path)[0]:
-            subject = self.reference(Attr(subject, name), path.start_byte)
-        return subject
+on_join_clause = on_from_clause
+on_catch_declaration = on_declaration_expression
+on_using_statement = on_fixed_statement = code.on_block
+
+
+def _match_declaration(walker: CSharpWalker, node: Node, subject: Expr) -> None:
+    named = node.child_by_field_name("type")
+    declared = walker.type(named)
+    if name := node.child_by_field_name("name"):
+        walker.local(name, declared, subject)
+    for child in parts(node):
+        if child not in (named, name):
+            match(walker, child, subject if declared is UNKNOWN else declared)
+
+
+def _match_positions(walker: CSharpWalker, node: Node, subject: Expr) -> None:
+    for index, child in enumerate(parts(node)):
+        part = walker.slot(Attr(subject, str(index)))
+        if child.type == "identifier":
+            walker.local(child, UNKNOWN, part)
+        else:
+            is_wrapped = child.type in ("argument", "subpattern")
+            match(walker, operand(child) if is_wrapped else child, part)
+
+
+def _match_properties(walker: CSharpWalker, node: Node, subject: Expr) -> None:
+    for child in parts(node):
+        if len(sides := parts(child)) == 2:
+            path, pattern = sides
+            held = subject
+            for name in dotted(walker, path).names:
+                held = walker.reference(Attr(held, name), path.start_byte)
+            match(walker, pattern, held)

@@ -2,51 +2,22 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from typing import Final, cast
+from typing import cast
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import CALL, OUTSIDE, Call, Function, Positional, Var
+from synapse.facts.expressions import CALL, OUTSIDE, Call, Function, Var, form_of
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Instance, Value, several
+from synapse.languages.csharp.dialect import CSHARP, EXTENSIONS, GLOBAL_USINGS, PROJECTS
 from synapse.languages.nominal import members, overloads
 from synapse.languages.nominal import vocabulary as v
+from synapse.languages.nominal.forms import Method
 from synapse.languages.nominal.names import Names
 from synapse.languages.nominal.rules import NominalRules
 from synapse.model.ids import kind_of
 
-# Declares the files that have global usings. With such a path after it, the scope of those.
-GLOBAL_USINGS: Final = "csharp:global:"
-PROJECTS: Final = "csharp:project:"  # with a folder after it
-EXTENSIONS: Final = "csharp:extension:"  # with a name after it; declares them by their namespace
-
-_ANY_OBJECT = overloads.UNSURE + 1
-_REALS = "float double decimal"
-CSHARP: Final = v.Dialect(
-    name="csharp",
-    core=("System",),
-    boolean="bool",
-    widening={
-        "bool": "",
-        "sbyte": f"short int long {_REALS}",
-        "byte": f"short ushort int uint long ulong {_REALS}",
-        "short": f"int long {_REALS}",
-        "ushort": f"int uint long ulong {_REALS}",
-        "char": f"ushort int uint long ulong {_REALS}",
-        "int": f"long {_REALS}",
-        "uint": f"long ulong {_REALS}",
-        "long": _REALS,
-        "ulong": _REALS,
-        "float": "double",
-        "double": "",
-        "decimal": "",
-    },
-    boxes={},
-    steps={v.ITERATE: ("GetEnumerator", "Current"), v.AWAIT: ("Result",)},
-    inherits_from_interfaces=False,
-    spreads_last=False,
-    reifies=True,
-)
+_ANY_OBJECT = overloads.UNSURE + 1  # the fit of a receiver to an extension of `object`
 _KEYWORDS = {
     **{name.title(): name for name in ("byte", "char", "double", "decimal")},
     "Boolean": "bool",
@@ -62,6 +33,8 @@ _KEYWORDS = {
 
 
 class CSharpNames(Names):
+    """Adds global usings, methods as values, and fields that are called."""
+
     def shared_imports(self, world: World, origin: str) -> Sequence[str]:
         paths = world.declared_in(GLOBAL_USINGS)
         return [GLOBAL_USINGS + p for p in paths if _project(world, p) == _project(world, origin)]
@@ -87,22 +60,25 @@ class CSharpNames(Names):
 
 
 class CSharpRules(NominalRules):
+    """Adds extension methods."""
+
     def __init__(self) -> None:
         super().__init__(CSharpNames(CSHARP))
 
     def extension(self, world: World, receiver: Value, call: Call) -> Value:
-        context, name = cast(Positional, call.callee).words
+        method = form_of(call.callee, Method)
+        assert method is not None
         is_possible = False
-        for functions in self._extensions(world, context, name):
+        for functions in self._extensions(world, method.context, method.name):
             fitting: list[tuple[int, Closure]] = []
             for function in functions:
-                score, bound = self._on(world, function, receiver)
-                if overloads.best(world, CSHARP, overloads.counted(bound, call), call):
-                    fitting += [(score, bound)] * (score > 0)
+                score, bound = self._extending(world, function, receiver)
+                if score and overloads.best(world, CSHARP, overloads.counted(bound, call), call):
+                    fitting.append((score, bound))
             closest = max((score for score, _ in fitting), default=0)
             is_possible |= closest > 0
             if closest > overloads.UNSURE:
-                # One for any object would lose to one for a type that the receiver may have.
+                # An extension of `object` ties with one of a type that the receiver may have.
                 least = overloads.UNSURE if closest == _ANY_OBJECT else closest
                 found = [bound for score, bound in fitting if score >= least]
                 return several(overloads.best(world, CSHARP, found, call))
@@ -122,7 +98,7 @@ class CSharpRules(NominalRules):
                 for keys in (level.namespace,), (*level.opened, *classes):
                     yield [cast(Function, d.value) for key in keys for d in homes.get(key, ())]
 
-    def _on(self, world: World, function: Function, receiver: Value) -> tuple[int, Closure]:
+    def _extending(self, world: World, function: Function, receiver: Value) -> tuple[int, Closure]:
         """How well `receiver` suits an extension method, and the method as one of its own."""
         first = function.params[0]
         bindings: dict[str, Value] = dict.fromkeys(function.generics)

@@ -1,169 +1,137 @@
-"""Namespaces, types and their members, as both languages declare them."""
+"""Types and their members, as both languages define and declare them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import ClassVar, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import (
-    OUTER,
-    UNKNOWN,
-    Either,
-    Expr,
-    Function,
-    Of,
-    Positional,
-    Scope,
-    Type,
-    Var,
-)
+from synapse.facts.expressions import UNKNOWN, Either, Expr, Function, Of, Scope, Special, Type, Var
 from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.builder import OpenDefinition
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.code import Code
-from synapse.languages.walker import Syntax, summary
+from synapse.languages.nominal.forms import Overridden, OverridePlace, PartialBases
+from synapse.languages.nominal.walker import NominalWalker
+from synapse.languages.walker import summary
 
+_LONGEST_SIGNATURE = 1000
 _AFTER_SUMMARY = re.compile(r"<(?:p|param|typeparam|returns|remarks|exception|value|example)\b")
 _MARKUP = re.compile(
     r'\{@\w+\s+([^}]*)\}|<\w+ (?:cref|name|langword)="([^"]*)"\s*/>|</?[a-z]+\s*/?>'
 )
 
 
+class Annotation(NamedTuple):
+    """An annotation or an attribute, by its last name."""
+
+    name: str
+    node: Node
+
+
 class Marks(NamedTuple):
     """What stands before a definition. Its signature starts at `end`, after the annotations."""
 
     modifiers: set[str]
-    annotations: list[Node]
+    annotations: list[Annotation]
     end: int
 
 
-class Definitions(Code):
-    """`owner` is the type whose members are being read."""
+def define_symbol(
+    walker: NominalWalker, node: Node, kind: str, marks: Marks, name: str = ""
+) -> OpenDefinition:
+    """Start the symbol of `node`, and read its annotations."""
+    named = node.child_by_field_name("name")
+    body = node.child_by_field_name("body") or node.child_by_field_name("accessors")
+    end = min(body.start_byte if body else node.end_byte, marks.end + _LONGEST_SIGNATURE)
+    known = walker.annotation_tags
+    tags = [known[each.name] for each in marks.annotations if each.name in known]
+    if _is_exported(walker, marks.modifiers):
+        tags.append("exported")
+    opened = walker.define(
+        name or walker.name(named),
+        kind,
+        node.byte_range,
+        named.start_byte if named else marks.end,
+        signature=walker.between(marks.end, end).partition("=>")[0].rstrip("; \n"),
+        doc=_summary(walker.comment_above(node.start_byte)),
+        tags=dict.fromkeys(tags),
+    )
+    read_annotations(walker, marks)
+    if "exported" in tags and not opened.definition.parent:
+        walker.link(EdgeKind.EXPORTS, Scope("", opened.definition.id))
+    return opened
 
-    tags: ClassVar[dict[str, str]]
-    """The tag that each annotation gives."""
 
-    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
-        super().__init__(path, source, syntax)
-        self.namespace = ""
-        self.owner: Type | None = None
-        self._uses: Counter[str] = Counter()
+def read_annotations(walker: NominalWalker, marks: Marks) -> None:
+    """Note what the annotations refer to."""
+    for annotation in marks.annotations:
+        walker.visit(annotation.node)
 
-    def annotation(self, node: Node) -> str:
-        """Read an annotation, and give its last name."""
-        raise NotImplementedError
 
-    def begin(self, node: Node, kind: str, marks: Marks, name: str = "") -> Definition:
-        """Open the symbol of `node`."""
-        named = node.child_by_field_name("name")
-        body = node.child_by_field_name("body") or node.child_by_field_name("accessors")
-        end = min(body.start_byte if body else node.end_byte, marks.end + 1000)
-        around = self.outline[self.place]
-        is_public = "public" in marks.modifiers or "protected" in marks.modifiers
-        is_public |= around.kind == "interface" and "private" not in marks.modifiers
-        is_exported = is_public and (not self.place or "exported" in around.tags)
-        is_exported &= self.owner is None or bool(self.owner.symbol)
-        definition = self.open(
-            name or self.name(named),
-            kind,
-            node.byte_range,
-            named.start_byte if named else marks.end,
-            signature=self.between(marks.end, end).partition("=>")[0].rstrip("; \n"),
-            doc=_summary(self.comment_above(node.start_byte)),
-        )
-        names = [self.annotation(annotation) for annotation in marks.annotations]
-        tags = [self.tags[name] for name in names if name in self.tags]
-        definition.tags = (*dict.fromkeys(tags), *["exported"] * is_exported)
-        if is_exported and not definition.parent:
-            self.link(EdgeKind.EXPORTS, Scope("", definition.id))
-        return definition
+def bind_type_parameters(walker: NominalWalker, bounds: dict[str, list[Node]]) -> tuple[str, ...]:
+    """Gives their names. A bound may name a later parameter, which then counts as unbounded."""
+    for name in bounds:
+        walker.bind(v.NESTED + name, Var(name, v.ANY))
+    for name, nodes in bounds.items():
+        if nodes:
+            types = [walker.type(node) for node in nodes]
+            bound = types[0] if len(types) == 1 else Either(tuple(types))
+            walker.names[v.NESTED + name] = Var(name, bound)
+    return tuple(bounds)
 
-    def enter_namespace(self, context: str, namespace: str, outer: str = "") -> None:
-        self.declare(context, OUTER, Positional(v.SPACE, (outer, namespace)))
-        self.context, self.namespace = context, namespace
 
-    def type_parameters(self, bounds: dict[str, list[Node]]) -> tuple[str, ...]:
-        """Bind type parameters. In a bound, those not yet read stand without their own."""
-        for name in bounds:
-            self.bind(v.NESTED + name, Var(name, v.ANY))
-        for name, nodes in bounds.items():
-            if nodes:
-                types = [self.type(node) for node in nodes]
-                bound = types[0] if len(types) == 1 else Either(tuple(types))
-                self.names[v.NESTED + name] = Var(name, bound)
-        return tuple(bounds)
+def declare_type(
+    walker: NominalWalker,
+    definition: Definition,
+    name: str,
+    generics: tuple[str, ...],
+    bases: Sequence[Expr],
+    *,
+    is_partial: bool = False,
+) -> Type:
+    """Make the open type known as `name`, unless it is local to a function."""
+    dialect = walker.dialect
+    scope = f"{dialect.library if walker.is_stub else definition.id}|{name}"
+    if is_partial:
+        scope = f"{dialect.partials}{walker.namespace}.{definition.qualified_name}|{name}"
+        for base in bases:
+            walker.declare(scope, v.BASES, base)
+        bases = [Special(PartialBases(scope))]
+    own = Type(scope, definition.id, tuple(bases), generics)
+    if walker.is_stub:
+        walker.declare(dialect.library, name, own)
+    elif walker.owner:
+        walker.declare(walker.owner.scope, v.NESTED + name, own)
+        walker.declare(dialect.types_named(name), v.NESTED, UNKNOWN)
+    elif not definition.parent:
+        walker.declare(dialect.types_named(name), walker.namespace, own)
+    return own
 
-    def declare_type(
-        self,
-        definition: Definition,
-        name: str,
-        generics: tuple[str, ...],
-        bases: Sequence[Expr],
-        is_partial: bool = False,
-    ) -> Type:
-        """Make the open type known as `name`, unless it is local to a function."""
-        scope = f"{self.dialect.library if self.is_stub else definition.id}|{name}"
-        if is_partial:
-            scope = f"{self.dialect.partials}{self.namespace}.{definition.qualified_name}|{name}"
-            for base in bases:
-                self.declare(scope, v.BASES, base)
-            bases = [Positional(v.BASES, (scope,))]
-        own = Type(scope, definition.id, tuple(bases), generics)
-        if self.is_stub:
-            self.declare(self.dialect.library, name, own)
-        elif self.owner:
-            self.declare(self.owner.scope, v.NESTED + name, own)
-            self.declare(self.dialect.types_named(name), v.NESTED, UNKNOWN)
-        elif not definition.parent:
-            self.declare(self.dialect.types_named(name), self.namespace, own)
-        return own
 
-    def anonymous_type(self, base: Expr) -> Type:
-        return Type(self.unique(self.outline[self.place].id) + "|", bases=(base,))
+def declare_member(walker: NominalWalker, key: str, value: Expr, is_private: bool = False) -> None:
+    """Make `value` a member of the open type, if there is one."""
+    if walker.owner:
+        walker.declare(walker.owner.scope, v.PRIVATE + key if is_private else key, value)
 
-    def unique(self, key: str) -> str:
-        """`key` with a number that no edit elsewhere in the file changes."""
-        self._uses[key] += 1
-        return f"{key}#{self._uses[key]}"
 
-    @contextmanager
-    def members_of(self, own: Type) -> Iterator[None]:
-        around = self.context, self.owner, self.this
-        this = Of(own, tuple([self.names[v.NESTED + name] for name in own.generics]))
-        context = own.symbol or own.scope
-        self.declare(context, OUTER, Positional(v.TYPE, (self.context, ""), (this,)))
-        self.context, self.owner, self.this = context, own, self.slot(this)
-        count = len(self.shadowed)
-        yield
-        self.unbind(count)
-        self.context, self.owner, self.this = around
+def declare_field(
+    walker: NominalWalker, name: str, declared: Expr, initial: Node | None, is_private: bool
+) -> None:
+    """Declare a field, and read its first value."""
+    declare_member(walker, v.FIELD + name, declared, is_private)
+    if name in walker.names:  # a field of a local class hides a local of the code around it
+        walker.bind(name, declared)
+    if initial is not None:
+        with walker.initialising(name):
+            walker.value(initial, declared)
 
-    def member(self, key: str, value: Expr, is_private: bool = False) -> None:
-        if self.owner:
-            self.declare(self.owner.scope, v.PRIVATE + key if is_private else key, value)
 
-    def field(self, name: str, declared: Expr, initial: Node | None, is_private: bool) -> None:
-        self.member(v.FIELD + name, declared, is_private)
-        if name in self.names:  # a field of a local class hides a local of the code around it
-            self.bind(name, declared)
-        if initial is not None:
-            prefix, self.prefix = self.prefix, f"{self.prefix}{name}."
-            self.value(initial, declared)
-            self.prefix = prefix
-
-    def overrides(self, name: str, function: Function, *places: str) -> None:
-        if self.owner and self.owner.bases:
-            operands = self.this, function
-            self.link(EdgeKind.OVERRIDES, Positional(v.OVERRIDDEN, (name, *places), operands))
-
-    def body(self, node: Node | None, returns: Expr = UNKNOWN) -> None:
-        """Read code. The types in it are local, and no members."""
-        around = self.owner, self.returns, self.returned
-        self.owner, self.returns, self.returned = None, returns, []
-        self.value(node, returns)
-        self.owner, self.returns, self.returned = around
+def link_overridden(
+    walker: NominalWalker, name: str, method: Function, place: OverridePlace
+) -> None:
+    """Link the open method to those that it overrides."""
+    if walker.owner and walker.owner.bases:
+        walker.link(EdgeKind.OVERRIDES, Special(Overridden(walker.this, name, method, place)))
 
 
 def spread(params: Sequence[Expr], variadic: bool) -> tuple[Expr, ...]:
@@ -172,6 +140,17 @@ def spread(params: Sequence[Expr], variadic: bool) -> tuple[Expr, ...]:
         return tuple(params)
     last = params[-1]
     return (*params[:-1], last.args[0] if type(last) is Of and last.args else UNKNOWN)
+
+
+def _is_exported(walker: NominalWalker, modifiers: set[str]) -> bool:
+    around = walker.outline[walker.place]
+    if walker.place and "exported" not in around.tags:
+        return False
+    if walker.owner and not walker.owner.symbol:  # an anonymous class
+        return False
+    if "public" in modifiers or "protected" in modifiers:
+        return True
+    return around.kind == "interface" and "private" not in modifiers
 
 
 def _summary(comment: str) -> str:

@@ -1,7 +1,6 @@
 """The members of a type, its own and inherited. Fields, methods and types do not share names."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import cast
 
@@ -9,11 +8,10 @@ from synapse.facts.expressions import Type
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Env, Instance, Items, Value, options, several
+from synapse.languages.nominal.forms import Overridden, OverridePlace
 from synapse.languages.nominal.vocabulary import (
     ARRAY,
     FIELD,
-    IN_CLASSES,
-    ITSELF,
     NESTED,
     PRIVATE,
     RECORD,
@@ -45,13 +43,7 @@ def is_open(world: World, owner: Instance) -> bool:
 def field(world: World, dialect: Dialect, owner: Instance, name: str) -> Value:
     """The value of a field, or a property. The parts of a record also go by their position."""
     if owner.type.scope == RECORD:
-        names = owner.type.generics
-        position = name.removeprefix("Item")
-        if name in names:
-            index = names.index(name)
-        else:
-            index = int(position) - (position != name) if position.isdecimal() else -1
-        return owner.args[index] if 0 <= index < len(owner.args) else None
+        return _part_of_record(owner, name)
     if private := world.declared(owner.type.scope, PRIVATE + FIELD + name):
         return world.locate(private[0].value, _environment(owner))
     for ancestor in _sources(world, dialect, owner):
@@ -89,22 +81,22 @@ def methods(world: World, dialect: Dialect, owner: Instance, name: str, origin: 
 
 
 def declared_methods(world: World, owner: Instance, name: str) -> list[Closure]:
+    """The overloads that the type itself declares."""
     found = world.declared(owner.type.scope, name)
     values = (world.locate(declaration.value, _environment(owner)) for declaration in found)
     return [value for value in values if type(value) is Closure]
 
 
-def overridden(
-    world: World, dialect: Dialect, owner: Instance, method: Closure, words: Sequence[str]
-) -> Value:
+def overridden(world: World, dialect: Dialect, form: Overridden) -> Value:
     """The nearest methods of the same signature along each line of descent."""
-    name, *places = words
-    key = FIELD + name if method.function.getter else name
+    owner, method = world.evaluate(form.owner), Closure(form.method)
+    if type(owner) is not Instance:
+        return None
+    key = FIELD + form.name if form.method.getter else form.name
     found: list[Value] = []
     covered: set[str] = set()
-    for ancestor in lineage(world, owner)[ITSELF not in places :]:
-        wanted = not places or is_interface(ancestor.type) != (IN_CLASSES in places)
-        if wanted and ancestor.type.scope not in covered:
+    for ancestor in _ancestors_in(world, owner, form.place):
+        if ancestor.type.scope not in covered:
             for other in declared_methods(world, ancestor, key):
                 if signature(world, dialect, other) == signature(world, dialect, method):
                     found.append(other)
@@ -121,11 +113,16 @@ def signature(world: World, dialect: Dialect, method: Closure) -> tuple[str, ...
     types = [_erased(world.evaluate(param, env), dialect) for param in function.params]
     if function.variadic:
         types[-1] = f"{ARRAY}<{types[-1]}>"
-    return (*types, str(len(function.generics) * dialect.reifies))
+    if dialect.reifies:
+        types.append(str(len(function.generics)))
+    return tuple(types)
 
 
 def nearest(declarations: Sequence[Declaration], origin: str) -> Class:
-    """Of types with one full name, that nearest to `origin`; of its parts, the eponymous one."""
+    """Of types with one full name, the one nearest to the file `origin`.
+
+    A partial type is represented by the part whose file is named after it.
+    """
     types = [cast(Type, declaration.value) for declaration in declarations]
     if len(types) == 1:
         return Class(types[0])
@@ -136,10 +133,38 @@ def nearest(declarations: Sequence[Declaration], origin: str) -> Class:
 
 
 def _shared_depth(path: str, other: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, path.split("/"), other.split("/"))))
+    depth = 0
+    for one, two in zip(path.split("/"), other.split("/"), strict=False):
+        if one != two:
+            break
+        depth += 1
+    return depth
+
+
+def _part_of_record(record: Instance, name: str) -> Value:
+    """A part by its label, by its position from 0, or as C#'s `Item1`."""
+    if name in record.type.generics:
+        index = record.type.generics.index(name)
+    elif name.isdecimal():
+        index = int(name)
+    elif name.removeprefix("Item").isdecimal():
+        index = int(name.removeprefix("Item")) - 1
+    else:
+        return None
+    return record.args[index] if 0 <= index < len(record.args) else None
+
+
+def _ancestors_in(world: World, owner: Instance, place: OverridePlace) -> Sequence[Instance]:
+    ancestors = lineage(world, owner)
+    if place == "from-owner":
+        return ancestors
+    if place == "anywhere":
+        return ancestors[1:]
+    return [a for a in ancestors[1:] if is_interface(a.type) == (place == "interfaces")]
 
 
 def _sources(world: World, dialect: Dialect, owner: Instance) -> Sequence[Instance]:
+    """The ancestors from which `owner` inherits members."""
     ancestors = lineage(world, owner)
     if dialect.inherits_from_interfaces or len(ancestors) == 1 or is_interface(owner.type):
         return ancestors
@@ -151,6 +176,7 @@ def _environment(owner: Instance) -> Env | None:
 
 
 def _spelled(value: Value) -> str:
+    """A type with its arguments as text, to key a cache by."""
     if type(value) is not Instance:
         return ",".join(map(_spelled, options(value))) if len(options(value)) > 1 else ""
     if not value.args:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from synapse.facts.expressions import OUTER, OUTSIDE, Expr, Positional, Type
+from synapse.facts.expressions import OUTER, OUTSIDE, Expr, Type, form_of
 from synapse.facts.language import World
 from synapse.facts.values import Class, Instance, Value, options, several
 from synapse.languages.nominal import members
-from synapse.languages.nominal.vocabulary import NESTED, OPENED, SPACE, STATIC, Dialect
+from synapse.languages.nominal.forms import InNamespace, InType, Namespace
+from synapse.languages.nominal.vocabulary import NESTED, OPENED, STATIC, Dialect
 from synapse.model.ids import file_of
 
 
@@ -43,32 +44,34 @@ class Names:
     def dotted(self, world: World, context: str, parts: Sequence[str]) -> Value:
         """A type or a namespace."""
         found = world.once(
-            ("first", context, parts[0]), lambda: self._first(world, context, parts[0], False)
+            ("first", context, parts[0]),
+            lambda: self._first(world, context, parts[0], is_value=False),
         )
-        found = found or self._space(world, context, parts[0])
+        found = found or self._namespace(world, context, parts[0])
         for part in parts[1:]:
             inner = self.inside(world, found, part, file_of(context))
-            found = inner or Positional(SPACE, (f"?.{part}",))
+            found = inner or Namespace((f"?.{part}",))
         return found
 
     def as_type(self, world: World, value: Value) -> Value:
         """`value`, where a type is needed: what looked like a namespace is a type from outside."""
-        if type(value) is Positional:
-            return self.library(world, value.words[-1].rpartition(".")[2])
+        if type(value) is Namespace:
+            return self.library(world, value.candidates[-1].rpartition(".")[2])
         return value
 
     def inside(self, world: World, outer: Value, name: str, origin: str = "") -> Value:
         """The type or namespace `name` in another."""
         if type(outer) is Class:
             return members.nested(world, Instance(outer.type), name)
-        if type(outer) is not Positional:
+        if type(outer) is not Namespace:
             return None
-        found = self._top_level(world, outer.words, name, origin)
-        return found or Positional(SPACE, tuple([f"{word}.{name}" for word in outer.words]))
+        found = self._top_level(world, outer.candidates, name, origin)
+        return found or Namespace(tuple([f"{each}.{name}" for each in outer.candidates]))
 
     def value(self, world: World, context: str, name: str) -> Value:
         """A name in an expression."""
-        return self._first(world, context, name, True) or self._space(world, context, name)
+        found = self._first(world, context, name, is_value=True)
+        return found or self._namespace(world, context, name)
 
     def held(self, world: World, owner: Instance, name: str, origin: str) -> Value:
         """A member that is a value."""
@@ -94,7 +97,8 @@ class Names:
         root = Instance(self.library(world, "Object").type)
         return several(members.declared_methods(world, root, name))
 
-    def _first(self, world: World, context: str, name: str, is_value: bool) -> Value:
+    def _first(self, world: World, context: str, name: str, *, is_value: bool) -> Value:
+        """What the first name of a dotted one means. Only with `is_value` may it be a field."""
         origin = file_of(context)
         is_nested = NESTED in world.declared_in(self.dialect.types_named(name))
         for level in self.levels(world, context):
@@ -129,22 +133,25 @@ class Names:
                     return members.nearest(homes[space], origin)
         return None
 
-    def _space(self, world: World, context: str, name: str) -> Positional:
+    def _namespace(self, world: World, context: str, name: str) -> Namespace:
         around = [level.namespace for level in self.levels(world, context) if level.namespace]
-        return Positional(SPACE, (*[f"{namespace}.{name}" for namespace in around], name))
+        return Namespace((*[f"{namespace}.{name}" for namespace in around], name))
 
     def _levels(self, world: World, context: str) -> Sequence[Level]:
         declared = world.declared(context, OUTER)
         if not declared:
             return ()
-        link = cast(Positional, declared[0].value)
-        outer, namespace = link.words
-        around = self.levels(world, outer) if outer else ()
-        if link.operands:
-            return (Level(link.operands[0]), *around)
-        imports = (context, *(() if outer else self.shared_imports(world, file_of(context))))
-        opened = [
-            cast(Positional, d.value) for scope in imports for d in world.declared(scope, OPENED)
-        ]
-        spaces = tuple([word for each in opened for word in each.words])
-        return (Level(None, namespace, imports, spaces), *around)
+        if in_type := form_of(declared[0].value, InType):
+            return (Level(in_type.this), *self.levels(world, in_type.outer))
+        place = form_of(declared[0].value, InNamespace)
+        assert place is not None
+        if place.outer:
+            imports, around = [context], self.levels(world, place.outer)
+        else:
+            imports, around = [context, *self.shared_imports(world, file_of(context))], ()
+        opened: list[str] = []
+        for scope in imports:
+            for declaration in world.declared(scope, OPENED):
+                if namespace := form_of(declaration.value, Namespace):
+                    opened += namespace.candidates
+        return (Level(None, place.namespace, tuple(imports), tuple(opened)), *around)

@@ -1,7 +1,7 @@
 """Which overloads a call means. Unlike the shared choice, this one can tell that none fits."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from synapse.facts.expressions import CALL, Call, Function, Var
 from synapse.facts.language import World
@@ -20,12 +20,21 @@ from synapse.languages.nominal.vocabulary import (
 EXACT: Final = 100
 _WIDENED: Final = 90
 _BOXED: Final = 60
-UNSURE: Final = 30  # also what `Object` gets, which a type that might fit neither beats nor trails
-_STRAINED: Final = 10
+UNSURE: Final = 30  # it may fit. `Object` gets this too, so that neither wins over the other
+_STRAINED: Final = 10  # it fits only through a conversion that cannot be seen
 
 _THROWN = "Throwable", "Exception", "Error"
 _TEXT = frozenset({"CharSequence", "Comparable", "Serializable", "IEnumerable", "IEnumerable`1"})
 _VALUE = frozenset({"Number", "Comparable", "Serializable", "IComparable", "IFormattable"})
+
+
+class _Rank(NamedTuple):
+    """How well all arguments fit an overload. The greatest wins, and earlier fields count first."""
+
+    beats_variadic: bool
+    total: int
+    is_unspread: bool
+    needs_no_default: bool
 
 
 def counted(candidates: Value, call: Call) -> list[Closure]:
@@ -42,9 +51,11 @@ def best(world: World, dialect: Dialect, overloads: Sequence[Closure], call: Cal
         return []
     arguments = [world.evaluate(argument) for argument in call.args]
     ranks = [_rank(world, dialect, overload, arguments) for overload in overloads]
-    top = max(ranks)
-    found = [o for o, rank in zip(overloads, ranks, strict=True) if rank and rank == top]
-    if found and top[0] and all(_may_not_fit(world, dialect, o, arguments) for o in found):
+    top = max(filter(None, ranks), default=None)
+    if top is None:
+        return []
+    found = [overload for overload, rank in zip(overloads, ranks, strict=True) if rank == top]
+    if top.beats_variadic and all(_may_not_fit(world, dialect, o, arguments) for o in found):
         found += best(world, dialect, [o for o in overloads if o.function.variadic], call)
     return found
 
@@ -68,13 +79,15 @@ def fit(world: World, dialect: Dialect, wanted: Value, given: Value) -> int:
 
 
 def _takes(function: Function, given: int) -> bool:
-    least = len(function.params) - function.optional - function.variadic
-    return least <= given and (function.variadic or given <= len(function.params))
+    required = len(function.params) - function.optional
+    if function.variadic:
+        return required - 1 <= given
+    return required <= given <= len(function.params)
 
 
 def _rank(
     world: World, dialect: Dialect, overload: Closure, arguments: Sequence[Value]
-) -> tuple[int, ...]:
+) -> _Rank | None:
     function = overload.function
     last, spreads, total = len(function.params) - 1, function.variadic, 0
     comes_first = dialect.spreads_last
@@ -85,11 +98,16 @@ def _rank(
             given, spreads = _element(given), False
         score = fit(world, dialect, world.evaluate(param, overload.env), given)
         if not score:
-            return ()
+            return None
         comes_first &= score > _STRAINED
         is_inferred = type(param) is Var and param.name in function.generics
         total += EXACT - 1 if dialect.reifies and is_inferred and type(given) is Instance else score
-    return comes_first and not spreads, total, not spreads, len(function.params) == len(arguments)
+    return _Rank(
+        beats_variadic=comes_first and not spreads,
+        total=total,
+        is_unspread=not spreads,
+        needs_no_default=len(function.params) == len(arguments),
+    )
 
 
 def _may_not_fit(world: World, dialect: Dialect, overload: Closure, given: Sequence[Value]) -> bool:
@@ -106,7 +124,7 @@ def _fit_instance(world: World, dialect: Dialect, wanted: Instance, given: Insta
     to, name = name_of(wanted), name_of(given)
     if name == "null":
         if to in dialect.widening:  # a nullable value type is not told from the plain one
-            return _STRAINED * dialect.reifies
+            return _if_converted(dialect)
         return UNSURE if to in ("Object", "?") else _BOXED
     if wanted.type.scope == given.type.scope:
         return _fit_arguments(world, dialect, wanted, given, EXACT)
@@ -119,12 +137,18 @@ def _fit_instance(world: World, dialect: Dialect, wanted: Instance, given: Insta
         if ancestor.type.scope == wanted.type.scope:
             # The lookup order puts a type before its own ancestors, so the specific one wins.
             return _fit_arguments(world, dialect, wanted, ancestor, EXACT - min(distance, 35))
+    return _fit_unrelated(world, dialect, wanted, given)
+
+
+def _fit_unrelated(world: World, dialect: Dialect, wanted: Instance, given: Instance) -> int:
+    """`wanted` is no known ancestor of `given`, but a type from outside may have others."""
+    to, name, ancestors = name_of(wanted), name_of(given), members.lineage(world, given)
     if not is_foreign(wanted.type) or _is_final(dialect, to) or name == "Object":
         return 0
     if name == "String":
-        return _BOXED if to in _TEXT else _STRAINED * dialect.reifies
+        return _BOXED if to in _TEXT else _if_converted(dialect)
     if _is_final(dialect, name):
-        return _BOXED if to in _VALUE else _STRAINED * dialect.reifies
+        return _BOXED if to in _VALUE else _if_converted(dialect)
     if to.endswith(_THROWN) and not any(name_of(a).endswith(_THROWN) for a in ancestors):
         return _STRAINED  # only a convention, but one that nearly every library keeps
     if wanted.type.symbol and given.type.symbol and is_foreign(given.type):
@@ -144,7 +168,7 @@ def _fit_primitive(dialect: Dialect, wanted: Instance, name: str) -> int:
         return _BOXED - 1
     # Constants narrow by themselves in C#, and types from outside may convert from numbers.
     converts = name == "int" if to in dialect.widening else is_foreign(wanted.type)
-    return _STRAINED * (dialect.reifies and converts and to not in (dialect.boolean, "String"))
+    return _if_converted(dialect) if converts and to not in (dialect.boolean, "String") else 0
 
 
 def _fit_arguments(
@@ -160,7 +184,9 @@ def _fit_arguments(
     if not dialect.reifies or not wanted.args:
         return score
     fits = [fit(world, dialect, *pair) for pair in zip(wanted.args, given.args, strict=False)]
-    return _STRAINED if 0 in fits else score - any(each < EXACT for each in fits)
+    if 0 in fits:
+        return _STRAINED
+    return score if all(each == EXACT for each in fits) else score - 1
 
 
 def _fit_function(world: World, dialect: Dialect, wanted: Instance, given: Closure) -> int:
@@ -169,7 +195,7 @@ def _fit_function(world: World, dialect: Dialect, wanted: Instance, given: Closu
         name = name_of(wanted)
         if name in ("Object", "?"):
             return _STRAINED
-        return UNSURE * (members.is_open(world, wanted) and not _is_final(dialect, name))
+        return UNSURE if members.is_open(world, wanted) and not _is_final(dialect, name) else 0
     function = given.function
     if function.symbol or function.variadic:
         return _WIDENED
@@ -181,7 +207,13 @@ def _fit_function(world: World, dialect: Dialect, wanted: Instance, given: Closu
     else:
         result = world.evaluate(function.returns)
         is_void = name_of(result) == "void" if type(result) is Instance else None
-    return _WIDENED + (is_void == (expected.function.returns == VOID))
+    results_agree = is_void == (expected.function.returns == VOID)
+    return _WIDENED + 1 if results_agree else _WIDENED
+
+
+def _if_converted(dialect: Dialect) -> int:
+    """The fit of what only an implicit conversion could pass. C# has those, and Java has none."""
+    return _STRAINED if dialect.reifies else 0
 
 
 def _is_final(dialect: Dialect, name: str) -> bool:

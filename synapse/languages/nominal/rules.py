@@ -1,24 +1,28 @@
 """How Java and C# bind names and choose what a call runs."""
 
-from typing import cast
+from collections.abc import Callable
+from typing import Any
 
-from synapse.facts.expressions import CALL, OUTSIDE, Call, Positional
+from synapse.facts.expressions import CALL, OUTSIDE, Call
+from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several
-from synapse.languages.nominal import members, overloads
+from synapse.languages.nominal import forms, members, overloads
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.names import Names
 from synapse.model.ids import file_of
 
 
 class NominalRules(Rules):
+    """The rules of one dialect, which its `names` know."""
+
     constructors = (v.CONSTRUCTOR,)
 
     def __init__(self, names: Names) -> None:
         self.names, self.dialect = names, names.dialect
 
     def member(self, world: World, value: Value, name: str) -> Value:
-        if type(value) is Positional:
+        if type(value) is forms.Namespace:
             return self.names.inside(world, value, name)
         if not isinstance(value, Class | Instance):
             return None
@@ -36,15 +40,13 @@ class NominalRules(Rules):
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
         if type(callee) is Instance:
             return self.member(world, callee, CALL) or OUTSIDE
-        if type(callee) is not Positional:
-            return callee
-        if callee.op != v.METHOD:
-            return OUTSIDE
-        context, name = callee.words
-        if not callee.operands:
-            return self._choose(world, *self.names.methods(world, context, name), call)
-        receiver = world.evaluate(callee.operands[0])
-        found, is_open = self._methods(world, receiver, name, file_of(context))
+        if type(callee) is not forms.Method:
+            return OUTSIDE if type(callee) is forms.Namespace else callee
+        if callee.receiver is None:
+            found, is_open = self.names.methods(world, callee.context, callee.name)
+            return self._choose(world, found, is_open, call)
+        receiver = world.evaluate(callee.receiver)
+        found, is_open = self._methods(world, receiver, callee.name, file_of(callee.context))
         return self._choose(world, found, is_open, call, receiver)
 
     def extension(self, world: World, receiver: Value, call: Call) -> Value:
@@ -64,59 +66,82 @@ class NominalRules(Rules):
         if type(argument) is not Instance:
             return None
         score = overloads.fit(world, self.dialect, parameter, argument)
-        return (score > 0) + (score > overloads.UNSURE) + (score == overloads.EXACT)
+        if score == overloads.EXACT:
+            return 3
+        if score > overloads.UNSURE:
+            return 2
+        return 1 if score else 0
 
     def implies_import(self, origin: str, used: str) -> bool:
         return origin != used
 
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        names, op, words = self.names, expr.op, expr.words
-        if op == v.TYPE:
-            return world.once(
-                expr, lambda: names.as_type(world, names.dotted(world, words[0], words[1:]))
-            )
-        if op == v.LIBRARY:
-            return names.library(world, words[0])
-        if op == v.METHOD:
-            return expr
-        if op == v.NAME:
-            return names.value(world, *words)
-        if op == v.DOTTED:
-            return names.dotted(world, words[0], words[1:])
-        if op == v.BASES:
-            bases = [world.evaluate(d.value, env) for d in world.declared(words[0], v.BASES)]
-            return several(sorted(bases, key=_is_interface))
-        if op == v.OVERRIDDEN:
-            owner, method = world.evaluate(expr.operands[0]), world.locate(expr.operands[1])
-            if type(owner) is not Instance or type(method) is not Closure:
-                return None
-            return members.overridden(world, self.dialect, owner, method, words)
-        if op == v.EXPECTED:
-            call = cast(Call, expr.operands[0])
-            callee = self.select(world, world.evaluate(call.callee), call, None)
-            if type(callee) is Class:
-                constructors = self.member(world, callee, v.CONSTRUCTOR)
-                callee = self._choose(world, constructors, False, call)
-            return _parameter(world, callee, int(words[0]))
-        return self._derived(world, op, words, [world.evaluate(o, env) for o in expr.operands])
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        evaluate = _EVALUATORS.get(type(form))
+        return evaluate(self, world, form, env) if evaluate else form
 
-    def _derived(self, world: World, op: str, words: tuple[str, ...], values: list[Value]) -> Value:
-        first = values[0]
-        if op == v.GROUP:
-            return self._methods(world, first, words[1], file_of(words[0]))[0]
-        if op == v.PARAMETER:
-            return _parameter(world, world.member(first, CALL), int(words[0]))
-        if op in (v.SUM, v.COMMON):
-            return self._common(world, values, op == v.SUM)
-        if v.IN_INTERFACES in words and _is_interface(first):
-            return first
-        return self._super(world, first) if type(first) is Instance else None
+    def _type_name(self, world: World, form: forms.TypeName, env: Env | None) -> Value:
+        names = self.names
+        return world.once(
+            form, lambda: names.as_type(world, names.dotted(world, form.context, form.parts))
+        )
 
-    def _super(self, world: World, this: Instance) -> Value:
+    def _dotted_name(self, world: World, form: forms.DottedName, env: Env | None) -> Value:
+        return self.names.dotted(world, form.context, form.parts)
+
+    def _value_name(self, world: World, form: forms.ValueName, env: Env | None) -> Value:
+        return self.names.value(world, form.context, form.name)
+
+    def _library_type(self, world: World, form: forms.LibraryType, env: Env | None) -> Value:
+        return self.names.library(world, form.name)
+
+    def _method_group(self, world: World, form: forms.MethodGroup, env: Env | None) -> Value:
+        receiver = world.evaluate(form.receiver, env)
+        found, _ = self._methods(world, receiver, form.name, file_of(form.context))
+        return found
+
+    def _partial_bases(self, world: World, form: forms.PartialBases, env: Env | None) -> Value:
+        bases = [world.evaluate(d.value, env) for d in world.declared(form.scope, v.BASES)]
+        return several(sorted(bases, key=_is_interface))
+
+    def _overridden(self, world: World, form: forms.Overridden, env: Env | None) -> Value:
+        return members.overridden(world, self.dialect, form)
+
+    def _expected(self, world: World, form: forms.ExpectedArgument, env: Env | None) -> Value:
+        callee = self.select(world, world.evaluate(form.call.callee), form.call, None)
+        if type(callee) is Class:
+            constructors = self.member(world, callee, v.CONSTRUCTOR)
+            callee = self._choose(world, constructors, False, form.call)
+        return _parameter(world, callee, form.position)
+
+    def _lambda_parameter(
+        self, world: World, form: forms.LambdaParameter, env: Env | None
+    ) -> Value:
+        function = world.member(world.evaluate(form.function_type, env), CALL)
+        return _parameter(world, function, form.index)
+
+    def _super_of(self, world: World, form: forms.SuperOf, env: Env | None) -> Value:
+        this = world.evaluate(form.instance, env)
+        if type(this) is not Instance:
+            return None
+        if form.is_named and _is_interface(this):
+            return this
         above = members.lineage(world, this)[1:2]
         if above and not _is_interface(above[0]):
             return above[0]
         return world.instance(self.names.library(world, "Object"))
+
+    def _common(self, world: World, form: forms.Common, env: Env | None) -> Value:
+        return self._widest(world, _typed([world.evaluate(each, env) for each in form.branches]))
+
+    def _arithmetic(self, world: World, form: forms.Arithmetic, env: Env | None) -> Value:
+        known = _typed([world.evaluate(each, env) for each in form.operands])
+        for each in known:
+            if v.name_of(each) == "String":
+                return each
+        numbers = [each for each in known if v.name_of(each) in self.dialect.widening]
+        if len(numbers) < len(form.operands):
+            return None
+        return self._widest(world, [*numbers, Instance(self.names.library(world, "int").type)])
 
     def _methods(self, world: World, receiver: Value, name: str, origin: str) -> tuple[Value, bool]:
         """The overloads of a receiver, and whether it may have others outside."""
@@ -150,20 +175,31 @@ class NominalRules(Rules):
         # Sound code calls something, so it is the types of the arguments that were misjudged.
         return several(counted) or (OUTSIDE if found else None)
 
-    def _common(self, world: World, values: list[Value], joins_text: bool) -> Value:
-        known = [each for each in values if type(each) is Instance and v.name_of(each) != "null"]
-        if joins_text:
-            for each in known:
-                if v.name_of(each) == "String":
-                    return each
-            is_number = [v.name_of(each) in self.dialect.widening for each in known]
-            if len(known) < len(values) or not all(is_number):
-                return None
-            known.append(Instance(self.names.library(world, "int").type))
+    def _widest(self, world: World, known: list[Instance]) -> Value:
         for widest in known:
             if all(overloads.fit(world, self.dialect, widest, o) > overloads.UNSURE for o in known):
                 return widest
         return world.evaluate(v.ANY) if known else None
+
+
+_EVALUATORS: dict[type, Callable[[NominalRules, World, Any, Env | None], Value]] = {
+    forms.TypeName: NominalRules._type_name,
+    forms.DottedName: NominalRules._dotted_name,
+    forms.ValueName: NominalRules._value_name,
+    forms.LibraryType: NominalRules._library_type,
+    forms.MethodGroup: NominalRules._method_group,
+    forms.PartialBases: NominalRules._partial_bases,
+    forms.Overridden: NominalRules._overridden,
+    forms.ExpectedArgument: NominalRules._expected,
+    forms.LambdaParameter: NominalRules._lambda_parameter,
+    forms.SuperOf: NominalRules._super_of,
+    forms.Common: NominalRules._common,
+    forms.Arithmetic: NominalRules._arithmetic,
+}
+
+
+def _typed(values: list[Value]) -> list[Instance]:
+    return [each for each in values if type(each) is Instance and v.name_of(each) != "null"]
 
 
 def _parameter(world: World, function: Value, index: int) -> Value:

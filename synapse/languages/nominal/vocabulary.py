@@ -1,34 +1,22 @@
-"""The terms in which the extractors of Java and C# speak to their rules.
+"""The keys under which the extractors of Java and C# declare things, and their rules find them.
 
-A *context* is a place from which names are looked up: a namespace or a type as one file has it.
-Its key starts with a symbol id of that file. The members of a type are in the type's own scope,
-which the parts of a partial type share, and whose key ends in `|` and the type's name.
+- A top-level type `shop.Cart` is declared as `shop` in the scope `Dialect.types_named("Cart")`.
+  So a lookup loads only the files that have a type of that name, never a whole package.
+- Its members are in the type's own scope, `<id of the type>|Cart`, which the parts of a partial
+  type share: methods under their names, and other members behind the marks below.
+- A *context* is a place from which names are looked up: a namespace or a type as one file has it.
+  Its key starts with a symbol id of that file. It declares its imports, and as `OUTER` what it is.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
-from synapse.facts.expressions import Expr, Of, Positional, Type
+from synapse.facts.expressions import Expr, Of, Special, Type
 from synapse.facts.file import PRELUDE
 from synapse.facts.values import Instance
+from synapse.languages.nominal.forms import LibraryType
 from synapse.model.ids import kind_of
-
-# Operations of `Positional`. The words of the first five start with a context.
-TYPE: Final = "type"  # a dotted name of a type
-DOTTED: Final = "dotted"  # a dotted name of a type or a namespace
-NAME: Final = "name"  # a name in an expression
-METHOD: Final = "method"  # a callee, with its receiver if it has one; the call decides which
-GROUP: Final = "group"  # all overloads of a receiver's method
-LIBRARY: Final = "library"  # a type of the standard library
-SPACE: Final = "space"  # the full names that a namespace, or something outside, may have
-BASES: Final = "<bases>"  # those of all parts of a partial type
-SUPER: Final = "super"
-OVERRIDDEN: Final = "overridden"
-COMMON: Final = "common"  # the type that holds each operand
-SUM: Final = "sum"
-PARAMETER: Final = "parameter"  # of the lambda that a type stands for
-EXPECTED: Final = "expected"  # the type of a parameter of what a call runs
 
 # Methods are declared under their names, and other members behind these marks.
 FIELD: Final = "="
@@ -36,6 +24,7 @@ NESTED: Final = "#"
 PRIVATE: Final = "-"
 CONSTRUCTOR: Final = "<new>"
 CONVERSION: Final = "<implicit>"
+BASES: Final = "<bases>"  # those of each part of a partial type
 INDEXER: Final = ""  # has no name to be listed under when it is unbound
 
 # Declared in a context, beside its aliases.
@@ -45,11 +34,6 @@ STATIC: Final = "<static>"  # types whose members are visible; with a name after
 # Steps.
 ITERATE: Final = "iterate"
 AWAIT: Final = "await"
-
-# Where an overridden method may be.
-IN_CLASSES: Final = "classes"
-IN_INTERFACES: Final = "interfaces"
-ITSELF: Final = "itself"  # in the given interface or above it
 
 
 @dataclass(frozen=True)
@@ -83,7 +67,7 @@ class Dialect:
 
 def builtin(name: str, *args: Expr) -> Expr:
     """An instance of a primitive or of a type in the stub."""
-    return Of(Positional(LIBRARY, (name,)), args)
+    return Of(Special(LibraryType(name)), args)
 
 
 def record(names: tuple[str, ...], values: tuple[Expr, ...]) -> Expr:
@@ -92,6 +76,7 @@ def record(names: tuple[str, ...], values: tuple[Expr, ...]) -> Expr:
 
 
 def name_of(instance: Instance) -> str:
+    """The last name of an instance's type."""
     return instance.type.scope.rpartition("|")[2]
 
 
@@ -101,6 +86,7 @@ def is_foreign(of: Type) -> bool:
 
 
 def is_interface(of: Type) -> bool:
+    """Whether a type is declared as an interface."""
     return bool(of.symbol) and kind_of(of.symbol) == "interface"
 
 
