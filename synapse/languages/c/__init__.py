@@ -9,19 +9,20 @@ import tree_sitter_cpp
 
 from synapse.facts.file import PRELUDE, Declaration, Facts
 from synapse.facts.language import Rules
-from synapse.languages.c.definitions import CWalker
+from synapse.languages.c import definitions, functions, values
 from synapse.languages.c.directives import preprocess
 from synapse.languages.c.recovery import hollow_out, is_macro_argument, simplify
 from synapse.languages.c.repairs import repair
 from synapse.languages.c.rules import CRules
 from synapse.languages.c.vocabulary import STUB
+from synapse.languages.c.walker import CWalker
 from synapse.languages.grammar import Grammar
 from synapse.languages.walker import Syntax
 from synapse.model.settings import Limits
 
 _C = Grammar(tree_sitter_c.language, recovers=False)
 _CPP = Grammar(tree_sitter_cpp.language, recovers=False)
-_SYNTAXES = {grammar: Syntax(grammar, CWalker) for grammar in (_C, _CPP)}
+_SYNTAXES = {grammar: Syntax(grammar, values, functions, definitions) for grammar in (_C, _CPP)}
 _ONLY_CPP = re.compile(rb"\w::\w|\b(?:class|namespace|using)\s+\w|\btemplate\s*<|\bnamespace\s*\{")
 
 
@@ -50,9 +51,8 @@ class _CFamily:
             unclosed += ((aside.start, aside.end) for aside in emptied)
             uses = [u for u in uses if not any(e.start <= u.start < e.end for e in emptied)]
             uses += emptied
-        walker = CWalker(path, source, _SYNTAXES[grammar], plain, asides + uses)
-        walker.heads = heads
-        walker.walk(root)
+        walker = CWalker(path, source, _SYNTAXES[grammar], plain, asides + uses, heads)
+        definitions.read_file(walker, root)
         errors = [span for span in unparsed if not is_macro_argument(root, text, span)]
         return walker.finish(sorted(errors + unclosed))
 

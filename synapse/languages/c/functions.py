@@ -5,12 +5,37 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import CALL, UNKNOWN, Call, Expr, Function, Positional
+from synapse.facts.expressions import (
+    CALL,
+    UNKNOWN,
+    Call,
+    Expr,
+    Function,
+    Special,
+)
 from synapse.facts.file import EdgeKind
+from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
-from synapse.languages.c.names import Variable, path_of
-from synapse.languages.c.types import Declarator, innermost
-from synapse.languages.c.variables import Variables
+from synapse.languages.c.asides import open_symbol, read_mentions
+from synapse.languages.c.names import Qualifier, last_of, look_up, path_of, publish, spelled
+from synapse.languages.c.types import (
+    Declarator,
+    innermost,
+    named_by_path,
+    read_declarator,
+    read_parameters,
+    result_of,
+    type_of,
+)
+from synapse.languages.c.values import bind_local, construct
+from synapse.languages.c.variables import (
+    declare_field,
+    define_global,
+    export,
+    initialise,
+    misread_arguments,
+)
+from synapse.languages.c.walker import CWalker, Variable
 
 _ENTRIES = frozenset({"main", "wmain", "WinMain", "wWinMain", "LLVMFuzzerTestOneInput"})
 _SUITE_TEST = re.compile(r"(?:GTEST_|TYPED_)?TEST(?:_[FP])?")
@@ -20,219 +45,243 @@ _WORD = re.compile(rb"\w+")
 _TITLE = re.compile(r'"((?:[^"\\]|\\.)+)"')
 
 
-class Functions(Variables):
-    heads: dict[int, int]  # see `Repaired`
-    namespaces: frozenset[str] = frozenset({"std"})  # the names that are known to be no classes
+def on_function_definition(walker: CWalker, node: Node) -> None:
+    written = node.child_by_field_name("type")
+    if written and written.start_byte in walker.heads:
+        _headed_by_macro(walker, node, written.start_byte)
+        return
+    declarator = node.child_by_field_name("declarator")
+    name = _name_in(declarator)
+    if name is None or (walker.is_local):
+        _loop_macro(walker, node, name if written is None else None)
+    else:
+        _define(walker, node, declarator, name)
 
-    def on_function_definition(self, node: Node) -> None:
-        written = node.child_by_field_name("type")
-        if written and written.start_byte in self.heads:
-            self._headed_by_macro(node, written.start_byte)
-            return
-        declarator = node.child_by_field_name("declarator")
-        name = _name_in(declarator)
-        if name is None or (self.caller and not self.members):
-            self._loop_macro(node, name if written is None else None)
+
+def on_declaration(walker: CWalker, node: Node) -> None:
+    written = node.child_by_field_name("type")
+    declarators = node.children_by_field_name("declarator")
+    if walker.is_local:
+        _locals(walker, node, written, declarators)
+        return
+    name = _name_in(declarators[0]) if len(declarators) == 1 else None
+    if written and written.start_byte in walker.heads:
+        _headed_by_macro(walker, node, written.start_byte)
+        return
+    if name and walker.plain[declarators[0].end_byte - 1] == ord("}"):
+        _define(walker, node, declarators[0], name)  # an empty body, read as an initialiser
+        return
+    if name and walker.members and walker.text(node.child_by_field_name("default_value")) == "0":
+        _define(walker, node, declarators[0], name)  # a pure virtual method has no other place
+        return
+    template, base = walker.template, None
+    words = _specifiers(walker, node, declarators[0] if declarators else None)
+    if written and (not declarators or written.child_by_field_name("body")):
+        template, base = None, type_of(walker, written)
+    for declarator in declarators:
+        walker.template = template
+        if name := _name_in(declarator):
+            _prototype(walker, node, declarator, words, base or type_of(walker, written))
+        elif walker.members:
+            declare_field(walker, declarator, base or type_of(walker, written))
         else:
-            self._define(node, declarator, name)
+            define_global(walker, node, declarator, words, base)
+    walker.template = None
+    walker.visit(node.child_by_field_name("default_value"))
 
-    def on_declaration(self, node: Node) -> None:
-        written = node.child_by_field_name("type")
-        declarators = node.children_by_field_name("declarator")
-        if self.caller and not self.members:
-            self._locals(node, written, declarators)
-            return
-        name = _name_in(declarators[0]) if len(declarators) == 1 else None
-        if written and written.start_byte in self.heads:
-            self._headed_by_macro(node, written.start_byte)
-            return
-        if name and self.plain[declarators[0].end_byte - 1] == ord("}"):
-            self._define(node, declarators[0], name)  # an empty body, read as an initialiser
-            return
-        if name and self.members and self.text(node.child_by_field_name("default_value")) == "0":
-            self._define(node, declarators[0], name)  # a pure virtual method has no other place
-            return
-        template, base = self.template, None
-        words = self._specifiers(node, declarators[0] if declarators else None)
-        if written and (not declarators or written.child_by_field_name("body")):
-            template, base = None, self.type_of(written)
-        for declarator in declarators:
-            self.template = template
-            if name := _name_in(declarator):
-                self._prototype(node, declarator, words, base or self.type_of(written))
-            elif self.members:
-                self.field(declarator, base or self.type_of(written))
-            else:
-                self.global_variable(node, declarator, words, base)
-        self.template = None
-        self.visit(node.child_by_field_name("default_value"))
 
-    on_field_declaration = on_declaration
+on_field_declaration = on_declaration
 
-    def _define(self, node: Node, declarator: Node | None, name: Node) -> None:
-        span, generics = self.take_template(node)
-        *scopes, last = path_of(name)
-        last = last or name
-        own, body = self.spelled(last), node.child_by_field_name("body")
-        qualifiers = [self.spelled(scope) for scope in scopes if scope and not scope.is_missing]
-        is_method = qualifiers[-1] not in self.namespaces if qualifiers else bool(self.members)
-        initializers = [n for n in node.named_children if n.type == "field_initializer_list"]
-        head = initializers[0] if initializers else body
-        definition = self.begin(
+
+def _define(walker: CWalker, node: Node, declarator: Node | None, name: Node) -> None:
+    template = walker.take_template(node)
+    *scopes, last = path_of(name)
+    last = last or name
+    own = spelled(walker, last)
+    qualifiers = [spelled(walker, scope) for scope in scopes if scope and not scope.is_missing]
+    is_method = qualifiers[-1] not in walker.namespaces if qualifiers else bool(walker.members)
+    with (
+        walker.block(),
+        open_symbol(
+            walker,
             own,
             "method" if is_method else "function",
-            span,
+            (template.start, node.end_byte),
             last.start_byte,
-            head.start_byte if head else span[1],
+            _end_of_head(node),
             qualifier=".".join(qualifiers),
             member=not (qualifiers and is_method),
+        ) as definition,
+    ):
+        members, walker.members = walker.members, ""
+        static = b"static" in _specifiers(walker, node, declarator)
+        found = read_declarator(
+            walker, declarator, type_of(walker, node.child_by_field_name("type"))
         )
-        saved, members = self.enter(), self.members
-        self.members = ""
-        words = self._specifiers(node, declarator)
-        found = self.declarator(declarator, self.type_of(node.child_by_field_name("type")))
-        owner = None
+        qualifier = None
         if qualifiers:
-            place = self.along(scopes, c.TYPE, refer=False)[0]
-            owner, self.places = (qualifiers[-1], place), (place, *self.places)
+            place = named_by_path(walker, scopes, c.TYPE, refer=False)[0]
+            qualifier, walker.places = Qualifier(qualifiers[-1], place), (place, *walker.places)
             if is_method:
-                self.receiver = place
-                self.link(EdgeKind.MEMBER_OF, place)
-        function, signature = self._signature(found, generics, bind=True)
+                walker.receiver = place
+                walker.link(EdgeKind.MEMBER_OF, place)
+        function, signature = _signature(walker, found, template.generics, bind=True)
         # A specialisation is reached by the name of its template.
         if not last.type.startswith("template_"):
-            flags = c.INTERNAL if b"static" in words and not members else ""
-            value = replace(function, symbol=definition.id)
-            self._publish(own, value, signature, flags, members, owner, node)
-        if is_method and self.receiver:
-            overridden = Positional(c.OVERRIDDEN, (signature, own), (self.receiver,))
-            self.link(EdgeKind.OVERRIDES, overridden)
+            _note_virtual(walker, node, members, own)
+            publish(
+                walker,
+                _published_name(own),
+                c.FUNCTION,
+                replace(function, symbol=definition.id),
+                symbol=definition.id,
+                signature=signature,
+                static=static and not members,
+                members="" if qualifier else members,
+                qualifier=qualifier,
+            )
+        if is_method and walker.receiver:
+            overridden = forms.Overridden(walker.receiver, signature, own)
+            walker.link(EdgeKind.OVERRIDES, Special(overridden))
         if own in _ENTRIES and definition.qualified_name == own:
             definition.tags += ("entry",)
-            self.declare(c.FILE + self.path, c.MAIN, UNKNOWN)
-        elif not is_method and b"static" not in words:
-            self.export(definition)
+            walker.declare(c.FILE + walker.path, c.MAIN, UNKNOWN)
+        elif not is_method and not static:
+            export(walker, definition)
         for child in node.named_children:
             if declarator and child.start_byte >= declarator.end_byte:
-                self.visit(child)
-        self.end()
-        self.leave(saved)
-        self.members = members
+                walker.visit(child)
 
-    def _prototype(self, node: Node, declarator: Node, words: list[bytes], base: Expr) -> None:
-        generics = self.take_template(node)[1]
-        found = self.declarator(declarator, base)
-        if found.name and found.name.type not in ("qualified_identifier", "template_function"):
-            function, signature = self._signature(found, generics, bind=False)
-            flags = c.DECLARED + (c.INTERNAL if b"static" in words and not self.members else "")
-            name = self.spelled(found.name)
-            self._publish(name, function, signature, flags, self.members, None, node)
-            if flags == c.DECLARED and not self.members and c.is_header(self.path):
-                defined = Positional(c.VALUE, (self.path, self.namespace, name))
-                self.link(EdgeKind.EXPORTS, defined, found.name.start_byte)
 
-    def _signature(
-        self, found: Declarator, generics: tuple[str, ...], *, bind: bool
-    ) -> tuple[Function, str]:
-        declarator = found.function
-        if declarator is None and found.name:  # a conversion operator holds its own parameters
-            cast = path_of(found.name)[-1] or found.name
-            declarator = self.declarator(cast.child_by_field_name("declarator"), UNKNOWN).function
-        if declarator is None:
-            return Function(), ")"
-        function, signature = self.parameters(declarator, bind=bind)
-        returns = self.result_of(declarator, found.type)
-        return replace(function, returns=returns, generics=generics), signature
+def _end_of_head(function: Node) -> int:
+    """Where the initialisers or the body of a function start."""
+    for child in function.named_children:
+        if child.type == "field_initializer_list":
+            return child.start_byte
+    body = function.child_by_field_name("body")
+    return body.start_byte if body else function.end_byte
 
-    def _publish(
-        self,
-        name: str,
-        function: Function,
-        signature: str,
-        flags: str,
-        members: str,
-        owner: tuple[str, Expr] | None,
-        node: Node,
-    ) -> None:
-        if members:
-            body = node.child_by_field_name("body")
-            head = self.plain[node.start_byte : body.start_byte if body else node.end_byte]
-            if not {b"virtual", b"override", b"final"}.isdisjoint(_WORD.findall(head)):
-                self.declare(members, c.VIRTUAL + name, UNKNOWN)
-        self.publish(
-            CALL if name == "operator()" else name,
-            c.FUNCTION,
-            function,
-            symbol=function.symbol,
-            flags=flags,
-            signature=signature,
-            members="" if owner else members,
-            owner=owner,
-        )
 
-    def _locals(self, node: Node, written: Node | None, declarators: list[Node]) -> None:
-        base = self.type_of(written)
-        for declarator in declarators:
-            found = self.declarator(declarator, base)
-            found.value = found.value or node.child_by_field_name("value")
-            if found.function is None:
-                self.bind(found, base, self.initialise(found, written))
-            elif (given := self.misread_arguments(found.function, node)) is not None:
-                if written and not found.shape:
-                    self.construct(base, given, (path_of(written)[-1] or written).start_byte)
-                self.bind(found, base, UNKNOWN)
-            else:
-                self._prototype(node, declarator, [], base)
+def _prototype(
+    walker: CWalker, node: Node, declarator: Node, words: list[bytes], base: Expr
+) -> None:
+    template = walker.take_template(node)
+    found = read_declarator(walker, declarator, base)
+    if found.name is None or found.name.type in ("qualified_identifier", "template_function"):
+        return
+    function, signature = _signature(walker, found, template.generics, bind=False)
+    name, static = spelled(walker, found.name), b"static" in words and not walker.members
+    _note_virtual(walker, node, walker.members, name)
+    publish(
+        walker,
+        _published_name(name),
+        c.FUNCTION,
+        function,
+        signature=signature,
+        declared_only=True,
+        static=static,
+        members=walker.members,
+    )
+    if not static and not walker.members and c.is_header(walker.path):
+        defined = forms.Lookup(c.VALUE, walker.path, walker.namespace, name)
+        walker.link(EdgeKind.EXPORTS, Special(defined), found.name.start_byte)
 
-    def _loop_macro(self, node: Node, name: Node | None) -> None:
-        """`for_each(a, b) { ... }` in a body looks like a definition, as broken code may."""
+
+def _signature(
+    walker: CWalker, found: Declarator, generics: tuple[str, ...], *, bind: bool
+) -> tuple[Function, str]:
+    declarator = found.function
+    if declarator is None and found.name:  # a conversion operator holds its own parameters
+        cast = last_of(found.name)
+        declarator = read_declarator(
+            walker, cast.child_by_field_name("declarator"), UNKNOWN
+        ).function
+    if declarator is None:
+        return Function(), ")"
+    function, signature = read_parameters(walker, declarator, bind=bind)
+    returns = result_of(walker, declarator, found.type)
+    return replace(function, returns=returns, generics=generics), signature
+
+
+def _published_name(name: str) -> str:
+    return CALL if name == "operator()" else name
+
+
+def _note_virtual(walker: CWalker, node: Node, members: str, name: str) -> None:
+    if members:
         body = node.child_by_field_name("body")
-        self.template = None
-        if name and body:
-            self.mentions(node.start_byte, body.start_byte, frozenset(), deferred=False)
-        self.visit(body)
+        head = walker.plain[node.start_byte : body.start_byte if body else node.end_byte]
+        if not {b"virtual", b"override", b"final"}.isdisjoint(_WORD.findall(head)):
+            walker.declare(members, c.VIRTUAL + name, UNKNOWN)
 
-    def _headed_by_macro(self, node: Node, start: int) -> None:
-        """`TEST(Suite, Name) { ... }` and its like are functions, named by their arguments."""
-        end = self.heads[start]
-        macro, _, inside = self.between(start, end - 1).partition("(")
-        macro = macro.strip()
-        words = list(_WORD.finditer(self.plain, start, end))[1:]
-        is_test = bool(_SUITE_TEST.fullmatch(macro) or _TEST.fullmatch(macro))
-        names = [word[0].decode() for word in words] or [macro]
-        suite, name, at = "", names[0], words[0].start() if words else start
-        if _SUITE_TEST.fullmatch(macro) and len(words) == 2:
-            suite, name, at = names[0], names[1], words[1].start()
-        elif is_test and (title := _TITLE.search(inside)):
-            name, at = title[1], start
-        span, _ = self.take_template(node)
-        definition = self.begin(name, "function", span, at, end, qualifier=suite)
-        definition.tags += ("test",) * is_test
-        saved, members = self.enter(), self.members
-        self.members = ""
-        self.call(Call(self.lookup(c.CALLEE, macro)), start)
+
+def _locals(walker: CWalker, node: Node, written: Node | None, declarators: list[Node]) -> None:
+    base = type_of(walker, written)
+    for declarator in declarators:
+        found = read_declarator(walker, declarator, base)
+        found.value = found.value or node.child_by_field_name("value")
+        if found.function is None:
+            bind_local(walker, found, base, initialise(walker, found, written))
+        elif (given := misread_arguments(walker, found.function, node)) is not None:
+            if written and not found.shape:
+                construct(walker, base, given, last_of(written).start_byte)
+            bind_local(walker, found, base, UNKNOWN)
+        else:
+            _prototype(walker, node, declarator, [], base)
+
+
+def _loop_macro(walker: CWalker, node: Node, name: Node | None) -> None:
+    """`for_each(a, b) { ... }` in a body looks like a definition, as broken code may."""
+    body = node.child_by_field_name("body")
+    walker.template = None
+    if name and body:
+        read_mentions(walker, node.start_byte, body.start_byte)
+    walker.visit(body)
+
+
+def _headed_by_macro(walker: CWalker, node: Node, start: int) -> None:
+    """`TEST(Suite, Name) { ... }` and its like are functions, named by their arguments."""
+    end = walker.heads[start]
+    macro, _, inside = walker.between(start, end - 1).partition("(")
+    macro = macro.strip()
+    words = list(_WORD.finditer(walker.plain, start, end))[1:]
+    is_test = bool(_SUITE_TEST.fullmatch(macro) or _TEST.fullmatch(macro))
+    names = [word[0].decode() for word in words] or [macro]
+    suite, name, at = "", names[0], words[0].start() if words else start
+    if _SUITE_TEST.fullmatch(macro) and len(words) == 2:
+        suite, name, at = names[0], names[1], words[1].start()
+    elif is_test and (title := _TITLE.search(inside)):
+        name, at = title[1], start
+    span = walker.take_template(node).start, node.end_byte
+    with (
+        walker.block(),
+        open_symbol(walker, name, "function", span, at, end, qualifier=suite) as definition,
+    ):
+        if is_test:
+            definition.tags += ("test",)
+        walker.members = ""
+        walker.call(Call(look_up(walker, c.CALLEE, macro)), start)
         # Outside GoogleTest, a plain `TEST` makes a method of its suite too.
-        is_plain = macro.endswith("TEST") and macro != "TYPED_TEST" and _GOOGLE.search(self.source)
+        is_plain = (
+            macro.endswith("TEST") and macro != "TYPED_TEST" and _GOOGLE.search(walker.source)
+        )
         if (suite and not is_plain) or macro == "TEST_CASE_METHOD":
-            self.receiver = self.lookup(c.TYPE, names[0])
-            self.places = (self.receiver, *self.places)
-            self.reference(self.receiver, words[0].start() if words else start)
+            walker.receiver = look_up(walker, c.TYPE, names[0])
+            walker.places = (walker.receiver, *walker.places)
+            walker.reference(walker.receiver, words[0].start() if words else start)
         elif not is_test:
-            self.variables |= {each: Variable(UNKNOWN, UNKNOWN) for each in names[1:]}
-        self.visit(node.child_by_field_name("body"))
-        self.end()
-        self.leave(saved)
-        self.members = members
+            walker.variables |= {each: Variable(UNKNOWN, UNKNOWN) for each in names[1:]}
+        walker.visit(node.child_by_field_name("body"))
 
-    def _specifiers(self, node: Node, declarator: Node | None) -> list[bytes]:
-        """The words before a declarator, outside any braces or template arguments."""
-        end = declarator.start_byte if declarator else node.end_byte
-        return [
-            self.plain[child.start_byte : child.end_byte]
-            for child in node.named_children
-            if child.start_byte < end
-            and child.type in ("storage_class_specifier", "type_qualifier")
-        ]
+
+def _specifiers(walker: CWalker, node: Node, declarator: Node | None) -> list[bytes]:
+    """The words before a declarator, outside any braces or template arguments."""
+    end = declarator.start_byte if declarator else node.end_byte
+    return [
+        walker.plain[child.start_byte : child.end_byte]
+        for child in node.named_children
+        if child.start_byte < end and child.type in ("storage_class_specifier", "type_qualifier")
+    ]
 
 
 def _name_in(declarator: Node | None) -> Node | None:
@@ -240,4 +289,4 @@ def _name_in(declarator: Node | None) -> Node | None:
     name, is_function = innermost(declarator)
     if name is None or name.is_missing:
         return None
-    return name if is_function or (path_of(name)[-1] or name).type == "operator_cast" else None
+    return name if is_function or last_of(name).type == "operator_cast" else None

@@ -3,8 +3,9 @@
 import posixpath
 from dataclasses import dataclass, field
 
-from synapse.facts.expressions import Positional
+from synapse.facts.expressions import F
 from synapse.facts.language import World
+from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.standard import SYSTEM_HEADER
 
@@ -76,9 +77,9 @@ def closeness(one: str, other: str) -> int:
     return shared
 
 
-def notes(world: World, path: str, what: str) -> list[tuple[str, ...]]:
-    values = (declaration.value for declaration in world.declared(c.FILE + path, what))
-    return [value.words for value in values if type(value) is Positional]
+def notes(world: World, path: str, name: str, kind: type[F]) -> list[F]:
+    """What a file has noted about itself under `name`."""
+    return c.forms_in(world.declared(c.FILE + path, name), kind)
 
 
 def _gather(world: World, path: str) -> View:
@@ -89,21 +90,23 @@ def _gather(world: World, path: str) -> View:
                 view.files.add(header)
                 order.append(header)
     for file in order:
-        view.namespaces.update((name, name) for (name,) in notes(world, file, c.OPENS))
+        for opened in notes(world, file, c.OPENS, forms.Opens):
+            view.namespaces[opened.namespace] = opened.namespace
     for file in reversed(order):
         for _ in range(2):  # either kind may build on the other
-            for around, written, name in notes(world, file, c.RENAMES):
-                if found := view.find(around, written):
-                    view.namespaces[f"{around}::{name}"] = found
-            for around, written in notes(world, file, c.USES):
-                if (found := view.find(around, written)) and found not in view.reach(around):
-                    view.uses.setdefault(around, []).append(found)
+            for alias in notes(world, file, c.RENAMES, forms.Renames):
+                if found := view.find(alias.around, alias.written):
+                    view.namespaces[f"{alias.around}::{alias.name}"] = found
+            for use in notes(world, file, c.USES, forms.Uses):
+                found = view.find(use.around, use.written)
+                if found and found not in view.reach(use.around):
+                    view.uses.setdefault(use.around, []).append(found)
     return view
 
 
 def _headers(world: World, path: str) -> list[str]:
     def compute() -> list[str]:
-        specs = notes(world, path, c.INCLUDE)
-        return [header for (spec,) in specs for header in included(world, path, spec)]
+        includes = notes(world, path, c.INCLUDE, forms.Include)
+        return [header for each in includes for header in included(world, path, each.spec)]
 
     return world.remember(("c:headers", path), compute)

@@ -18,10 +18,11 @@ from synapse.facts.values import (
     several,
     symbol_of,
 )
+from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.directives import negated
+from synapse.languages.c.forms import Entry
 from synapse.languages.c.includes import View, closeness, notes, view_of
-from synapse.languages.c.vocabulary import Entry
 from synapse.model.ids import file_of
 
 
@@ -44,16 +45,14 @@ def values(
     found: list[Value] = []
     bound: list[Entry] = []
     for entry in seen:
-        if c.DECLARED in entry.flags:
-            matching = _matching(entry, seen, [e for e in others if c.DECLARED not in e.flags])
+        if entry.declared_only:
+            matching = _matching(entry, seen, [e for e in others if not e.declared_only])
             definitions = [e for e in matching if e in seen] or likeliest(
                 world, origin, entry, matching
             )
             bound += definitions
             found += [_value(world, entry, each, env) for each in definitions or [entry]]
-    found += [
-        _value(world, e, e, env) for e in seen if c.DECLARED not in e.flags and e not in bound
-    ]
+    found += [_value(world, e, e, env) for e in seen if not e.declared_only and e not in bound]
     return several(found)
 
 
@@ -61,10 +60,10 @@ def likeliest(
     world: World, origin: str, declaration: Entry | None, found: list[Entry]
 ) -> list[Entry]:
     """Those of several definitions that would be linked with `origin`."""
-    if declaration and c.INTERNAL in declaration.flags:
+    if declaration and declaration.internal:
         same = [entry for entry in found if entry.path == declaration.path]
         return same or [e for e in found if declaration.path in view(world, e.path).files]
-    found = [entry for entry in found if c.INTERNAL not in entry.flags]
+    found = [entry for entry in found if not entry.internal]
     if own := [entry for entry in found if entry.path == origin]:
         return own
     if _is_program(world, origin):
@@ -93,8 +92,8 @@ def compiled_with(world: World, conditions: Sequence[str], found: Value) -> Valu
     ruled_out = set(map(negated, conditions))
 
     def is_possible(symbol: str) -> bool:
-        own = notes(world, file_of(symbol), symbol) if symbol else ()
-        return all(ruled_out.isdisjoint(words) for words in own)
+        own = notes(world, file_of(symbol), symbol, forms.Compiled) if symbol else ()
+        return all(ruled_out.isdisjoint(each.conditions) for each in own)
 
     return several(each for each in found.options if is_possible(symbol_of(each))) or found
 
@@ -124,7 +123,7 @@ def _matching(declaration: Entry, seen: Sequence[Entry], definitions: list[Entry
     wanted = declaration.signature
     if same := [e for e in found if e.signature == wanted or e.path.endswith(".c")]:
         return same
-    taken = {entry.signature for entry in seen if c.DECLARED in entry.flags}
+    taken = {entry.signature for entry in seen if entry.declared_only}
     found = [e for e in found if e.signature not in taken and arity(e.signature) == arity(wanted)]
     likeness = [_likeness(wanted, entry.signature) for entry in found]
     found = [entry for entry, like in zip(found, likeness, strict=True) if like == max(likeness)]

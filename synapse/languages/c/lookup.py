@@ -1,31 +1,31 @@
 """Name lookup: macros, then classes and their bases, then namespaces from the inside out."""
 
-from synapse.facts.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Positional, Scope
+from synapse.facts.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
-from synapse.facts.values import Class, Instance, Value, options, several
+from synapse.facts.values import Class, Closure, Instance, Value, options, several
+from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
+from synapse.languages.c.forms import Entry
 from synapse.languages.c.includes import outward
 from synapse.languages.c.linkage import arity, likeliest, owned, values, view
 from synapse.languages.c.standard import FUNCTIONS
-from synapse.languages.c.vocabulary import Entry
 from synapse.model.ids import file_of
 
 _TYPES = c.RECORD, c.TYPEDEF, c.USING
 _MOST_NESTING = 16
 
 
-def unqualified(world: World, lookup: Positional, *, own_macros: bool = False) -> Value:
+def unqualified(world: World, lookup: forms.Lookup) -> Value:
     """What a bare name means. A callee that is not found stands for itself, to be sought again
     in the namespaces of its arguments."""
-    path, _, name = lookup.words
-    macros = _macros(world, lookup.op, path, name, own_macros)
-    expanded = several(world.locate(macro.value) for macro in macros)
-    if any(c.CONDITIONAL not in macro.flags for macro in macros):
+    macros = _macros(world, lookup)
+    expanded = several(Closure(c.macro_function(macro)) for macro in macros)
+    if any(not macro.conditional for macro in macros):
         return expanded
     found = _declared(world, lookup)
     if macros:
-        if lookup.op in (c.TYPE, c.TAG) and found is not None:
+        if lookup.mode in (c.TYPE, c.TAG) and found is not None:
             return found
         return several([expanded, found])
     return _unseen(world, lookup) if found is None else found
@@ -108,10 +108,10 @@ def namespace_of(world: World, value: Value) -> str | None:
     return value.key.removeprefix(c.NAMESPACE) if type(value) is Scope else None
 
 
-def _declared(world: World, lookup: Positional) -> Value:
-    mode, (path, namespace, name) = lookup.op, lookup.words
+def _declared(world: World, lookup: forms.Lookup) -> Value:
+    mode, path, namespace, name = lookup.mode, lookup.path, lookup.namespace, lookup.name
     namespaces = outward(namespace)
-    places = [place for operand in lookup.operands for place in options(world.evaluate(operand))]
+    places = [place for operand in lookup.places for place in options(world.evaluate(operand))]
     for place in places:
         if type(place) is Alias:
             place = world.instance(place)
@@ -130,16 +130,16 @@ def _declared(world: World, lookup: Positional) -> Value:
     return None
 
 
-def _unseen(world: World, lookup: Positional) -> Value:
+def _unseen(world: World, lookup: forms.Lookup) -> Value:
     """A name that no included file declares."""
-    mode, (path, namespace, name) = lookup.op, lookup.words
+    mode, path, namespace, name = lookup.mode, lookup.path, lookup.namespace, lookup.name
     if name in FUNCTIONS and mode != c.TYPE:
         return OUTSIDE
-    macros = c.entries(world.declared(c.MACROS + name, c.MACRO))
+    macros = c.forms_in(world.declared(c.MACROS + name, c.MACRO), forms.Macro)
     if c.is_header(path) and len({macro.path for macro in macros}) == 1:
         macros = [m for m in macros if c.is_header(m.path) and m.path != path]
-        if usable := [macro for macro in macros if mode == c.CALLEE or not macro.signature]:
-            return several(world.locate(macro.value) for macro in usable)
+        if usable := [macro for macro in macros if mode == c.CALLEE or not macro.function_like]:
+            return several(Closure(c.macro_function(macro)) for macro in usable)
     if not world.declared_in(c.NAMED + name):
         return None if macros else OUTSIDE
     for each in outward(namespace):
@@ -163,19 +163,19 @@ def _elsewhere(world: World, namespace: str, mode: str, path: str, name: str) ->
         kind = c.FUNCTION
     else:
         return None
-    defined = [e for e in suiting if e.kind == kind and c.DECLARED not in e.flags]
+    defined = [e for e in suiting if e.kind == kind and not e.declared_only]
     if len({entry.path for entry in defined}) > 1 and mode == c.TAG:
         return None
     return values(world, path, likeliest(world, path, None, defined), (), None)
 
 
-def _macros(world: World, mode: str, path: str, name: str, own: bool) -> list[Entry]:
-    macros = c.entries(world.declared(c.MACROS + name, c.MACRO))
+def _macros(world: World, lookup: forms.Lookup) -> list[forms.Macro]:
+    macros = c.forms_in(world.declared(c.MACROS + lookup.name, c.MACRO), forms.Macro)
     if not macros:
         return macros
-    files = view(world, path).files
-    macros = [m for m in macros if m.path in files and (own or m.path != path)]
-    return [macro for macro in macros if mode == c.CALLEE or not macro.signature]
+    files = view(world, lookup.path).files
+    macros = [m for m in macros if m.path in files and (lookup.own_macros or m.path != lookup.path)]
+    return [macro for macro in macros if lookup.mode == c.CALLEE or not macro.function_like]
 
 
 def _members(
@@ -184,7 +184,7 @@ def _members(
     env: dict[str, Value] = dict(zip(owner.type.generics, owner.args, strict=False))
     env[SELF] = receiver
     others: list[Entry] = []
-    if any(c.DECLARED in entry.flags for entry in entries):
+    if any(entry.declared_only for entry in entries):
         others = c.entries(world.declared(owner.type.scope, name))
         others += owned(world, owner.type.scope, class_name(owner), name)
     found = values(world, file_of(owner.type.symbol), entries, others, env)
@@ -215,5 +215,5 @@ def _suiting(entries: list[Entry], mode: str) -> list[Entry]:
 
 def _own_first(entries: list[Entry], path: str) -> list[Entry]:
     """A file's own `static` definitions, not the same-named ones of the sources it includes."""
-    own = {(e.kind, e.signature) for e in entries if e.path == path and c.INTERNAL in e.flags}
+    own = {(e.kind, e.signature) for e in entries if e.path == path and e.internal}
     return [e for e in entries if e.path == path or (e.kind, e.signature) not in own]

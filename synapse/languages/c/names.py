@@ -1,106 +1,78 @@
 """What a name means at a place in a file: a local, a macro of the file, or a lookup."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Expr, Positional, Scope
+from synapse.facts.expressions import UNKNOWN, Expr, Scope, Special
 from synapse.facts.file import PRELUDE
+from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
-from synapse.languages.walker import Syntax, Walker
+from synapse.languages.c.walker import CWalker
 
 
-@dataclass(slots=True)
-class Variable:
-    """A local with its declared type, and with what it was last given."""
+class Qualifier(NamedTuple):
+    """The `Box` of a definition `Box::area`: its name as written, and what that means."""
 
-    type: Expr
-    value: Expr
-
-
-Surroundings = tuple[dict[str, Variable], dict[str, Expr], tuple[Expr, ...], str, Expr | None]
+    name: str
+    place: Expr
 
 
-class Names(Walker):
-    def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
-        super().__init__(path, source, syntax)
-        self.variables: dict[str, Variable] = {}
-        self.types: dict[str, Expr] = {}  # type parameters, and what a function body declares
-        self.places: tuple[Expr, ...] = ()  # searched before the namespace, the nearest first
-        self.namespace = ""
-        self.receiver: Expr | None = None  # the class of `this`
-        self.macros: dict[str, Expr | None] = {}  # in force; `None` if only under a condition
-        self.function_like: set[str] = set()
-        self.conditions: tuple[str, ...] = ()  # of the `#if`s around
-        self.internal = False  # in an anonymous namespace
+def look_up(walker: CWalker, mode: str, name: str, *, later_macros: bool = False) -> Expr:
+    """What a bare name that is no local variable means here."""
+    if name in walker.types:
+        return walker.types[name]
+    if name in walker.macros and (mode == c.CALLEE or name not in walker.function_like):
+        if macro := walker.macros[name]:
+            return macro
+        later_macros = True
+    lookup = forms.Lookup(mode, walker.path, walker.namespace, name, walker.places, later_macros)
+    return _under_conditions(walker, lookup)
 
-    def enter(self) -> Surroundings:
-        """Open a block. `leave` takes what this gives."""
-        saved = self.variables, self.types, self.places, self.namespace, self.receiver
-        self.variables = self.variables.copy()
-        return saved
 
-    def leave(self, saved: Surroundings) -> None:
-        self.variables, self.types, self.places, self.namespace, self.receiver = saved
+def qualified(walker: CWalker, owner: Expr, name: str, mode: str) -> Expr:
+    """What `owner::name` means here."""
+    return _under_conditions(walker, forms.Within(owner, mode, walker.path, name))
 
-    def bind_type(self, name: str, value: Expr) -> None:
-        self.types = {**self.types, name: value}
 
-    def lookup(self, mode: str, name: str, *, later_macros: bool = False) -> Expr:
-        if name in self.types:
-            return self.types[name]
-        found = Positional(mode, (self.path, self.namespace, name), self.places)
-        if name in self.macros and (mode == c.CALLEE or name not in self.function_like):
-            if macro := self.macros[name]:
-                return macro
-            later_macros = True
-        return self._under(
-            Positional(c.EXPANDS, (self.path, name), (found,)) if later_macros else found
-        )
+def publish(
+    walker: CWalker,
+    name: str,
+    kind: str,
+    value: Expr,
+    *,
+    symbol: str = "",
+    signature: str = "",
+    declared_only: bool = False,
+    static: bool = False,
+    members: str = "",
+    qualifier: Qualifier | None = None,
+) -> None:
+    """Declare `name` among a class's `members`, where its `qualifier` says, or right here."""
+    owner: Expr
+    if members or walker.path.startswith(PRELUDE):
+        scope, key, owner = members or c.STD, name, UNKNOWN
+    elif qualifier:
+        scope, key, owner = c.NAMED + name, qualifier.name, qualifier.place
+    else:
+        scope, key = c.NAMED + name, c.last_part(walker.namespace)
+        owner = Scope(c.NAMESPACE + walker.namespace)
+    internal = static or walker.internal
+    entry = forms.Entry(kind, walker.path, value, symbol, owner, signature, declared_only, internal)
+    walker.declare(scope, key, Special(entry))
 
-    def qualified(self, owner: Expr, name: str, mode: str) -> Expr:
-        return self._under(Positional(c.WITHIN, (mode, self.path, name), (owner,)))
 
-    def publish(
-        self,
-        name: str,
-        kind: str,
-        value: Expr,
-        *,
-        symbol: str = "",
-        flags: str = "",
-        signature: str = "",
-        members: str = "",
-        owner: tuple[str, Expr] | None = None,
-    ) -> None:
-        """Declare `name` among `members`, under the last name of its `owner`, or right here."""
-        if self.internal:
-            flags += c.INTERNAL
-        under, place = owner or (c.last_part(self.namespace), Scope(c.NAMESPACE + self.namespace))
-        if members or self.path.startswith(PRELUDE):
-            place = UNKNOWN
-        entry = c.Entry(kind, self.path, flags, signature, symbol, value, place).packed()
-        if place is UNKNOWN and not owner:
-            self.declare(members or c.STD, name, entry)
-        else:
-            self.declare(c.NAMED + name, under, entry)
-
-    def spelled(self, node: Node) -> str:
-        """The name of one part of a path, without template arguments or needless spaces."""
-        kind = node.type
-        if kind.startswith("template_") or kind == "dependent_name":
-            return self.spelled(node.named_children[0]) if node.named_child_count else ""
-        if kind == "operator_cast":
-            return " ".join(self.text(node).rpartition("(")[0].split())
-        if kind == "operator_name":
-            symbol = "".join(self.text(node)[len("operator") :].split())
-            return f"operator {symbol}" if symbol[:1].isalpha() else f"operator{symbol}"
-        return "".join(self.text(node).split()) if kind == "destructor_name" else self.text(node)
-
-    def _under(self, lookup: Positional) -> Expr:
-        if not self.conditions:
-            return lookup
-        return Positional(c.UNDER, (*self.conditions, lookup.words[-1]), (lookup,))
+def spelled(walker: CWalker, node: Node) -> str:
+    """The name of one part of a path, without template arguments or needless spaces."""
+    kind = node.type
+    if kind.startswith("template_") or kind == "dependent_name":
+        return spelled(walker, node.named_children[0]) if node.named_child_count else ""
+    if kind == "operator_cast":
+        return " ".join(walker.text(node).rpartition("(")[0].split())
+    if kind == "operator_name":
+        symbol = "".join(walker.text(node)[len("operator") :].split())
+        return f"operator {symbol}" if symbol[:1].isalpha() else f"operator{symbol}"
+    return "".join(walker.text(node).split()) if kind == "destructor_name" else walker.text(node)
 
 
 def path_of(node: Node) -> list[Node | None]:
@@ -113,3 +85,12 @@ def path_of(node: Node) -> list[Node | None]:
             break
         node = inner
     return [*parts, node]
+
+
+def last_of(node: Node) -> Node:
+    """The `c` of `a::b::c`."""
+    return path_of(node)[-1] or node
+
+
+def _under_conditions(walker: CWalker, lookup: forms.Lookup | forms.Within) -> Expr:
+    return Special(forms.Under(walker.conditions, lookup) if walker.conditions else lookup)

@@ -74,7 +74,15 @@ def repair(code: bytearray) -> Repaired:
     return _Repairer(code).run()
 
 
+class _Token(NamedTuple):
+    text: bytes
+    start: int
+
+
 class _Repairer:
+    """One pass over the braces and the names in capitals. Where a method is given such a name, it
+    spans `start` to `stop`, and its arguments go on to `end`."""
+
     def __init__(self, code: bytearray) -> None:
         self.code, self.text = code, bytes(code)
         self.done = Repaired([], {}, [], [])
@@ -139,7 +147,7 @@ class _Repairer:
     def _in_body(self, start: int, stop: int) -> int | None:
         """End a macro that is a statement. Gives where to go on, if not right after the name."""
         end = self._arguments_end(stop)
-        last = self._last(start)[0]
+        last = self._last(start).text
         following, at = self._next(end)
         if last == b'"' or last[:1].isdigit():
             return self._erase(start, stop, end)
@@ -173,7 +181,7 @@ class _Repairer:
         if after := self._attribute(start, stop, end):
             return after
         begins = last in (b"", b";", b"{", b"}") or self._follows_label(start)
-        in_string = last == b'"' and self._last(self._last(start)[1] - 1)[0] != b"extern"
+        in_string = last == b'"' and self._last(self._last(start).start - 1).text != b"extern"
         if in_string or last[:1].isdigit():
             return self._erase(start, stop, end)
         is_type = last in (b"typedef", b"typename") and _is_word(following)
@@ -185,24 +193,22 @@ class _Repairer:
                 return self._invocation(start, stop, end, begins)
             before_name = _is_word(following) and following not in _SUFFIXES
             return self._erase(start, stop, end) if before_name and last in _KEYWORDS else None
+        return self._erase(start, stop, end) if self._is_needless(start, end, begins) else None
+
+    def _is_needless(self, start: int, end: int, begins: bool) -> bool:
+        """Whether a declaration is whole without this macro, which has no arguments."""
+        last, following = self._last(start).text, self._next(end).text
         if begins and (following in (b"", b"}") or (following == b";" and last != b"}")):
-            return self._erase(start, stop, end)
+            return True
         if last in (b"=", b"(", b",") and not _is_word(following):
-            return None
-        constructs = following == self.containers[-1] and (begins or last != b"const")
-        if (
-            constructs
-            or _DECLARATION.match(self.text, end)
-            or (begins and self._is_invocation(end))
-        ):
-            return self._erase(start, stop, end)
-        typed = last in (b"*", b"&") or (_is_word(last) and last not in _NO_TYPES)
-        convention = last == b"(" and following == b"*" and self._last(start - 1)[0] != b"="
-        if typed and (_is_word(following) or following == b"*") and last != b"=":
-            return self._erase(start, stop, end)
-        if convention and re.match(rb"\s*\*\s*\w+\s*\)\s*\(", self.text[end : end + 100]):
-            return self._erase(start, stop, end)
-        return None
+            return False
+        before_constructor = following == self.containers[-1] and (begins or last != b"const")
+        if before_constructor or _DECLARATION.match(self.text, end):
+            return True
+        if begins and self._is_invocation(end):
+            return True
+        after_type = last in (b"*", b"&") or (_is_word(last) and last not in _NO_TYPES)
+        return after_type and (_is_word(following) or following == b"*")
 
     def _attribute(self, start: int, stop: int, end: int) -> int | None:
         """Erase a macro that comes after a declarator."""
@@ -217,11 +223,16 @@ class _Repairer:
             trails = declarator or b"operator" in self.code[max(0, at - 10) : at + 1]
             trails = trails and name != b"decltype"
         elif last == b"]":
-            trails = self._last(at)[0] != b"]" and self._next(end)[0] in (b";", b"=", b",", b")")
+            trails = self._last(at).text != b"]" and self._next(end).text in (
+                b";",
+                b"=",
+                b",",
+                b")",
+            )
         elif _is_word(last) and last not in _KEYWORDS:
-            before = self._last(at)[0]
+            before = self._last(at).text
             typed = before in (b"*", b"&", b">") or (_is_word(before) and before not in _NO_TYPES)
-            trails = typed and self._next(end)[0] in (b";", b"=", b",", b")")
+            trails = typed and self._next(end).text in (b";", b"=", b",", b")")
         else:
             trails = False
         return self._erase(start, stop, end) if trails and not self.unclosed else None
@@ -258,13 +269,13 @@ class _Repairer:
 
     def _bare_name(self, start: int, end: int) -> None:
         """Turn `T *(f)(int)`, which reads as a product, into `T *f(int)`."""
-        last = self._last(start)[0]
+        last = self._last(start).text
         if last == b"*" or (_is_word(last) and last not in _NO_TYPES):
             self.code[start] = self.code[end - 1] = ord(" ")
 
     def _unwrap(self, start: int, stop: int, end: int) -> bool:
         """Turn `f OF((int))`, from the days of optional prototypes, into `f (int)`."""
-        last = self._last(start)[0]
+        last = self._last(start).text
         if not _is_word(last) or last in _KEYWORDS or self.text[start:stop].startswith(b"__a"):
             return False
         erase(self.code, start, self.text.index(b"(", stop) + 1)
@@ -284,17 +295,17 @@ class _Repairer:
 
     def _follows_label(self, position: int) -> bool:
         last, at = self._last(position)
-        return last == b":" and self._last(at)[0] in (b"public", b"protected", b"private")
+        return last == b":" and self._last(at).text in (b"public", b"protected", b"private")
 
     def _arguments_end(self, position: int) -> int:
         following, at = self._next(position)
         return self.closing.get(at, position) if following == b"(" else position
 
-    def _next(self, position: int) -> tuple[bytes, int]:
+    def _next(self, position: int) -> _Token:
         match = _NEXT.match(self.text, position)
-        return (match[1], match.start(1)) if match else (b"", len(self.text))
+        return _Token(match[1], match.start(1)) if match else _Token(b"", len(self.text))
 
-    def _last(self, position: int) -> tuple[bytes, int]:
+    def _last(self, position: int) -> _Token:
         """The token before `position` in the mended code, and where it starts."""
         asked = position
         while position > 0:
@@ -306,9 +317,9 @@ class _Repairer:
             if kept and len(window) - len(kept) < 40 and (token := _LAST.match(kept[::-1])):
                 if asked - position > len(window):
                     self.blank = position, asked
-                return bytes(token[0][::-1]), position - token.end()
+                return _Token(bytes(token[0][::-1]), position - token.end())
         self.blank = 0, asked
-        return b"", 0
+        return _Token(b"", 0)
 
     def _pair_parentheses(self) -> dict[int, int]:
         closing, unclosed = {}, []

@@ -6,10 +6,10 @@ from synapse.facts.expressions import (
     Alias,
     Call,
     Outside,
-    Positional,
     Scope,
 )
 from synapse.facts.file import PRELUDE
+from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
     Class,
@@ -22,7 +22,7 @@ from synapse.facts.values import (
     several,
     unnamed,
 )
-from synapse.languages.c import lookup
+from synapse.languages.c import forms, lookup
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.includes import included
 from synapse.languages.c.linkage import compiled_with
@@ -33,6 +33,8 @@ _MOST_ARROWS = 4
 
 
 class CRules(Rules):
+    """The rules of both languages, as their files call one another."""
+
     breadth_first = True
 
     def module(self, world: World, origin: str, spec: str) -> Value:
@@ -47,37 +49,37 @@ class CRules(Rules):
         key = "c:member", value.type.scope, name
         return world.once(key, lambda: lookup.in_class(world, value, c.VALUE, name))
 
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        op = expr.op
-        if op == c.WITHIN:
-            owners = options(world.evaluate(expr.operands[0], env))
-
-            def find() -> Value:
-                return several(lookup.within(world, owner, *expr.words) for owner in owners)
-
-            return find() if env and len(env) > 1 else world.once(expr, find)
-        if op == c.UNDER:
-            return compiled_with(world, expr.words[:-1], world.locate(expr.operands[0], env))
-        if op == c.EXPANDS:
-            inner = expr.operands[0]
-            assert type(inner) is Positional
-            return world.once(expr, lambda: lookup.unqualified(world, inner, own_macros=True))
-        if op not in (c.CONSTRUCTS, c.OBJECT, c.UNLESS_TYPE, c.OVERRIDDEN):
-            return world.once(expr, lambda: lookup.unqualified(world, expr))
-        given = options(world.evaluate(expr.operands[0], env))
-        if op == c.OBJECT:
-            return several(v for v in given if type(v) is not Closure or not v.function.symbol)
-        if op == c.UNLESS_TYPE:
-            functions = [v for v in given if not isinstance(v, Class | Alias) and not _is_macro(v)]
-            return several(functions) or OUTSIDE
-        if op == c.CONSTRUCTS:
-            made = [v for v in given if type(v) is Instance and is_class(v)]
-            return several(Class(each.type, each.args) for each in made) or OUTSIDE
-        classes = [Instance(each.type) for each in given if type(each) is Class]
-        return several(lookup.overridden(world, each, *expr.words) for each in classes)
+    def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
+        match form:
+            case forms.Lookup():
+                return world.once(form, lambda: lookup.unqualified(world, form))
+            case forms.Within():
+                return _within(world, form, env)
+            case forms.Under():
+                return compiled_with(world, form.conditions, self.special(world, form.lookup, env))
+            case forms.Deduced():
+                given = options(world.evaluate(form.value, env))
+                return several(v for v in given if type(v) is not Closure or not v.function.symbol)
+            case forms.UnlessType():
+                given = options(world.evaluate(form.value, env))
+                functions = [
+                    v for v in given if not isinstance(v, Class | Alias) and not _is_macro(v)
+                ]
+                return several(functions) or OUTSIDE
+            case forms.Constructs():
+                given = options(world.evaluate(form.instance, env))
+                made = [v for v in given if type(v) is Instance and is_class(v)]
+                return several(Class(each.type, each.args) for each in made) or OUTSIDE
+            case forms.Overridden():
+                given = options(world.evaluate(form.owner, env))
+                owners = [Instance(each.type) for each in given if type(each) is Class]
+                return several(
+                    lookup.overridden(world, o, form.signature, form.name) for o in owners
+                )
+        return form
 
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
-        if type(callee) is Positional:
+        if type(callee) is forms.Lookup:
             callee = _by_arguments(world, callee, call, env)
         if type(callee) is Alias:
             made = world.instance(callee)
@@ -119,9 +121,19 @@ class CRules(Rules):
         return found if type(found) is Outside else world.result(found)
 
 
-def _by_arguments(world: World, missing: Positional, call: Call, env: Env | None) -> Value:
+def _within(world: World, form: forms.Within, env: Env | None) -> Value:
+    owners = options(world.evaluate(form.owner, env))
+
+    def find() -> Value:
+        return several(lookup.within(world, o, form.mode, form.path, form.name) for o in owners)
+
+    has_type_arguments = env and len(env) > 1
+    return find() if has_type_arguments else world.once(form, find)
+
+
+def _by_arguments(world: World, missing: forms.Lookup, call: Call, env: Env | None) -> Value:
     """Argument-dependent lookup, for a function that ordinary lookup does not find."""
-    path, _, name = missing.words
+    path, name = missing.path, missing.name
     found = []
     for argument in call.args:
         for value in options(world.evaluate(argument, env)):

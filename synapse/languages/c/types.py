@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Expr, Function, Of, TypeOf, Var
 from synapse.languages.c import vocabulary as c
-from synapse.languages.c.macros import Macros
-from synapse.languages.c.names import Variable, path_of
+from synapse.languages.c.names import look_up, path_of, qualified, spelled
+from synapse.languages.c.walker import CWalker, Variable
 
 RECORDS = frozenset({"class_specifier", "struct_specifier", "union_specifier", "enum_specifier"})
 
@@ -33,151 +33,168 @@ class Declarator:
     shape: str = ""  # its `*` and `&`
 
 
-class Types(Macros):
-    def type_of(self, node: Node | None) -> Expr:
-        """An instance of the type in `node`, whose names become references."""
-        if node is None:
-            return UNKNOWN
+def type_of(walker: CWalker, node: Node | None) -> Expr:
+    """An instance of the type in `node`, whose names become references."""
+    if node is None:
+        return UNKNOWN
+    kind = node.type
+    if kind == "primitive_type" or kind == "sized_type_specifier":
+        return c.primitive(" ".join(walker.text(node).split()))
+    if kind == "type_descriptor":
+        base = type_of(walker, node.child_by_field_name("type"))
+        return read_declarator(walker, node.child_by_field_name("declarator"), base).type
+    if kind == "type_identifier" and walker.text(node) == "wchar_t":
+        return c.primitive("wchar_t")
+    if kind in ("type_identifier", "qualified_identifier", "template_type"):
+        return instance(*named(walker, node, c.TYPE))
+    if kind in ("dependent_type", "decltype") and node.named_child_count:
+        return type_of(walker, node.named_children[0])
+    return walker.visit(node)
+
+
+def named(
+    walker: CWalker, node: Node, mode: str, *, refer: bool = True
+) -> tuple[Expr, tuple[Expr, ...]]:
+    """What a possibly qualified name means, and the template arguments of its last part."""
+    return named_by_path(walker, path_of(node), mode, refer=refer)
+
+
+def named_by_path(
+    walker: CWalker, parts: list[Node | None], mode: str, *, refer: bool = True
+) -> tuple[Expr, tuple[Expr, ...]]:
+    """`named`, for the parts of the name. Without `refer`, the last is no reference."""
+    found: Expr | None = None
+    arguments: tuple[Expr, ...] = ()
+    for index, part in enumerate(parts):
+        is_last = index == len(parts) - 1
+        if part is None:
+            found = c.GLOBAL
+            continue
+        name, wanted = spelled(walker, part), mode if is_last else c.TYPE
+        if found is None:
+            found = look_up(walker, wanted, name)
+        else:
+            owner = TypeOf(Of(found, arguments)) if arguments else found
+            found = qualified(walker, owner, name, wanted)
+        if (refer or not is_last) and type(found) is not TypeOf and name != "std":
+            walker.reference(found, part.start_byte)
+        arguments = template_arguments(walker, part)
+    return found or UNKNOWN, arguments
+
+
+def template_arguments(walker: CWalker, node: Node) -> tuple[Expr, ...]:
+    """What stands between the `<` and `>` of a name."""
+    if node.type == "dependent_name" and node.named_child_count:
+        node = node.named_children[0]
+    listed = node.child_by_field_name("arguments") if node.type in _TEMPLATES else None
+    return tuple([type_of(walker, each) for each in listed.named_children]) if listed else ()
+
+
+def read_declarator(walker: CWalker, node: Node | None, base: Expr) -> Declarator:
+    """Apply a declarator to the type `base`."""
+    found = Declarator(base)
+    while node is not None:
         kind = node.type
-        if kind == "primitive_type" or kind == "sized_type_specifier":
-            return c.primitive(" ".join(self.text(node).split()))
-        if kind == "type_descriptor":
-            base = self.type_of(node.child_by_field_name("type"))
-            return self.declarator(node.child_by_field_name("declarator"), base).type
-        if kind == "type_identifier" and self.text(node) == "wchar_t":
-            return c.primitive("wchar_t")
-        if kind in ("type_identifier", "qualified_identifier", "template_type"):
-            return instance(*self.named(node, c.TYPE))
-        if kind in ("dependent_type", "decltype") and node.named_child_count:
-            return self.type_of(node.named_children[0])
-        return self.visit(node)
+        if not kind.endswith("_declarator") or kind == "structured_binding_declarator":
+            found.name = node
+            break
+        inner = node.child_by_field_name("declarator")
+        if kind in _POINTERS or kind in _ARRAYS:
+            if found.function:
+                read_parameters(walker, found.function, bind=False)
+                found.function, found.type = None, UNKNOWN
+            else:
+                found.type = c.pointer(found.type)
+            found.shape += "*"
+            if kind in _ARRAYS:
+                walker.visit(node.child_by_field_name("size"))
+        elif kind in _FUNCTIONS:
+            found.function = node
+        elif kind == "init_declarator":
+            found.value = node.child_by_field_name("value")
+        else:
+            if "reference" in kind:
+                found.shape += "&&" if walker.plain.startswith(b"&&", node.start_byte) else "&"
+            inside = node.named_children
+            inner = inside[0 if kind == "attributed_declarator" else -1] if inside else None
+        node = inner
+    return found
 
-    def named(self, node: Node, mode: str, *, refer: bool = True) -> tuple[Expr, tuple[Expr, ...]]:
-        """What a possibly qualified name means, and the template arguments of its last part."""
-        return self.along(path_of(node), mode, refer=refer)
 
-    def along(
-        self, parts: list[Node | None], mode: str, *, refer: bool = True
-    ) -> tuple[Expr, tuple[Expr, ...]]:
-        found: Expr | None = None
-        arguments: tuple[Expr, ...] = ()
-        for index, part in enumerate(parts, 1 - len(parts)):
-            if part is None:
-                found = c.GLOBAL
+def read_parameters(walker: CWalker, declarator: Node, *, bind: bool) -> tuple[Function, str]:
+    """What a function takes, and the text that tells it from its overloads."""
+    listed = declarator.child_by_field_name("parameters")
+    types: list[Expr] = []
+    spellings: list[str] = []
+    optional, variadic = 0, False
+    for node in listed.children if listed else ():
+        kind = node.type
+        if kind == "identifier" and bind:  # an old-style definition
+            walker.variables[walker.text(node)] = Variable(UNKNOWN, UNKNOWN)
+        elif kind in ("...", "variadic_parameter"):
+            variadic = True
+            types.append(UNKNOWN)
+            spellings.append("...")
+        elif kind in _PARAMETERS:
+            written = node.child_by_field_name("type")
+            own = read_declarator(
+                walker, node.child_by_field_name("declarator"), type_of(walker, written)
+            )
+            spelling = _spelling(walker, node, written, own)
+            if spelling == "void":
                 continue
-            name, wanted = self.spelled(part), c.TYPE if index else mode
-            if found is None:
-                found = self.lookup(wanted, name)
-            else:
-                owner = TypeOf(Of(found, arguments)) if arguments else found
-                found = self.qualified(owner, name, wanted)
-            if (index or refer) and type(found) is not TypeOf and name != "std":
-                self.reference(found, part.start_byte)
-            arguments = self.template_arguments(part)
-        return found or UNKNOWN, arguments
+            if kind == "optional_parameter_declaration":
+                optional += 1
+                walker.visit(node.child_by_field_name("default_value"))
+            variadic |= kind == "variadic_parameter_declaration"
+            types.append(UNKNOWN if own.function else own.type)
+            spellings.append(spelling)
+            if bind and own.name:
+                walker.variables[walker.text(own.name)] = Variable(types[-1], types[-1])
+    after = walker.plain[listed.end_byte : declarator.end_byte] if listed else b""
+    constant = "const" if after.lstrip().startswith(b"const") else ""
+    function = Function("", tuple(types), optional=optional, variadic=variadic)
+    return function, f"{';'.join(spellings)}){constant}"
 
-    def template_arguments(self, node: Node) -> tuple[Expr, ...]:
-        if node.type == "dependent_name" and node.named_child_count:
-            node = node.named_children[0]
-        listed = node.child_by_field_name("arguments") if node.type in _TEMPLATES else None
-        return tuple([self.type_of(each) for each in listed.named_children]) if listed else ()
 
-    def declarator(self, node: Node | None, base: Expr) -> Declarator:
-        found = Declarator(base)
-        while node is not None:
-            kind = node.type
-            if not kind.endswith("_declarator") or kind == "structured_binding_declarator":
-                found.name = node
-                break
-            inner = node.child_by_field_name("declarator")
-            if kind in _POINTERS or kind in _ARRAYS:
-                if found.function:
-                    self.parameters(found.function, bind=False)
-                    found.function, found.type = None, UNKNOWN
-                else:
-                    found.type = c.pointer(found.type)
-                found.shape += "*"
-                if kind in _ARRAYS:
-                    self.visit(node.child_by_field_name("size"))
-            elif kind in _FUNCTIONS:
-                found.function = node
-            elif kind == "init_declarator":
-                found.value = node.child_by_field_name("value")
-            else:
-                if "reference" in kind:
-                    found.shape += "&&" if self.plain.startswith(b"&&", node.start_byte) else "&"
-                inside = node.named_children
-                inner = inside[0 if kind == "attributed_declarator" else -1] if inside else None
-            node = inner
-        return found
+def result_of(walker: CWalker, declarator: Node, written: Expr) -> Expr:
+    """The type after a function's `->`, else the one that is `written` before it."""
+    for child in declarator.named_children[1:]:
+        if child.type == "trailing_return_type" and child.named_child_count:
+            return type_of(walker, child.named_children[0])
+    return written
 
-    def parameters(self, declarator: Node, *, bind: bool) -> tuple[Function, str]:
-        """What a function takes, and the text that tells it from its overloads."""
-        listed = declarator.child_by_field_name("parameters")
-        types: list[Expr] = []
-        spellings: list[str] = []
-        optional, variadic = 0, False
-        for node in listed.children if listed else ():
-            kind = node.type
-            if kind == "identifier" and bind:  # an old-style definition
-                self.variables[self.text(node)] = Variable(UNKNOWN, UNKNOWN)
-            elif kind in ("...", "variadic_parameter"):
-                variadic = True
-                types.append(UNKNOWN)
-                spellings.append("...")
-            elif kind in _PARAMETERS:
-                written = node.child_by_field_name("type")
-                own = self.declarator(node.child_by_field_name("declarator"), self.type_of(written))
-                spelling = self._spelling(node, written, own)
-                if spelling == "void":
-                    continue
-                if kind == "optional_parameter_declaration":
-                    optional += 1
-                    self.visit(node.child_by_field_name("default_value"))
-                variadic |= kind == "variadic_parameter_declaration"
-                types.append(UNKNOWN if own.function else own.type)
-                spellings.append(spelling)
-                if bind and own.name:
-                    self.variables[self.text(own.name)] = Variable(types[-1], types[-1])
-        after = self.plain[listed.end_byte : declarator.end_byte] if listed else b""
-        constant = "const" if after.lstrip().startswith(b"const") else ""
-        function = Function("", tuple(types), optional=optional, variadic=variadic)
-        return function, f"{';'.join(spellings)}){constant}"
 
-    def result_of(self, declarator: Node, written: Expr) -> Expr:
-        for child in declarator.named_children[1:]:
-            if child.type == "trailing_return_type" and child.named_child_count:
-                return self.type_of(child.named_children[0])
-        return written
+def bind_type_parameters(walker: CWalker, listed: Node | None) -> tuple[str, ...]:
+    """Bind the parameters of a template, and give their names."""
+    names = []
+    for node in listed.named_children if listed else ():
+        if node.type == "template_template_parameter_declaration":
+            node = node.named_children[-1]
+        if node.type in _PARAMETERS:
+            type_of(walker, node.child_by_field_name("type"))
+            name = read_declarator(walker, node.child_by_field_name("declarator"), UNKNOWN).name
+        elif node.type == "optional_type_parameter_declaration":
+            type_of(walker, node.child_by_field_name("default_type"))
+            name = node.child_by_field_name("name")
+        else:
+            name = node.named_children[0] if node.named_child_count else None
+        names.append(walker.text(name))
+        walker.bind_type(names[-1], TypeOf(Var(names[-1])))
+    return tuple(names)
 
-    def type_parameters(self, listed: Node | None) -> tuple[str, ...]:
-        """Bind the parameters of a template, and give their names."""
-        names = []
-        for node in listed.named_children if listed else ():
-            if node.type == "template_template_parameter_declaration":
-                node = node.named_children[-1]
-            if node.type in _PARAMETERS:
-                self.type_of(node.child_by_field_name("type"))
-                name = self.declarator(node.child_by_field_name("declarator"), UNKNOWN).name
-            elif node.type == "optional_type_parameter_declaration":
-                self.type_of(node.child_by_field_name("default_type"))
-                name = node.child_by_field_name("name")
-            else:
-                name = node.named_children[0] if node.named_child_count else None
-            names.append(self.text(name))
-            self.bind_type(names[-1], TypeOf(Var(names[-1])))
-        return tuple(names)
 
-    def _spelling(self, parameter: Node, written: Node | None, own: Declarator) -> str:
-        name = self.text(written)
-        if not name.isidentifier():
-            name = _DECORATION.sub("", name)
-        if own.shape and b"const" in self.plain[parameter.start_byte : parameter.end_byte].split():
-            name += " const"
-        return name + own.shape
+def _spelling(walker: CWalker, parameter: Node, written: Node | None, own: Declarator) -> str:
+    name = walker.text(written)
+    if not name.isidentifier():
+        name = _DECORATION.sub("", name)
+    if own.shape and b"const" in walker.plain[parameter.start_byte : parameter.end_byte].split():
+        name += " const"
+    return name + own.shape
 
 
 def instance(of: Expr, arguments: tuple[Expr, ...] = ()) -> Expr:
+    """An instance of the type `of`."""
     return of.instance if type(of) is TypeOf else Of(of, arguments)
 
 

@@ -2,109 +2,120 @@
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Call, Expr, Positional, Scope
+from synapse.facts.expressions import UNKNOWN, Call, Expr, Scope, Special
 from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
-from synapse.languages.c.names import path_of
-from synapse.languages.c.types import Declarator, innermost
-from synapse.languages.c.values import Values
+from synapse.languages.c.asides import open_symbol
+from synapse.languages.c.names import last_of, path_of, publish, spelled
+from synapse.languages.c.types import (
+    Declarator,
+    innermost,
+    named,
+    named_by_path,
+    read_declarator,
+    type_of,
+)
+from synapse.languages.c.values import construct, read_arguments
+from synapse.languages.c.walker import CWalker
 
 
-class Variables(Values):
-    members = ""  # the scope of the class whose body this is
-    template: tuple[int, tuple[str, ...]] | None = None  # the start and parameters of one just read
+def declare_field(walker: CWalker, declarator: Node, base: Expr) -> None:
+    """A field of the class whose body is being read. It is no symbol."""
+    found = read_declarator(walker, declarator, base)
+    walker.visit(found.value)
+    if found.name:
+        publish(walker, walker.text(found.name), c.VARIABLE, found.type, members=walker.members)
 
-    def take_template(self, node: Node) -> tuple[tuple[int, int], tuple[str, ...]]:
-        """The span of a definition with the `template` before it, and its type parameters."""
-        start, generics = self.template or (node.start_byte, ())
-        self.template = None
-        return (start, node.end_byte), generics
 
-    def field(self, declarator: Node, base: Expr) -> None:
-        found = self.declarator(declarator, base)
-        self.visit(found.value)
-        if found.name:
-            self.publish(self.text(found.name), c.VARIABLE, found.type, members=self.members)
-
-    def global_variable(
-        self, node: Node, declarator: Node, words: list[bytes], base: Expr | None
-    ) -> None:
-        written = node.child_by_field_name("type")
-        span, _ = self.take_template(node)
-        name = innermost(declarator)[0]
-        if name is None or name.is_missing or name.type == "structured_binding_declarator":
-            self.visit(declarator)
-            return
-        if b"extern" in words and declarator.type != "init_declarator":
-            found = self.declarator(declarator, base or self.type_of(written))
-            self.publish(self.text(name), c.VARIABLE, found.type, flags=c.DECLARED)
-            return
-        *scopes, last = path_of(name)
-        last = last or name
-        if base or len(node.children_by_field_name("declarator")) > 1:
-            span = declarator.byte_range
-        value = declarator.child_by_field_name("value")
-        definition = self.begin(
-            self.spelled(last),
-            "constant" if b"const" in words or b"constexpr" in words else "variable",
-            span,
-            last.start_byte,
-            (declarator.named_children[0] if value else declarator).end_byte,
-            qualifier=".".join(self.spelled(scope) for scope in scopes if scope),
-        )
-        base = base or self.type_of(written)
-        found = self.declarator(declarator, base)
-        saved = self.enter()
-        if scopes:
-            self.places = (self.along(scopes, c.TYPE)[0], *self.places)
-        held = self.initialise(found, written)
-        self.leave(saved)
+def define_global(
+    walker: CWalker, node: Node, declarator: Node, words: list[bytes], base: Expr | None
+) -> None:
+    """A variable of a namespace. `words` are its specifiers; `base` is its type, if read yet."""
+    written = node.child_by_field_name("type")
+    span = walker.take_template(node).start, node.end_byte
+    name = innermost(declarator)[0]
+    if name is None or name.is_missing or name.type == "structured_binding_declarator":
+        walker.visit(declarator)
+        return
+    if b"extern" in words and declarator.type != "init_declarator":
+        found = read_declarator(walker, declarator, base or type_of(walker, written))
+        publish(walker, walker.text(name), c.VARIABLE, found.type, declared_only=True)
+        return
+    *scopes, last = path_of(name)
+    last = last or name
+    if base or len(node.children_by_field_name("declarator")) > 1:
+        span = declarator.byte_range
+    value = declarator.child_by_field_name("value")
+    with open_symbol(
+        walker,
+        spelled(walker, last),
+        "constant" if b"const" in words or b"constexpr" in words else "variable",
+        span,
+        last.start_byte,
+        (declarator.named_children[0] if value else declarator).end_byte,
+        qualifier=".".join(spelled(walker, scope) for scope in scopes if scope),
+    ) as definition:
+        base = base or type_of(walker, written)
+        found = read_declarator(walker, declarator, base)
+        with walker.block():
+            if scopes:
+                walker.places = (named_by_path(walker, scopes, c.TYPE)[0], *walker.places)
+            held = initialise(walker, found, written)
         if not scopes:
-            declared = Positional(c.OBJECT, (), (held,)) if base is UNKNOWN else found.type
-            flags = c.INTERNAL if b"static" in words else ""
-            self.publish(definition.name, c.VARIABLE, declared, symbol=definition.id, flags=flags)
-            if not flags:
-                self.export(definition)
-        self.end()
+            declared = Special(forms.Deduced(held)) if base is UNKNOWN else found.type
+            static = b"static" in words
+            publish(
+                walker, definition.name, c.VARIABLE, declared, symbol=definition.id, static=static
+            )
+            if not static:
+                export(walker, definition)
 
-    def export(self, definition: Definition) -> None:
-        if not self.internal:
-            definition.tags += ("exported",)
-            self.link(EdgeKind.EXPORTS, Scope("", definition.id))
 
-    def initialise(self, found: Declarator, written: Node | None) -> Expr:
-        value = found.value
-        if value is None or written is None or found.shape:
-            return self.visit(value)
-        braced = value.type == "initializer_list" and self._last_mark(value) != b"="
-        if value.type != "argument_list" and not braced:
-            return self.visit(value)
-        given = self.arguments(value)
-        self.construct(found.type, given, (path_of(written)[-1] or written).start_byte)
-        return given[0] if given and found.type is UNKNOWN else UNKNOWN
+def export(walker: CWalker, definition: Definition) -> None:
+    """Mark a definition as one that other files can link to."""
+    if not walker.internal:
+        definition.tags += ("exported",)
+        walker.link(EdgeKind.EXPORTS, Scope("", definition.id))
 
-    def _last_mark(self, node: Node) -> bytes:
-        return self.plain[max(0, node.start_byte - 200) : node.start_byte].rstrip()[-1:]
 
-    def misread_arguments(self, function: Node, statement: Node) -> tuple[Expr, ...] | None:
-        """The arguments of `T x(a, b())`, which the grammar takes for a prototype."""
-        listed = function.child_by_field_name("parameters")
-        parameters = listed.named_children if listed else []
-        if not parameters or self.path.endswith(".c") or self.text(statement).startswith("extern"):
-            return None
-        given = [self._misread(parameter) for parameter in parameters]
-        return None if None in given else tuple(value for value in given if value)
+def initialise(walker: CWalker, found: Declarator, written: Node | None) -> Expr:
+    """Read what a variable is given, which may be a construction, and give that value."""
+    value = found.value
+    if value is None or written is None or found.shape:
+        return walker.visit(value)
+    braced = value.type == "initializer_list" and _last_mark(walker, value) != b"="
+    if value.type != "argument_list" and not braced:
+        return walker.visit(value)
+    given = read_arguments(walker, value)
+    construct(walker, found.type, given, last_of(written).start_byte)
+    return given[0] if given and found.type is UNKNOWN else UNKNOWN
 
-    def _misread(self, parameter: Node) -> Expr | None:
-        name = parameter.child_by_field_name("type")
-        if name is None or name.type not in ("type_identifier", "qualified_identifier"):
-            return UNKNOWN if name and name.type == "template_type" else None
-        rest = parameter.child_by_field_name("declarator")
-        variable = self.variables.get(self.text(name))
-        if rest is None or rest.type != "abstract_function_declarator":
-            value = variable.value if variable else self.named(name, c.VALUE)[0]
-            return UNKNOWN if rest else value
-        listed = rest.child_by_field_name("parameters")
-        given = [self._misread(each) or UNKNOWN for each in listed.named_children] if listed else []
-        callee = variable.value if variable else self.named(name, c.CALLEE, refer=False)[0]
-        return self.call(Call(callee, tuple(given)), (path_of(name)[-1] or name).start_byte)
+
+def _last_mark(walker: CWalker, node: Node) -> bytes:
+    return walker.plain[max(0, node.start_byte - 200) : node.start_byte].rstrip()[-1:]
+
+
+def misread_arguments(walker: CWalker, function: Node, statement: Node) -> tuple[Expr, ...] | None:
+    """The arguments of `T x(a, b())`, which the grammar takes for a prototype."""
+    listed = function.child_by_field_name("parameters")
+    parameters = listed.named_children if listed else []
+    if not parameters or walker.path.endswith(".c") or walker.text(statement).startswith("extern"):
+        return None
+    given = [_misread(walker, parameter) for parameter in parameters]
+    return None if None in given else tuple(value for value in given if value)
+
+
+def _misread(walker: CWalker, parameter: Node) -> Expr | None:
+    name = parameter.child_by_field_name("type")
+    if name is None or name.type not in ("type_identifier", "qualified_identifier"):
+        return UNKNOWN if name and name.type == "template_type" else None
+    rest = parameter.child_by_field_name("declarator")
+    variable = walker.variables.get(walker.text(name))
+    if rest is None or rest.type != "abstract_function_declarator":
+        value = variable.value if variable else named(walker, name, c.VALUE)[0]
+        return UNKNOWN if rest else value
+    listed = rest.child_by_field_name("parameters")
+    given = [_misread(walker, each) or UNKNOWN for each in listed.named_children] if listed else []
+    callee = variable.value if variable else named(walker, name, c.CALLEE, refer=False)[0]
+    return walker.call(Call(callee, tuple(given)), last_of(name).start_byte)

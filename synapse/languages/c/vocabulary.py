@@ -1,10 +1,11 @@
-"""The scopes and `Positional`s in which the C and C++ extractor speaks to its rules."""
+"""The scopes, names and modes that the C and C++ extractor shares with its rules."""
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import Final
 
-from synapse.facts.expressions import Expr, Of, Positional, Scope, Type
+from synapse.facts.expressions import Expr, F, Function, Of, Scope, Type, form_of
 from synapse.facts.file import Declaration
+from synapse.languages.c.forms import Entry, Macro
 
 STUB: Final = "std.stub"
 
@@ -17,31 +18,25 @@ MEMBERS: Final = "c:type:"  # + the id of a class: its entries
 NAMESPACE: Final = "c:namespace:"  # + `::a::b`: it declares nothing, and only names the namespace
 STD: Final = "c:std"  # the entries of the prelude
 
-# Names in `FILE`, each for a `Positional` of plain words.
-INCLUDE: Final = "include"  # the spec with its first delimiter
-OPENS: Final = "opens"  # a namespace
-USES: Final = "uses"  # a namespace, and the one that it uses as written
-RENAMES: Final = "renames"  # a namespace, the one that it renames as written, and the new name
-MAIN: Final = "main"
+# Names in `FILE`, each for a form.
+INCLUDE: Final = "include"
+OPENS: Final = "opens"
+USES: Final = "uses"
+RENAMES: Final = "renames"
+MAIN: Final = "main"  # the file is a program
 # The id of a definition is one too, for the conditions under which it is compiled.
+
+MACRO: Final = "macro"  # the one name in `MACROS`
 
 # Names in `MEMBERS`.
 ITSELF: Final = "="
 VIRTUAL: Final = "virtual "  # + the name of a method
 
-# Lookups: `Positional(mode, (path, namespace, name), places to search first)`.
+# Modes of a lookup: what the name has to be.
 VALUE: Final = "value"
 CALLEE: Final = "callee"
 TYPE: Final = "type"  # or a namespace
 TAG: Final = "tag"  # after `struct`, `union`, `class` or `enum`
-# Further operations.
-WITHIN: Final = "within"  # (mode, path, name), (a namespace or a class): `owner::name`
-UNDER: Final = "under"  # (*conditions, name), (a lookup): without what those conditions rule out
-EXPANDS: Final = "expands"  # (path, name), (a lookup): as if the file's own macros were defined
-CONSTRUCTS: Final = "constructs"  # (), (an instance): its class, if that is the project's
-OBJECT: Final = "object"  # (), (a value): the value, unless it is a named function
-UNLESS_TYPE: Final = "unless type"  # (), (a value): the `f` of `(f)(x)`, which may be a cast
-OVERRIDDEN: Final = "overridden"  # (signature, name), (a class)
 
 # Kinds of `Entry`.
 FUNCTION: Final = "function"
@@ -50,12 +45,6 @@ RECORD: Final = "record"
 SPECIALISATION: Final = "specialisation"  # of a class template
 TYPEDEF: Final = "typedef"
 USING: Final = "using"
-MACRO: Final = "macro"
-
-# Flags of an `Entry`.
-DECLARED: Final = "d"  # its definition is elsewhere
-INTERNAL: Final = "i"
-CONDITIONAL: Final = "c"
 
 # Steps. A number is one too, and takes that part of a pair or a tuple.
 ARROW: Final = "operator->"
@@ -69,37 +58,37 @@ POINTER: Final = Type("c:pointer", generics=("T",))
 PRIMITIVE: Final = "c:primitive:"
 
 
-class Entry(NamedTuple):
-    """One declaration or definition of a name. `owner` is its namespace or its class."""
-
-    kind: str
-    path: str
-    flags: str
-    signature: str
-    symbol: str
-    value: Expr
-    owner: Expr
-
-    def packed(self) -> Positional:
-        return Positional(self.kind, self[1:5], self[5:])
+def forms_in(declarations: Sequence[Declaration], kind: type[F]) -> list[F]:
+    """The forms of one kind that `declarations` hold."""
+    found = (form_of(declaration.value, kind) for declaration in declarations)
+    return [form for form in found if form is not None]
 
 
 def entries(declarations: Sequence[Declaration]) -> list[Entry]:
-    values = (declaration.value for declaration in declarations)
-    return [Entry._make((v.op, *v.words, *v.operands)) for v in values if type(v) is Positional]
+    """The entries that `declarations` hold."""
+    return forms_in(declarations, Entry)
 
 
 def pointer(to: Expr) -> Expr:
+    """A pointer to, or an array of, the instance `to`."""
     return Of(POINTER, (to,))
 
 
 def primitive(name: str) -> Expr:
+    """An instance of a built-in type."""
     return Of(Type(PRIMITIVE + name))
 
 
+def macro_function(macro: Macro) -> Function:
+    """A macro as what a call of it runs."""
+    return Function(macro.symbol, variadic=True)
+
+
 def is_header(path: str) -> bool:
+    """Whether the file is there to be included."""
     return not path.lower().endswith((".c", ".cc", ".cpp", ".cxx", ".c++"))
 
 
 def last_part(namespace: str) -> str:
+    """The `b` of `::a::b`."""
     return namespace.rpartition(":")[2]
