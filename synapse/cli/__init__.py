@@ -1,4 +1,10 @@
-"""The command line, a thin twin of `Index`. Only the module of the given command is loaded."""
+"""The command line: each command parses its arguments, calls its twin on `Index`, and prints.
+
+Nothing is computed here, so the library, the servers and the terminal give the same answers.
+`COMMANDS` says which module has each command, and only that module is loaded: most commands take
+less time to answer than all the modules would take to import. `command.py` has the decorator that
+declares one, and whatever is printed goes through `output.py`, which disarms terminal escapes.
+"""
 
 import gc
 import os
@@ -68,6 +74,7 @@ _SUMMARIES = {name: text for group in COMMANDS.values() for name, text in group.
 
 
 def main() -> NoReturn:
+    """The entry point of the `synapse` program."""
     gc.set_threshold(100_000, 20, 100)  # the default spends much of a first index collecting
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
@@ -103,12 +110,14 @@ def run(argv: Sequence[str]) -> int:
 
 
 def load(name: str) -> tuple[Command, ArgumentParser]:
-    module, summaries = next(item for item in COMMANDS.items() if name in item[1])
+    """Import a command, and make the parser of its arguments."""
+    module = next(module for module, commands in COMMANDS.items() if name in commands)
     command: Command = getattr(import_module(f"{__name__}.{module}"), name)
-    return command, command.parser(f"synapse {name}", summaries[name])
+    return command, command.parser(f"synapse {name}", _SUMMARIES[name])
 
 
 def main_parser() -> ArgumentParser:
+    """The parser of what comes before a command's own arguments."""
     listing = "".join(f"\n  {name:<12} {text}" for name, text in _SUMMARIES.items())
     parser = Parser(
         prog="synapse",

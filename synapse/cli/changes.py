@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from synapse.cli.output import BOLD, DIM, say
 from synapse.cli.sections import Row, rune_row, section, symbol_row, verb
-from synapse.model.changes import Broken, Changes, Renamed
+from synapse.model.changes import Broken, Changed, Changes, Renamed
 from synapse.model.ids import SymbolId
 from synapse.system.terminal import one_line
 
 
 def show_changes(changes: Changes, most: int) -> None:
+    """Print a summary, and the first `most` rows of each list."""
     say(_summary(changes), BOLD)
     for title, rows in _sections(changes):
         section(title, rows, most)
@@ -20,12 +21,14 @@ def show_changes(changes: Changes, most: int) -> None:
 
 
 def markdown(changes: Changes, most: int) -> str:
+    """The same as `show_changes` prints, as a comment for a pull request."""
     lines = [f"**{_summary(changes)}**"]
     for title, rows in _sections(changes):
         if rows:
             lines += ["", f"### {title} ({len(rows):,})", ""]
             lines += ["- " + " ".join(_code(cell) for cell in row if cell) for row in rows[:most]]
-            lines += [f"- and {len(rows) - most:,} more"] * (len(rows) > most)
+            if len(rows) > most:
+                lines.append(f"- and {len(rows) - most:,} more")
     return "\n".join([*lines, ""])
 
 
@@ -47,18 +50,12 @@ def _summary(changes: Changes) -> str:
 
 def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
     yield "Broken", [symbol_row(site, _breakage(site), site.line) for site in changes.broken]
-    yield (
-        "Changed",
-        [
-            symbol_row(s, f"was {s.former_signature}" * bool(s.former_signature))
-            for s in changes.changed
-        ],
-    )
+    yield "Changed", [symbol_row(s, _former_signature(s)) for s in changes.changed]
     yield "Renamed or moved", [symbol_row(s, _origin(s)) for s in changes.renamed]
     yield "Added", [symbol_row(s) for s in changes.added]
     yield "Removed", [symbol_row(s) for s in changes.removed]
     tests = sorted(changes.tests, key=lambda test: not test.certain)
-    yield "Tests to run", [symbol_row(test, "possibly" * (not test.certain)) for test in tests]
+    yield "Tests to run", [symbol_row(test, "" if test.certain else "possibly") for test in tests]
     yield "Runes to re-read", [rune_row(rune) for rune in changes.runes]
     yield (
         "Usually changed too, but not touched",
@@ -72,15 +69,24 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
 
 def _breakage(site: Broken) -> str:
     fate = f"which is now {site.became}" if site.became else "which is gone"
-    doubt = "; it may now reach a builtin or a dependency" * (not site.certain)
+    doubt = "" if site.certain else "; it may now reach a builtin or a dependency"
     return f"{verb(site.edge)} {_name(site.target)}, {fate}{doubt}"
+
+
+def _former_signature(symbol: Changed) -> str:
+    return f"was {symbol.former_signature}" if symbol.former_signature else ""
 
 
 def _origin(symbol: Renamed) -> str:
     former = SymbolId.parse(symbol.former_id)
-    parts = ["was"] + [former.qualified_name] * (former.qualified_name != symbol.qualified_name)
-    parts += [f"in {former.file}"] * (former.file != symbol.file)
-    return " ".join(parts) + ", and edited" * symbol.edited
+    text = "was"
+    if former.qualified_name != symbol.qualified_name:
+        text += f" {former.qualified_name}"
+    if former.file != symbol.file:
+        text += f" in {former.file}"
+    if symbol.edited:
+        text += ", and edited"
+    return text
 
 
 def _name(symbol_id: str) -> str:

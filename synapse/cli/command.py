@@ -18,6 +18,8 @@ Handler = Callable[["Index", Namespace], int | None]
 
 
 class Argument(NamedTuple):
+    """One argument of a command, kept until its parser is made."""
+
     names: tuple[str, ...]
     options: dict[str, Any]
 
@@ -28,12 +30,14 @@ def argument(*names: str, **options: Any) -> Argument:
 
 
 def from_here(spelling: str) -> str:
-    """A file, or `file:line`, as seen from the current folder if it is there; else as it is."""
+    """A file or `file:line` as an absolute path, if that file is in reach of the current folder.
+    Any other spelling of a symbol stays as it is."""
     file = re.sub(r"(?::[0-9]+){1,2}\Z", "", spelling)
     return os.path.join(os.getcwd(), spelling) if "." in file and os.path.isfile(file) else spelling
 
 
 def positive(text: str) -> int:
+    """The type of an argument that is a whole number above 0."""
     if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**31):
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
@@ -47,17 +51,25 @@ REFRESH = argument("--no-refresh", action="store_true", help="answer from the in
 
 
 class Parser(ArgumentParser):
+    """Its errors quote what was typed, so they are made printable."""
+
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
 
 
 class Command(Protocol):
-    def parser(self, prog: str, summary: str) -> ArgumentParser: ...
+    """What `COMMANDS` names: a `Single` or a `Group`."""
 
-    def run(self, args: Namespace) -> int: ...
+    def parser(self, prog: str, summary: str) -> ArgumentParser:
+        """The parser of its arguments, with `summary` at the top of its help."""
+
+    def run(self, args: Namespace) -> int:
+        """Carry it out, and give the exit status."""
 
 
 class Single(NamedTuple):
+    """A command that is one function, as `command` makes it."""
+
     handler: Handler
     arguments: tuple[Argument, ...]
     example: str
@@ -67,6 +79,7 @@ class Single(NamedTuple):
         return self.configure(Parser(prog=prog), summary)
 
     def configure(self, parser: ArgumentParser, summary: str) -> ArgumentParser:
+        """Give a parser this command's help and arguments."""
         parser.description = f"{summary[0].upper()}{summary[1:]}."
         parser.epilog = f"example:\n  {self.example}".replace("%", "%%")
         parser.formatter_class = RawDescriptionHelpFormatter
@@ -101,7 +114,8 @@ class Group(NamedTuple):
         return parser
 
     def run(self, args: Namespace) -> int:
-        return self.verbs[args.verb][0].run(args)
+        verb, _summary = self.verbs[args.verb]
+        return verb.run(args)
 
 
 def command(

@@ -1,42 +1,27 @@
 """The export as GraphML, for Gephi, yEd and networkx."""
 
+import io
 import re
 from collections.abc import Iterable
-from xml.sax.saxutils import escape, quoteattr
+
+import networkx
 
 from synapse.cli.output import print_text
 from synapse.model.records import Edge, Symbol
 
-_NODE_KEYS = {
-    "file": "string",
-    "name": "string",
-    "qualified_name": "string",
-    "kind": "string",
-    "start_line": "int",
-    "end_line": "int",
-    "content_hash": "string",
-}
-_EDGE_KEYS = {"kind": "string", "confidence": "double"}
+_NODE_KEYS = "file", "name", "qualified_name", "kind", "start_line", "end_line", "content_hash"
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
 def print_graphml(records: Iterable[Symbol | Edge]) -> None:
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
-        *(
-            f'<key id="{of}.{name}" for="{of}" attr.name="{name}" attr.type="{kind}"/>'
-            for of, keys in (("node", _NODE_KEYS), ("edge", _EDGE_KEYS))
-            for name, kind in keys.items()
-        ),
-        '<graph edgedefault="directed">',
-    ]
-    for record in records:
+    """Print a directed graph whose nodes are keyed by their symbols' ids."""
+    graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
+    for number, record in enumerate(records):
         if isinstance(record, Symbol):
-            tag, keys, attributes = "node", _NODE_KEYS, f"id={quoteattr(record.id)}"
-        else:
-            tag, keys = "edge", _EDGE_KEYS
-            attributes = f"source={quoteattr(record.source)} target={quoteattr(record.target)}"
-        data = (f'<data key="{tag}.{k}">{escape(str(getattr(record, k)))}</data>' for k in keys)
-        lines.append(f"<{tag} {attributes}>{''.join(data)}</{tag}>")
-    text = "\n".join([*lines, "</graph>", "</graphml>", ""])
-    print_text(re.sub("[\ufffe\uffff]", "\ufffd", text))  # XML has no way to write these two
+            graph.add_node(record.id, **{key: getattr(record, key) for key in _NODE_KEYS})
+        else:  # the key becomes the edge's id, which must be unique in the document
+            attributes = {"kind": record.kind, "confidence": record.confidence}
+            graph.add_edge(record.source, record.target, number, **attributes)
+    document = io.BytesIO()
+    networkx.write_graphml_xml(graph, document, prettyprint=False)
+    print_text(_NOT_IN_XML.sub("\ufffd", document.getvalue().decode()) + "\n")

@@ -51,6 +51,7 @@ _GAPS = {
     example="synapse heat shop --limit 10",
 )
 def heat(index: Index, args: Namespace) -> None:
+    """Print the hottest symbols."""
     path = os.path.abspath(args.path) if os.path.exists(args.path) else args.path
     with progress_bar() as progress:
         found = index.heat(path, limit=_limit(args), depth=args.depth, progress=progress)
@@ -62,11 +63,12 @@ def heat(index: Index, args: Namespace) -> None:
         say_cut(found.total - len(found.symbols), "--limit")
     else:
         say("No symbol has any heat: it comes from commits, and from edits since the last one.")
-    _admit(found.coverage)
+    _warn_of_gaps(found.coverage)
 
 
 @command(SYMBOL, _LIMIT, _DEPTH, JSON, REFRESH, example="synapse cochange Cart.total")
 def cochange(index: Index, args: Namespace) -> None:
+    """Print what usually changes with a symbol."""
     with progress_bar() as progress:
         found = index.cochange(args.symbol, limit=_limit(args), depth=args.depth, progress=progress)
     if args.json:
@@ -79,11 +81,12 @@ def cochange(index: Index, args: Namespace) -> None:
         shares = lambda row: f"{row.count} of {found.commits}", lambda row: f"{row.confidence:.0%}"
         symbol_table(found.symbols, *shares, indent="  ")
         say_cut(found.total - len(found.symbols), "--limit")
-    _admit(found.coverage)
+    _warn_of_gaps(found.coverage)
 
 
 @command(SYMBOL, _LIMIT, _DEPTH, JSON, REFRESH, example="synapse history Cart.total")
 def history(index: Index, args: Namespace) -> None:
+    """Print a symbol's commits and former ids."""
     with progress_bar() as progress:
         found = index.history(args.symbol, depth=args.depth, progress=progress)
     events = found.events[: _limit(args)]
@@ -95,7 +98,7 @@ def history(index: Index, args: Namespace) -> None:
         say(f"{edits}, heat {found.heat:.3g}")
         table(map(_event_row, events), (DIM, YELLOW, "", DIM), indent="  ")
         say_cut(len(found.events) - len(events), "--limit")
-    _admit(found.coverage)
+    _warn_of_gaps(found.coverage)
 
 
 def _limit(args: Namespace) -> int | None:
@@ -113,7 +116,8 @@ def _event_row(event: HistoryEvent) -> tuple[str, ...]:
     return event.time[:10], where, event.change, event.author, former + event.subject[:72]
 
 
-def _admit(coverage: Coverage) -> None:
+def _warn_of_gaps(coverage: Coverage) -> None:
+    """Warn if the answer rests on less than the whole history."""
     if gap := _GAPS.get(coverage.extent):
         warn(gap.format(count(coverage.commits, "commit")))
     if coverage.unread:

@@ -12,6 +12,7 @@ _COLOURS = {"LOW": GREEN, "MEDIUM": YELLOW, "HIGH": RED, "CRITICAL": RED}
 
 
 def show_impact(impact: Impact, most: int) -> None:
+    """Print the risk, and the first `most` rows of each list."""
     say(f"{impact.symbol.id}: {count(sum(impact.reached), 'symbol')} reached", BOLD)
     say(f"Risk {impact.risk} ({impact.risk_reason})", _COLOURS[impact.risk])
     if not impact.symbols:
@@ -32,7 +33,7 @@ def show_impact(impact: Impact, most: int) -> None:
 
 
 def mermaid(impact: Impact) -> str:
-    """Arrows run as edges do, from the user to what it uses."""
+    """A flowchart whose arrows run as edges do, from the user to what it uses."""
     nodes = {impact.symbol.id: "n0"}
     arrows: dict[tuple[str, str], str] = {}
     for row in impact.symbols:
@@ -52,13 +53,19 @@ def mermaid(impact: Impact) -> str:
 
 
 def _how(row: ImpactRow) -> str:
+    """How a row relates to the symbol before it on the way."""
     before = SymbolId.parse(row.via[-1]).qualified_name
-    ends = (verb(row.edge), before) if row.direction == "in" else (before, verb(row.edge), "it")
-    if row.direction == "out" and row.edge == "OVERRIDES":
-        ends = "overrides, or is overridden by,", before
-    return " ".join(ends) + " (one of several possible targets)" * (row.confidence < 1)
+    if row.direction == "in":
+        relation = f"{verb(row.edge)} {before}"
+    elif row.edge == "OVERRIDES":
+        relation = f"overrides, or is overridden by, {before}"
+    else:
+        relation = f"{before} {verb(row.edge)} it"
+    if row.confidence < 1:
+        return f"{relation} (one of several possible targets)"
+    return relation
 
 
 def _plain(text: str) -> str:
-    """As entities, marks mean nothing to Mermaid, nor to the Markdown and HTML inside it."""
+    """Text with its punctuation as entities, which mean nothing to Mermaid, Markdown or HTML."""
     return "".join(c if c.isalnum() or c in " ./-" else f"#{ord(c)};" for c in one_line(text))

@@ -1,6 +1,7 @@
 """Commands that make the index, or give it out whole."""
 
 from argparse import Namespace
+from collections import Counter
 
 from synapse.cli.command import JSON, argument, command, positive
 from synapse.cli.output import (
@@ -31,6 +32,7 @@ _MOST_DIAGNOSTICS = 50
     creates=True,
 )
 def reindex(index: Index, args: Namespace) -> None:
+    """Bring the index up to date, and say what that changed."""
     with progress_bar() as progress:
         report = index.reindex(args.full, progress, jobs=args.jobs)
     if args.json:
@@ -56,6 +58,7 @@ def reindex(index: Index, args: Namespace) -> None:
 
 @command(JSON, example="synapse status --json")
 def status(index: Index, args: Namespace) -> None:
+    """Print what the index holds and what it could not read."""
     found = index.status()
     if args.json:
         return print_json(found)
@@ -66,7 +69,9 @@ def status(index: Index, args: Namespace) -> None:
         ("edges", f"{found.edges:,}, and {count(found.unresolved, 'call site')} not bound"),
         ("size", f"{found.bytes / 1e6:.1f} MB ({found.engine})"),
     ]
-    table(rows + [("not indexed", _tally(found.unindexed))] * bool(found.unindexed), [DIM])
+    if found.unindexed:
+        rows.append(("not indexed", _tally(found.unindexed)))
+    table(rows, [DIM])
     if found.diagnostics:
         say()
         shown = found.diagnostics[:_MOST_DIAGNOSTICS]
@@ -83,6 +88,7 @@ def status(index: Index, args: Namespace) -> None:
     example="synapse export > graph.jsonl",
 )
 def export(index: Index, args: Namespace) -> None:
+    """Print the whole graph."""
     if args.format == "graphml":
         from synapse.cli.graphml import print_graphml
 
@@ -99,6 +105,7 @@ def export(index: Index, args: Namespace) -> None:
     example='synapse cypher "MATCH (s:Symbol) RETURN s.kind, count(*)"',
 )
 def cypher(index: Index, args: Namespace) -> None:
+    """Print the rows of one statement."""
     answer = index.cypher(args.query, limit=args.limit, timeout=args.timeout)
     if args.json:
         print_json(answer)
@@ -110,6 +117,7 @@ def cypher(index: Index, args: Namespace) -> None:
 
 @command(JSON, example="synapse doctor")
 def doctor(index: Index, args: Namespace) -> int:
+    """Print what is wrong with each part of the index, and exit with 1 on a fault."""
     with progress_bar() as progress:
         checkup = index.doctor(progress)
     if args.json:
@@ -127,5 +135,5 @@ def doctor(index: Index, args: Namespace) -> int:
 
 
 def _tally(counts: dict[str, int]) -> str:
-    ranked = sorted(counts.items(), key=lambda item: -item[1])
+    ranked = Counter(counts).most_common()
     return ", ".join(f"{number:,} {name}" for name, number in ranked)

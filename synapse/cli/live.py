@@ -23,7 +23,8 @@ POLL = argument("--poll", action="store_true", help="look for changes, where no 
     creates=True,
 )
 def watch(index: Index, args: Namespace) -> None:
-    first, unread = True, threading.Event()
+    """Print a line for each update, until interrupted or until nobody reads them."""
+    first, pipe_closed = True, threading.Event()
 
     def tell(report: Report) -> None:
         nonlocal first
@@ -39,13 +40,13 @@ def watch(index: Index, args: Namespace) -> None:
                 say(f"{time.strftime('%H:%M:%S')}  {_summary(report)}")
             sys.stdout.flush()
         except BrokenPipeError:
-            unread.set()
+            pipe_closed.set()
         first = False
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         index.watch(tell, poll=args.poll)
-        while not unread.wait(1):  # on Windows, Ctrl-C does not end a wait
+        while not pipe_closed.wait(1):  # on Windows, Ctrl-C does not end a wait
             pass
 
 
@@ -56,6 +57,7 @@ def watch(index: Index, args: Namespace) -> None:
     creates=True,
 )
 def lsp(index: Index, args: Namespace) -> int:
+    """Serve an editor on standard input and output."""
     from synapse.lsp import serve
 
     return serve(os.fspath(index.root), poll=args.poll)
@@ -68,6 +70,7 @@ def lsp(index: Index, args: Namespace) -> int:
     creates=True,
 )
 def mcp(index: Index, args: Namespace) -> None:
+    """Serve an agent on standard input and output."""
     from synapse.mcp import serve
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK would wait for another line of input

@@ -25,6 +25,7 @@ _SHARED = (
     example="synapse migrate --memory-db old/memory.db --heat-cache old/heat_cache.json --apply",
 )
 def migrate(index: Index, args: Namespace) -> None:
+    """Print what would be rekeyed in old stores, or with `--apply` what was."""
     done = index.migrate(args.apply, memory_db=args.memory_db, heat_cache=args.heat_cache)
     if args.json:
         print_json(done)
@@ -45,6 +46,7 @@ def migrate(index: Index, args: Namespace) -> None:
     example="synapse memory adopt old/memory.db --heat-cache old/heat_cache.json",
 )
 def adopt(index: Index, args: Namespace) -> None:
+    """Copy another program's store into this project, and print what came over."""
     done = index.adopt(args.database, text_column=args.text_column, heat_cache=args.heat_cache)
     if args.json:
         print_json(done)
@@ -69,7 +71,8 @@ def adopt(index: Index, args: Namespace) -> None:
 def _show_keys(keys: Sequence[StoredKey], most: int) -> None:
     totals = Counter(key.outcome for key in keys)
     summary = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(totals.items()))
-    say(f"{count(len(keys), 'key')}{': ' * bool(keys)}{summary}", BOLD)
+    heading = count(len(keys), "key")
+    say(f"{heading}: {summary}" if keys else heading, BOLD)
     for outcome in "migrate", "ambiguous", "orphaned":
         listed = [key for key in keys if key.outcome == outcome]
         rows = ((outcome, key.key, "  ".join(key.candidates)) for key in listed[:most])

@@ -18,6 +18,7 @@ _LIMIT = limit(100, "rows")
     example="synapse symbols shop/cart.py",
 )
 def symbols(index: Index, args: Namespace) -> None:
+    """Print the symbols of a file."""
     found = index.symbols(args.file)
     if args.json:
         print_json({"symbols": found})
@@ -27,6 +28,7 @@ def symbols(index: Index, args: Namespace) -> None:
 
 @command(SYMBOL, _LIMIT, JSON, REFRESH, example="synapse callers Cart.total")
 def callers(index: Index, args: Namespace) -> None:
+    """Print each caller at its first call."""
     calls = index.callers(args.symbol)
     rows = [
         (f"{c.file}:{c.lines[0]}", c.qualified_name, _note(c, c.lines[1:])) for c in calls.symbols
@@ -36,6 +38,7 @@ def callers(index: Index, args: Namespace) -> None:
 
 @command(SYMBOL, _LIMIT, JSON, REFRESH, example="synapse callees shop/cart.py:12")
 def callees(index: Index, args: Namespace) -> None:
+    """Print each callee at its definition."""
     calls = index.callees(args.symbol)
     rows = [
         (f"{c.file}:{c.start_line}", c.qualified_name, _note(c, c.lines)) for c in calls.symbols
@@ -47,8 +50,10 @@ def _show(calls: Calls, noun: str, rows: list[tuple[str, str, str]], args: Names
     if args.json:
         print_json(calls)
         return
-    unbound = f", and {count(calls.unresolved, 'site')} that could not be bound"
-    say(f"{calls.symbol.id}: {count(len(rows), noun)}{unbound * bool(calls.unresolved)}", BOLD)
+    heading = f"{calls.symbol.id}: {count(len(rows), noun)}"
+    if calls.unresolved:
+        heading += f", and {count(calls.unresolved, 'site')} that could not be bound"
+    say(heading, BOLD)
     sites = [(f"{s.file}:{s.line}", f"{s.name}(…)", "not bound") for s in calls.unresolved_sites]
     for listed, styles in (rows, (CYAN, "", DIM)), (sites, (CYAN, "", YELLOW)):
         table(listed[: args.limit], styles, indent="  ")
@@ -56,7 +61,11 @@ def _show(calls: Calls, noun: str, rows: list[tuple[str, str, str]], args: Names
 
 
 def _note(row: CallRow, lines: tuple[int, ...]) -> str:
-    notes = [f"on line {', '.join(map(str, lines))}"] * bool(lines)
-    if len(lines) < len(row.lines) and notes:
-        notes[0] = f"also {notes[0]}"
-    return "; ".join(notes + ["one of several possible targets"] * (row.confidence < 1))
+    """`lines` are those of the row's calls that its first column does not show."""
+    notes = []
+    if lines:
+        opening = "also on line" if len(lines) < len(row.lines) else "on line"
+        notes.append(f"{opening} {', '.join(map(str, lines))}")
+    if row.confidence < 1:
+        notes.append("one of several possible targets")
+    return "; ".join(notes)

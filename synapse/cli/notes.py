@@ -85,7 +85,7 @@ def _check_runes(index: Index, args: Namespace) -> int:
     _show_runes(runes, "no rune is stale or orphaned", args)
     if runes and not args.json:
         say(f"\n{count(len(runes), 'rune')} to confirm, move or remove; see `synapse rune --help`")
-    return int(bool(runes))
+    return 1 if runes else 0
 
 
 @command(
@@ -261,6 +261,8 @@ def _show_transfer(done: Transfer, args: Namespace) -> None:
     heading = "table", "added", "already here", "differing", "deleted here"
     table([heading, *((name, *astuple(counts)) for name, counts in done.tables.items())])
     for conflict in done.conflicts:
-        how = f"differs in {', '.join(conflict.fields)}"
-        how = "was deleted" if conflict.table == "deletions" else how
+        if conflict.table == "deletions":
+            how = "was deleted"
+        else:
+            how = f"differs in {', '.join(conflict.fields)}"
         say(f"kept {conflict.id} as it is here; the incoming one {how}", YELLOW)

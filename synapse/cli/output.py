@@ -18,19 +18,25 @@ _QUIET_SECONDS = 0.4  # work that is over sooner shows no progress bar
 
 
 def say(text: str = "", style: str = "") -> None:
+    """Print a line for a person. The `style` shows only on a terminal."""
     print(_styled(printable(text), style))
 
 
 def warn(text: str) -> None:
+    """Print a line on standard error."""
     print(f"synapse: {printable(text)}", file=sys.stderr)
 
 
 def print_json(record: object) -> None:
+    """Print a record as one line of JSON."""
     print_json_lines([record])
 
 
 def print_json_lines(records: Iterable[object]) -> None:
-    """As UTF-8, whatever the locale. `printable` escapes are JSON's too, so the data is kept."""
+    """Print a line of JSON for each record, in UTF-8 whatever the locale.
+
+    The escapes that `printable` writes are valid in JSON too, so the data is kept.
+    """
     print_text("".join(json.encode(record).decode() + "\n" for record in records))
 
 
@@ -65,7 +71,8 @@ def symbol_table(
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """A number with its noun, in the plural where it needs one."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 @contextmanager

@@ -21,10 +21,12 @@ from synapse.cli.output import (
 )
 from synapse.cli.sections import limit, rune_row, say_cut, section, symbol_row, verb
 from synapse.index import Index
+from synapse.languages import RUNNERS
 from synapse.model.errors import SynapseError
+from synapse.model.questions import Shown
 from synapse.system.git.layout import find_repository
 
-_RUNNERS = "pytest", "go", "cargo", "vitest", "jest"
+_WIDEST_LINE = 300
 
 
 @command(
@@ -43,6 +45,7 @@ _RUNNERS = "pytest", "go", "cargo", "vitest", "jest"
     example='synapse search "cart total" --kind method',
 )
 def search(index: Index, args: Namespace) -> None:
+    """Print the symbols that match a text best."""
     with progress_bar() as progress:
         found = index.search(
             " ".join(args.text),
@@ -76,6 +79,7 @@ def search(index: Index, args: Namespace) -> None:
     example="synapse show Cart.total",
 )
 def show(index: Index, args: Namespace) -> None:
+    """Print all that is known of a symbol, after bringing its heat up to date."""
     symbol = index.symbol(args.symbol)
     if not args.no_refresh and find_repository(str(index.root)):
         try:
@@ -86,15 +90,26 @@ def show(index: Index, args: Namespace) -> None:
     shown = index.show(symbol.id)
     if args.json:
         print_json(shown)
-        return
-    symbol, most, lines = shown.symbol, args.limit, shown.source.split("\n")
+    else:
+        _show_source(shown, args.lines)
+        _show_surroundings(shown, args.limit)
+
+
+def _show_source(shown: Shown, most: int) -> None:
+    symbol, lines = shown.symbol, shown.source.split("\n")
     facts = [f"{symbol.file}:{symbol.start_line}", *symbol.tags]
-    facts += [f"heat {shown.heat:.2f} from {count(shown.edits, 'commit')}"] * bool(shown.heat)
+    if shown.heat:
+        facts.append(f"heat {shown.heat:.2f} from {count(shown.edits, 'commit')}")
     say(symbol.id, BOLD)
     say(", ".join(facts) + "\n", DIM)
-    for number, line in enumerate(lines[: args.lines], symbol.start_line):
-        say(f"{number:>{len(str(symbol.end_line)) + 2}}  {line[:300]}{'…' * (len(line) > 300)}")
-    say_cut(len(lines) - args.lines, "--lines")
+    width = len(str(symbol.end_line)) + 2
+    for number, line in enumerate(lines[:most], symbol.start_line):
+        text = line if len(line) <= _WIDEST_LINE else f"{line[:_WIDEST_LINE]}…"
+        say(f"{number:>{width}}  {text}")
+    say_cut(len(lines) - most, "--lines")
+
+
+def _show_surroundings(shown: Shown, most: int) -> None:
     section("Runes", [rune_row(rune) for rune in shown.runes], most)
     section("Callers", [symbol_row(c, line=min(c.lines, default=0)) for c in shown.callers], most)
     section("Callees", [symbol_row(callee) for callee in shown.callees], most)
@@ -126,6 +141,7 @@ def show(index: Index, args: Namespace) -> None:
     example="synapse impact Cart.total --depth 3",
 )
 def impact(index: Index, args: Namespace) -> None:
+    """Print what a change to a symbol could break."""
     found = index.impact(args.symbol, args.depth, args.direction, args.budget)
     if args.json:
         print_json(found)
@@ -145,7 +161,7 @@ def impact(index: Index, args: Namespace) -> None:
     ),
     argument(
         "--format",
-        choices=("text", "markdown", *_RUNNERS),
+        choices=("text", "markdown", *RUNNERS),
         default="text",
         help="how to print it; a test runner's name prints only the arguments for it",
     ),
@@ -156,7 +172,8 @@ def impact(index: Index, args: Namespace) -> None:
     example="synapse changes main... --format pytest | xargs -r pytest",
 )
 def changes(index: Index, args: Namespace) -> None:
-    only_tests = args.format in _RUNNERS and not args.json
+    """Print what a diff did, or only the arguments that run its tests."""
+    only_tests = args.format in RUNNERS and not args.json
     with progress_bar() as progress:
         partners = not (args.no_partners or only_tests)
         found = index.changes(args.revision, partners=partners, progress=progress)

@@ -22,6 +22,7 @@ _VERBS = {
 
 
 def limit(default: int, noun: str) -> Argument:
+    """The option `--limit`, with what it counts."""
     text = f"most {noun} shown ({default})"
     return argument("--limit", type=positive, default=default, metavar="N", help=text)
 
@@ -37,15 +38,18 @@ def section(title: str, rows: Sequence[Row], most: int, total: int | None = None
 
 
 def say_cut(number: int, flag: str, indent: str = "  ") -> None:
+    """Say how many rows were left out, if any, and which flag shows them."""
     if number > 0:
         say(f"{indent}and {number:,} more; {flag} shows them", DIM)
 
 
 def symbol_row(symbol: Symbol, note: str = "", line: int = 0) -> Row:
+    """A symbol's place, name and a note. The place is its start, unless a `line` is given."""
     return f"{symbol.file}:{line or symbol.start_line}", symbol.qualified_name, note
 
 
 def rune_row(rune: "Rune") -> Row:
+    """A rune's place, the start of its text, and its status."""
     place = f"{rune.file}:{rune.line}" if rune.line else rune.symbol
     text = " ".join(rune.text.split())
     return place, text if len(text) <= 200 else f"{text[:199]}…", f"{rune.status}, rune {rune.id}"

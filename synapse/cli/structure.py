@@ -18,6 +18,7 @@ from synapse.model.structure import FlowKind
     example="synapse path checkout Cart.total",
 )
 def path(index: Index, args: Namespace) -> None:
+    """Print a shortest way between two symbols."""
     chain = index.path(args.start, args.end)
     if args.json:
         print_json(chain)
@@ -41,6 +42,7 @@ def path(index: Index, args: Namespace) -> None:
     example="synapse flows --kind route",
 )
 def flows(index: Index, args: Namespace) -> None:
+    """Print each entry point with a tree of what it reaches."""
     found = index.flows(
         args.symbol, kind=args.kind, depth=args.depth, limit=args.limit, steps=args.steps
     )
@@ -66,6 +68,7 @@ def flows(index: Index, args: Namespace) -> None:
 
 @command(limit(30, "communities"), JSON, REFRESH, example="synapse communities")
 def communities(index: Index, args: Namespace) -> None:
+    """Print each community with its most used symbols."""
     found = index.communities()
     if args.json:
         print_json(found)

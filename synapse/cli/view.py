@@ -23,6 +23,7 @@ from synapse.view.page import render
     example="synapse view --open",
 )
 def view(index: Index, args: Namespace) -> None:
+    """Write the map, and print where it is."""
     with progress_bar() as progress:
         atlas = survey(index, progress)
     for gap in atlas.gaps:

@@ -4,7 +4,7 @@ Importing this module loads no grammar: a run that finds nothing changed needs o
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib import import_module
 from typing import Final, NamedTuple, cast
@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     extensions: str
     grammar: str
     configuration: str = ""  # a pattern for the end of a path, from a folder boundary
+    dialect_of: str = ""  # the language that users also mean it by
 
 
 _TS_CONFIGURATION = (
@@ -30,7 +31,7 @@ _TS_CONFIGURATION = (
 ENTRIES: Final = {
     "python": Entry("python", ".py .pyi .pyw", "tree_sitter_python", r"pyproject\.toml|setup\.cfg"),
     "typescript": Entry("typescript", ".ts .mts .cts", "tree_sitter_typescript", _TS_CONFIGURATION),
-    "tsx": Entry("typescript", ".tsx", "tree_sitter_typescript"),
+    "tsx": Entry("typescript", ".tsx", "tree_sitter_typescript", dialect_of="typescript"),
     "javascript": Entry("typescript", ".js .jsx .mjs .cjs", "tree_sitter_javascript"),
     "go": Entry("go", ".go", "tree_sitter_go", r"go\.mod|go\.work"),
     "rust": Entry("rust", ".rs", "tree_sitter_rust", r"Cargo\.toml"),
@@ -40,6 +41,15 @@ ENTRIES: Final = {
     "cpp": Entry("c", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp", "tree_sitter_cpp"),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
+}
+
+# The test runners, each with the package whose `runners.py` provides it.
+RUNNERS: Final = {
+    "pytest": "python",
+    "go": "go",
+    "cargo": "rust",
+    "vitest": "typescript",
+    "jest": "typescript",
 }
 
 
@@ -53,6 +63,11 @@ def language(name: str) -> Language:
 def family(name: str) -> str:
     """Languages of one family call one another directly."""
     return ENTRIES[name].package
+
+
+def with_dialects(names: Collection[str]) -> list[str]:
+    """These languages, and those that are dialects of them."""
+    return [name for name, entry in ENTRIES.items() if name in names or entry.dialect_of in names]
 
 
 class Classifier:

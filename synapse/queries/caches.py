@@ -13,7 +13,7 @@ _SUM_BYTES = 16
 
 
 def load(folder: str, name: str, shape: type[T]) -> T | None:
-    """`None` if the file is missing, damaged, or of another shape."""
+    """What `save` wrote; `None` if the file is missing, damaged, or of another shape."""
     path = os.path.join(folder, name)
     if os.path.islink(path) or not os.path.isfile(path):
         return None
@@ -25,7 +25,7 @@ def load(folder: str, name: str, shape: type[T]) -> T | None:
 
 
 def save(folder: str, name: str, record: object) -> None:
-    """Write it whole or, as in a read-only folder, not at all."""
+    """Write a record whole or, as in a read-only folder, not at all."""
     path, data = os.path.join(folder, name), msgpack.encode(record)
     draft = f"{path}.{os.getpid()}.{threading.get_ident()}"
     try:

@@ -14,6 +14,7 @@ from synapse.store.snapshot import Snapshot
 
 
 def callers(snapshot: Snapshot, found: Found) -> Calls:
+    """The symbols that call one, by their places, and the unbound calls that might."""
     catalog = snapshot.catalog
     edges = catalog.edges_into([found.number], [EdgeKind.CALLS])
     rows = _rows(catalog, {edge.source: edge for edge in edges})
@@ -23,6 +24,7 @@ def callers(snapshot: Snapshot, found: Found) -> Calls:
 
 
 def callees(snapshot: Snapshot, found: Found) -> Calls:
+    """What a symbol calls, in the order of its calls, and those that could not be bound."""
     catalog = snapshot.catalog
     edges = catalog.edges_out_of([found.number], [EdgeKind.CALLS])
     rows = _rows(catalog, {edge.target: edge for edge in edges})
@@ -41,6 +43,7 @@ def unbound_towards(catalog: Catalog, found: Found) -> list[Unbound]:
 
 
 def unresolved_sites(catalog: Catalog, unbound: list[Unbound]) -> tuple[UnresolvedSite, ...]:
+    """A record for each of the calls, by file and line."""
     owners = catalog.numbered({calls.caller for calls in unbound}) if unbound else {}
     sites = [
         UnresolvedSite(owners[calls.caller].file, line, calls.name, owners[calls.caller].id)
@@ -51,6 +54,7 @@ def unresolved_sites(catalog: Catalog, unbound: list[Unbound]) -> tuple[Unresolv
 
 
 def site_lines(catalog: Catalog, owner: StoredEdge | Unbound) -> Iterable[int]:
+    """The lines of an edge's or an unbound name's sites. A site with no text has none."""
     lines = catalog.site_lines(owner.file)
     return (lines[site] for site in unpack_numbers(owner.sites) if lines[site])
 

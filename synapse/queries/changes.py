@@ -38,6 +38,10 @@ def changes(
     commit: str | None,
     is_copy: Callable[[str, Container[str]], bool],
 ) -> Changes:
+    """The index against `commit`, without the runes and the partners.
+
+    `is_copy` tells lineage whether a new symbol's original still lives outside the given ids.
+    """
     catalog, base = snapshot.catalog, read_base(snapshot, workers, commit)
     old, new = _sides(catalog, base.files)
     became = match(
@@ -109,7 +113,8 @@ def _sides(catalog: Catalog, base: Mapping[str, Packed | None]) -> tuple[_Side, 
 def _owners(
     base: Mapping[str, Packed | None], gone: set[str], became: Mapping[str, str]
 ) -> set[str]:
-    """What lost a member. An override or an operator has no callers of its own to tell."""
+    """The types that lost a member. They count as changed, since an override or an operator has no
+    callers through which to find its tests."""
     owners: set[str] = set()
     for file in filter(None, (base[path] for path in set(map(file_of, gone)))):
         parents = (d.parent for d in file.outline if d.id in gone and d.parent > 0)

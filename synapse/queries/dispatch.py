@@ -1,11 +1,11 @@
 """Where a call may arrive other than at its declared target: overrides and constructors."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from synapse.facts.file import EdgeKind
 from synapse.facts.packed import unpack_numbers
+from synapse.languages.conventions import conventions
 from synapse.model.ids import file_of
 from synapse.store.catalog import network
 from synapse.store.catalog.reader import Catalog, StoredEdge
@@ -15,34 +15,43 @@ _TO_BASE = re.compile(rb"(?:\bsuper(?:\([^()]*\))?\s*\.|\bbase\s*\.)\s*\Z")
 
 
 def dispatch(snapshot: Snapshot) -> "Dispatch":
+    """The table of a generation, which is made once."""
     return snapshot.cached(Dispatch, lambda: Dispatch(snapshot.catalog))
 
 
 class Dispatch:
-    """`stand_ins` has, for a method, the symbols whose callers may run it; `runs` is its inverse.
+    """Which methods a call may run, although its edge leads elsewhere.
 
-    They are the methods that it overrides, or for a constructor the types that it constructs.
+    A *stand-in* of a method is a symbol whose callers may run that method: a method that it
+    overrides, or for a constructor a type that it constructs. `stand_ins` has them for each method,
+    and `runs` is its inverse. `bases` and `heirs` are the direct ones of each type.
     """
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._to_base: dict[tuple[int, int], bool] = {}
-        bases: dict[int, list[int]] = defaultdict(list)
-        heirs: dict[int, list[int]] = defaultdict(list)
+        self.bases: dict[int, list[int]] = {}
+        self.heirs: dict[int, list[int]] = {}
+        overridden: dict[int, list[int]] = {}
         for kind, source, target in network.pairs(catalog, (EdgeKind.OVERRIDES, EdgeKind.EXTENDS)):
             if kind == EdgeKind.OVERRIDES:
-                bases[source].append(target)
+                overridden.setdefault(source, []).append(target)
             else:
-                heirs[target].append(source)
-        self.heirs: Mapping[int, list[int]] = dict(heirs)
-        self.stand_ins = {method: closure([method], bases) - {method} for method in list(bases)}
-        constructors = network.constructors(catalog)
-        self.constructors = {method for method, _ in constructors}
-        # An heir inherits a constructor unless it has one that overrides it, or one of its own.
-        constructed = {owner for _, owner in constructors}
-        inheriting = {t: [h for h in below if h not in constructed] for t, below in heirs.items()}
+                self.bases.setdefault(source, []).append(target)
+                self.heirs.setdefault(target, []).append(source)
+        self.stand_ins = {method: closure([method], overridden) - {method} for method in overridden}
+
+        constructors = _constructors(catalog)
+        self.constructors = {constructor.method for constructor in constructors}
+        # An heir inherits a constructor unless it has one of its own.
+        with_own = {constructor.owner for constructor in constructors}
+        inheriting = {
+            base: [heir for heir in heirs if heir not in with_own]
+            for base, heirs in self.heirs.items()
+        }
         for method, owner in constructors:
             self.stand_ins[method] = closure([owner], inheriting)
+
         self.runs: dict[int, list[int]] = {}
         for method, stand_ins in self.stand_ins.items():
             for stand_in in stand_ins:
@@ -71,3 +80,10 @@ def closure(starts: Iterable[int], following: Mapping[int, Iterable[int]]) -> se
         found |= new
         pending += new
     return found
+
+
+def _constructors(catalog: Catalog) -> list[network.Constructor]:
+    present = {language: conventions(language) for language in network.languages(catalog)}
+    named = [(language, name) for language, c in present.items() for name in c.constructor_names]
+    named_as_type = [language for language, c in present.items() if c.constructors_take_type_name]
+    return network.constructors(catalog, named, named_as_type)

@@ -10,11 +10,13 @@ from synapse.store.snapshot import Snapshot
 
 
 def export(snapshot: Snapshot) -> tuple[list[Symbol], list[Edge]]:
+    """Every symbol and edge, as the engine has them."""
     with _open(snapshot) as graph:
         return store.read_symbols(graph), store.read_edges(graph)
 
 
 def cypher(snapshot: Snapshot, query: str, limit: int, timeout: float) -> Table:
+    """The first `limit` rows of a user's statement, which may only read."""
     if limit < 1 or not 0 < timeout <= 86_400:
         raise InvalidInputError(
             "the limit and the timeout must be above 0, the timeout under a day"

@@ -53,6 +53,7 @@ class _Tally:
 def heat(
     snapshot: Snapshot, past: Past, path: str | os.PathLike[str] | None, limit: int | None
 ) -> Heat:
+    """The hottest symbols of the project, or of the file or folder at `path`."""
     tallies = dict(_tallies(_edits(past), past.adopted))
     if inside := project_path(snapshot.root, path or ""):
         if not (files := snapshot.catalog.files([inside])):
@@ -69,6 +70,7 @@ def heat(
 
 
 def cochange(snapshot: Snapshot, past: Past, symbol: Symbol, limit: int | None) -> Cochange:
+    """The symbols that were edited in the same commits as one, the most frequent first."""
     together, anywhere = Counter[str](), Counter[str]()
     for reading in past.readings:
         edited = [change.symbol_id for change in reading.changes if change.edited]
@@ -90,7 +92,11 @@ def cochange(snapshot: Snapshot, past: Past, symbol: Symbol, limit: int | None) 
 
 
 def history(past: Past, symbol: Symbol, steps: Sequence[Step]) -> SymbolHistory:
-    """`steps` are the changes of id that lineage saw in the work tree, newest first."""
+    """What happened to a symbol, newest first.
+
+    `steps` are the changes of id that lineage saw in the work tree, newest first. They are listed
+    where no commit tells of them.
+    """
     dated = [
         (change.time, _event(change, reading.id or None, reading.author, reading.subject))
         for reading in past.readings
@@ -111,7 +117,7 @@ def history(past: Past, symbol: Symbol, steps: Sequence[Step]) -> SymbolHistory:
 
 
 def known_heat(root: str, ids: Iterable[str]) -> dict[str, Warmth]:
-    """As of the last catch-up. It runs no git and writes nothing."""
+    """The heat of these symbols when history was last read. It runs no git and writes nothing."""
     wanted = list(ids)
     found = _peek(
         root, lambda db: _tallies(deltas.edits_of(db, wanted), deltas.adopted(db, wanted))
@@ -120,7 +126,7 @@ def known_heat(root: str, ids: Iterable[str]) -> dict[str, Warmth]:
 
 
 def known_successor(root: str, former_id: str) -> str | None:
-    """What an id from some commit had become by the last catch-up."""
+    """What an id from some commit had become when history was last read."""
     return _peek(root, lambda db: deltas.successor(db, former_id))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Final, get_args
+from typing import Final, NamedTuple, get_args
 
 from msgspec.structs import asdict
 
@@ -18,12 +18,21 @@ from synapse.queries.walk import Visit
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
-# A risk holds from this many direct dependants, dependants in all, or other communities.
-RISKS: Final[tuple[tuple[Risk, int, int, int], ...]] = (
-    ("CRITICAL", 50, 200, 8),
-    ("HIGH", 15, 50, 4),
-    ("MEDIUM", 4, 10, 2),
-)
+
+class Spread(NamedTuple):
+    """How far a change reaches: direct dependants, dependants in all, and other communities."""
+
+    direct: int
+    total: int
+    crossings: int
+
+
+# A risk holds as soon as one of its three figures is met.
+RISKS: Final[dict[Risk, Spread]] = {
+    "CRITICAL": Spread(direct=50, total=200, crossings=8),
+    "HIGH": Spread(direct=15, total=50, crossings=4),
+    "MEDIUM": Spread(direct=4, total=10, crossings=2),
+}
 _EDGES = [kind.name for kind in EdgeKind]
 
 
@@ -35,18 +44,26 @@ def impact(
     direction: Direction,
     budget: int,
 ) -> Impact:
+    """The symbols within `depth` edges of one, at most `budget` of them, without their runes."""
     if depth < 1 or budget < 1:
         raise InvalidInputError("the depth and the budget must be at least 1")
     if direction not in get_args(Direction):
         raise InvalidInputError(f"the direction is {direction!r}; it must be in, out or both")
     catalog, starts = snapshot.catalog, walk.starts_of(snapshot, found)
-    kinds = [*walk.DEPENDENCIES, *[EdgeKind.IMPORTS] * (found.symbol.kind == "module")]
+    kinds = list(walk.DEPENDENCIES)
+    if found.symbol.kind == "module":
+        kinds.append(EdgeKind.IMPORTS)
 
     def search(inward: bool) -> list[list[Visit]]:
         return list(islice(walk.levels(snapshot, starts, kinds, inward=inward), min(depth, 10**6)))
 
-    inward = search(True)  # the risk is always that to the dependants
-    levels = _merged(inward * (direction != "out"), search(False) if direction != "in" else [])
+    inward = search(inward=True)  # in any direction, the risk is that to the dependants
+    if direction == "in":
+        levels = inward
+    elif direction == "out":
+        levels = search(inward=False)
+    else:
+        levels = _merged(inward, search(inward=False))
     reached = [len(level) for level in levels]
     kept = [v for level, n in zip(levels, shares(reached, budget), strict=True) for v in level[:n]]
 
@@ -57,18 +74,24 @@ def impact(
 
     labels = [communities.labels[c] for c in crossed([v for level in levels for v in level])]
     at_risk = [v for level in inward for v in level if _is_product(v)]
+    direct = [visit for visit in at_risk if visit.depth == 1]
+    spread = Spread(len(direct), len(at_risk), len(crossed(at_risk)))
     leading = walk.dependants(snapshot, starts)
     tests = leading & walk.tagged(snapshot, "test")
     entries = leading & walk.tagged(snapshot, "entry")
-    unbound = unbound_towards(catalog, found) if direction != "out" else []
-    unbound += catalog.unbound_in(found.number) if direction != "in" else []
+    unbound = []
+    if direction != "out":
+        unbound += unbound_towards(catalog, found)
+    if direction != "in":
+        unbound += catalog.unbound_in(found.number)
     sites = unresolved_sites(catalog, list(dict.fromkeys(unbound)))
     return Impact(
         found.symbol,
         _rows(catalog, kept),
         tuple(reached),
-        len(kept) < sum(reached),
-        *_risk(sum(v.depth == 1 for v in at_risk), len(at_risk), len(crossed(at_risk))),
+        truncated=len(kept) < sum(reached),
+        risk=_risk(spread),
+        risk_reason=_reason(spread),
         community_crossings=len(labels),
         communities=tuple(sorted(labels)),
         flows=_first(catalog, entries, budget),
@@ -107,18 +130,24 @@ def _merged(inward: list[list[Visit]], outward: list[list[Visit]]) -> list[list[
 
 
 def _is_product(visit: Visit) -> bool:
-    """Tests and docs do not ship, and what feeds a function does not depend on it."""
+    """Whether it counts towards the risk. Tests and docs do not ship, and what feeds a function
+    does not depend on it."""
     feeds = visit.edge is not None and visit.edge.kind == EdgeKind.DATA_FLOWS
     return not (feeds or "test" in visit.node.tags or visit.node.kind == "section")
 
 
-def _risk(direct: int, total: int, crossings: int) -> tuple[Risk, str]:
-    figures = direct, total, crossings
-    met = (risk for risk, *least in RISKS if any(map(int.__ge__, figures, least)))
-    reason = (
-        f"dependants beside tests: {direct} direct, {total} in all; other communities: {crossings}"
+def _risk(spread: Spread) -> Risk:
+    for risk, least in RISKS.items():
+        if any(figure >= bound for figure, bound in zip(spread, least, strict=True)):
+            return risk
+    return "LOW"
+
+
+def _reason(spread: Spread) -> str:
+    return (
+        f"dependants beside tests: {spread.direct} direct, {spread.total} in all;"
+        f" other communities: {spread.crossings}"
     )
-    return next(met, "LOW"), reason
 
 
 def _rows(catalog: Catalog, visits: list[Visit]) -> tuple[ImpactRow, ...]:
@@ -149,7 +178,8 @@ def _way(visit: Visit) -> list[str | int]:
     """The ids before a symbol, and the numbers of the stand-ins between them."""
     way: list[str | int] = []
     while visit.previous:
-        way += [visit.stand_in] if visit.stand_in else []
+        if visit.stand_in:
+            way.append(visit.stand_in)
         visit = visit.previous
         way.append(visit.node.id)
     return way[::-1]

@@ -4,15 +4,17 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from synapse.model.errors import InvalidInputError, SymbolLookupError
 from synapse.model.ids import SymbolId, dotted_name
 from synapse.model.records import Symbol
+from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 from synapse.system.terminal import one_line
 
-_PLACE = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?", re.DOTALL)
+_PLACE = re.compile(r"(?P<file>.+?):(?P<line>[0-9]{1,9})(?::[0-9]+)?", re.DOTALL)
 _MOST_LISTED = 30
 
 
@@ -84,32 +86,43 @@ def _matches(
     try:
         symbol_id = SymbolId.parse(spelling)
     except InvalidInputError:
-        pass
-    else:
-        live = catalog.find(symbol_id)
-        if not live and (later := successor(str(symbol_id))):
-            return catalog.find(SymbolId.parse(later))
-        return live
+        return _by_name(catalog, spelling) or _by_place(snapshot, spelling)
+    live = catalog.find(symbol_id)
+    if not live and (later := successor(str(symbol_id))):
+        return catalog.find(SymbolId.parse(later))
+    return live
+
+
+def _by_name(catalog: Catalog, spelling: str) -> dict[int, Symbol]:
+    """A bare name, a qualified one, or one that starts with the modules around it."""
     # A name may hold dots and colons itself, as a route's does, so every tail is tried as one.
     dotted = spelling.replace("::", ".")
     tails = {spelling, dotted, *(dotted[dot.end() :] for dot in re.finditer(r"\.", dotted[:500]))}
-    named = {n: s for tail in tails for n, s in catalog.named(tail).items()}
-    if "." in dotted:
-        named = {n: s for n, s in named.items() if s.qualified_name in (spelling, dotted)} or {
-            n: s
-            for n, s in named.items()
-            if f".{dotted_name(s.file, s.qualified_name)}".endswith(f".{dotted}")
-        }
-    if named:
+    named = {number: symbol for tail in tails for number, symbol in catalog.named(tail).items()}
+    if "." not in dotted:
         return named
+    if qualified := {n: s for n, s in named.items() if s.qualified_name in (spelling, dotted)}:
+        return qualified
+    return {
+        number: symbol
+        for number, symbol in named.items()
+        if f".{dotted_name(symbol.file, symbol.qualified_name)}".endswith(f".{dotted}")
+    }
+
+
+def _by_place(snapshot: Snapshot, spelling: str) -> dict[int, Symbol]:
+    """`file:line`, or a file alone, which stands for its module."""
     if place := _PLACE.fullmatch(spelling):
-        return dict([at_line(snapshot, place[1], int(place[2]))])
-    with suppress(InvalidInputError):  # a file stands for its module
-        return dict(list(catalog.in_file(project_path(snapshot.root, spelling)).items())[:1])
+        found = at_line(snapshot, place["file"], int(place["line"]))
+        return {found.number: found.symbol}
+    with suppress(InvalidInputError):
+        symbols = snapshot.catalog.in_file(project_path(snapshot.root, spelling))
+        return dict(islice(symbols.items(), 1))
     return {}
 
 
 def _nearest(snapshot: Snapshot, spelling: str) -> list[str]:
+    """The ids of a few symbols whose names are like a misspelt one."""
     from difflib import SequenceMatcher, get_close_matches
 
     parts = spelling[:300].split(":")

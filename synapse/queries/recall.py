@@ -28,35 +28,39 @@ class Memory(NamedTuple):
 
 
 def recall(snapshot: Snapshot, subject: str, depth: int, limit: int, memory: Memory) -> Recall:
+    """The runes within `depth` edges of the symbol that `subject` spells, the nearest first.
+
+    If it spells none, it is taken as words, and sought among both symbols and runes.
+    """
     if depth < 0 or limit < 1:
         raise InvalidInputError("the depth must be at least 0, and the limit at least 1")
     text = search.query_text(subject)
-    worded: list[Rune] = []
+    by_words: list[Rune] = []
     try:
         about = [lookup.find(snapshot, text, memory.successor).symbol.id]
     except (SymbolLookupError, InvalidInputError):
-        about = _meant(snapshot, text)
+        about = _symbols_meant(snapshot, text)
         with suppress(SymbolLookupError, InvalidInputError):
-            worded += memory.left_by(text)
-        worded += memory.search(text) if text else ()
+            by_words += memory.left_by(text)
+        by_words += memory.search(text) if text else ()
     near = distances(snapshot, about, min(depth, 10**6))
     by_id = {r.id: (r, near[symbol]) for symbol, runes in memory.on(near).items() for r in runes}
-    found = (by_id | {rune.id: (rune, 0) for rune in worded}).values()
+    found = (by_id | {rune.id: (rune, 0) for rune in by_words}).values()
     warmth = memory.heat({rune.symbol for rune, _ in found})
     rows = [
         Recalled(
             **asdict(rune),
-            distance=far,
+            distance=distance,
             heat=warmth[rune.symbol].heat if rune.symbol in warmth else 0.0,
         )
-        for rune, far in found
+        for rune, distance in found
     ]
-    places = {rune.id: place for place, rune in enumerate(worded)}
-    rows.sort(key=lambda r: (r.distance, places.get(r.id, len(worded)), -r.heat, r.symbol))
+    places = {rune.id: place for place, rune in enumerate(by_words)}
+    rows.sort(key=lambda r: (r.distance, places.get(r.id, len(by_words)), -r.heat, r.symbol))
     return Recall(tuple(about), tuple(rows[:limit]), len(rows), len(rows) > limit)
 
 
-def _meant(snapshot: Snapshot, text: str) -> list[str]:
+def _symbols_meant(snapshot: Snapshot, text: str) -> list[str]:
     """All the symbols of that very name, or else the few that have all its words."""
     found = search.search(snapshot, text, search.Filters(), 100, {}, {}).symbols
     exact = [symbol.id for symbol in found if symbol.match == "exact"]

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import asdict
 
-from synapse.languages import ENTRIES
+from synapse.languages import ENTRIES, with_dialects
 from synapse.model.errors import InvalidInputError
 from synapse.model.ids import KINDS
 from synapse.model.questions import Match, Matches, MatchKind
@@ -55,7 +55,10 @@ def search(
     overrides: Overrides,
     similar: Mapping[int, float],
 ) -> Matches:
-    """`similar` has the symbols that are near in meaning, if those were asked for."""
+    """The best `limit` symbols for a text, or with no text the first that pass the filters.
+
+    `similar` has the symbols that are near in meaning, if those were asked for.
+    """
     catalog, text = snapshot.catalog, query_text(text)
     allowed = _allowed(snapshot, filters, overrides)
     if text:
@@ -72,10 +75,12 @@ def search(
 
 
 def query_text(text: str) -> str:
+    """A user's text, cut and cleaned so that SQLite takes it."""
     return storable(text[:_LONGEST_TEXT]).replace("\0", " ").strip()
 
 
 def check(filters: Filters, limit: int) -> None:
+    """Raise `InvalidInputError` for an unknown kind or language, or a limit below 1."""
     if limit < 1:
         raise InvalidInputError(f"the limit must be at least 1, not {limit}")
     for noun, given, known in (
@@ -92,45 +97,58 @@ def _allowed(snapshot: Snapshot, filters: Filters, overrides: Overrides) -> set[
     sets = [holders(snapshot, storable(tag), overrides) for tag in filters.tags]
     if filters.kinds or filters.languages or filters.path:
         path = project_path(snapshot.root, filters.path[:_LONGEST_TEXT])
-        languages = [*filters.languages, *["tsx"] * ("typescript" in filters.languages)]
+        languages = with_dialects(filters.languages)
         sets.append(selection.in_scope(snapshot.catalog, filters.kinds, languages, path))
     return set.intersection(*sets) if sets else None
 
 
 def _by_words(snapshot: Snapshot, text: str, allowed: set[int] | None, limit: int) -> list[_Hit]:
+    """Candidates are chosen by cheap scores, and only those are read whole and ranked."""
     catalog, terms, squashed = snapshot.catalog, words.terms(text), _squashed(text)
-
-    def find(wanted: list[str], *, every: bool) -> dict[int, float]:
-        try:
-            found = words.find(snapshot.path("search"), wanted, every=every)
-        except SqliteError:
-            snapshot.path("search")  # raises the better error, if a writer took the file meanwhile
-            raise
-        return found if allowed is None else {n: found[n] for n in found.keys() & allowed}
-
-    names = selection.names_holding(catalog, squashed) if squashed else []
-    names = [row for row in names if allowed is None or row[0] in allowed]
-    leading = {number: -length for number, length, starts in names if starts}
-    scores = complete = {n: 1 / length for n, length, _ in names} | find(terms, every=True)
+    starting: dict[int, float] = {}  # the shorter the name, the better
+    complete: dict[int, float] = {}  # those that have all of the text
+    for number, length, starts in selection.names_holding(catalog, squashed) if squashed else ():
+        if allowed is None or number in allowed:
+            complete[number] = 1 / length
+            if starts:
+                starting[number] = -length
+    complete |= _with_words(snapshot, terms, allowed, every=True)
     most = limit + _CANDIDATES
-    chosen = {*_best(catalog, leading, most), *_best(catalog, complete, most)}
+    chosen = {*_best(catalog, starting, most), *_best(catalog, complete, most)}
+    scores = complete
     if len(complete) <= limit and len(terms) > 1:
-        some = find([term for term in terms if term not in _COMMON] or terms, every=False)
-        chosen.update(_best(catalog, some, most))
-        scores = some | complete
+        telling = [term for term in terms if term not in _COMMON] or terms
+        partial = _with_words(snapshot, telling, allowed, every=False)
+        chosen.update(_best(catalog, partial, most))
+        scores = partial | complete
     used = network.in_degrees(catalog, chosen, walk.USES)
 
-    ranked = []
+    hits, ranks = [], {}
     for number, symbol in catalog.numbered(chosen).items():
         tier = _tier(symbol, text, squashed, terms)
-        tier = tier if number in complete or tier == _EXACT else _PARTIAL
+        if number not in complete and tier != _EXACT:
+            tier = _PARTIAL
         weight = (1 + math.log1p(used.get(number, 0)) / 10) * _prominence(symbol)
-        if tier <= _PREFIX:
-            score = weight * (1 + symbol.name.startswith(text)) / math.sqrt(len(symbol.name))
-        else:
+        if tier > _PREFIX:
             score = weight * scores[number]
-        ranked.append((tier, -round(score, 9), symbol.id, _Hit(number, symbol, _TIERS[tier])))
-    return [row[-1] for row in sorted(ranked)]
+        else:
+            score = weight / math.sqrt(len(symbol.name))
+            if symbol.name.startswith(text):  # with the very case and underscores
+                score *= 2
+        hits.append(_Hit(number, symbol, _TIERS[tier]))
+        ranks[number] = tier, -round(score, 9), symbol.id
+    return sorted(hits, key=lambda hit: ranks[hit.number])
+
+
+def _with_words(
+    snapshot: Snapshot, terms: list[str], allowed: set[int] | None, *, every: bool
+) -> dict[int, float]:
+    try:
+        found = words.find(snapshot.path("search"), terms, every=every)
+    except SqliteError:
+        snapshot.path("search")  # raises the better error, if a writer took the file meanwhile
+        raise
+    return found if allowed is None else {n: found[n] for n in found.keys() & allowed}
 
 
 def _tier(symbol: Symbol, text: str, squashed: str, terms: list[str]) -> int:
@@ -157,7 +175,7 @@ def _prominence(symbol: Symbol) -> float:
 
 
 def _squashed(name: str) -> str:
-    """Alike for `send_file`, `sendFile` and `send file`."""
+    """A spelling that is the same for `send_file`, `sendFile` and `send file`."""
     return "".join(name.lower().replace("_", "").split())
 
 
@@ -171,7 +189,10 @@ def _best(catalog: Catalog, scores: Mapping[int, float], most: int) -> list[int]
 
 
 def _fused(catalog: Catalog, hits: list[_Hit], near: list[int]) -> list[_Hit]:
-    """Exact and prefix matches stay first. A match of only some words counts half."""
+    """The hits by words and the symbols `near` in meaning, as one ranking.
+
+    Exact and prefix matches stay first. A match of only some words counts half.
+    """
     scores = {number: 1 / (_FUSION + rank) for rank, number in enumerate(near)}
     for rank, hit in enumerate(hits):
         share = 0.5 if hit.match == "partial" else 1

@@ -24,6 +24,10 @@ def similar(
     *,
     save: bool,
 ) -> dict[int, float]:
+    """The cosine between `text` and each symbol that is near it in meaning, by number.
+
+    With `save`, the embeddings that had to be made are kept for the next time.
+    """
     encoder = _encoder(model)
     key = "meanings", encoder.fingerprint
     return snapshot.cached(key, lambda: _meanings(snapshot, encoder, progress, save)).similar(text)

@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 
 from synapse.languages import Classifier
+from synapse.languages.unread import UNREAD_LANGUAGES
 from synapse.model.records import Status
 from synapse.model.settings import load_settings
 from synapse.scan.discovery import walk
@@ -12,45 +13,13 @@ from synapse.scan.survey import survey
 from synapse.store.compatibility import outdated
 from synapse.store.snapshot import Snapshot
 
-_OTHER_LANGUAGES = {
-    extension: name
-    for name, extensions in {
-        "clojure": ".clj .cljs .cljc",
-        "css": ".css .scss .sass .less",
-        "dart": ".dart",
-        "elixir": ".ex .exs",
-        "erlang": ".erl .hrl",
-        "fortran": ".f .f90",
-        "fsharp": ".fs",
-        "groovy": ".groovy",
-        "haskell": ".hs",
-        "html": ".html .htm",
-        "julia": ".jl",
-        "kotlin": ".kt .kts",
-        "lua": ".lua",
-        "objective-c": ".m .mm",
-        "ocaml": ".ml .mli",
-        "perl": ".pl .pm",
-        "php": ".php",
-        "r": ".r",
-        "ruby": ".rb",
-        "scala": ".scala",
-        "shell": ".sh .bash .zsh .ps1",
-        "sql": ".sql",
-        "svelte": ".svelte",
-        "swift": ".swift",
-        "vue": ".vue",
-        "zig": ".zig",
-    }.items()
-    for extension in extensions.split()
-}
-
 
 def status(snapshot: Snapshot) -> Status:
+    """The totals of a generation, and the files that it skipped or has no extractor for."""
     catalog, totals = snapshot.catalog, snapshot.state.totals
     classify = Classifier(load_settings(snapshot.root).extensions)
     others = (os.path.splitext(p)[1].lower() for p, _ in walk(snapshot.root) if not classify(p))
-    unindexed = Counter(_OTHER_LANGUAGES[e] for e in others if e in _OTHER_LANGUAGES)
+    unindexed = Counter(UNREAD_LANGUAGES[e] for e in others if e in UNREAD_LANGUAGES)
     languages = Counter(language for _, language in catalog.indexed_files())
     return Status(
         stale=is_stale(snapshot),
@@ -67,6 +36,7 @@ def status(snapshot: Snapshot) -> Status:
 
 
 def is_stale(snapshot: Snapshot) -> bool:
+    """Whether a reindex would change anything."""
     settings = load_settings(snapshot.root)
     if outdated(snapshot.state, settings):
         return True

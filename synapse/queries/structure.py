@@ -34,6 +34,7 @@ _FLOW_KINDS = get_args(FlowKind)
 
 
 def communities(snapshot: Snapshot, groups: Partition) -> Communities:
+    """Each group with its members and its most used symbols, the largest first."""
     catalog = snapshot.catalog
     symbols = dict(catalog.symbols())
     used = network.in_degrees(catalog, symbols, walk.USES)
@@ -58,6 +59,7 @@ def communities(snapshot: Snapshot, groups: Partition) -> Communities:
 def flows(
     snapshot: Snapshot, through: Found | None, kind: str | None, depth: int, limit: int, steps: int
 ) -> Flows:
+    """What entry points and tests reach: all of them, or those that lead `through` a symbol."""
     if min(depth, limit, steps) < 1:
         raise InvalidInputError("the depth, the limit and the steps must be at least 1")
     if kind is not None and kind not in _FLOW_KINDS:
@@ -78,7 +80,7 @@ def flows(
 
 
 def path(snapshot: Snapshot, start: Found, end: Found) -> Chain:
-    """Uses are preferred to looser edges, and the way asked for to its reverse."""
+    """A shortest path. Uses are preferred to looser edges, and the way asked for to its reverse."""
     for kinds in walk.USES, (*walk.DEPENDENCIES, EdgeKind.IMPORTS):
         for first, last in (start, end), (end, start):
             if links := _path(snapshot, first, last, list(kinds)):
@@ -87,6 +89,7 @@ def path(snapshot: Snapshot, start: Found, end: Found) -> Chain:
 
 
 def to_networkx(snapshot: Snapshot) -> "MultiDiGraph[str]":
+    """Every symbol and edge. Nodes are keyed by id, and edges by their kind."""
     from networkx import MultiDiGraph
 
     graph: MultiDiGraph[str] = MultiDiGraph()
@@ -133,12 +136,16 @@ def _flow(snapshot: Snapshot, entry: Found, depth: int, most: int) -> Flow:
 
 
 def _path(snapshot: Snapshot, start: Found, end: Found, kinds: list[int]) -> tuple[Link, ...]:
-    """Sought from the end, so that calls of base methods and constructions lead on."""
+    """It is sought backwards from the end, where `walk` follows base methods and constructions."""
     if start.number == end.number:
         return (Link(**asdict(start.symbol), edge=None, line=start.symbol.start_line),)
     ends = set(walk.starts_of(snapshot, end))
     goals = set(walk.starts_of(snapshot, start))
-    ends, goals = (ends - goals, goals) if len(goals) < len(ends) else (ends, goals - ends)
+    # A module stands for all that it defines, which may include the other symbol.
+    if len(goals) < len(ends):
+        ends -= goals
+    else:
+        goals -= ends
     levels = walk.levels(snapshot, ends, kinds, inward=True)
     visit = next((v for level in levels for v in level if v.number in goals), None)
     way: list[Visit] = []
@@ -149,7 +156,8 @@ def _path(snapshot: Snapshot, start: Found, end: Found, kinds: list[int]) -> tup
     lines = walk.use_lines(snapshot.catalog, way)
     links = []
     for visit in way:
-        symbol, edge = symbols[visit.number], visit.edge and EdgeKind(visit.edge.kind).name
+        symbol = symbols[visit.number]
+        edge = EdgeKind(visit.edge.kind).name if visit.edge else None
         line = lines.get(visit.number, symbol.start_line)
         links.append(Link(**asdict(symbol), edge=edge, line=line))
         if between := symbols.get(visit.stand_in):

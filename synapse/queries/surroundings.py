@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Literal
 
 from msgspec.structs import asdict
 
@@ -14,18 +15,16 @@ from synapse.store.snapshot import Snapshot
 
 
 def show(snapshot: Snapshot, found: Found) -> Shown:
-    """All but what `memory.db` knows."""
+    """A symbol with its source and its neighbours. The caller adds its runes and its heat."""
     catalog, symbol = snapshot.catalog, found.symbol
     kinds = [kind for kind in EdgeKind if kind != EdgeKind.CALLS]
-    inward = {(e.kind, e.source) for e in catalog.edges_into([found.number], kinds)}
-    outward = {(e.kind, e.target) for e in catalog.edges_out_of([found.number], kinds)}
-    others = catalog.numbered(number for _, number in inward | outward)
+    ends: set[tuple[int, int, Literal["in", "out"]]] = set()
+    ends.update((e.source, e.kind, "in") for e in catalog.edges_into([found.number], kinds))
+    ends.update((e.target, e.kind, "out") for e in catalog.edges_out_of([found.number], kinds))
+    others = catalog.numbered({number for number, _, _ in ends})
     neighbours = [
-        *(Neighbour(**asdict(others[n]), edge=EdgeKind(k).name, direction="in") for k, n in inward),
-        *(
-            Neighbour(**asdict(others[n]), edge=EdgeKind(k).name, direction="out")
-            for k, n in outward
-        ),
+        Neighbour(**asdict(others[number]), edge=EdgeKind(kind).name, direction=direction)
+        for number, kind, direction in ends
     ]
     neighbours.sort(key=lambda n: (n.direction != "out", n.edge, n.file, n.start_line, n.id))
     lines = catalog.source(symbol.file).split(b"\n")[symbol.start_line - 1 : symbol.end_line]
@@ -42,8 +41,11 @@ def show(snapshot: Snapshot, found: Found) -> Shown:
 
 
 def distances(snapshot: Snapshot, ids: Iterable[str], depth: int) -> dict[str, int]:
-    """The live ones of `ids` at 0, and the ids of what uses them, what they use, what they hold
-    and what holds them. The callees of a caller are no neighbours."""
+    """How many edges each symbol within `depth` is from the live ones of `ids`.
+
+    The search follows what uses them, what they use, what they hold and what holds them, but never
+    turns round: the callees of a caller are no neighbours.
+    """
     catalog, wanted = snapshot.catalog, set(ids)
     starts = {i: number for i, number in catalog.numbers(wanted).items() if i in wanted}
     found = dict.fromkeys(starts, 0)

@@ -15,6 +15,7 @@ Overrides = Mapping[str, Sequence[str]]  # the tags of a symbol's runes, oldest 
 
 
 def retagged(symbol: Symbol, overrides: Overrides) -> Symbol:
+    """A symbol with the tags that its runes add, and without those that they take away."""
     if symbol.id not in overrides:
         return symbol
     tags = dict.fromkeys(symbol.tags, True)

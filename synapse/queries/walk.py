@@ -30,7 +30,7 @@ WEIGHTS: Final[dict[int, float]] = {
 CONTROL: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.ROUTES_TO, EdgeKind.INVOKES_COMMAND)
 USES: Final = (*CONTROL, EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 DEPENDENCIES: Final = (*USES, EdgeKind.OVERRIDES, EdgeKind.DATA_FLOWS, EdgeKind.LINKS_TO)
-_DISPATCHED = 0.8
+_WEIGHT_OF_DISPATCH = 0.8  # a call of a base method runs any one override only at times
 
 
 class Visit(NamedTuple):
@@ -66,30 +66,15 @@ def levels(
 ) -> Iterator[list[Visit]]:
     """The symbols at depth 1, 2 and so on: the most relevant first, then by id."""
     catalog = snapshot.catalog
+    steps_from = _inward if inward else _outward
     frontier = {n: Visit(n, node) for n, node in network.nodes(catalog, starts).items()}
     seen = set(frontier)
-    while True:
-        best: dict[int, tuple[tuple[float, str, int, int], _Step]] = {}
-        for step in (_inward if inward else _outward)(snapshot, frontier, kinds):
-            if step.end not in seen:
-                before, edge = frontier[step.start], step.edge
-                weight = (
-                    WEIGHTS[edge.kind] * edge.confidence * (_DISPATCHED if step.stand_in else 1)
-                )
-                sites = unpack_numbers(edge.sites)
-                rank = -before.relevance * weight, before.node.id, edge.kind, min(sites, default=0)
-                if step.end not in best or rank < best[step.end][0]:
-                    best[step.end] = rank, step
-        if not best:
-            return
-        level = []
-        for number, node in network.nodes(catalog, best).items():
-            rank, (start, _, edge, stand_in) = best[number]
-            before = frontier[start]
-            sure = before.confidence * edge.confidence
-            level.append(
-                Visit(number, node, before.depth + 1, before, edge, stand_in, -rank[0], sure)
-            )
+    while steps := [step for step in steps_from(snapshot, frontier, kinds) if step.end not in seen]:
+        best = _best_steps(frontier, steps)
+        level = [
+            _arrive(frontier[best[number].start], best[number], node)
+            for number, node in network.nodes(catalog, best).items()
+        ]
         level.sort(key=lambda visit: (-visit.relevance, visit.node.id))
         seen.update(best)
         frontier = {visit.number: visit for visit in level}
@@ -113,6 +98,7 @@ def dependants(snapshot: Snapshot, starts: Iterable[int], known: Collection[int]
 
 
 def tagged(snapshot: Snapshot, tag: str) -> set[int]:
+    """The numbers of the symbols with a tag. The set is shared, and must not be changed."""
     return snapshot.cached(("tagged", tag), lambda: network.tagged(snapshot.catalog, tag))
 
 
@@ -127,7 +113,44 @@ def use_lines(catalog: Catalog, visits: Iterable[Visit]) -> dict[int, int]:
     }
 
 
+def _best_steps(frontier: dict[int, Visit], steps: list[_Step]) -> dict[int, _Step]:
+    """The most relevant step to each end. Ties never go by numbers, which differ between indexes
+    of the same sources."""
+
+    def rank(step: _Step) -> tuple[float, str, int, int]:
+        before = frontier[step.start]
+        first_site = min(unpack_numbers(step.edge.sites), default=0)
+        return -_relevance(before, step), before.node.id, step.edge.kind, first_site
+
+    best: dict[int, _Step] = {}
+    for step in steps:
+        if step.end not in best or rank(step) < rank(best[step.end]):
+            best[step.end] = step
+    return best
+
+
+def _relevance(before: Visit, step: _Step) -> float:
+    weight = WEIGHTS[step.edge.kind] * step.edge.confidence
+    if step.stand_in:
+        weight *= _WEIGHT_OF_DISPATCH
+    return before.relevance * weight
+
+
+def _arrive(before: Visit, step: _Step, node: Node) -> Visit:
+    return Visit(
+        step.end,
+        node,
+        depth=before.depth + 1,
+        previous=before,
+        edge=step.edge,
+        stand_in=step.stand_in,
+        relevance=_relevance(before, step),
+        confidence=before.confidence * step.edge.confidence,
+    )
+
+
 def _inward(snapshot: Snapshot, frontier: dict[int, Visit], kinds: Collection[int]) -> list[_Step]:
+    """The users of the frontier, and the callers of its stand-ins."""
     table = dispatch(snapshot)
     behind: dict[int, list[int]] = {}
     for number in table.stand_ins.keys() & frontier:

@@ -55,7 +55,7 @@ class Atlas(Struct, frozen=True):
 
 
 def survey(index: Index, progress: Callable[[Progress], None] | None = None) -> Atlas:
-    """The map is still made when the runes or the history cannot be read."""
+    """Gather the atlas. If the runes or the history cannot be read, it has a gap for them."""
     records = list(index.export())
     symbols = [record for record in records if isinstance(record, Symbol)]
     edges = [record for record in records if isinstance(record, Edge)]

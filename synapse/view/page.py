@@ -15,7 +15,8 @@ _SCRIPTS: Final = ("text", "model", "layout", "colours", "paint", "map", "panel"
 
 
 def render(atlas: Atlas) -> bytes:
-    """The project's text is only ever data, and the policy lets nothing else run or load."""
+    """The page. The project's text is only data in it, and its content security policy lets nothing
+    but our own script and style run or load."""
     style = _asset("page.css")
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     policy = (

@@ -25,7 +25,15 @@ class Node(NamedTuple):
     tags: list[str]
 
 
+class Constructor(NamedTuple):
+    """The numbers of a method, and of the type whose construction runs it."""
+
+    method: int
+    owner: int
+
+
 def nodes(catalog: Catalog, numbers: Iterable[int]) -> dict[int, Node]:
+    """The numbered symbols, without the texts that a walk does not read."""
     rows = catalog.rows(
         "SELECT s.number, f.path, s.qualified_name, s.kind, s.ordinal, s.tags"
         f" FROM {SYMBOLS} WHERE s.number {AMONG}",
@@ -49,26 +57,36 @@ def pairs(catalog: Catalog, kinds: Iterable[int]) -> list[tuple[int, int, int]]:
     return catalog.rows(f"SELECT DISTINCT kind, source, target FROM edges WHERE kind IN ({listed})")
 
 
-def constructors(catalog: Catalog) -> list[tuple[int, int]]:
-    """Each constructor with its type."""
-    return catalog.rows(
+def constructors(
+    catalog: Catalog, named: Iterable[tuple[str, str]], named_as_type: Iterable[str]
+) -> list[Constructor]:
+    """The methods that have one of the `named` languages and names, and in the languages of
+    `named_as_type` those that are named as their type."""
+    rows = catalog.rows(
         f"SELECT s.number, e.target FROM {SYMBOLS}"
         " CROSS JOIN edges e ON e.source = s.number AND +e.kind = ?"
-        " WHERE s.kind = 'method' AND CASE"
-        "  WHEN f.language = 'python' THEN s.name IN ('__init__', '__new__', '__post_init__')"
-        "  WHEN f.language IN ('typescript', 'tsx', 'javascript') THEN s.name = 'constructor'"
-        "  WHEN f.language IN ('java', 'csharp', 'cpp')"
-        "   THEN '.' || s.qualified_name GLOB '*.' || s.name || '.' || s.name END",
+        f" WHERE s.kind = 'method' AND (f.language || ' ' || s.name {AMONG}"
+        f" OR f.language {AMONG} AND '.' || s.qualified_name GLOB '*.' || s.name || '.' || s.name)",
         int(EdgeKind.MEMBER_OF),
+        array(f"{language} {name}" for language, name in named),
+        array(named_as_type),
     )
+    return list(map(Constructor._make, rows))
+
+
+def languages(catalog: Catalog) -> list[str]:
+    """The languages that the project has files in."""
+    return [name for (name,) in catalog.rows("SELECT DISTINCT language FROM files")]
 
 
 def tagged(catalog: Catalog, tag: str) -> set[int]:
+    """The symbols whose source gives them this tag."""
     query = "SELECT number FROM symbols WHERE tags != '' AND instr(' ' || tags || ' ', ?)"
     return {number for (number,) in catalog.rows(query, f" {tag} ")}
 
 
 def in_degrees(catalog: Catalog, numbers: Iterable[int], kinds: Iterable[int]) -> dict[int, int]:
+    """How many edges of these kinds lead into each symbol. One that has none is left out."""
     query = f"SELECT target, count(*) FROM edges WHERE target {AMONG} AND +kind {AMONG} GROUP BY 1"
     return dict(catalog.rows(query, array(numbers), array(kinds)))
 

@@ -1,0 +1,85 @@
+"""The seam between a language and the queries: what its habits add to the edges.
+
+The edges do not say that `Cart()` runs `__init__`, or that a test is handed a fixture. A language
+says such things in its own `conventions.py`, and how its tests are run in its `runners.py`. Neither
+may import a grammar or a walker: a query has to answer in milliseconds.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Protocol, cast
+
+from synapse.languages import ENTRIES, RUNNERS
+from synapse.model.records import Symbol
+
+
+class IndexedProject(Protocol):
+    """The index, as a language may ask about it while a query runs."""
+
+    @property
+    def paths(self) -> Collection[str]:
+        """The files that are indexed."""
+
+    @property
+    def test_files(self) -> Collection[str]:
+        """The files that hold a test."""
+
+    def source(self, path: str) -> str:
+        """The text of a file as it was indexed."""
+
+    def symbols_in(self, path: str) -> Collection[Symbol]:
+        """The symbols of a file in source order, its module first."""
+
+    def types_having(self, members: Sequence[Symbol]) -> Mapping[str, Sequence[Symbol]]:
+        """By the id of each member of a type: that type, and those that inherit from it."""
+
+    def ancestors(self, of_type: Symbol) -> Collection[Symbol]:
+        """A type, and the types of the project that it inherits from."""
+
+
+class Conventions:
+    """The defaults suit a language with no such habits; each overrides what differs."""
+
+    constructor_names: tuple[str, ...] = ()
+    """The methods that run when their type is constructed."""
+
+    constructors_take_type_name = False
+    """Whether a method that is named as its type is a constructor."""
+
+    folder_module = ""
+    """The stem of the file that stands for its folder, and whose name therefore says nothing."""
+
+    def top_level_name(self, qualified_name: str) -> str:
+        """The name of the top-level symbol to which a symbol belongs."""
+        return qualified_name.partition(".")[0]
+
+    def runs_unnamed(self, symbol: Symbol) -> bool:
+        """Whether syntax can run a method without spelling its name, as with an operator."""
+        return False
+
+    def implicit_users(self, project: IndexedProject, symbol: Symbol) -> Iterable[Symbol]:
+        """The symbols for which a test framework runs `symbol`, with no call in the source."""
+        return ()
+
+
+Runner = Callable[[IndexedProject, Sequence[Symbol]], tuple[str, ...]]
+"""Gives the arguments that make one test runner run the given tests."""
+
+
+@cache
+def conventions(language: str) -> Conventions:
+    """Those of a language, by its name in `ENTRIES`."""
+    module = import_module(f"synapse.languages.{ENTRIES[language].package}.conventions")
+    return cast(Conventions, module.CONVENTIONS[language])
+
+
+def runner(name: str) -> Runner:
+    """A test runner, by its name in `RUNNERS`."""
+    module = import_module(f"synapse.languages.{RUNNERS[name]}.runners")
+    return cast(Runner, module.RUNNERS[name])
+
+
+def path_argument(path: str) -> str:
+    """A path, written so that no runner takes it for an option or for a file of arguments."""
+    return f"./{path}" if path.startswith(("-", "@")) else path

@@ -1,0 +1,26 @@
+"""What queries need to know of Python."""
+
+import re
+from collections.abc import Iterable
+
+from synapse.languages.conventions import Conventions, IndexedProject
+from synapse.languages.python.fixtures import fixture_users
+from synapse.model.records import Symbol
+
+_SPECIAL_METHOD = re.compile(r"\.__\w+__\Z")
+
+
+class PythonConventions(Conventions):
+    """Special methods run unnamed, and pytest hands out fixtures by name."""
+
+    constructor_names = ("__init__", "__new__", "__post_init__")
+    folder_module = "__init__"
+
+    def runs_unnamed(self, symbol: Symbol) -> bool:
+        return bool(_SPECIAL_METHOD.search(symbol.qualified_name))
+
+    def implicit_users(self, project: IndexedProject, symbol: Symbol) -> Iterable[Symbol]:
+        return fixture_users(project, symbol)
+
+
+CONVENTIONS = {"python": PythonConventions()}

@@ -1,0 +1,69 @@
+"""The index as languages may ask about it: by paths and symbols, with no numbers and no SQL."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from synapse.facts.file import EdgeKind
+from synapse.model.records import Symbol
+from synapse.queries import walk
+from synapse.queries.dispatch import closure, dispatch
+from synapse.store.catalog import network, selection
+from synapse.store.snapshot import Snapshot
+
+
+class ProjectView:
+    """An `IndexedProject` for the length of one query. That protocol describes its methods."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._catalog = snapshot.catalog
+        self._files: dict[str, dict[int, Symbol]] = {}
+        self._numbers: dict[str, int] = {}
+
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        """The language of each indexed file."""
+        return selection.languages_of(self._catalog)
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.languages.keys()
+
+    @cached_property
+    def test_files(self) -> Collection[str]:
+        tests = network.nodes(self._catalog, walk.tagged(self._snapshot, "test"))
+        return {test.file for test in tests.values()}
+
+    def source(self, path: str) -> str:
+        return self._catalog.source(path).decode()
+
+    def symbols_in(self, path: str) -> Collection[Symbol]:
+        return self.numbered_in(path).values()
+
+    def types_having(self, members: Sequence[Symbol]) -> Mapping[str, Sequence[Symbol]]:
+        ids = dict(zip(self.numbers(members), (member.id for member in members), strict=True))
+        heirs = dispatch(self._snapshot).heirs
+        owners = {
+            ids[edge.source]: closure([edge.target], heirs)
+            for edge in self._catalog.edges_out_of(ids, [EdgeKind.MEMBER_OF])
+        }
+        types = self._catalog.numbered(set().union(*owners.values()))
+        return {member: [types[number] for number in found] for member, found in owners.items()}
+
+    def ancestors(self, of_type: Symbol) -> Collection[Symbol]:
+        numbers = closure(self.numbers([of_type]), dispatch(self._snapshot).bases)
+        return self._catalog.numbered(numbers).values()
+
+    def numbered_in(self, path: str) -> dict[int, Symbol]:
+        """The symbols of a file by their numbers, read once."""
+        if path not in self._files:
+            self._files[path] = self._catalog.in_file(path)
+            self._numbers |= {symbol.id: number for number, symbol in self._files[path].items()}
+        return self._files[path]
+
+    def numbers(self, symbols: Iterable[Symbol]) -> list[int]:
+        """The numbers of symbols of this generation, in the same order."""
+        ids = [symbol.id for symbol in symbols]
+        if unknown := [symbol_id for symbol_id in ids if symbol_id not in self._numbers]:
+            self._numbers |= self._catalog.numbers(unknown)
+        return [self._numbers[symbol_id] for symbol_id in ids]
