@@ -41,7 +41,7 @@ def _encoder(model: str | None) -> "Encoder":
         return Encoder(model)
     except ImportError as error:
         raise InvalidInputError(
-            f"semantic search needs `pip install 'synapse-codegraph[semantic]'`: {error}"
+            f"semantic search needs `pip install '.[semantic]'` in Synapse's clone: {error}"
         ) from error
 
 

@@ -88,4 +88,4 @@ def test_without_the_extra_only_semantic_search_fails(tools, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     assert tools.cli("search", "circle").status == 0
     done = tools.cli("search", "circle", "--semantic")
-    assert (done.status, "synapse-codegraph[semantic]" in done.err) == (1, True)
+    assert (done.status, ".[semantic]" in done.err) == (1, True)
