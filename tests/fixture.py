@@ -23,6 +23,7 @@ class Derived:
     unbound: set
     diagnostics: list
     facts: dict
+    addresses: list
 
     def pairs(self, kind="CALLS"):
         return {(source, target) for k, source, target in self.edges if k == kind}
@@ -39,8 +40,8 @@ def derive(sources):
     classify = Classifier({})
     languages = {path: language(name) for path in sources if (name := classify(path))}
     facts = {p: each.extract(p, sources[p].encode(), Limits()) for p, each in languages.items()}
-    project = Project(Overlay(facts))
-    derived = Derived({}, {}, set(), [], facts)
+    project = Project(Overlay(facts), language)
+    derived = Derived({}, {}, set(), [], facts, [])
     for path, each in facts.items():
         derived.symbols |= {definition.id: definition for definition in each.outline}
         derived.diagnostics += each.diagnostics
@@ -48,6 +49,7 @@ def derive(sources):
         for link in resolution.links:
             key = EdgeKind(link.kind).name, link.source, link.target
             derived.edges[key] = max(link.confidence, derived.edges.get(key, 0))
+        derived.addresses += resolution.addresses
         derived.unbound |= {(caller, name) for name, caller, _ in resolution.unbound}
     for _, source, target in derived.edges:
         assert source in derived.symbols and target in derived.symbols, (source, target)

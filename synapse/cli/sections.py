@@ -18,6 +18,7 @@ _VERBS = {
     "INVOKES_COMMAND": "invokes",
     "MEMBER_OF": "is in",
     "REFERENCES": "uses",
+    "REQUESTS": "requests",
 }
 
 

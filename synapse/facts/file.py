@@ -4,7 +4,7 @@ Facts come in parts that change apart. A line shift changes the outline and the 
 edit inside a function changes the body. Only a change to the declarations can move edges elsewhere.
 """
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Final, NamedTuple
 
 from msgspec import Struct, field
@@ -31,6 +31,7 @@ class EdgeKind(IntEnum):
     LINKS_TO = 9
     ROUTES_TO = 10
     INVOKES_COMMAND = 11
+    REQUESTS = 12
 
 
 class FileState(NamedTuple):
@@ -123,6 +124,26 @@ class Link(Struct, array_like=True, gc=False):
     sites: list[int]
 
 
+class Role(StrEnum):
+    """What an `Address` is: where a route is served, or a request by what became of it."""
+
+    SERVED = "served"
+    LINKED = "linked"
+    FOREIGN = "foreign"  # it names another host
+    TIE = "tie"  # several routes serve it equally well
+    UNMATCHED = "unmatched"  # no route serves it
+    UNKNOWN = "unknown"  # too little of its URL can be read
+
+
+class Address(Struct, frozen=True, array_like=True, gc=False):
+    """A method and a whole URL, as in `GET /api/items`, that a symbol serves or requests."""
+
+    symbol: str
+    role: Role
+    text: str
+    site: int
+
+
 class Resolution(Struct, array_like=True, gc=False):
     """What a file's body comes to in its project.
 
@@ -134,3 +155,4 @@ class Resolution(Struct, array_like=True, gc=False):
     unbound: list[tuple[str, str, list[int]]] = []
     lookups: bytes = b""
     failure: str = ""
+    addresses: list[Address] = []

@@ -11,9 +11,11 @@ facts loads no language but the one that wrote them.
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, Final
 
 from msgspec import Struct, convert
+
+ROUTING: Final = "routing"  # the one package with forms that is no language
 
 
 class AnyForm:
@@ -55,5 +57,6 @@ def leave_unread(_: type, stored: list[Any]) -> Form:
 @cache
 def _form_class(tag: str) -> type[Form]:
     package, _, class_name = tag.rpartition(".")
-    found: type[Form] = getattr(import_module(f"synapse.languages.{package}.forms"), class_name)
+    home = package if package == ROUTING else f"languages.{package}"
+    found: type[Form] = getattr(import_module(f"synapse.{home}.forms"), class_name)
     return found

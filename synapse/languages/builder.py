@@ -1,8 +1,8 @@
 """Collects the facts of one file while an extractor reads it."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import astuple
@@ -162,6 +162,25 @@ class Builder:
             owner = self.caller if kind is EdgeKind.INVOKES_COMMAND else self.place
         self._sites.append((int(kind), owner, self.slot(target).index))
         self._offsets.append(at)
+
+    def sites(self) -> Iterator[tuple[int, int, int]]:
+        """The kind, the slot and the offset of each site so far, for a pass after the walk."""
+        for (kind, _, slot), offset in zip(self._sites, self._offsets, strict=True):
+            yield kind, slot, offset
+
+    def insert(self, definitions: Iterable[Definition]) -> None:
+        """Add definitions after the walk. Each takes over its parent's references in its text."""
+        references = sorted(
+            (offset, site) for site, offset in enumerate(self._offsets) if offset >= 0
+        )
+        for definition in definitions:
+            first = bisect_left(references, (definition.start,))
+            last = bisect_left(references, (definition.end,))
+            for _, site in references[first:last]:
+                kind, owner, slot = self._sites[site]
+                if kind == _REFERENCES and owner == definition.parent:
+                    self._sites[site] = kind, len(self.outline), slot
+            self.outline.append(definition)
 
     def finish(self, unparsed: Iterable[tuple[int, int]] = ()) -> Facts:
         measure(self.outline, self.source)

@@ -14,6 +14,8 @@ from synapse.facts.language import Rules
 from synapse.languages import is_configuration
 from synapse.languages.builder import Builder
 from synapse.languages.grammar import Grammar
+from synapse.languages.http.reader import read_http
+from synapse.languages.http.shapes import HttpSyntax
 from synapse.model.records import Diagnostic
 from synapse.model.settings import Limits
 
@@ -126,7 +128,7 @@ class TreeLanguage:
 
     `stub` names a file beside the walker that describes the standard library in the language's
     own syntax; it is read as `PRELUDE + stub`. `configure` reads a configuration file, and raises
-    `ValueError` for a malformed one.
+    `ValueError` for a malformed one. With `http`, routes and requests are read after the walk.
     """
 
     def __init__(
@@ -138,8 +140,9 @@ class TreeLanguage:
         *,
         stub: str = "",
         configure: Callable[[str, str], list[Declaration]] | None = None,
+        http: type[HttpSyntax] | None = None,
     ) -> None:
-        self.name, self.rules = name, rules
+        self.name, self.rules, self._http = name, rules, http
         self._syntax, self._walker, self._stub, self._configure = syntax, walker, stub, configure
 
     def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
@@ -151,6 +154,8 @@ class TreeLanguage:
         root, unparsed = self._syntax.grammar.parse(source, limits.nesting)
         walker = self._walker(path, source, self._syntax)
         walker.walk(root)
+        if self._http:
+            read_http(self._http(walker), root)
         return walker.finish(unparsed)
 
     def prelude(self) -> Sequence[Declaration]:

@@ -167,7 +167,8 @@ class Changes(Question):
 class Cypher(Question):
     """One read-only Cypher statement. Nodes: File(path), Symbol(id, file, name, qualified_name,
     kind, start_line, end_line). Edges: DEFINES from File; CALLS, REFERENCES, IMPORTS, EXPORTS,
-    MEMBER_OF, EXTENDS, IMPLEMENTS, OVERRIDES, DATA_FLOWS, LINKS_TO, ROUTES_TO, INVOKES_COMMAND."""
+    MEMBER_OF, EXTENDS, IMPLEMENTS, OVERRIDES, DATA_FLOWS, LINKS_TO, ROUTES_TO, REQUESTS,
+    INVOKES_COMMAND."""
 
     query: str
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from synapse.facts.file import Role
 from synapse.model.errors import InvalidInputError, SymbolLookupError
 from synapse.model.ids import SymbolId, dotted_name
 from synapse.model.records import Symbol
@@ -86,11 +87,20 @@ def _matches(
     try:
         symbol_id = SymbolId.parse(spelling)
     except InvalidInputError:
-        return _by_name(catalog, spelling) or _by_place(snapshot, spelling)
+        named = _by_url(catalog, spelling) or _by_name(catalog, spelling)
+        return named or _by_place(snapshot, spelling)
     live = catalog.find(symbol_id)
     if not live and (later := successor(str(symbol_id))):
         return catalog.find(SymbolId.parse(later))
     return live
+
+
+def _by_url(catalog: Catalog, spelling: str) -> dict[int, Symbol]:
+    """The routes whose method and whole URL these are."""
+    if " /" not in spelling:
+        return {}
+    ids = {each.symbol for each in catalog.addresses(Role.SERVED) if each.text == spelling}
+    return {n: s for each in ids for n, s in catalog.find(SymbolId.parse(each)).items()}
 
 
 def _by_name(catalog: Catalog, spelling: str) -> dict[int, Symbol]:

@@ -16,6 +16,7 @@ from synapse.store.snapshot import Snapshot
 WEIGHTS: Final[dict[int, float]] = {
     EdgeKind.CALLS: 1.0,
     EdgeKind.ROUTES_TO: 1.0,
+    EdgeKind.REQUESTS: 1.0,
     EdgeKind.INVOKES_COMMAND: 1.0,
     EdgeKind.OVERRIDES: 0.9,
     EdgeKind.EXTENDS: 0.9,
@@ -27,7 +28,13 @@ WEIGHTS: Final[dict[int, float]] = {
     EdgeKind.LINKS_TO: 0.3,
 }
 # The edges along which control passes, or may: a reference can be a callback.
-CONTROL: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.ROUTES_TO, EdgeKind.INVOKES_COMMAND)
+CONTROL: Final = (
+    EdgeKind.CALLS,
+    EdgeKind.REFERENCES,
+    EdgeKind.ROUTES_TO,
+    EdgeKind.REQUESTS,
+    EdgeKind.INVOKES_COMMAND,
+)
 USES: Final = (*CONTROL, EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 DEPENDENCIES: Final = (*USES, EdgeKind.OVERRIDES, EdgeKind.DATA_FLOWS, EdgeKind.LINKS_TO)
 _WEIGHT_OF_DISPATCH = 0.8  # a call of a base method runs any one override only at times

@@ -17,6 +17,7 @@ from synapse.facts.expressions import (
     Scope,
     Special,
     Step,
+    form_of,
 )
 from synapse.facts.file import PRELUDE, Body, EdgeKind, Link, Resolution
 from synapse.facts.language import Language
@@ -24,7 +25,9 @@ from synapse.facts.values import Class, Closure, Instance, Named, Several, Value
 from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of, module_id
 from synapse.resolve import members
 from synapse.resolve.evaluator import MOST_STEPS, Evaluator
+from synapse.resolve.http import HttpLinker
 from synapse.resolve.project import Project
+from synapse.routing.forms import RoutingForm
 
 CERTAIN = 1.0
 ONE_OF_SEVERAL = 0.7  # twins under `if` and `else`, a union's sides, overloads that all fit
@@ -45,6 +48,7 @@ class _Linker:
         self.unbound: dict[tuple[str, str], list[int]] = {}
         self.called: dict[int, list[str]] = {}  # by slot
         self.named: dict[int, list[str]] = {}
+        self.http = HttpLinker(world)
 
     def run(self) -> Resolution:
         world, symbols = self.world, self.body.symbols
@@ -66,7 +70,8 @@ class _Linker:
         self.data_flows()
         self.implied_imports()
         unbound = [(name, owner, sites) for (name, owner), sites in self.unbound.items()]
-        return Resolution(list(self.links.values()), unbound, lookups.pack(world.lookups))
+        links, looked_up = list(self.links.values()), lookups.pack(world.lookups)
+        return Resolution(links, unbound, looked_up, addresses=self.http.addresses)
 
     def add(self, kind: int, source: str, targets: list[str], site: int, confidence: float) -> None:
         for target in targets:
@@ -104,6 +109,10 @@ class _Linker:
 
     def relate(self, kind: int, source: str, slot: int, site: int) -> None:
         expr = self.world.slots[slot]
+        if form := form_of(expr, RoutingForm):
+            for symbol, certain in self.http.targets(form, source, site):
+                self.add(kind, source, [symbol], site, CERTAIN if certain else ONE_OF_SEVERAL)
+            return
         if kind == EdgeKind.OVERRIDES and type(expr) is Attr:
             targets = _symbols(self.overridden(expr))
         else:

@@ -47,6 +47,12 @@ class Evaluator(Recorder):
         self._callees: dict[int, Value] = {}
         self._ancestors: dict[str, Sequence[Value]] = {}
 
+    def afresh(self, language: str) -> "Evaluator":
+        """A world that knows nothing yet, by the rules of a language. Its lookups count here."""
+        world = Evaluator(self._project, self._project.language(language), ())
+        world.lookups = self.lookups
+        return world
+
     def evaluate(self, expr: Expr, env: Env | None = None) -> Value:
         if type(expr) is x.Local:
             value = (

@@ -1,6 +1,6 @@
 """The declarations of a whole project, loaded scope by scope as resolution asks for them."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from synapse.facts.file import Declaration, Facts
@@ -27,8 +27,9 @@ class FactSource(Protocol):
 class Project:
     """A cache over facts that do not change while it lives."""
 
-    def __init__(self, source: FactSource) -> None:
+    def __init__(self, source: FactSource, language: Callable[[str], Language]) -> None:
         self.source = source
+        self.language = language  # by name, for what one language's files state to another's
         self.scopes: dict[str, Names] = {}
         self.remembered: dict[Hashable, tuple[Any, set[Lookup]]] = {}
         self._files: dict[str, dict[str, Names]] = {}

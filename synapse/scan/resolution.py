@@ -35,7 +35,8 @@ class Resolver:
             else None
             for path, file in context.overlay.items()
         }
-        self._project = Project(Overlay(facts, self._catalog) if facts else self._catalog)
+        source = Overlay(facts, self._catalog) if facts else self._catalog
+        self._project = Project(source, language)
 
     def resolve(self, path: str) -> Resolution:
         from synapse.resolve import resolve

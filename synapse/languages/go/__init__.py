@@ -14,6 +14,7 @@ import re
 import tree_sitter_go
 
 from synapse.languages.go import calls, definitions, literals, statements, types, values
+from synapse.languages.go.http import GoHttp
 from synapse.languages.go.modules import read_configuration
 from synapse.languages.go.rules import GoRules
 from synapse.languages.go.tables import GoGrammar
@@ -37,5 +38,6 @@ LANGUAGES = {
         GoRules(),
         stub=STUB,
         configure=read_configuration,
+        http=GoHttp,
     )
 }

@@ -11,12 +11,10 @@ from synapse.facts.expressions import (
     Function,
     Local,
     Of,
-    Special,
     Tuple,
     form_of,
 )
-from synapse.facts.file import EdgeKind
-from synapse.languages.go.forms import Arithmetic, IfFunction
+from synapse.languages.go.forms import Arithmetic
 from synapse.languages.go.values import passed, selected
 from synapse.languages.go.walker import GoWalker, parts
 
@@ -64,8 +62,6 @@ def _call(
         inner = target.named_children
         target = inner[-1]
         callee, _ = selected(walker, inner[0], target)
-        if walker.routers and (route := walker.routers.route(callee, arguments)):
-            return _route(walker, route, callee, (target.start_byte, node.end_byte), arguments)
     elif kind == "identifier" or kind == "type_identifier":
         name = walker.text(target)
         if variable := walker.names.get(name):
@@ -114,20 +110,3 @@ def _builtin_call(walker: GoWalker, name: str, arguments: list[Node]) -> Expr:
         return OUTSIDE
     values = [passed(walker, argument) for argument in arguments if not argument.is_extra]
     return values[0] if values else UNKNOWN
-
-
-def _route(
-    walker: GoWalker, name: str, callee: Expr, span: tuple[int, int], arguments: list[Node]
-) -> Expr:
-    start, end = span
-    registration = walker.call(Call(walker.slot(callee)), start)
-    signature = walker.between(start, end).partition("\n")[0]
-    with walker.define(
-        name, "route", span, start, signature=signature, tags=["entry"], scoping=False
-    ):
-        *_, handler = [passed(walker, argument) for argument in arguments if not argument.is_extra]
-        made = walker.slots[handler.index] if type(handler) is Local else handler
-        if type(made) is Call:  # the function that makes the handler has its code
-            handler = made.callee
-        walker.link(EdgeKind.ROUTES_TO, Special(IfFunction(handler)))
-    return registration

@@ -22,7 +22,6 @@ from synapse.languages.go import types
 from synapse.languages.go import vocabulary as go
 from synapse.languages.go.forms import Candidate, IfConcrete, Implemented, ImportSpec, Overridden
 from synapse.languages.go.modules import usual_name
-from synapse.languages.go.routes import GIN, Routers
 from synapse.languages.go.statements import unpack
 from synapse.languages.go.tables import NUMBERED_CONSTANT
 from synapse.languages.go.values import passed, read_body
@@ -49,8 +48,7 @@ def on_import_spec(walker: GoWalker, node: Node) -> None:
         walker.link(EdgeKind.IMPORTS, Attr(Import(walker.path, name), "init"))
     elif alias != go.DOT:
         walker.imports[name] = Import(walker.path, name)
-    if spec == GIN and alias != "_":
-        walker.routers = Routers(go.OWN if alias == go.DOT else name, walker.source, walker.slots)
+    walker.import_paths.append(("*" if alias == go.DOT else name, spec))
 
 
 def on_function_declaration(walker: GoWalker, node: Node) -> None:

@@ -94,10 +94,6 @@ class LiteralKey(Question, frozen=True):
     constant: Expr
 
 
-class IfFunction(Question, frozen=True):
-    """The subject, if it is a function."""
-
-
 class IfConcrete(Question, frozen=True):
     """The subject, unless it is an interface."""
 

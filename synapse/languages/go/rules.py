@@ -92,8 +92,6 @@ def _answer(world: World, question: forms.Question, subject: Value) -> Value:
         is_struct = type(subject) is Instance and underlying_kind(world, subject) != "type"
         is_container = not is_struct and type(underlying(world, subject)) is Items
         return world.locate(question.constant) if is_container else None
-    if type(question) is forms.IfFunction:
-        return subject if type(subject) is Closure else None
     if type(subject) is not Instance:
         return None
     if type(question) is forms.IfConcrete:

@@ -23,7 +23,6 @@ from synapse.languages.builder import OpenDefinition
 from synapse.languages.go import vocabulary as go
 from synapse.languages.go.builds import EVERY_BUILD, builds_of
 from synapse.languages.go.forms import Package
-from synapse.languages.go.routes import Routers
 from synapse.languages.walker import Syntax, Walker, summary
 
 _REDEFINED = re.compile(
@@ -54,7 +53,7 @@ class GoWalker(Walker):
         self.own = Import(path, go.OWN)  # its package, as a value
         self.own_slot = self.slot(self.own)
         self.imports: dict[str, Import] = {}  # by the name that each seems to have
-        self.routers: Routers | None = None  # once it imports Gin
+        self.import_paths: list[tuple[str, str]] = []  # each after its name, or after "*"
         # The built-in names that it does not define anew.
         self.reserved = go.RESERVED - {name.decode() for name in _REDEFINED.findall(source)}
 

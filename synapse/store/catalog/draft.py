@@ -139,9 +139,12 @@ class Draft:
         if not self._first:
             edges = self._retire_edges(path, file, edges)
             db.execute("DELETE FROM unbound WHERE file = ?", (file,))
+            db.execute("DELETE FROM addresses WHERE file = ?", (file,))
         put_rows(db, "edges", edges)
         unbound = [(file, n, numbers[c], _blob(s)) for n, c, s in resolution.unbound]
         put_rows(db, "unbound", unbound)
+        addresses = [(file, a.symbol, a.role.value, a.text, a.site) for a in resolution.addresses]
+        put_rows(db, "addresses", addresses)
         db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
         return ((kind, source, target, sure) for target, kind, source, _, sure, _ in edges)

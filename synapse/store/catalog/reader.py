@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import json, msgpack
 
-from synapse.facts.file import Body, Declaration, Definition, EdgeKind, FileState
+from synapse.facts.file import Address, Body, Declaration, Definition, EdgeKind, FileState, Role
 from synapse.facts.packed import unpack_body, unpack_declarations, unpack_numbers, unpack_source
 from synapse.model.ids import SymbolId, file_of, format_id
 from synapse.model.records import Diagnostic, Edge, Symbol
@@ -246,6 +246,12 @@ class Catalog:
 
     def unbound_count(self) -> int:
         return int(self.rows("SELECT total(length(sites)) / 4 FROM unbound")[0][0])
+
+    def addresses(self, *roles: Role) -> list[Address]:
+        """The whole URLs of routes, or requests by what became of them, in order."""
+        query = f"SELECT symbol, role, text, site FROM addresses WHERE role {_AMONG}"
+        rows = sorted(self.rows(query, _array(roles)))
+        return [Address(symbol, Role(role), text, site) for symbol, role, text, site in rows]
 
     # What the resolver reads: a `FactSource`.
 

@@ -25,6 +25,7 @@ CREATE TABLE edges (
     PRIMARY KEY (target, kind, source, file)
 ) WITHOUT ROWID;
 CREATE TABLE unbound (file INTEGER, name TEXT, caller INTEGER, sites BLOB);
+CREATE TABLE addresses (file INTEGER, symbol TEXT, role TEXT, text TEXT, site INTEGER);
 """
 
 # A first index makes these after it has loaded the rows, which is faster.
@@ -37,6 +38,7 @@ CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source);
 CREATE INDEX IF NOT EXISTS edges_by_file ON edges (file);
 CREATE INDEX IF NOT EXISTS unbound_by_file ON unbound (file);
 CREATE INDEX IF NOT EXISTS unbound_by_name ON unbound (name);
+CREATE INDEX IF NOT EXISTS addresses_by_file ON addresses (file);
 """
 
 # The fields of `Packed` that `parts` holds, at `file * 8 + place in this tuple`.

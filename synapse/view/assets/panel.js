@@ -9,6 +9,7 @@ const RELATIONS = {
   IMPLEMENTS: ["Implemented by", "Implements"],
   OVERRIDES: ["Overridden by", "Overrides"],
   ROUTES_TO: ["Routes", "Handlers"],
+  REQUESTS: ["Requested by", "Requests"],
   INVOKES_COMMAND: ["Invoked by", "Invokes"],
   REFERENCES: ["Referenced by", "References"],
   IMPORTS: ["Imported by", "Imports"],

@@ -1,0 +1,207 @@
+"""Holding a call against the tables, and stating what the entry that fits says it does."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from tree_sitter import Node
+
+from synapse.languages.http import routes, values
+from synapse.languages.http import shapes as s
+from synapse.languages.http import tables as t
+from synapse.languages.http.sites import Site, looks_like_url, method_in, site_of
+from synapse.languages.http.values import HANDLERS, Meaning, items_of, joined, term_of
+from synapse.routing import forms as f
+from synapse.routing.forms import HOLE, Term
+from synapse.routing.mounts import application_key
+from synapse.routing.terms import within
+
+if TYPE_CHECKING:
+    from synapse.languages.http.reader import Reader
+
+_PLACEHOLDERS = {
+    "printf": re.compile(r"%[-+#\d.]*[a-zA-Z]"),
+    "braces": re.compile(r"\{[^{}]*\}"),
+}
+
+
+def read(reader: Reader, node: Node, invocation: s.Invocation) -> Meaning:
+    """The meaning of a call, a decorator or an annotation."""
+    site = site_of(reader, node, invocation)
+    if own := reader.syntax.read_call(reader, site):
+        return own
+    for table in site.tables():
+        for entry in table.entries_named(site.name):
+            if site.fits(table, entry) and (found := _ACTIONS[type(entry)](site, entry, table)):
+                return found
+    if site.receiver.kind in (t.LIBRARY, t.DERIVED) or site.receiver.is_described:
+        return Meaning(kind=t.DERIVED)
+    return _call_of_the_project(site)
+
+
+def _call_of_the_project(site: Site) -> Meaning:
+    """A function may be handed a router to add routes to, or a URL to request."""
+    reader, function = site.reader, site.callee()
+    if function.term == HOLE:
+        return Meaning()
+    given = {str(place): node for place, node in enumerate(site.invocation.arguments)}
+    meanings = {
+        name: reader.meaning(node) for name, node in (given | {**site.invocation.keywords}).items()
+    }
+    for name, meaning in meanings.items():
+        if name.isdigit() and meaning.is_described and meaning.kind != t.CLIENT:
+            reader.mounts.append(f.Mount(f.Parameter(function.term, int(name)), meaning.term))
+    terms = tuple(values.bounded(term_of(reader, each, levels=1)) for each in meanings.values())
+    arguments = f.Record(tuple(meanings), terms)
+    is_known_to_send = type(function.term) is f.Key and reader.held(function.term.key, f.SENT)
+    if is_known_to_send or any(map(looks_like_url, terms)):
+        reader.send(f.Forwarded(function.term, arguments), site.at)
+    result = values.bounded(f.Result(function.term, arguments))
+    return values.result_of(reader, function, result, site.node)
+
+
+def _make_text(site: Site, entry: t.TextEntry, table: t.Table) -> Meaning | None:
+    first = site.select(entry.text)
+    if first is None:
+        return None
+    others = [
+        site.reader.meaning(node).term for node in site.invocation.arguments if node != first.node
+    ]
+    if entry.style == "same":
+        return Meaning(first.term, t.TEXT)
+    if entry.style == "route":
+        return Meaning(f.NamedUrl(first.term), t.TEXT)
+    if entry.style == "path":
+        return Meaning(joined([first.term, *(p for each in others for p in ("/", each))]), t.TEXT)
+    parts: list[Term] = []
+    for piece in first.term.parts if type(first.term) is f.Joined else (first.term,):
+        if type(piece) is not str:
+            parts.append(piece)
+            continue
+        start, *literals = _PLACEHOLDERS[entry.style].split(piece)
+        parts.append(start)
+        for literal in literals:
+            parts += others.pop(0) if others else HOLE, literal
+    return Meaning(joined(parts), t.TEXT)
+
+
+def _make_router(site: Site, entry: t.RouterEntry, table: t.Table) -> Meaning:
+    reader = site.reader
+    router = reader.key(site.node)
+    if site.is_on_a_value:
+        reader.mounts.append(f.Mount(router, site.receiver.term))
+    namespace = site.term(entry.namespace)
+    for prefix in site.terms(entry.prefix) or ([None] if namespace else []):
+        reader.mounts.append(f.Prefix(router, prefix, namespace))
+    for child in _children(site, entry.child, entry.callback):
+        reader.mounts.append(f.Mount(child, router))
+    return Meaning(router, entry.gives)
+
+
+def _give_prefix(site: Site, entry: t.PrefixEntry, table: t.Table) -> Meaning:
+    reader, router = site.reader, site.receiver.term
+    if entry.application:
+        router = f.Key(application_key(entry.application, posixpath.dirname(reader.walker.path)))
+    elif site.decorated:
+        router = f.Key(site.decorated.id)
+    for prefix in site.terms(entry.prefix):
+        reader.mounts.append(f.Prefix(router, site.spelled(prefix)))
+    return site.receiver if site.is_on_a_value else Meaning()
+
+
+def _mount(site: Site, entry: t.MountEntry, table: t.Table) -> Meaning | None:
+    if entry.certain and not ((child := site.select(entry.child)) and child.is_described):
+        return None
+    children = _children(site, entry.child, entry.callback)
+    if not children:
+        return None
+    parent, namespace = site.router(), site.term(entry.namespace)
+    for prefix in site.terms(entry.prefix) or [None]:
+        for each in children:
+            if each != prefix:
+                mount = f.Mount(
+                    each, parent.term, prefix, namespace, entry.replaces, entry.doubtful
+                )
+                site.reader.mounts.append(mount)
+    return parent
+
+
+def _children(site: Site, child: str, callback: str) -> list[Term]:
+    """The routers that the selector `child` finds, and the one that `callback` is given."""
+    reader = site.reader
+    if child == "*":
+        given = [reader.meaning(node) for node in site.invocation.arguments]
+    else:
+        given = list(filter(None, [site.select(child)]))
+    found: list[Term] = []
+    for each in (item for meaning in given for item in items_of(reader, meaning)):
+        for term in (inner.term for inner in items_of(reader, each)):
+            if type(term) is not str:
+                found.append(term)
+            elif module := reader.syntax.module_named(term):
+                found.append(f.Elsewhere(module))
+    if (function := site.term(callback)) not in (None, HOLE):
+        found.append(f.Parameter(function, 0))
+    return [term for term in found if term != HOLE]
+
+
+def _pair_handler(site: Site, entry: t.HandlerEntry, table: t.Table) -> Meaning | None:
+    handler = site.select(entry.handler)
+    if handler is None:
+        return None
+    pair = method_in(site.name) or site.name.upper(), handler
+    return Meaning(kind=HANDLERS, handlers=(*site.receiver.handlers, pair))
+
+
+def _make_client(site: Site, entry: t.ClientEntry, table: t.Table) -> Meaning:
+    base, application = site.term(entry.base), site.term(entry.application)
+    client = f.Client(base, application, entry.in_process, entry.open_base and base is None)
+    return Meaning(client, entry.gives)
+
+
+def _request(site: Site, entry: t.RequestEntry, table: t.Table) -> Meaning | None:
+    url, receiver = site.term(entry.url), site.receiver
+    if url is None:
+        return None
+    is_guess = receiver.kind in (t.UNKNOWN, t.OWN) or t.ANY_NAME in entry.names
+    if is_guess and not looks_like_url(url) and not _may_be_url(url, entry):
+        return None
+    default: f.Client | None = f.Client(in_process=entry.in_process, open_base=entry.open_base)
+    if receiver.kind == t.UNKNOWN and t.ANY_NAME not in entry.names and not site.is_named_as(entry):
+        if receiver.term == HOLE:
+            return None
+        default = None
+    method = site.select(entry.method)
+    request = f.Request(
+        url,
+        site.method_term(method) if method else None,
+        entry.default_method or method_in(site.name) or "GET",
+        receiver.term,
+        default,
+        site.reader.syntax.language,
+        templated=any(type(part) is f.Parameter for part in within(url)),
+    )
+    site.reader.send(request, site.at)
+    if default is None:  # it may yet be a function of the project
+        return _call_of_the_project(site)
+    return Meaning(kind=t.DERIVED)
+
+
+def _may_be_url(url: Term, entry: t.RequestEntry) -> bool:
+    """Whether it is worth asking the project about what only might be a request."""
+    return t.ANY_NAME not in entry.names and url != HOLE
+
+
+_ACTIONS: dict[type[t.Entry], Callable[[Site, Any, t.Table], Meaning | None]] = {
+    t.TextEntry: _make_text,
+    t.RouterEntry: _make_router,
+    t.PrefixEntry: _give_prefix,
+    t.MountEntry: _mount,
+    t.HandlerEntry: _pair_handler,
+    t.RouteEntry: routes.register,
+    t.ClientEntry: _make_client,
+    t.RequestEntry: _request,
+}

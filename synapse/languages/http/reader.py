@@ -1,0 +1,214 @@
+"""The state of the HTTP pass over one file, where it starts reading, and what it declares."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from typing import Final
+
+from tree_sitter import Node
+
+from synapse.facts.expressions import Scope, Special
+from synapse.facts.file import PRELUDE, EdgeKind
+from synapse.languages.http import calls, routes, tables, values
+from synapse.languages.http import shapes as s
+from synapse.languages.http.places import Places
+from synapse.languages.http.tables import Table
+from synapse.languages.http.values import Meaning
+from synapse.model.ids import FUNCTION_KINDS
+from synapse.routing import forms as f
+from synapse.routing.forms import HOLE, Term
+from synapse.routing.terms import within
+
+# A path at the start of a string or after a placeholder, or a whole URL.
+_URL = re.compile(
+    rb"""/(?:(?<=["'`}]/)(?![/*\s>])|(?<=%[sv]/)|(?<=["'`]http:/)|(?<=["'`]https:/))"""
+)
+_URL_NAME: Final = re.compile(r"url|uri\b|path|prefix|route|endpoint|api\b|version", re.IGNORECASE)
+_MOST_DEPTH = 80  # of values that are made of one another
+
+
+def read_http(syntax: s.HttpSyntax, root: Node) -> None:
+    """Add a file's routes, requests and URLs to what its walker has found."""
+    if not syntax.walker.path.startswith(PRELUDE):
+        Reader(syntax, root).read()
+
+
+class Reader:
+    """Each node is read once, when it or something that needs it is come upon."""
+
+    def __init__(self, syntax: s.HttpSyntax, root: Node) -> None:
+        self.syntax, self.walker = syntax, syntax.walker
+        self.places = Places(syntax, root)
+
+        # What the file imports.
+        self.origins: dict[str, str] = {}  # by the names that it knows them by
+        self.tables: list[Table] = []  # of its libraries, then that of every file
+        self.opened: list[Table] = []  # of those whose names need no qualifier
+
+        # What it states.
+        self.routes: list[routes.Found] = []
+        self.mounts: list[f.Mount | f.Prefix] = []
+        self.loose_routers: list[f.Key] = []  # the module's, unless the file mounts them
+        self._held: dict[tuple[str, str], list[f.RoutingForm]] = {}
+
+        # How far it has been read.
+        self._pending: deque[int] = deque()  # the offsets to read from
+        self._followed: set[str] = set()  # the names whose uses are pending or read
+        self._climbed: set[int] = set()
+        self._meanings: dict[int, Meaning] = {}
+        self._keys: dict[int, f.Key] = {}
+        self._key_counts: dict[str, int] = {}
+        self._depth = 0
+
+    def read(self) -> None:
+        """The whole pass."""
+        self._read_imports()
+        self._pending += sorted(self._starts())
+        while self._pending:
+            self._climb(self.places.node_at(self._pending.popleft()))
+        self.syntax.read_file(self)
+        mounted = {mount.child for mount in self.mounts if type(mount) is f.Mount}
+        module = f.Key(self.walker.module)
+        self.mounts += [f.Mount(each, module) for each in self.loose_routers if each not in mounted]
+        if self.routes:
+            routes.define(self)
+        for mount in self.mounts:
+            self.walker.declare(f.MOUNTS, self.syntax.language, Special(mount))
+        for (holder, name), forms in self._held.items():
+            for form in forms:
+                self.walker.declare(f.HELD + holder, name, Special(form))
+
+    def meaning(self, node: Node) -> Meaning:
+        """What a node stands for. Reading a call also states what it does."""
+        if node.id not in self._meanings:
+            if self._depth >= _MOST_DEPTH:
+                return Meaning(node=node)
+            self._meanings[node.id] = Meaning(node=node)  # should it come to need itself
+            self._depth += 1
+            shape = self.places.shape(node)
+            if type(shape) is s.Invocation:
+                found = calls.read(self, node, shape)
+            else:
+                found = values.read(self, node, shape)
+            self._meanings[node.id] = found.seen_at(node)
+            self._depth -= 1
+        return self._meanings[node.id]
+
+    def key(self, node: Node) -> f.Key:
+        """An identity for what a node makes. It holds no position, so a shift leaves it alone."""
+        if node.id not in self._keys:
+            owner = self.walker.outline[self.places.around(node.start_byte)].id
+            count = self._key_counts[owner] = self._key_counts.get(owner, 0) + 1
+            self._keys[node.id] = f.Key(f"{owner}#{count}")
+        return self._keys[node.id]
+
+    def function_key(self, function: Node) -> f.Key:
+        """The identity of a function, which is its id if it is a symbol."""
+        definition = self.places.definition_of(function)
+        return f.Key(definition.id) if definition else self.key(function)
+
+    def send(self, request: f.Request | f.Forwarded, at: Node) -> None:
+        """State a request. If it is made of parameters, the calls of their function make it too."""
+        outline, offset = self.walker.outline, at.start_byte
+        caller = outline[self.places.around(offset, FUNCTION_KINDS) or self.places.around(offset)]
+        self.walker.link(EdgeKind.REQUESTS, Special(request), offset, Scope("", caller.id))
+        sent = request.url if isinstance(request, f.Request) else request.arguments
+        for part in within(sent):
+            if type(part) is f.Parameter and type(part.function) is f.Key:
+                self.hold(part.function.key, f.SENT, request)
+                self._follow_uses(caller.name)
+
+    def hold(self, holder: str, name: str, form: f.RoutingForm) -> None:
+        """Declare what a variable, a field or a function has, for other files to find."""
+        forms = self._held.setdefault((holder, name), [])
+        if form not in forms[:8]:
+            forms.append(form)
+
+    def held(self, holder: str, name: str) -> Sequence[f.RoutingForm]:
+        """`Surroundings.held`, within this file."""
+        return self._held.get((holder, name), ())
+
+    def follow(self, elsewhere: f.Elsewhere) -> Term:
+        """`Surroundings.follow`: one file cannot."""
+        return HOLE
+
+    def _read_imports(self) -> None:
+        language = self.syntax.language
+        for name, origin in self.syntax.imports():
+            table = tables.table_for(language, origin)
+            if name == "*" and table:
+                self.opened.append(table)
+            elif name:
+                self.origins[name] = origin
+            if table and table not in self.tables:
+                self.tables.append(table)
+
+    def _starts(self) -> set[int]:
+        source, language = self.walker.source, self.syntax.language
+        patterns = [_URL, *(table.words for table in self.tables if table.words)]
+        if tables.EVERY_FILE in tables.table_names(language):
+            self.tables.append(tables.table(language, tables.EVERY_FILE))
+        patterns += [re.compile(table.mentions.encode()) for table in self.tables if table.mentions]
+        starts = {match.start() for pattern in patterns for match in pattern.finditer(source)}
+        for name, origin in self.origins.items():  # a word of a table, imported under another name
+            table, word = tables.table_for(language, origin), values.last_name(origin)
+            if word != name and table and table.words and table.words.fullmatch(word.encode()):
+                starts.update(self.places.occurrences(name))
+        for each in self.walker.outline:
+            if each.kind in ("variable", "constant") and _URL_NAME.search(each.name):
+                starts.add(each.name_start)
+        return starts
+
+    def _climb(self, node: Node | None) -> None:
+        """Read all that a node is part of, up to the function around it."""
+        while node is not None and node.id not in self._climbed:
+            self._climbed.add(node.id)
+            shape = self.places.shape(node)
+            if type(shape) is s.Invocation:
+                self.meaning(node)
+            elif type(shape) is s.Bindings:
+                for binding in shape.bindings:
+                    self._read_binding(binding)
+            elif type(shape) is s.Returned:
+                self._read_result(self.places.function_around(node), shape.value)
+            elif type(shape) is s.Function:
+                if shape.value:
+                    self._read_result(node, shape.value)
+                return
+            node = node.parent
+
+    def _read_binding(self, binding: s.Binding) -> None:
+        name = self.places.text(binding.name)
+        meaning = values.of_binding(self, binding)
+        term = values.term_of(self, meaning)
+        is_wanted = values.concerns_http(meaning, term)
+        if is_wanted:
+            self._follow_uses(name)
+        definition = self.places.defined_at(binding.name)
+        if definition and any(table.namespace_variable == name for table in self.tables):
+            self.mounts.append(f.Prefix(f.Key(self.walker.module), None, term))
+        if not is_wanted and not (_URL_NAME.search(name) and term != HOLE):
+            return
+        if binding.role == "field":
+            if holder := values.owner_of_field(self, binding):
+                field = values.of_field(self, name, binding.name)
+                self.hold(holder, name, f.Held(values.term_of(self, field) if field else HOLE))
+        elif binding.role == "export":
+            self.hold(self.walker.module, name, f.Held(term))
+        if definition and term != f.Key(definition.id):
+            self.hold(definition.id, f.VALUE, f.Held(term))
+
+    def _read_result(self, function: Node | None, value: Node) -> None:
+        meaning = self.meaning(value)
+        term = values.term_of(self, meaning)
+        if not values.concerns_http(meaning, term):
+            return
+        if function is None:
+            self.hold(self.walker.module, f.VALUE, f.Held(term))
+        else:
+            self.hold(self.function_key(function).key, f.RETURNED, f.Held(term))
+
+    def _follow_uses(self, name: str) -> None:
+        if name not in self._followed:
+            self._followed.add(name)
+            self._pending += self.places.occurrences(name)

@@ -1,0 +1,234 @@
+"""From a route's registration to its handlers, and, once the file is read, to its symbol."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from synapse.facts.expressions import Attr, Expr, Scope, Special
+from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.http import shapes as s
+from synapse.languages.http import tables as t
+from synapse.languages.http import values
+from synapse.languages.http.sites import Site, looks_like_url, method_in, site_of
+from synapse.languages.http.values import Meaning
+from synapse.model.ids import FUNCTION_KINDS, format_id
+from synapse.routing import forms as f
+from synapse.routing import urls
+from synapse.routing.forms import HOLE, Term
+from synapse.routing.mounts import Mounts
+from synapse.routing.terms import key_of, reduce, text_of, within
+
+if TYPE_CHECKING:
+    from synapse.languages.http.reader import Reader
+
+_METHOD_IN_PATH = re.compile(r"([A-Z]+)\s+(.*)", re.DOTALL)
+_MOST_WRAPPERS = 4
+_UNNAMING_KINDS = frozenset({"module", "variable", "constant", "route"})
+
+
+class Found(NamedTuple):
+    """A route that has no id yet, since a later line may give it a prefix.
+
+    `parent` is the place in the outline of the definition that it belongs to.
+    """
+
+    handling: f.Handling
+    span: tuple[int, int]
+    at: int
+    parent: int
+    leading_slash: bool = True
+
+
+def register(site: Site, entry: t.RouteEntry, table: t.Table) -> Meaning | None:
+    """State the routes of a call that a `RouteEntry` describes."""
+    reader = site.reader
+    paths, handler = _paths(site, entry), site.select(entry.handler)
+    if not site.decorated and (handler is None or handler.kind == t.TEXT):
+        return None
+    if not paths or (handler and entry.path and handler is site.select(entry.path)):
+        return None
+    router = site.router()
+    name = site.term(entry.name)
+    if name is None and entry.named_after_handler:
+        name = _handler_name(site, handler)
+    span = reader.syntax.route_span(site.node, site.at)
+    parent = site.decorated.parent if site.decorated else reader.places.around(span[0])
+    pairs = handler.handlers if handler else ()
+    for method, each in pairs or [(method, handler) for method in _methods(site, entry)]:
+        for path in paths:
+            route = f.Route(
+                "", method, router.term, path, name, entry.subtree, table.trailing_slash
+            )
+            route = _read_path(replace(route, application=entry.application), entry)
+            handling = handled_by(reader, route, each, table) if each else _decorating(site, route)
+            reader.routes.append(
+                Found(handling, span, site.at.start_byte, parent, table.leading_slash)
+            )
+    return router
+
+
+def handled_by(reader: Reader, route: f.Route, handler: Meaning, table: t.Table) -> f.Handling:
+    """What a route leads to. A function without a name stands for all that it calls."""
+    choices: list[Expr] = []
+    inline = _collect_choices(reader, handler, table, choices, _MOST_WRAPPERS)
+    if inline:
+        return f.Handling(route, calls=tuple(reader.places.calls_in(inline)))
+    return f.Handling(route, (tuple(choices),))
+
+
+def define(reader: Reader) -> None:
+    """Give each route its name and its symbol, and declare it."""
+    walker = reader.walker
+    mounts = Mounts((mount, reader) for mount in reader.mounts)
+    ordinals: dict[str, int] = {}
+    symbols = []
+    for found in sorted(reader.routes, key=lambda found: found.span):
+        route = found.handling.route
+        name = f"{route.method} {_own_url(reader, mounts, found)}"
+        qualified = _qualifier(walker.outline, found.parent) + name
+        ordinals[qualified] = ordinals.get(qualified, -1) + 1
+        symbol = format_id(walker.path, qualified, "route", ordinals[qualified])
+        start, end = found.span
+        line = walker.source[start : min(end, start + 1000)].decode("utf-8", "replace")
+        signature = " ".join(line.partition("\n")[0].split())[:240]
+        symbols.append(
+            Definition(
+                symbol,
+                name,
+                qualified,
+                "route",
+                found.parent,
+                start,
+                end,
+                found.at,
+                signature,
+                tags=("entry",),
+            )
+        )
+        route = replace(route, symbol=symbol, private=_is_in_a_test(walker.outline, found.parent))
+        walker.declare(f.ROUTES, reader.syntax.language, Special(route))
+        handling = Special(replace(found.handling, route=route))
+        walker.link(EdgeKind.ROUTES_TO, handling, source=Scope("", symbol))
+        if (owner := walker.outline[found.parent]).kind in FUNCTION_KINDS:
+            walker.link(EdgeKind.MEMBER_OF, Scope("", owner.id), source=Scope("", symbol))
+    walker.insert(symbols)
+
+
+def _paths(site: Site, entry: t.RouteEntry) -> list[Term]:
+    """The paths that can be told. A decorator may leave its path out."""
+    paths = site.terms(entry.path)
+    if not paths and (site.decorated or not entry.path):
+        paths = [""]
+    paths = [path for path in paths if _is_readable(path)]
+    if site.receiver.kind == t.UNKNOWN:  # only its name says that it is a router
+        paths = [path for path in paths if path == "" or looks_like_url(path) or _has_method(path)]
+    return [site.spelled(path) for path in paths]
+
+
+def _is_readable(path: Term) -> bool:
+    """Whether it has literal text, or is a name that another file may define."""
+    if isinstance(path, f.Elsewhere | f.Field):
+        return not any(type(part) is f.Parameter for part in within(path))
+    if type(path) is f.Joined:
+        return any(type(part) is str and part.strip("/") for part in path.parts)
+    return type(path) is str
+
+
+def _has_method(path: Term) -> bool:
+    return type(path) is str and bool(_METHOD_IN_PATH.fullmatch(path))
+
+
+def _methods(site: Site, entry: t.RouteEntry) -> list[str]:
+    given = site.select(entry.method)
+    if given is None:
+        return [entry.default_method or method_in(site.name) or site.name.upper()]
+    terms = [site.method_term(each) for each in values.items_of(site.reader, given)]
+    return [term for term in terms if type(term) is str and term.isalpha()] or ["ANY"]
+
+
+def _read_path(route: f.Route, entry: t.RouteEntry) -> f.Route:
+    """Take out of a path what it says about the method and the prefixes."""
+    first, *rest = route.path.parts if type(route.path) is f.Joined else (route.path,)
+    if type(first) is not str:
+        return route
+    if spelled := _METHOD_IN_PATH.fullmatch(first):
+        return replace(route, method=spelled[1], path=values.joined([spelled[2], *rest]))
+    if entry.absolute and (mark := re.match(entry.absolute, first)):
+        return replace(route, router=HOLE, path=values.joined([first[mark.end() :], *rest]))
+    return route
+
+
+def _decorating(site: Site, route: f.Route) -> f.Handling:
+    return f.Handling(route, ((Scope("", site.decorated.id),),) if site.decorated else ())
+
+
+def _handler_name(site: Site, handler: Meaning | None) -> Term:
+    if site.decorated:
+        return site.decorated.name
+    node = handler and handler.node
+    return values.last_name(site.reader.places.text(node)[-200:]) if node else None
+
+
+def _collect_choices(
+    reader: Reader, handler: Meaning, table: t.Table, choices: list[Expr], wrappers: int
+) -> Node | None:
+    """Add what may be the handler, the likeliest first: what is wrapped comes before its wrapper.
+
+    Gives the node of the handler instead, if that is a function without a name.
+    """
+    places, source = reader.places, handler.source
+    shape = source and places.shape(source)
+    if source and type(shape) is s.Function:
+        definition = places.definition_of(source)
+        if definition is None:
+            return source
+        choices.append(Scope("", definition.id))
+        return None
+    exprs = [places.expr_of(node) for node in dict.fromkeys([handler.node, source]) if node]
+    if source and type(shape) is s.Invocation and wrappers:
+        site = site_of(reader, source, shape)
+        inner = [reader.meaning(node) for node in reversed(shape.arguments)]
+        for each in [site.receiver] if site.name in table.handler_adapters else inner:
+            if inline := _collect_choices(reader, each, table, choices, wrappers - 1):
+                return inline
+        if table.handler_method and (made := places.call_at(site.at)):
+            choices.append(Attr(made, table.handler_method))
+        choices += filter(None, [places.named_at(site.at)])
+    for expr in filter(None, exprs):
+        choices += [Attr(expr, table.handler_method), expr] if table.handler_method else [expr]
+    return None
+
+
+def _own_url(reader: Reader, mounts: Mounts, found: Found) -> str:
+    """The path, after the prefixes that this file gives it on every way to its router."""
+    route = found.handling.route
+    first, *others = [way.prefixes for way in mounts.ways_to(key_of(reduce(route.router, reader)))]
+    shared = len(first)
+    while shared and any(other[-shared:] != first[-shared:] for other in others):
+        shared -= 1
+    prefixes = [prefix.replace(urls.GAP, "") for prefix in first[len(first) - shared :]]
+    path = text_of(reduce(route.path, reader))
+    if path == urls.GAP and type(route.path) is f.Field:
+        path = f"${{{route.path.name}}}"
+    elif path.startswith(urls.GAP) and path != urls.GAP:  # a prefix from another file
+        path = path.removeprefix(urls.GAP)
+    url = urls.join([*prefixes, path], trailing_slash=route.trailing_slash)
+    if not url or (found.leading_slash and not url.startswith(("/", "*"))):
+        return "/" + url
+    return url
+
+
+def _qualifier(outline: list[Definition], place: int) -> str:
+    while place and outline[place].kind in _UNNAMING_KINDS:
+        place = outline[place].parent
+    return f"{outline[place].qualified_name}." if place else ""
+
+
+def _is_in_a_test(outline: list[Definition], place: int) -> bool:
+    while place and not (outline[place].kind in FUNCTION_KINDS and "test" in outline[place].tags):
+        place = outline[place].parent
+    return bool(place)

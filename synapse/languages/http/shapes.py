@@ -1,0 +1,188 @@
+"""What a language tells the HTTP pass: the shape of a node, and what the file imports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias
+
+from tree_sitter import Node
+
+from synapse.facts.expressions import Expr
+from synapse.facts.file import Definition
+from synapse.languages.builder import Builder
+
+if TYPE_CHECKING:
+    from synapse.languages.http.reader import Reader
+    from synapse.languages.http.sites import Site
+    from synapse.languages.http.values import Meaning
+
+
+class Text(NamedTuple):
+    """A string, a template or a concatenation: literal pieces, and the nodes between them."""
+
+    parts: Sequence[str | Node]
+
+
+class Word(NamedTuple):
+    """A bare name, of a value or of a type."""
+
+    name: str
+
+
+class Own(NamedTuple):
+    """`this` or `self`."""
+
+
+class Member(NamedTuple):
+    """`owner.name`, for a value or a type."""
+
+    owner: Node
+    name: Node
+
+
+class Invocation(NamedTuple):
+    """A call, a construction, a decorator or an annotation.
+
+    `callee` is the node that is called, or its shape where the grammar has no such node.
+    `decorated` is the name of the definition that it stands on.
+    """
+
+    callee: Node | Member
+    arguments: Sequence[Node] = ()
+    keywords: Mapping[str, Node] = {}
+    decorated: Node | None = None
+
+
+class Items(NamedTuple):
+    """A list, an array or a tuple."""
+
+    items: Sequence[Node]
+
+
+class Fields(NamedTuple):
+    """An object or a dictionary with written keys. `rest` is what it spreads."""
+
+    fields: Mapping[str, Node]
+    rest: Node | None = None
+
+
+class Same(NamedTuple):
+    """What means the same as a node inside it: brackets, `await`, `&x`, a cast, a pointer type."""
+
+    inner: Node
+
+
+class Function(NamedTuple):
+    """Any function, named or not. `value` is its body, if that is one expression."""
+
+    result_type: Node | None = None
+    value: Node | None = None
+
+
+class Returned(NamedTuple):
+    """`return` or `yield`. Outside any function, what the module as a whole exports."""
+
+    value: Node
+
+
+class Binding(NamedTuple):
+    """A name gets a value, a declared type, or both.
+
+    `name` is the node that spells it. `scope` is the node in which it is visible; for a parameter
+    that is its `Function`, and `position` counts the arguments of a call. A `receiver` is a name
+    for `Own`. A `field` belongs to the type around it, an `export` to the module, and an
+    `assignment` to the variable of its name. `provider` is the function whose result a framework
+    passes for a parameter.
+    """
+
+    name: Node
+    role: Literal["variable", "assignment", "parameter", "receiver", "field", "export"]
+    scope: Node | None = None
+    value: Node | None = None
+    type: Node | None = None
+    position: int = 0
+    provider: Expr | None = None
+
+
+class Bindings(NamedTuple):
+    """A declaration, an assignment or a parameter. It is at most three levels above its names."""
+
+    bindings: Sequence[Binding]
+
+
+class Imported(NamedTuple):
+    """An expression that imports, such as `require("x")`. `expr` finds it in the project."""
+
+    origin: str
+    expr: Expr
+
+
+Shape: TypeAlias = (
+    Text
+    | Word
+    | Own
+    | Member
+    | Invocation
+    | Items
+    | Fields
+    | Same
+    | Function
+    | Returned
+    | Bindings
+    | Imported
+)
+
+
+class Import(NamedTuple):
+    """The file knows `origin`, such as `fastapi.APIRouter` or `net/http`, as `name`.
+
+    The name is "*" where all that `origin` holds is visible, and "" where nothing is bound.
+    """
+
+    name: str
+    origin: str
+
+
+class HttpSyntax:
+    """One file, as its language describes it. A language gives `imports` and `shape`."""
+
+    language: ClassVar[str]
+    """The name of the language, whose `libraries/` has the tables."""
+
+    bare_fields: ClassVar[bool] = False
+    """Whether a type's fields and methods are visible inside it without `this`."""
+
+    def __init__(self, walker: Builder) -> None:
+        self.walker = walker
+
+    def imports(self) -> Iterable[Import]:
+        """All that the file imports. It is asked of every file, so the walker should know it."""
+        raise NotImplementedError
+
+    def shape(self, node: Node) -> Shape | None:
+        """`None` for a node that has none of the shapes."""
+        raise NotImplementedError
+
+    def expr_of(self, node: Node) -> Expr | None:
+        """What a `Word` or a `Member` means to the rules, where the walker left no site at it."""
+        return None
+
+    def module_named(self, text: str) -> Expr | None:
+        """The module that a text stands for where a router is expected."""
+        return None
+
+    def route_span(self, call: Node, name: Node) -> tuple[int, int]:
+        """The text of a route. In a chain, what precedes the name belongs to earlier routes."""
+        is_chained = self.walker.source.find(b"(", call.start_byte, name.start_byte) >= 0
+        return name.start_byte if is_chained else call.start_byte, call.end_byte
+
+    def spell_path(self, path: str, decorated: Definition) -> str:
+        """The path of a decorator, with what the framework fills in from the definition."""
+        return path
+
+    def read_call(self, reader: Reader, site: Site) -> Meaning | None:
+        """A call that no table can describe. `None` leaves it to the tables."""
+        return None
+
+    def read_file(self, reader: Reader) -> None:
+        """State what no call or decorator says, such as a route that the file's path gives."""

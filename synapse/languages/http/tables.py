@@ -1,0 +1,209 @@
+"""The tables that describe libraries: `<package>/libraries/<name>.toml`, named as stubs are.
+
+A table counts in the files that import its library; `any.toml` counts in all. Each entry describes
+calls or decorators, and says where their arguments are by *selectors*:
+
+    "0", "-1"      an argument by position        "prefix"     by keyword
+    "1.method"     a field of an argument         "receiver"   what the call is made on
+    "0|path"       the first that is there        "*"          all arguments, for a `child`
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Final, Literal
+
+from msgspec import Struct, field, toml
+
+from synapse.languages.libraries import libraries_folder, library_files, names_around
+
+EVERY_FILE: Final = "any"
+ANY_NAME: Final = "*"
+ITSELF: Final = "()"  # the name of a call of the receiver itself
+
+# The kinds of value that `on` can name, beside those that entries give.
+LIBRARY: Final = "library"  # imported from the table's library
+DERIVED: Final = "derived"  # anything else that came from a library with a table
+GLOBAL: Final = "global"  # no receiver, and a name that the file neither defines nor imports
+TEXT: Final = "text"
+OWN: Final = "own"
+UNKNOWN: Final = "unknown"
+ROUTER: Final = "router"
+CLIENT: Final = "client"
+
+
+class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The calls that are named one of `names`, made `on` a value of one of those kinds.
+
+    A receiver of unknown kind will do if its text matches the pattern `receiver`. An entry
+    that `decorates` is for decorators alone. The selectors in `needs` must all find something.
+    """
+
+    names: list[str]
+    on: tuple[str, ...] = (LIBRARY,)
+    receiver: str = ""
+    decorates: Literal["", "class", "function"] = ""
+    needs: list[str] = []
+
+
+class TextEntry(Entry, kw_only=True):
+    """Makes a URL of `text` and the arguments after it.
+
+    `printf` and `braces` fill in a template, `path` puts slashes between them all, `same` changes
+    nothing, and `route` looks up a route by its name.
+    """
+
+    style: Literal["printf", "braces", "path", "same", "route"]
+    text: str = "0"
+
+
+class RouterEntry(Entry, kw_only=True):
+    """Makes a router with a `prefix`, inside the receiver if that is a router.
+
+    It is handed to the function `callback`, and serves what `child` does.
+    """
+
+    prefix: str = ""
+    namespace: str = ""
+    callback: str = ""
+    child: str = ""
+    gives: str = ROUTER
+
+
+class PrefixEntry(Entry, kw_only=True):
+    """Gives a prefix to the receiver or the decorated class, or to the whole `application`."""
+
+    prefix: str = ""
+    application: str = ""
+
+
+class MountEntry(Entry, kw_only=True):
+    """Serves the router `child`, or the one that the function `callback` is given, under `prefix`.
+
+    With `certain`, the file must show that the child is a router. See `forms.Mount` for the rest.
+    """
+
+    child: str = ""
+    callback: str = ""
+    prefix: str = ""
+    namespace: str = ""
+    certain: bool = False
+    replaces: bool = False
+    doubtful: bool = False
+
+
+class HandlerEntry(Entry, kw_only=True):
+    """Pairs `handler` with the method in its name, for a route to take as its own handler."""
+
+    handler: str = "0"
+
+
+class RouteEntry(Entry, kw_only=True):
+    """Registers a route for each of `path` and of `method`. A decorator's handler is its function.
+
+    Where `method` finds nothing, it is `default_method`, or else the one in the call's name. `name`
+    is what `route` texts look up; with `named_after_handler` it has a default. A path that matches
+    `absolute` takes no prefix, and loses what matched.
+    """
+
+    path: str = ""
+    handler: str = ""
+    method: str = ""
+    default_method: str = ""
+    name: str = ""
+    named_after_handler: bool = False
+    absolute: str = ""
+    application: str = ""
+    subtree: bool = False
+
+
+class ClientEntry(Entry, kw_only=True):
+    """Makes a client. See `forms.Client`."""
+
+    base: str = ""
+    application: str = ""
+    in_process: bool = False
+    open_base: bool = False
+    gives: str = CLIENT
+
+
+class RequestEntry(Entry, kw_only=True):
+    """Sends a request. On an `unknown` receiver it counts only if that proves to be a client."""
+
+    url: str = "0"
+    method: str = ""
+    default_method: str = ""
+    in_process: bool = False
+    open_base: bool = False
+
+
+class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=False):
+    """One library. Its entries are tried in the order of the lists here, and the first fit wins."""
+
+    includes: list[str] = []  # other tables, whose entries and types are this one's too
+    mentions: str = ""  # a pattern for more places to start reading at
+    types: dict[str, str] = field(default_factory=dict)  # the kind of a value of each type
+    leading_slash: bool = True  # whether the name of a route is given one
+    trailing_slash: bool = True  # see `forms.Route`
+    handler_method: str = ""  # the method that serves, where a handler is an object
+    handler_adapters: list[str] = []  # methods that make a handler of their receiver
+    namespace_variable: str = ""  # the variable by which a module names its routes' namespace
+    texts: list[TextEntry] = []
+    routers: list[RouterEntry] = []
+    prefixes: list[PrefixEntry] = []
+    mounts: list[MountEntry] = []
+    handlers: list[HandlerEntry] = []
+    routes: list[RouteEntry] = []
+    clients: list[ClientEntry] = []
+    requests: list[RequestEntry] = []
+
+    def entries_named(self, name: str) -> list[Entry]:
+        """Those that may describe a call of `name`, in order."""
+        return self._by_name.get(name, []) + self._by_name.get(ANY_NAME, [])
+
+    @cached_property
+    def words(self) -> re.Pattern[bytes] | None:
+        """Finds the names that the table has a use for. A text alone is of no use."""
+        names = {n for e in self._entries() if type(e) is not TextEntry for n in e.names}
+        names |= {*self.types, self.namespace_variable}
+        spelled = "|".join(sorted(filter(str.isidentifier, names)))
+        return re.compile(rf"\b(?:{spelled})\b".encode()) if spelled else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for entry in self._entries():
+            for name in entry.names:
+                found.setdefault(name, []).append(entry)
+        return found
+
+    def _entries(self) -> Iterator[Entry]:
+        for section in _SECTIONS:
+            yield from getattr(self, section)
+
+
+_SECTIONS = "texts", "routers", "prefixes", "mounts", "handlers", "routes", "clients", "requests"
+
+
+def table_for(language: str, origin: str) -> Table | None:
+    """The table of the library that `origin` is, or is a part of."""
+    return next(
+        (table(language, n) for n in names_around(origin) if n in table_names(language)), None
+    )
+
+
+@cache
+def table_names(language: str) -> frozenset[str]:
+    """The libraries that a language has tables for."""
+    return frozenset(library_files(libraries_folder(language), ".toml"))
+
+
+@cache
+def table(language: str, name: str) -> Table:
+    """One of `table_names`, read when it is first needed."""
+    read = toml.decode((libraries_folder(language) / f"{name}.toml").read_bytes(), type=Table)
+    for included in (table(language, other) for other in read.includes):
+        read.types = included.types | read.types
+        for section in _SECTIONS:
+            setattr(read, section, getattr(read, section) + getattr(included, section))
+    return read

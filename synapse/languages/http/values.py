@@ -1,0 +1,269 @@
+"""What a node means to the HTTP pass, for all but calls: texts, names, fields and their types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING, Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from synapse.facts.expressions import Expr
+from synapse.facts.file import Definition
+from synapse.languages.http import shapes as s
+from synapse.languages.http import tables
+from synapse.languages.http.tables import DERIVED, LIBRARY, OWN, TEXT, UNKNOWN
+from synapse.languages.libraries import file_name
+from synapse.model.ids import TYPE_KINDS
+from synapse.routing import forms as f
+from synapse.routing.forms import HOLE, Term
+from synapse.routing.terms import within
+
+if TYPE_CHECKING:
+    from synapse.languages.http.reader import Reader
+
+DATA: Final = "data"  # the kind of a list, a record or a function that is written out
+HANDLERS: Final = "handlers"  # the kind that a `HandlerEntry` gives
+_PLAIN_KINDS: Final = frozenset({DATA, DERIVED, HANDLERS, LIBRARY, OWN, TEXT, UNKNOWN})
+_LONGEST_TEXT = 300
+_MOST_FIELDS = 200
+_LARGEST_TERM = 40  # in terms: more would let a few assignments double one without end
+
+
+class Meaning(Struct):
+    """A value: its term, and what else this file shows of it.
+
+    `node` is where it is used, and `source` where it was made, which differ for a variable.
+    """
+
+    term: Term = HOLE
+    kind: str = UNKNOWN
+    origin: str = ""  # for what is imported
+    handlers: tuple[tuple[str, Meaning], ...] = ()  # each with its method
+    node: Node | None = None
+    source: Node | None = None
+
+    @property
+    def is_described(self) -> bool:
+        """Whether a table gave it its kind: it is a router or a client."""
+        return self.kind not in _PLAIN_KINDS
+
+    def seen_at(self, node: Node) -> Meaning:
+        """The same value, as `node` gives it."""
+        return replace(self, node=node, source=self.source or node)
+
+
+def read(reader: Reader, node: Node, shape: s.Shape | None) -> Meaning:
+    """The meaning of a node of any shape but an `Invocation`."""
+    match shape:
+        case s.Text():
+            parts = (p if isinstance(p, str) else reader.meaning(p).term for p in shape.parts)
+            return Meaning(joined(parts), TEXT)
+        case s.Word():
+            return _of_word(reader, node, shape.name)
+        case s.Member():
+            return of_member(reader, shape, reader.places.expr_of(node))
+        case s.Same():
+            return reader.meaning(shape.inner)
+        case s.Own():
+            return Meaning(kind=OWN)
+        case s.Function():
+            return Meaning(reader.function_key(node), DATA)
+        case s.Items() | s.Fields():
+            return Meaning(kind=DATA)
+        case s.Imported():
+            return _imported(reader, shape.origin, f.Elsewhere(shape.expr))
+    return Meaning()
+
+
+def of_member(reader: Reader, member: s.Member, expr: Expr | None) -> Meaning:
+    """`owner.name`, where `expr` is what the language's rules make of it."""
+    owner, name = reader.meaning(member.owner), reader.places.text(member.name)
+    written = f.Elsewhere(expr) if expr else None
+    if owner.origin:
+        return _imported(reader, f"{owner.origin}.{name}", f.Field(owner.term, name, written))
+    if owner.kind == DERIVED or owner.is_described:
+        return Meaning(kind=DERIVED) if written is None else Meaning(written, DERIVED)
+    if found := field_of(reader, owner, name):
+        return found
+    if owner.kind == OWN and len(methods := reader.places.functions_named(name)) == 1:
+        return _of_function(reader, methods[0])
+    field = of_field(reader, name, member.name)
+    if field and (owner.kind == OWN or field.is_described):
+        return field
+    if owner.term == HOLE:
+        return Meaning(written or HOLE)
+    return Meaning(bounded(f.Field(owner.term, name, written)))
+
+
+def of_binding(reader: Reader, binding: s.Binding) -> Meaning:
+    """What a binding gives its name. A declared type tells the kind where the value does not."""
+    if binding.role == "receiver":
+        return Meaning(kind=OWN)
+    meaning = Meaning()
+    if binding.provider:
+        meaning = Meaning(f.Result(f.Elsewhere(binding.provider), f.Record((), ())))
+    elif binding.role == "parameter" and binding.scope:
+        function, name = reader.function_key(binding.scope), reader.places.text(binding.name)
+        meaning = Meaning(f.Parameter(function, binding.position, name))
+    elif binding.value:
+        meaning = reader.meaning(binding.value)
+    if meaning.kind not in (UNKNOWN, DERIVED):
+        return meaning
+    declared: s.Binding | None = binding
+    if binding.role == "assignment":
+        declared = reader.places.declaration(reader.places.text(binding.name), binding.name)
+    if declared is None or declared.type is None:
+        return meaning
+    return _typed(reader, meaning, declared.type, binding.name)
+
+
+def of_field(reader: Reader, name: str, use: Node) -> Meaning | None:
+    """A field of this file by its name, preferably of the type around `use`."""
+    places = reader.places
+    fields = [binding for binding in places.bindings(name) if binding.role == "field"]
+    if not fields or len(fields) > _MOST_FIELDS:
+        return None
+    if around := places.around(use.start_byte, TYPE_KINDS):
+        fields = [b for b in fields if places.around(b.name.start_byte, TYPE_KINDS) in (around, 0)]
+    values = [of_binding(reader, binding) for binding in fields if binding.value]
+    types = [of_binding(reader, binding) for binding in fields if binding.type]
+    described = next((each for each in types if each.is_described), None)
+    if len(values) == 1 and (values[0].is_described or not described):
+        return values[0]
+    if len(values) == 1 and described and values[0].term != HOLE:
+        return replace(values[0], kind=described.kind)
+    return described or next((each for each in values if each.is_described), None)
+
+
+def owner_of_field(reader: Reader, binding: s.Binding) -> str:
+    """The id of the type that a field's binding stands in, or ""."""
+    place = reader.places.around(binding.name.start_byte, TYPE_KINDS)
+    return reader.walker.outline[place].id if place else ""
+
+
+def field_of(reader: Reader, owner: Meaning, name: str) -> Meaning | None:
+    """A field of a record that is written out in this file."""
+    shape = owner.source and reader.places.shape(owner.source)
+    if type(shape) is s.Fields and name in shape.fields:
+        return reader.meaning(shape.fields[name])
+    return None
+
+
+def items_of(reader: Reader, meaning: Meaning) -> list[Meaning]:
+    """The items of a list that is written out in this file; of anything else, itself."""
+    shape = meaning.source and reader.places.shape(meaning.source)
+    return [reader.meaning(item) for item in shape.items] if type(shape) is s.Items else [meaning]
+
+
+def term_of(reader: Reader, meaning: Meaning, levels: int = 3) -> Term:
+    """`meaning.term`, with a record spelled out: few are ever needed."""
+    shape = meaning.source and reader.places.shape(meaning.source)
+    if type(shape) is not s.Fields or not levels or len(shape.fields) > _MOST_FIELDS:
+        return meaning.term
+    terms = [term_of(reader, reader.meaning(node), levels - 1) for node in shape.fields.values()]
+    rest = term_of(reader, reader.meaning(shape.rest), levels - 1) if shape.rest else None
+    return f.Record(tuple(shape.fields), tuple(terms), rest)
+
+
+def concerns_http(meaning: Meaning, term: Term) -> bool:
+    """Whether a value is a router or a client, or holds something of a URL."""
+    return meaning.is_described or any(
+        isinstance(part, f.NamedUrl | f.Client) or (type(part) is str and _is_url_piece(part))
+        for part in within(term)
+    )
+
+
+def joined(parts: Iterable[Term]) -> Term:
+    """Texts one after another, with neighbouring literals merged."""
+    merged: list[Term] = []
+    for part in parts:
+        for piece in part.parts if type(part) is f.Joined else (part,):
+            if type(piece) is str and merged and type(last := merged[-1]) is str:
+                merged[-1] = last + piece
+            elif piece != "":
+                merged.append(piece)
+    if any(type(piece) is str and len(piece) > _LONGEST_TEXT for piece in merged):
+        return HOLE
+    if len(merged) > 1:
+        return bounded(f.Joined(tuple(merged)))
+    return merged[0] if merged else ""
+
+
+def bounded(term: Term) -> Term:
+    """`term`, or a hole if it has grown too large."""
+    return HOLE if any(True for _ in islice(within(term), _LARGEST_TERM, None)) else term
+
+
+def last_name(origin: str) -> str:
+    """The `c` of `a/b.c`."""
+    return file_name(origin).rpartition(".")[2]
+
+
+def result_of(reader: Reader, function: Meaning, result: Term, call: Node) -> Meaning:
+    """What a call gives, with the kind of the type that a function of this file declares."""
+    shape = function.source and reader.places.shape(function.source)
+    if type(shape) is s.Function and shape.result_type:
+        return _typed(reader, Meaning(result), shape.result_type, call)
+    return Meaning(result)
+
+
+def _is_url_piece(text: str) -> bool:
+    return "/" in text and not any(mark in text for mark in " \n\\")
+
+
+def _of_word(reader: Reader, node: Node, name: str) -> Meaning:
+    places = reader.places
+    binding = places.binding(name, node)
+    if binding and (binding.value or binding.scope or name not in reader.origins):
+        return of_binding(reader, binding)
+    expr = places.expr_of(node)
+    elsewhere = f.Elsewhere(expr) if expr else HOLE
+    if name in reader.origins:
+        return _imported(reader, reader.origins[name], elsewhere)
+    visible = [each for each in places.functions_named(name) if _is_visible(reader, each, node)]
+    if len(visible) == 1:
+        return _of_function(reader, visible[0])
+    if reader.syntax.bare_fields and (field := of_field(reader, name, node)):
+        return field
+    return Meaning(elsewhere)
+
+
+def _is_visible(reader: Reader, function: Definition, use: Node) -> bool:
+    if not function.parent:
+        return function.kind == "function"
+    around = reader.walker.outline[function.parent]
+    is_bare = function.kind == "function" or reader.syntax.bare_fields
+    return is_bare and around.start <= use.start_byte < around.end
+
+
+def _of_function(reader: Reader, definition: Definition) -> Meaning:
+    last = reader.places.node_at(definition.end - 1)
+    node = last and reader.places.function_around(last)
+    while node and reader.places.definition_of(node) is not definition:
+        node = reader.places.function_around(node)
+    return Meaning(f.Key(definition.id), DATA, source=node)
+
+
+def _imported(reader: Reader, origin: str, term: Term) -> Meaning:
+    if tables.table_for(reader.syntax.language, origin):
+        return Meaning(kind=LIBRARY, origin=origin)
+    return Meaning(term, origin=origin)
+
+
+def _typed(reader: Reader, meaning: Meaning, declared: Node, at: Node) -> Meaning:
+    """`meaning`, with the kind that a table gives the type `declared`."""
+    named = reader.meaning(declared)
+    shape = named.source and reader.places.shape(named.source)
+    if own := tables.table_for(reader.syntax.language, named.origin):
+        kind = own.types.get(last_name(named.origin), DERIVED)
+    elif type(shape) is s.Word and not named.origin:
+        kind = next((t.types[shape.name] for t in reader.opened if shape.name in t.types), UNKNOWN)
+    else:
+        return meaning
+    typed = replace(meaning, kind=kind)
+    return (
+        replace(typed, term=reader.key(at)) if typed.is_described and typed.term == HOLE else typed
+    )

@@ -1,0 +1,176 @@
+"""All the routes of a project by their whole URLs, and which of them serves a request."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Final, NamedTuple
+
+from synapse.facts.file import Role
+from synapse.model.ids import SymbolId, file_of
+from synapse.routing import forms as f
+from synapse.routing import urls
+from synapse.routing.mounts import Mounts, Way
+from synapse.routing.terms import Surroundings, key_of, reduce, text_of
+from synapse.routing.urls import GAP, Kind, Segment, Target
+
+_EVERY_METHOD: Final = frozenset({"ANY", "ALL"})
+_NAMESPACE_MARK = re.compile(r"[:.]")
+
+
+class Served(NamedTuple):
+    """A route at one of its whole URLs."""
+
+    route: f.Route
+    language: str
+    url: str
+    segments: tuple[Segment, ...]
+    name: str
+    way: Way
+
+
+class Sent(NamedTuple):
+    """A request, reduced. Its `method` is "" if that is not known."""
+
+    method: str
+    url: str | f.NamedUrl
+    client: f.Client
+    caller: str
+    language: str
+
+
+class Answer(NamedTuple):
+    """`route` is an id if the request is linked. It is not `certain` if the URL's start is not."""
+
+    outcome: Role
+    route: str = ""
+    certain: bool = True
+
+
+def served(route: f.Route, language: str, mounts: Mounts, around: Surroundings) -> list[Served]:
+    """A route at each URL that it is mounted under."""
+    path, name = text_of(reduce(route.path, around)), reduce(route.name, around)
+    if path == GAP:
+        return []
+    found = []
+    for way in mounts.ways_to_route(route, key_of(reduce(route.router, around))):
+        url = urls.join((*way.prefixes, path), trailing_slash=route.trailing_slash)
+        segments = urls.read_route(url, subtree=route.subtree)
+        label = name if type(name) is str else ""
+        found.append(Served(route, language, urls.rooted(url), segments, label, way))
+    return found
+
+
+class Directory:
+    """Routes are filed under their last literal segment, which a request must spell out."""
+
+    def __init__(self, routes: Iterable[Served]) -> None:
+        self._by_literal: dict[str, list[Served]] = {}
+        self._by_name: dict[str, list[Served]] = {}
+        for each in routes:
+            literals = [s.text for s in each.segments if s.kind is Kind.LITERAL]
+            self._by_literal.setdefault(literals[-1] if literals else "", []).append(each)
+            if each.name:
+                self._by_name.setdefault(each.name, []).append(each)
+
+    def answer(self, sent: Sent) -> Answer:
+        """The one route that serves a request, or why there is none."""
+        if isinstance(sent.url, f.NamedUrl):
+            name = text_of(sent.url.name)
+            return Answer(Role.UNKNOWN) if GAP in name else _choose(self._named(sent, name), sent)
+        target = urls.read_request(sent.url)
+        if target.is_foreign and not sent.client.in_process:
+            return Answer(Role.FOREIGN)
+        if GAP in sent.url and not any(map(urls.literal_of, target.segments)):
+            return Answer(Role.UNKNOWN)
+        literals = dict.fromkeys(["", *map(urls.literal_of, target.segments)])
+        filed = (each for literal in literals for each in self._by_literal.get(literal, ()))
+        candidates = [each for each in filed if _is_open_to(each, sent)]
+        if fitting := _best_fits(candidates, target, sent):
+            return _choose(fitting, sent)._replace(certain=not target.unknown_start)
+        if target.unknown_start or (sent.client.open_base and not target.host):
+            return _choose(_fits_under_a_base(candidates, target), sent)._replace(certain=False)
+        return Answer(Role.UNMATCHED)
+
+    def _named(self, sent: Sent, name: str) -> list[Served]:
+        *namespaces, last = [name] if name in self._by_name else _NAMESPACE_MARK.split(name)
+        named = [each for each in self._by_name.get(last, ()) if each.language == sent.language]
+        found = [
+            each
+            for each in named
+            if _is_open_to(each, sent) and set(filter(None, namespaces)) <= set(each.way.namespaces)
+        ]
+        if not namespaces:
+            found = _preferring(found, lambda each: not each.way.namespaces)
+        return _preferring(found, lambda each: each.route.method == sent.method)
+
+
+def _is_open_to(each: Served, sent: Sent) -> bool:
+    method = each.route.method
+    if sent.method and method != sent.method and method not in _EVERY_METHOD:
+        return False
+    if sent.client.in_process and each.language != sent.language:
+        return False
+    return not each.route.private or file_of(each.route.symbol) == file_of(sent.caller)
+
+
+def _best_fits(candidates: list[Served], target: Target, sent: Sent) -> list[Served]:
+    """Of the routes that take a URL, those that say most about it."""
+    ranks: dict[int, tuple[object, ...]] = {}
+    for place, each in enumerate(candidates):
+        kinds = urls.fit(each.segments, target.segments)
+        if kinds is None:
+            continue
+        is_open_ended = any(segment.kind is Kind.REST for segment in each.segments)
+        if kinds and max(kinds) < Kind.MIXED and (is_open_ended or target.unknown_start):
+            continue  # a route that takes anything says nothing of this request
+        same_ending = each.url.endswith("/") == target.trailing_slash
+        own_method = each.route.method == sent.method
+        nearness = _nearness(each, sent)
+        ranks[place] = nearness, kinds, not is_open_ended, own_method, same_ending
+    best = max(ranks.values(), default=None)
+    return [candidates[place] for place, rank in ranks.items() if rank == best]
+
+
+def _nearness(each: Served, sent: Sent) -> tuple[bool, bool]:
+    """Whether the route is of the client's own application, and whether the caller registers it."""
+    application = key_of(sent.client.application)
+    route, caller = SymbolId.parse(each.route.symbol), SymbolId.parse(sent.caller)
+    registers = route.file == caller.file and route.qualified_name.startswith(
+        caller.qualified_name + "."
+    )
+    return bool(application) and application in each.way.routers, registers
+
+
+def _fits_under_a_base(candidates: list[Served], target: Target) -> list[Served]:
+    """The routes that take a URL once an unknown base has supplied their first segments."""
+
+    def fits() -> Iterator[tuple[tuple[Kind, ...], Served]]:
+        for each in candidates:
+            for start in range(1, len(each.segments)):
+                kinds = urls.fit(each.segments[start:], target.segments)
+                if kinds and kinds[0] is Kind.LITERAL:
+                    yield kinds, each
+
+    found = list(fits())
+    best = max((kinds for kinds, _ in found), default=None)
+    return [each for kinds, each in found if kinds == best]
+
+
+def _choose(fitting: list[Served], sent: Sent) -> Answer:
+    if not fitting:
+        return Answer(Role.UNMATCHED)
+    file = file_of(sent.caller)
+    fitting = _preferring(fitting, lambda each: file_of(each.route.symbol) == file)
+    if sent.client.in_process:  # a test runs the application that it lies in
+        nearest = max(_shared_folders(file, each) for each in fitting)
+        fitting = [each for each in fitting if _shared_folders(file, each) == nearest]
+    routes = {each.route.symbol for each in fitting}
+    return Answer(Role.LINKED, routes.pop()) if len(routes) == 1 else Answer(Role.TIE)
+
+
+def _preferring(routes: list[Served], is_better: Callable[[Served], bool]) -> list[Served]:
+    return list(filter(is_better, routes)) or routes
+
+
+def _shared_folders(file: str, each: Served) -> int:
+    return len(posixpath.commonpath([file, file_of(each.route.symbol)]))
