@@ -8,29 +8,33 @@ import re
 import struct
 import zlib
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Container, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Container, Sequence
 from typing import Final
 
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from synapse.facts.file import Definition
-from synapse.facts.text import digest, own_texts, tokens
+from synapse.facts.text import own_texts
+from synapse.lineage.rereading import misreadings
+from synapse.lineage.wording import MOST_TOKENS, Wording, token_hash, unpack_tokens, wording
 from synapse.model.errors import InvalidInputError
-from synapse.model.ids import FUNCTION_KINDS, SymbolId
+from synapse.model.ids import SymbolId, kind_of
 
 # Raise this when the same source would give a symbol another id. 0 is any other program's scheme.
 ID_SCHEME: Final = 1
 ANCHOR_FORMAT: Final = 1
-MOST_TOKENS: Final = 4096
+
+_MOST_MEMBERS = MOST_TOKENS // 2
+_LARGEST_ANCHOR = 1 << 20
 
 
-class Fingerprint(Struct, frozen=True, array_like=True, gc=False):
+class Fingerprint(Struct, frozen=True, array_like=True, gc=False, omit_defaults=True):
     """`code` hashes the symbol's own text without its spacing and the name that it defines.
 
     `tokens` packs a hash of each of that text's first tokens, of which `head` come before its body.
     `members` has a hash of the name and one of the code of each definition directly inside.
-    `before` and `after` are the ids of the adjacent siblings.
+    `before` and `after` are the ids of the adjacent siblings. `text` is never stored.
     """
 
     id: str
@@ -43,6 +47,8 @@ class Fingerprint(Struct, frozen=True, array_like=True, gc=False):
     doc: int
     before: str
     after: str
+    language: str = ""
+    text: bytes | None = None
 
 
 class Anchor(Struct, frozen=True, array_like=True):
@@ -53,63 +59,48 @@ class Anchor(Struct, frozen=True, array_like=True):
 
 
 def fingerprints(
-    outline: Sequence[Definition], source: bytes, only: Container[str] | None = None
+    outline: Sequence[Definition],
+    source: bytes,
+    only: Container[str] | None = None,
+    language: str = "",
 ) -> list[Fingerprint]:
-    """Those of a file's definitions in the outline's order; or `only` of some ids."""
-    texts = own_texts(outline, source)
-    children: dict[int, list[int]] = {}
-    for place, definition in enumerate(outline):
-        children.setdefault(definition.parent, []).append(place)
-    beside = {}
-    for places in children.values():
-        ids = ["", *(outline[place].id for place in places), ""]
-        beside.update({place: (ids[n], ids[n + 2]) for n, place in enumerate(places)})
+    """Those of a file's definitions in the outline's order; or `only` of some ids.
 
-    def hashed(place: int) -> tuple[str, bytes, int]:
-        definition = outline[place]
-        text, at = _nameless(definition, texts[place]), definition.name_start - definition.start
-        compute = _hashed if len(text) > _LONGEST_CACHED else _hashed_once
-        return compute(text, at, definition.kind)
-
-    def taken(place: int, definition: Definition) -> Fingerprint:
-        inside = children.get(place, [])[: MOST_TOKENS // 2]
-        members = [token_hash(outline[child].name) for child in inside]
-        members += [int(hashed(child)[0][:8], 16) for child in inside]
-        signature = signature_hash(definition.signature, definition.name)
-        summaries = signature, zlib.crc32(definition.doc.encode())
-        own = definition.id, definition.name, *hashed(place)
-        return Fingerprint(*own, tuple(members), *summaries, *beside[place])
-
-    return [taken(place, d) for place, d in enumerate(outline) if only is None or d.id in only]
+    Without a `language`, the file's extension tells it.
+    """
+    file = _File(outline, source, language)
+    wanted = (place for place, d in enumerate(outline) if only is None or d.id in only)
+    return [file.fingerprint(place) for place in wanted]
 
 
-def same_code(a: Fingerprint, b: Fingerprint) -> bool:
+def same_code(was: Fingerprint, now: Fingerprint) -> bool:
+    """Whether a symbol is unchanged, but for its name and those of what encloses it."""
+    return same_wording(was, now) or _was_misread(was, now)
+
+
+def same_wording(a: Fingerprint, b: Fingerprint) -> bool:
     """Whether they differ in nothing but spacing, their names and those of what encloses them."""
     if a.code == b.code:
         return True
-    if a.id == b.id or len(a.tokens) != len(b.tokens) or len(a.tokens) >= 4 * MOST_TOKENS:
+    if a.id == b.id or len(a.tokens) != len(b.tokens):
         return False
-    was, now = _name_hashes(a), _name_hashes(b)
-    pairs = zip(token_hashes(a), token_hashes(b), strict=True)
-    return all(x == y or (x in was and y in now) for x, y in pairs)
+    tokens_a, tokens_b = unpack_tokens(a.tokens), unpack_tokens(b.tokens)
+    if len(tokens_a) >= MOST_TOKENS:  # the rest is not known
+        return False
+    names_a, names_b = _name_hashes(a), _name_hashes(b)
+    pairs = zip(tokens_a, tokens_b, strict=True)
+    return all(x == y or (x in names_a and y in names_b) for x, y in pairs)
 
 
 def signature_hash(signature: str, name: str) -> int:
+    """A hash of a signature that neither spacing nor a rename changes."""
     return zlib.crc32("".join(signature.replace(name, "", 1).split()).encode())
 
 
-def token_hashes(fingerprint: Fingerprint) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(fingerprint.tokens) // 4}I", fingerprint.tokens)
-
-
-@lru_cache(maxsize=1 << 14)
-def token_hash(token: str) -> int:
-    """Odd for a word and even for a mark."""
-    return zlib.crc32(token.encode()) & ~1 | (token[:1].isalnum() or token[:1] == "_")
-
-
 def encode_anchor(anchor: Anchor) -> str:
-    packed = b2a_base64(zlib.compress(msgpack.encode(anchor)), newline=False)
+    """One line of ASCII that starts with its format."""
+    stored = replace(anchor, fingerprint=replace(anchor.fingerprint, text=None))
+    packed = b2a_base64(zlib.compress(msgpack.encode(stored)), newline=False)
     return f"{ANCHOR_FORMAT}:{packed.decode()}"
 
 
@@ -119,9 +110,10 @@ def decode_anchor(text: str) -> Anchor:
     if version != str(ANCHOR_FORMAT):
         raise InvalidInputError("the anchor is damaged, or comes from a newer release of Synapse")
     try:
-        data = zlib.decompressobj().decompress(a2b_base64(packed, strict_mode=True), 1 << 20)
+        compressed = a2b_base64(packed, strict_mode=True)
+        data = zlib.decompressobj().decompress(compressed, _LARGEST_ANCHOR)
         anchor = msgpack.decode(data, type=Anchor)
-        token_hashes(anchor.fingerprint)
+        unpack_tokens(anchor.fingerprint.tokens)
         for symbol_id in anchor.fingerprint.id, *anchor.lookalikes:
             SymbolId.parse(symbol_id)
     except (ValueError, zlib.error, struct.error, RecursionError) as error:
@@ -129,58 +121,66 @@ def decode_anchor(text: str) -> Anchor:
     return anchor
 
 
-_LONGEST_CACHED = 4000
-_LONGEST_HEAD = 4000
-_WRAPPED_COMMA = re.compile(rb",(?=[ \t]*\n\s*[)\]}])")  # formatters add one when they wrap
-_OPENS_BLOCK = re.compile(rb"^[^#]*:\s*(?:#.*)?$")
+class _File:
+    """The definitions of one file, by their places in its outline."""
+
+    def __init__(self, outline: Sequence[Definition], source: bytes, language: str) -> None:
+        self._outline, self._language = outline, language
+        self._texts = own_texts(outline, source)
+        self._children: dict[int, list[int]] = {}
+        self._before: dict[int, str] = {}
+        self._after: dict[int, str] = {}
+        for place, definition in enumerate(outline):
+            siblings = self._children.setdefault(definition.parent, [])
+            if siblings:
+                self._before[place] = outline[siblings[-1]].id
+                self._after[siblings[-1]] = definition.id
+            siblings.append(place)
+
+    def fingerprint(self, place: int) -> Fingerprint:
+        definition, own = self._outline[place], self._wording(place)
+        inside = self._children.get(place, [])[:_MOST_MEMBERS]
+        names = [token_hash(self._outline[child].name) for child in inside]
+        codes = [int(self._wording(child).code[:8], 16) for child in inside]
+        return Fingerprint(
+            id=definition.id,
+            name=definition.name,
+            code=own.code,
+            tokens=own.tokens,
+            head=own.head,
+            members=(*names, *codes),
+            signature=signature_hash(definition.signature, definition.name),
+            doc=zlib.crc32(definition.doc.encode()),
+            before=self._before.get(place, ""),
+            after=self._after.get(place, ""),
+            language=self._language,
+            text=self._nameless(place),
+        )
+
+    def _wording(self, place: int) -> Wording:
+        definition = self._outline[place]
+        name_at = definition.name_start - definition.start
+        return wording(self._nameless(place), name_at, definition.kind)
+
+    def _nameless(self, place: int) -> bytes:
+        definition, text = self._outline[place], self._texts[place]
+        if definition.kind == "section":  # its name is made from its heading
+            return text.partition(b"\n")[2]
+        at, name = definition.name_start - definition.start, definition.name.encode()
+        if at >= 0 and text.startswith(name, at):
+            return text[:at] + b" " + text[at + len(name) :]
+        return text
 
 
-def _nameless(definition: Definition, text: bytes) -> bytes:
-    at, name = definition.name_start - definition.start, definition.name.encode()
-    if definition.kind == "section":  # its name is made from its heading
-        return text.partition(b"\n")[2]
-    if at >= 0 and text.startswith(name, at):
-        return text[:at] + b" " + text[at + len(name) :]
-    return text
-
-
-def _hashed(text: bytes, name_at: int, kind: str) -> tuple[str, bytes, int]:
-    head = _head(text, name_at) if kind in FUNCTION_KINDS else b""
-    text = _WRAPPED_COMMA.sub(b"", text)
-    words = tokens(text if kind == "section" else b"\n".join(_with_block_ends(text)))
-    hashes = list(map(token_hash, words[:MOST_TOKENS]))
-    packed = struct.pack(f"<{len(hashes)}I", *hashes)
-    return digest(" ".join(words).encode()), packed, len(tokens(_WRAPPED_COMMA.sub(b"", head)))
-
-
-_hashed_once = lru_cache(maxsize=4096)(_hashed)
-
-
-def _head(text: bytes, name_at: int) -> bytes:
-    """Up to the end of the line on which the parameters close, if a body comes after."""
-    end = text.find(b"\n", max(name_at, 0))
-    while 0 <= end < _LONGEST_HEAD and text.count(b"(", 0, end) > text.count(b")", 0, end):
-        end = text.find(b"\n", end + 1)
-    return text[:end] if 0 <= end < _LONGEST_HEAD else b""
-
-
-def _with_block_ends(text: bytes) -> Iterable[bytes]:
-    """Lines, and a mark where indentation alone closes a block: that spacing has a meaning."""
-    blocks: list[int] = []
-    depth = indent = 0
-    for line in text.split(b"\n"):
-        code = line.lstrip()
-        if code and not code.startswith(b"#"):
-            if not depth:
-                indent = len(line) - len(code)
-                while blocks and indent <= blocks[-1]:
-                    blocks.pop()
-                    yield b"\1"
-            closing = len(code.translate(None, b"([{")) - len(code.translate(None, b")]}"))
-            depth = max(0, depth - closing)
-            if not depth and b":" in code and _OPENS_BLOCK.match(code):
-                blocks.append(indent)
-        yield code
+def _was_misread(was: Fingerprint, now: Fingerprint) -> bool:
+    """Whether `was` is what the first release stored for the bytes that `now` was read from."""
+    if was.text is not None or now.text is None:
+        return False
+    for text in misreadings(now.text):
+        then = wording(text, 0, kind_of(now.id))
+        if same_wording(was, replace(now, code=then.code, tokens=then.tokens)):
+            return True
+    return False
 
 
 def _name_hashes(fingerprint: Fingerprint) -> set[int]:

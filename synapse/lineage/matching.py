@@ -6,12 +6,15 @@ Each pair tells where containers went and whose neighbour is whose, which later 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from heapq import nlargest
+from typing import NamedTuple
 
 from synapse.lineage.fingerprint import Fingerprint
 from synapse.lineage.likeness import Profile, evidence, identical, shared
 from synapse.lineage.pairing import Pairing, Side
 from synapse.lineage.scoring import Scorer
 from synapse.lineage.shortlist import Shortlist
+from synapse.lineage.thinness import thin_pairs
 
 _LEAST_SCORE = 0.85
 _LEAST_CAUTIOUS_SCORE = 1.05
@@ -21,6 +24,74 @@ _MOST_ROUNDS = 12
 _MOST_NAMESAKES = 20
 
 
+class Lineage(NamedTuple):
+    """For each old id the new id of the same symbol, be it unchanged. On doubt there is none.
+
+    The old ids in `thin` were followed on little: a stub, a one-line key, boilerplate.
+    """
+
+    became: dict[str, str]
+    thin: set[str]
+
+
+class Successor(NamedTuple):
+    """The new id of one symbol, and whether the evidence for it is thin."""
+
+    id: str
+    thin: bool
+
+
+def trace(
+    old: Sequence[Fingerprint],
+    new: Sequence[Fingerprint],
+    *,
+    is_copy: Callable[[str], bool] = lambda _: False,
+    cautious: bool = False,
+) -> Lineage:
+    """Which symbol became which, given all the symbols of the files that changed.
+
+    `is_copy` tells whether a new id repeats, verbatim, a symbol of some other file. Be `cautious`
+    where `old` and `new` are not two successive states, so that going and coming together is no
+    sign of anything.
+    """
+    pairing = Pairing(Side(map(Profile, old)), Side(map(Profile, new)))
+    _keep_files(pairing)
+    _keep_unchanged(pairing)
+    if pairing.old.open and pairing.new.open:
+        _Contest(pairing, is_copy, cautious).run()
+    became = {before.id: after.id for before, after in pairing.pairs.items()}
+    return Lineage(became, {symbol.id for symbol in thin_pairs(pairing)})
+
+
+def trace_each(
+    lost: Sequence[Fingerprint],
+    new: Sequence[Fingerprint],
+    *,
+    is_copy: Callable[[str], bool] = lambda _: False,
+    cautious: bool = False,
+) -> list[Successor | None]:
+    """`trace` for symbols that were last seen at different times, so that an id may recur."""
+    # One trace takes one version of an id: the first that was met of each, then the second.
+    versions: defaultdict[str, dict[object, int]] = defaultdict(dict)
+    batches: defaultdict[int, dict[str, Fingerprint]] = defaultdict(dict)
+    numbers = []
+    for fingerprint in lost:
+        known = versions[fingerprint.id]
+        number = known.setdefault((fingerprint.code, fingerprint.members), len(known))
+        batches[number][fingerprint.id] = fingerprint
+        numbers.append(number)
+    traced = {
+        number: trace(list(batch.values()), new, is_copy=is_copy, cautious=cautious)
+        for number, batch in batches.items()
+    }
+    found: list[Successor | None] = []
+    for fingerprint, number in zip(lost, numbers, strict=True):
+        became, thin = traced[number]
+        new_id = became.get(fingerprint.id)
+        found.append(Successor(new_id, fingerprint.id in thin) if new_id else None)
+    return found
+
+
 def match(
     old: Sequence[Fingerprint],
     new: Sequence[Fingerprint],
@@ -28,15 +99,8 @@ def match(
     is_copy: Callable[[str], bool] = lambda _: False,
     cautious: bool = False,
 ) -> dict[str, str]:
-    """For each old id the new id of the same symbol, be it unchanged. On doubt there is none.
-
-    Give all the symbols of the files that changed. `is_copy` tells whether a new id repeats,
-    verbatim, a symbol of some other file. Be `cautious` where `old` and `new` are not two
-    successive states, so that going and coming together is no sign of anything.
-    """
-    matching = _Matching(Side(map(Profile, old)), Side(map(Profile, new)), is_copy, cautious)
-    matching.run()
-    return {before.id: after.id for before, after in matching.pairs.items()}
+    """`trace`, for those who only need to know what became what."""
+    return trace(old, new, is_copy=is_copy, cautious=cautious).became
 
 
 def match_each(
@@ -46,123 +110,136 @@ def match_each(
     is_copy: Callable[[str], bool] = lambda _: False,
     cautious: bool = False,
 ) -> list[str | None]:
-    """`match` for symbols that were last seen at different times, so that an id may recur."""
-    rounds: list[dict[str, Fingerprint]] = []
-    versions: defaultdict[str, list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
-    places = []
-    for fingerprint in lost:
-        known, version = versions[fingerprint.id], (fingerprint.code, fingerprint.members)
-        known += [version] * (version not in known)
-        places.append(place := known.index(version))
-        rounds += [{}] * (place == len(rounds))
-        rounds[place][fingerprint.id] = fingerprint
-    found = [match([*old.values()], new, is_copy=is_copy, cautious=cautious) for old in rounds]
-    return [found[place].get(f.id) for f, place in zip(lost, places, strict=True)]
+    """The ids that `trace_each` finds."""
+    found = trace_each(lost, new, is_copy=is_copy, cautious=cautious)
+    return [successor.id if successor else None for successor in found]
 
 
-class _Matching(Pairing):
-    def __init__(
-        self, old: Side, new: Side, is_copy: Callable[[str], bool], cautious: bool
-    ) -> None:
-        super().__init__(old, new)
-        self.cautious = cautious
-        for symbol in list(old.open):
-            if symbol.kind == "module" and symbol.id in new.by_id:
-                self.pair(symbol, new.by_id[symbol.id])
-        self.keep_unchanged()
-        self.scorer = Scorer(self, is_copy)
-        self.shortlist = Shortlist(new.open if old.open else ())
+def _keep_files(pairing: Pairing) -> None:
+    for old in list(pairing.old.open):
+        if old.kind == "module" and old.id in pairing.new.by_id:
+            pairing.pair(old, pairing.new.by_id[old.id])
+
+
+def _keep_unchanged(pairing: Pairing) -> None:
+    """Pair what is as it was, inside containers whose fate is known."""
+    olds, news = pairing.old, pairing.new
+    for old in list(olds.open):
+        if old not in olds.open or olds.owners.get(old.container) in olds.open:
+            continue
+        was, now = olds.namesakes(old), pairing.namesakes(old)
+        if len(was) > 1 or len(now) > 1:
+            if old is was[0]:
+                _align(pairing, was, now)
+        elif not now:
+            _recast(pairing, old)
+        elif now[0] in news.open and identical(old, now[0]):
+            pairing.pair(old, now[0])
+
+
+def _align(pairing: Pairing, was: list[Profile], now: list[Profile]) -> None:
+    """Namesakes are matched as a diff matches lines, since their ordinals may have shifted."""
+    old_codes = [(symbol.fingerprint.code, symbol.members) for symbol in was]
+    new_codes = [(symbol.fingerprint.code, symbol.members) for symbol in now]
+    if old_codes == new_codes:
+        aligned = list(zip(was, now, strict=True))
+    else:
+        blocks = SequenceMatcher(None, old_codes, new_codes).get_matching_blocks()
+        aligned = [(was[run.a + n], now[run.b + n]) for run in blocks for n in range(run.size)]
+    for old, new in aligned:
+        if old in pairing.old.open and new in pairing.new.open:
+            pairing.pair(old, new)
+
+
+def _recast(pairing: Pairing, old: Profile) -> None:
+    """Its name and much of its code may live on as another kind: a function made a class."""
+    new = pairing.new.owners.get(old.inside)
+    if new is None or new not in pairing.new.open or new.id in pairing.old.by_id:
+        return
+    if shared(old.deep_words, new.deep_words) >= _LEAST_KINSHIP:
+        pairing.pair(old, new)
+
+
+class _Contest:
+    """Rounds in which the symbols that changed compete for successors."""
+
+    def __init__(self, pairing: Pairing, is_copy: Callable[[str], bool], cautious: bool) -> None:
+        self._pairing, self._cautious = pairing, cautious
+        self._scorer = Scorer(pairing, is_copy)
+        self._shortlist = Shortlist(pairing.new.open)
 
     def run(self) -> None:
+        """Containers go first, and identical code before similar code."""
+        pairing = self._pairing
         for _ in range(_MOST_ROUNDS):
-            before = len(self.pairs)
+            before = len(pairing.pairs)
             for exact in True, False:
-                self.contest([symbol for symbol in self.old.open if symbol.members], exact)
-                self.keep_unchanged()
+                self._pair_the_best([old for old in pairing.old.open if old.members], exact)
+                _keep_unchanged(pairing)
             for exact in True, False:
-                self.contest(list(self.old.open), exact)
-            if len(self.pairs) == before and not self.inherit():
+                self._pair_the_best(list(pairing.old.open), exact)
+            if len(pairing.pairs) == before:
+                self._inherit()
+            if len(pairing.pairs) == before:
                 return
-        self.inherit()
+        self._inherit()
 
-    def keep_unchanged(self) -> None:
-        """Pair what is as it was, inside containers whose fate is known."""
-        for old in list(self.old.open):
-            if old not in self.old.open or self.old.owners.get(old.container) in self.old.open:
-                continue
-            was, now = self.old.namesakes(old), self.namesakes(old)
-            if len(was) > 1 or len(now) > 1:
-                if old is was[0]:
-                    self.align(was, now)
-            elif not now:
-                self.recast(old)
-            elif now[0] in self.new.open and identical(old, now[0]):
-                self.pair(old, now[0])
-
-    def align(self, was: list[Profile], now: list[Profile]) -> None:
-        """Namesakes are matched as a diff matches lines, since their ordinals may have shifted."""
-        a, b = ([(s.fingerprint.code, s.members) for s in group] for group in (was, now))
-        blocks = [(0, 0, len(a))] if a == b else SequenceMatcher(None, a, b).get_matching_blocks()
-        for first, second, size in blocks:
-            for old, new in zip(was[first : first + size], now[second:], strict=False):
-                if old in self.old.open and new in self.new.open:
-                    self.pair(old, new)
-
-    def recast(self, old: Profile) -> None:
-        """Its name and much of its code may live on as another kind: a function made a class."""
-        new = self.new.owners.get(old.inside)
-        fresh = new in self.new.open and new and new.id not in self.old.by_id
-        if new and fresh and shared(old.deep_words, new.deep_words) >= _LEAST_KINSHIP:
-            self.pair(old, new)
-
-    def contest(self, olds: list[Profile], exact: bool) -> None:
+    def _pair_the_best(self, olds: list[Profile], exact: bool) -> None:
         """Pair those that are each other's best by a margin; with `exact`, only identical ones."""
-        heirs = {old: heir for old in self.old.open if (heir := self.heir(old))}
+        pairing, scorer = self._pairing, self._scorer
+        heirs = {old: heir for old in pairing.old.open if (heir := pairing.heir(old))}
         holders = {heir: old for old, heir in heirs.items()}
         scores: dict[tuple[Profile, Profile], float] = {}
         rivals: defaultdict[Profile, list[float]] = defaultdict(list)
         for old in olds:
             heir = heirs.get(old)
-            for new in self.candidates(old, heir):
-                if self.scorer.may_claim(old, new, heir, holders.get(new)):
-                    score = scores[old, new] = self.scorer.score(old, new)
+            for new in self._candidates(old, heir):
+                if scorer.may_claim(old, new, heir, holders.get(new)):
+                    score = scores[old, new] = scorer.score(old, new)
                     rivals[old].append(score)
                     rivals[new].append(score)
                 elif new.name == old.name and not heir:  # it may yet be given up
-                    rivals[old].append(self.scorer.score(old, new))
-        second = {symbol: sorted([0, *found])[-2] for symbol, found in rivals.items()}
+                    rivals[old].append(scorer.score(old, new))
+        runner_up = {symbol: _second_best(found) for symbol, found in rivals.items()}
         for (old, new), score in scores.items():
-            clear = score >= max(second[old], second[new]) + _LEAST_MARGIN
-            wanted = not exact or self.scorer.likeness(old, new) == 1
-            if clear and wanted and self.is_enough(score, old, new):
-                self.pair(old, new)
+            clear = score >= max(runner_up[old], runner_up[new]) + _LEAST_MARGIN
+            wanted = not exact or scorer.likeness(old, new) == 1
+            if clear and wanted and self._is_enough(score, old, new):
+                pairing.pair(old, new)
 
-    def is_enough(self, score: float, old: Profile, new: Profile) -> bool:
-        if not self.cautious:
+    def _is_enough(self, score: float, old: Profile, new: Profile) -> bool:
+        if not self._cautious:
             return score >= _LEAST_SCORE
-        related = self.scorer.likeness(old, new) >= _LEAST_KINSHIP
-        distinct = self.is_near(old, new) or evidence(old, new) >= 2
+        related = self._scorer.likeness(old, new) >= _LEAST_KINSHIP
+        distinct = self._pairing.is_near(old, new) or evidence(old, new) >= 2
         return score >= _LEAST_CAUTIOUS_SCORE and related and distinct
 
-    def candidates(self, old: Profile, heir: Profile | None) -> list[Profile]:
-        found = [heir, *self.namesakes(old)[:_MOST_NAMESAKES], *self.shortlist.of(old)]
-        if left := self.successor(old.fingerprint.before):
-            found.append(self.new.by_id.get(left.fingerprint.after))
-        if right := self.successor(old.fingerprint.after):
-            found.append(self.new.by_id.get(right.fingerprint.before))
-        if votes := self.votes.get(old.inside):
-            found.append(self.new.owners.get(votes.most_common(1)[0][0]))
-        return self.new.still_open(s for s in dict.fromkeys(found) if s and s.family == old.family)
+    def _candidates(self, old: Profile, heir: Profile | None) -> list[Profile]:
+        """Those with its name or its words, and those that stand where it would."""
+        pairing, news = self._pairing, self._pairing.new
+        found = [heir, *pairing.namesakes(old)[:_MOST_NAMESAKES], *self._shortlist.of(old)]
+        if left := pairing.successor(old.fingerprint.before):
+            found.append(news.by_id.get(left.fingerprint.after))
+        if right := pairing.successor(old.fingerprint.after):
+            found.append(news.by_id.get(right.fingerprint.before))
+        if votes := pairing.votes.get(old.inside):
+            found.append(news.owners.get(max(votes, key=votes.__getitem__)))
+        return news.still_open(s for s in dict.fromkeys(found) if s and s.family == old.family)
 
-    def inherit(self) -> bool:
-        """Give heirs what no one else has claimed. Tells whether there was any."""
-        before = len(self.pairs)
-        for old in list(self.old.open):
-            if not (heir := self.heir(old)):
+    def _inherit(self) -> None:
+        """Give heirs what no one else has claimed."""
+        pairing = self._pairing
+        for old in list(pairing.old.open):
+            if not (heir := pairing.heir(old)):
                 continue
-            was, now = self.old.namesakes(old), self.namesakes(old)
+            was = pairing.old.still_open(pairing.old.namesakes(old))
+            now = pairing.new.still_open(pairing.namesakes(old))
             # An ordinal is a position, which means nothing once namesakes have come or gone.
-            steady = len(self.old.still_open(was)) == len(self.new.still_open(now))
-            if steady and (not self.cautious or self.scorer.likeness(old, heir) >= _LEAST_KINSHIP):
-                self.pair(old, heir)
-        return len(self.pairs) > before
+            if len(was) != len(now):
+                continue
+            if not self._cautious or self._scorer.likeness(old, heir) >= _LEAST_KINSHIP:
+                pairing.pair(old, heir)
+
+
+def _second_best(scores: list[float]) -> float:
+    return min(nlargest(2, [0, *scores]))

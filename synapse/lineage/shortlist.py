@@ -20,6 +20,7 @@ class Shortlist:
                 self._holders[symbol.family, key].append(symbol)
 
     def of(self, old: Profile) -> list[Profile]:
+        """Those that share the most with `old`, and the rarest."""
         if old not in self._lists:
             votes: Counter[Profile] = Counter()
             for key, weight in _keys(old):
@@ -33,9 +34,10 @@ class Shortlist:
 
 
 def _keys(symbol: Profile) -> Iterator[tuple[Hashable, int]]:
+    """What a symbol is looked up by, each with its weight."""
     yield ("code", symbol.fingerprint.code), 20
     yield ("name", symbol.plain_name), 10
-    yield ("qualified", symbol.inside[1], symbol.file.rpartition("/")[2]), 10
+    yield ("qualified", symbol.inside.qualified_name, symbol.file.rpartition("/")[2]), 10
     if symbol.kind == "module":  # many are empty, and share a name
         yield ("path", *symbol.file.split("/")[-2:]), 10
     for word in symbol.words | symbol.head | symbol.members:

@@ -5,7 +5,7 @@ import pytest
 from synapse.languages import language
 from synapse.lineage import likeness, scoring
 from synapse.lineage.fingerprint import fingerprints, same_code
-from synapse.lineage.matching import match, match_each
+from synapse.lineage.matching import match, match_each, trace
 from synapse.model.settings import Limits
 
 PARSE = """\
@@ -108,6 +108,30 @@ CASES = {
 def test_what_became_of_each_symbol(case):
     old, new, expected = CASES[case]
     assert changes(old, new) == expected
+
+
+STUB = "def {}(doc):\n    raise NotImplementedError\n"
+SERVICE = "class {}:\n    def __init__(self, db):\n        self.db = db.open(retries, timeout)\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "thin"),
+    [
+        (A + B, function("c", PARSE) + B, set()),
+        (STUB.format("export") + B, STUB.format("send") + B, {"export"}),
+        (f"class K:\n{TINY}{METHOD_A}", f"class L:\n{TINY}{METHOD_A}", set()),
+        (STUB.format("export") + B, {"n.py": STUB.format("export") + B}, set()),
+        (
+            SERVICE.format("K") + METHOD_A + "class L:\n" + METHOD_B,
+            "class K:\n" + METHOD_A + SERVICE.format("L") + METHOD_B,
+            {"K.__init__"},
+        ),
+    ],
+)
+def test_thin_evidence_is_told_unless_a_container_vouches(old, new, thin):
+    lineage = trace(taken(old), taken(new))
+    assert len(lineage.became) == len(taken(old))
+    assert set(map(short, lineage.thin)) == thin
 
 
 def test_the_copy_of_a_symbol_in_an_unchanged_file_is_no_candidate():
