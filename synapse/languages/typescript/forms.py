@@ -66,6 +66,30 @@ class Augmentation(ScriptForm, frozen=True):
     addition: Expr
 
 
+class HandedOut(ScriptForm, frozen=True):
+    """A `callback` under the key `name`, somewhere in the value of the variable `holder`."""
+
+    callback: Expr
+    name: str
+    holder: Expr
+
+
+class Provider(ScriptForm, frozen=True):
+    """`value` is what is injected for `token`."""
+
+    token: Expr
+    value: Expr
+
+
+class Injected(ScriptForm, frozen=True):
+    """A parameter or a field of the type `declared`, under `@decorator(token)`."""
+
+    decorator: Expr
+    spelling_of_token: str
+    token: Expr
+    declared: Expr
+
+
 class Setting(ScriptForm, frozen=True):
     """The texts under one key of a configuration file."""
 

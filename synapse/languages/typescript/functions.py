@@ -10,6 +10,7 @@ from synapse.facts.expressions import (
     Cast,
     Expr,
     Function,
+    Import,
     Special,
     Step,
     either,
@@ -20,9 +21,9 @@ from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import type_parameters
 from synapse.languages.typescript.forms import Record
 from synapse.languages.typescript.hoisting import read_block
-from synapse.languages.typescript.nodes import FUNCTIONS, first_operand, has_token
+from synapse.languages.typescript.nodes import FUNCTIONS, first_operand, has_token, imported_by
 from synapse.languages.typescript.parameters import Argument, Context, read_parameters
-from synapse.languages.typescript.scopes import Binding, Overloads, Owner, Results
+from synapse.languages.typescript.scopes import Binding, Overloads, Owner, Results, WrappedHandler
 from synapse.languages.typescript.walker import ScriptWalker
 
 
@@ -90,12 +91,16 @@ def read_function(
 
 
 def function_value(walker: ScriptWalker, node: Node, context: Context) -> Expr:
-    """A function expression, which is a symbol only if it has a name of its own."""
+    """A function expression, which is a symbol only if it has a name, or is a wrapped handler."""
+    if walker.wrapped and walker.wrapped.function == node:
+        return _define_wrapped(walker, walker.wrapped, context)
     name = node.child_by_field_name("name")
     if name is None:
         return read_function(walker, node, context=context)
     text, at = walker.text(name), name.start_byte
     found = define_function(walker, node, text, "function", node.byte_range, at, context=context)
+    if found:
+        walker.reference(Function(found.symbol), -1)  # whoever hands it out depends on it
     return found or UNKNOWN
 
 
@@ -144,6 +149,17 @@ def on_yield_expression(walker: ScriptWalker, node: Node) -> None:
     """`yield value` and `yield* values`."""
     value = walker.visit(first_operand(node))
     walker.results.yielded.append(Step(value, n.ITERATE) if has_token(node, "*") else value)
+
+
+def _define_wrapped(walker: ScriptWalker, handler: WrappedHandler, context: Context) -> Expr:
+    node, name, span, at, binding = handler
+    function = define_function(walker, node, name, "function", span, at, context=context)
+    if function is None:
+        return UNKNOWN
+    binding.symbol, binding.visible = function.symbol, True
+    walker.add(binding, function)
+    walker.reference(Function(function.symbol), -1)  # the wrapper may run it at any time
+    return function
 
 
 def _add_overload(
@@ -218,7 +234,16 @@ def _read_body(walker: ScriptWalker, node: Node, body: Node, expected: Expr) -> 
         read_block(walker, body.named_children)
     else:
         results.returned.append(walker.value(body, expected))
+        _note_lazy_module(walker, body)
     if results.yielded:
         return n.library("Iterator", either(*results.yielded))
     result = either(*results.returned) if results.returned else UNKNOWN
     return n.library("Promise", Step(result, n.AWAIT)) if is_async else result
+
+
+def _note_lazy_module(walker: ScriptWalker, body: Node) -> None:
+    """Whoever is given `() => import("./Page")` takes the default export."""
+    specifier = imported_by(body)
+    if specifier is not None:
+        module = Import(walker.path, walker.key(specifier))
+        walker.reference(Attr(module, "default"), specifier.start_byte)

@@ -9,6 +9,7 @@ from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.functions import define_function, read_function
 from synapse.languages.typescript.nodes import FUNCTIONS, has_token, operands
+from synapse.languages.typescript.providers import read_decorator
 from synapse.languages.typescript.scopes import Owner
 from synapse.languages.typescript.walker import ScriptWalker
 
@@ -73,7 +74,8 @@ def _member(
     declared = UNKNOWN if is_method else walker.visit(node.child_by_field_name("type"))
     if value is None or not (is_method or value.type in FUNCTIONS):
         for decorator in decorators:
-            walker.visit(decorator)
+            injected = read_decorator(walker, decorator, declared)
+            declared = declared if value else injected
         _field(walker, node, name, start, declared, owner)
         return ""
     accessor = ""
@@ -107,7 +109,7 @@ def _field(
     """A field's declared type is final; its first value is one assignment among others."""
     held = walker.value(node.child_by_field_name("value"), declared)
     is_annotated = node.child_by_field_name("type") is not None
-    if not is_annotated:
+    if not is_annotated and declared is UNKNOWN:
         declared = jsdoc.documented(walker, start).get("@type", UNKNOWN)
     if is_annotated or declared is not UNKNOWN:
         owner.add(name, declared)

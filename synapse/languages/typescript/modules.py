@@ -33,7 +33,6 @@ from synapse.languages.typescript.scopes import Binding, GlobalFrame
 from synapse.languages.typescript.walker import ScriptWalker
 from synapse.languages.walker import summary
 
-_TEST_FILE = re.compile(r"\.(?:test|spec)\.[^/]*$|(?:^|/)__tests__/")
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
 _OPENING_COMMENT = re.compile(r"(?:#!.*\n)?\s*/\*\*(?s:(.*?))\*/[ \t]*\n[ \t]*\n")
 
@@ -221,10 +220,11 @@ def _export_value(walker: ScriptWalker, node: Node, value: Node | None) -> None:
         opened = walker.define_documented("default", "constant", span, at, signature, scoping=False)
         with opened as definition:
             binding.variable = definition.id
-            if kind == "object":
-                walker.add(binding, read_object(walker, inner, expected, "default"))
-            else:
-                walker.add(binding, walker.visit(inner))
+            with walker.holding(binding):
+                if kind == "object":
+                    walker.add(binding, read_object(walker, inner, expected, "default"))
+                else:
+                    walker.add(binding, walker.visit(inner))
 
 
 def _export_name(walker: ScriptWalker, alias: str, name: str, at: int = -1) -> None:
@@ -276,7 +276,7 @@ def _publish_globals(walker: ScriptWalker) -> None:
 def _describe(walker: ScriptWalker) -> None:
     """The module's doc comment, and the tags that only the whole file tells."""
     module = walker.outline[0]
-    if _TEST_FILE.search(walker.path):
+    if n.TEST_FILE.search(walker.path):
         module.tags += ("test",)
     if walker.source.startswith(b"#!"):
         module.tags += ("entry",)

@@ -1,5 +1,6 @@
 """The names that the extractor and the rules agree on, and the globals of the platforms."""
 
+import re
 from typing import Final
 
 from synapse.facts.expressions import Expr, Name, Of
@@ -17,13 +18,15 @@ SCRIPTS: Final = "js:script:"  # globals of plain JavaScript files, which only t
 NAMESPACES: Final = "js:namespace:"
 AUGMENTED: Final = "js:augmented:"  # members that `declare module` adds to an interface
 PACKAGES: Final = "js:package:"
+PROVIDED: Final = "js:provided:"  # what is injected for a token
 
-REACT: Final = NAMESPACES + "$react"  # the hooks that hand a project's values back, in the stub
+TEST_FILE: Final = re.compile(r"\.(?:test|spec)\.[^/]*$|(?:^|/)__tests__/")
 
 # Steps.
 AWAIT: Final = "await"
 ITERATE: Final = "iterate"
 GUARDED: Final = "guarded"  # from the result of a type guard to the type that it vouches for
+THIS: Final = "this"  # from the result of a call to the `this` of the methods that it was given
 
 _PLATFORM_VALUES = """
     AbortController AbortSignal AggregateError ArrayBuffer Atomics BigInt BigInt64Array Blob Boolean

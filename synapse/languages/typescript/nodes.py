@@ -40,6 +40,14 @@ def is_constant_text(node: Node) -> bool:
     return node.type == "string"
 
 
+def imported_by(node: Node) -> Node | None:
+    """The specifier, if this is `import("x")`."""
+    callee = node.child_by_field_name("function") if node.type == "call_expression" else None
+    if callee is None or callee.type != "import":
+        return None
+    return next(filter(is_constant_text, arguments(node)[:1]), None)
+
+
 def bound_names(pattern: Node | None) -> Iterator[Node]:
     """The identifiers that a destructuring pattern binds."""
     if pattern is None:

@@ -10,17 +10,22 @@ from synapse.facts.expressions import (
     Attr,
     Cast,
     Expr,
+    Function,
     Local,
+    Name,
     Of,
     Special,
     Type,
     either,
 )
-from synapse.languages.typescript.forms import Record
+from synapse.languages.typescript.forms import HandedOut, Record
 from synapse.languages.typescript.functions import define_function
 from synapse.languages.typescript.nodes import CASTS, FUNCTIONS, first_operand, has_token, operands
+from synapse.languages.typescript.providers import note_provider
 from synapse.languages.typescript.scopes import Owner
 from synapse.languages.typescript.walker import ScriptWalker
+
+_MOST_INLINE = 4  # values of a returned literal
 
 
 def on_object(walker: ScriptWalker, node: Node) -> Expr:
@@ -34,13 +39,19 @@ def read_object(
     expected: Expr = UNKNOWN,
     name: str = "",
     into: Owner | None = None,
+    this: Expr = UNKNOWN,
 ) -> Expr:
-    """An object literal, which may have a `name` or give its members to another owner."""
-    literal = _Literal(walker, expected, into or Owner(UNKNOWN, name), is_new=into is None)
+    """An object literal, which may have a `name` or give its members to another owner.
+
+    `this`, if it turns out to be known, is that of its methods and of those of nested literals.
+    """
+    literal = _Literal(walker, expected, into or Owner(UNKNOWN, name), into is None, this)
     for part in operands(node):
         literal.read(part)
+    if "provide" in literal.owner.members:
+        note_provider(walker, node, literal.owner)
     if into is None:
-        return literal.finish()
+        return literal.finish(node)
     if into is walker.commonjs:
         for spread in literal.spreads:
             walker.declare(walker.path, STAR, spread)
@@ -63,10 +74,13 @@ def unwrapped(walker: ScriptWalker, node: Node) -> tuple[Node, list[Node]]:
 class _Literal:
     """One literal while it is read. Unless it `is_new`, it only adds members to its owner."""
 
-    __slots__ = ("expected", "is_new", "itself", "owner", "spreads", "walker")
+    __slots__ = ("expected", "is_new", "itself", "owner", "spreads", "this", "walker")
 
-    def __init__(self, walker: ScriptWalker, expected: Expr, owner: Owner, is_new: bool) -> None:
+    def __init__(
+        self, walker: ScriptWalker, expected: Expr, owner: Owner, is_new: bool, this: Expr
+    ) -> None:
         self.walker, self.expected, self.owner, self.is_new = walker, expected, owner, is_new
+        self.this = this
         self.spreads: list[Expr] = []
         self.itself: Local | None = None  # the finished object, once a method needs it as `this`
 
@@ -84,7 +98,7 @@ class _Literal:
             else:
                 self._member(part, key, held)
 
-    def finish(self) -> Expr:
+    def finish(self, node: Node) -> Expr:
         """An object with methods or a name gets a scope; plain data stays one expression."""
         walker, owner, spreads = self.walker, self.owner, self.spreads
         if self.itself is None:
@@ -93,6 +107,8 @@ class _Literal:
             if not spreads and all(value is OUTSIDE for value in known.values()):
                 return UNKNOWN
             if spreads or not owner.qualifier or walker.caller:
+                if len(known) > _MOST_INLINE and _is_returned(node):
+                    known = _declared_apart(walker, known)
                 return Special(Record(tuple(known), tuple(known.values()), tuple(spreads)))
         scope = walker.anonymous_scope()
         walker.declare_members(scope, owner)
@@ -114,7 +130,8 @@ class _Literal:
         if part.type == "method_definition" or held.type in FUNCTIONS:
             self._method(part, key, held, wanted)
         elif held.type == "object":
-            owner.add(name, read_object(walker, held, wanted, self._nested_name(name)))
+            nested = read_object(walker, held, wanted, self._nested_name(name), this=self.this)
+            owner.add(name, nested)
         else:
             owner.add(name, walker.value(held, wanted))
 
@@ -129,6 +146,8 @@ class _Literal:
             owner.this = self.itself = walker.reserve()
             if self.expected is not UNKNOWN and owner.qualifier:
                 owner.this = Cast(self.expected, self.itself)
+            elif self.this is not UNKNOWN:
+                owner.this = Cast(self.this, self.itself)
         name = walker.key(key)
         function = define_function(
             walker,
@@ -144,5 +163,30 @@ class _Literal:
         has_modifier = part is node and key.start_byte > part.start_byte
         if function is None or (has_modifier and has_token(part, "set")):
             return
+        if self.is_new and (walker.caller or not owner.qualifier):
+            _hand_out(walker, name, Function(function.symbol))
         is_getter = has_modifier and has_token(part, "get")
         owner.add(name, replace(function, getter=True) if is_getter else function)
+
+
+def _hand_out(walker: ScriptWalker, name: str, callback: Function) -> None:
+    """Code depends on the callbacks that it gives away, since the graph may never see them run."""
+    if walker.caller or walker.holder is UNKNOWN:
+        walker.reference(callback, -1)
+    else:
+        walker.reference(Special(HandedOut(callback, name, walker.holder)), -1)
+
+
+def _is_returned(literal: Node) -> bool:
+    around = literal.parent
+    while around is not None and around.type in CASTS:
+        around = around.parent
+    return around is not None and around.type in ("return_statement", "arrow_function")
+
+
+def _declared_apart(walker: ScriptWalker, values: dict[str, Expr]) -> dict[str, Expr]:
+    """A declaration is cut off at some size, which the many results of a hook would exceed."""
+    scope = walker.anonymous_scope()
+    for key, value in values.items():
+        walker.declare(scope, key, value)
+    return {key: Name(scope, key) for key in values}

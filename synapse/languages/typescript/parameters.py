@@ -9,6 +9,7 @@ from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import Parameter
 from synapse.languages.typescript.nodes import operands
 from synapse.languages.typescript.patterns import defaulted, destructure
+from synapse.languages.typescript.providers import read_decorator
 from synapse.languages.typescript.walker import ScriptWalker
 
 
@@ -67,9 +68,9 @@ def read_parameters(
         types.append(_element(declared) if variadic else declared)
         if has_body:
             held = defaulted(walker, held, default)
-            destructure(walker, pattern, held, walker.bind)
             if pattern.start_byte > parameter.start_byte:
-                _modifiers(walker, parameter, pattern, held)
+                held = _modified(walker, parameter, pattern, held)
+            destructure(walker, pattern, held, walker.bind)
     return Parameters(tuple(types), optional, variadic)
 
 
@@ -86,13 +87,14 @@ def _parts(walker: ScriptWalker, parameter: Node) -> tuple[Node, Expr, Node | No
     return parameter, UNKNOWN, None
 
 
-def _modifiers(walker: ScriptWalker, parameter: Node, pattern: Node, held: Expr) -> None:
+def _modified(walker: ScriptWalker, parameter: Node, pattern: Node, held: Expr) -> Expr:
     """Decorators, and the modifiers that make a constructor's parameter a property."""
     for child in parameter.children:
         if child.type == "decorator":
-            walker.visit(child)
+            held = read_decorator(walker, child, held)
         elif walker.owner and (child.type == "readonly" or child.type.endswith("_modifier")):
             walker.owner.members[walker.text(pattern)] = [held]
+    return held
 
 
 def _given(context: Context, position: int) -> Expr:

@@ -1,7 +1,6 @@
 """How TypeScript and JavaScript find exports and members."""
 
 import posixpath
-from functools import cache
 
 from synapse.facts.expressions import (
     CALL,
@@ -32,10 +31,11 @@ from synapse.facts.values import (
     several,
     unnamed,
 )
-from synapse.languages.typescript import forms
+from synapse.languages.typescript import forms, wiring
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.specifiers import find_module
-from synapse.model.ids import SymbolId, kind_of
+from synapse.languages.typescript.instances import descends, is_library, is_standard, type_argument
+from synapse.languages.typescript.specifiers import LIBRARIES, find_module
+from synapse.model.ids import kind_of
 
 _DEFAULTS = "default", n.TYPE + "default"
 _INHERENT = frozenset({"hasOwnProperty", "toString", "valueOf", "name", "length", "call", "apply"})
@@ -49,6 +49,7 @@ class ScriptRules(Rules):
     constructors = ("constructor",)
     element_step = n.ITERATE
     calls_variables = True
+    libraries = LIBRARIES
 
     def module(self, world: World, origin: str, spec: str) -> Value:
         return _module(world, origin, spec)
@@ -62,7 +63,7 @@ class ScriptRules(Rules):
             if name == "prototype":
                 return Instance(value.type, value.args)
             found = world.plain_member(value, n.STATIC + name)
-            return found or (OUTSIDE if name in _INHERENT or _is_library(value.type) else None)
+            return found or (OUTSIDE if name in _INHERENT or is_library(value.type) else None)
         if type(value) is Closure:
             return _function_member(world, value, name)
         if type(value) is forms.Record:
@@ -84,14 +85,16 @@ class ScriptRules(Rules):
 
     def step(self, world: World, value: Value, name: str) -> Value:
         if name == n.AWAIT:
-            return _argument(value) if _is(value, "Promise") else value
+            return type_argument(value) if is_standard(value, "Promise") else value
         if name == n.GUARDED:
-            return _argument(value) if _is(value, "$Guard") else None
+            return type_argument(value) if is_standard(value, "$Guard") else None
+        if name == n.THIS:
+            return type_argument(value) if is_standard(value, "ThisType") else None
         if type(value) is Items:
             return several(value.items)
         if name == n.INDEX:
             item = world.plain_member(value, name) if type(value) is Instance else None
-            return None if type(item) is Outside and not _is(value, "Array") else item
+            return None if type(item) is Outside and not is_standard(value, "Array") else item
         return _item(world, value)
 
     def accepts(self, world: World, parameter: Value, argument: Value) -> int | None:
@@ -99,7 +102,7 @@ class ScriptRules(Rules):
             return None
         if type(argument) is Closure:
             return 2 if type(world.member(parameter, CALL)) in (Closure, Several) else 0
-        if type(argument) is Instance and not _descends(world, argument, parameter):
+        if type(argument) is Instance and not descends(world, argument, parameter):
             # Types are structural: only a class is unlikely to be met by something unrelated.
             symbol = parameter.type.symbol
             return 0 if symbol and kind_of(symbol) == "class" else 1
@@ -120,6 +123,10 @@ class ScriptRules(Rules):
             return several(option for option in located if type(option) is not Instance)
         if type(form) is forms.AllExports:
             return _all_exports(world, world.evaluate(form.module, env))
+        if type(form) is forms.HandedOut:
+            return wiring.handed_out(world, form)
+        if type(form) is forms.Injected:
+            return wiring.injected(world, form, env)
         return form
 
 
@@ -136,7 +143,7 @@ def _export(world: World, module: Scope, name: str) -> Value:
         return _required(world, module)
     if name in _DEFAULTS:
         return world.value_of(world.declared(key, n.TYPE + n.WHOLE))
-    found: Value = OUTSIDE if key == n.REACT else None
+    found: Value = OUTSIDE if key.startswith(PRELUDE) else None  # a stub is not the whole library
     if world.declared(key, STAR):
         home = world.remember(("js:export", key, name), lambda: _exporter(world, key, name))
         found = world.plain_member(home, name) or world.plain_member(module, name)
@@ -200,19 +207,21 @@ def _global(world: World, prefixes: tuple[str, ...], name: str) -> Value:
 
 
 def _instance_member(world: World, instance: Instance, name: str) -> Value:
+    if instance.args and is_standard(instance, "$Implemented"):
+        return wiring.implemented_member(world, instance, name)
     found = world.plain_member(instance, name)
     if found is not None and type(found) is not Outside:
         return found
     for declaration in world.declared(n.AUGMENTED + name, name):
         if augmentation := form_of(declaration.value, forms.Augmentation):
             target = world.evaluate(augmentation.target)
-            if type(target) is Instance and _descends(world, instance, target):
+            if type(target) is Instance and descends(world, instance, target):
                 return world.plain_member(world.evaluate(augmentation.addition), name)
-    if found is None and name != CALL and not _is(instance, "Array"):
+    if found is None and name != CALL and not is_standard(instance, "Array"):
         found = world.plain_member(instance, n.INDEX)
-    if found is None and (name in _INHERENT or not _is(instance, "Record")):
+    if found is None and (name in _INHERENT or not is_standard(instance, "Record")):
         ancestors = world.ancestors(instance)
-        if name in _INHERENT or any(type(a) is Instance and _is_library(a.type) for a in ancestors):
+        if name in _INHERENT or any(type(a) is Instance and is_library(a.type) for a in ancestors):
             return OUTSIDE
     return found
 
@@ -243,7 +252,7 @@ def _record_member(world: World, record: forms.Record, name: str) -> Value:
 
 
 def _item(world: World, iterable: Value) -> Value:
-    if type(iterable) is Instance and not _is_library(iterable.type):
+    if type(iterable) is Instance and not is_library(iterable.type):
         for name in "[Symbol.iterator]", "[Symbol.asyncIterator]":
             if type(method := world.plain_member(iterable, name)) is Closure:
                 iterable = world.result(method)
@@ -273,42 +282,17 @@ def _narrowed(world: World, value: Value, tested: Value, holds: bool) -> Value:
     kept = several(
         option
         for option in options(value)
-        if holds == (type(option) is Instance and any(_descends(world, option, w) for w in wanted))
+        if holds == (type(option) is Instance and any(descends(world, option, w) for w in wanted))
     )
     if kept or not holds:
         return kept or value
     # An interface may describe only a part of the value, which then keeps its other members.
     partial = any(not each.type.symbol or kind_of(each.type.symbol) != "class" for each in wanted)
     related = any(
-        type(option) is Instance and _descends(world, each, option)
+        type(option) is Instance and descends(world, each, option)
         for option in options(value)
         for each in wanted
     )
     return (
         several([tested, value]) if partial and not related and type(value) is Instance else tested
     )
-
-
-def _descends(world: World, instance: Instance, base: Instance) -> bool:
-    ancestors = world.ancestors(instance)
-    return any(type(each) is Instance and each.type.scope == base.type.scope for each in ancestors)
-
-
-def _is_library(declared: Type) -> bool:
-    return declared.scope.startswith(PRELUDE)
-
-
-def _is(value: Value, name: str) -> bool:
-    """Whether `value` is an instance of the standard library's type `name`."""
-    if type(value) is not Instance or not _is_library(value.type) or not value.type.symbol:
-        return False
-    return _name_of(value.type.symbol) == name
-
-
-@cache
-def _name_of(symbol: str) -> str:
-    return SymbolId.parse(symbol).qualified_name
-
-
-def _argument(value: Value) -> Value:
-    return value.args[0] if type(value) is Instance and value.args else None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from synapse.facts.expressions import UNKNOWN, Expr, Local
 
 
@@ -71,6 +73,16 @@ class Overloads(NamedTuple):
     outline_size: int
     qualified_name: str
     group: str
+
+
+class WrappedHandler(NamedTuple):
+    """A function among a call's arguments that takes the name and the span of a variable."""
+
+    function: Node
+    name: str
+    span: tuple[int, int]
+    at: int
+    binding: Binding
 
 
 class GlobalFrame(NamedTuple):

@@ -7,9 +7,12 @@ from fnmatch import fnmatchcase
 
 from synapse.facts.expressions import OUTSIDE, Outside, Scope, form_of
 from synapse.facts.language import World
+from synapse.languages.libraries import Libraries
 from synapse.languages.typescript.forms import PathMapping, Setting
-from synapse.languages.typescript.names import PACKAGES, REACT
+from synapse.languages.typescript.names import PACKAGES
 from synapse.model.ids import module_id
+
+LIBRARIES = Libraries("typescript")
 
 _ENDINGS = ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"
 _SOURCES = {
@@ -38,7 +41,8 @@ def find_module(world: World, folder: str, spec: str) -> Scope | Outside | None:
     file = _aliased(world, folder, spec) or _in_package(world, folder, spec)
     if file:
         return Scope(file, module_id(file))
-    return Scope(REACT) if spec == "react" else OUTSIDE
+    stub = LIBRARIES.exactly(spec)
+    return Scope(stub.path) if stub else OUTSIDE
 
 
 def _aliased(world: World, folder: str, spec: str) -> str:

@@ -16,8 +16,9 @@ from synapse.languages.typescript.nodes import FUNCTIONS, assignment_chain, boun
 from synapse.languages.typescript.objects import read_object, unwrapped
 from synapse.languages.typescript.patterns import destructure
 from synapse.languages.typescript.prototypes import owner_at
-from synapse.languages.typescript.scopes import Binding, Frame
+from synapse.languages.typescript.scopes import Binding, Frame, WrappedHandler
 from synapse.languages.typescript.walker import ScriptWalker
+from synapse.languages.typescript.wrappers import wrapped_handler
 
 _REQUIRE = re.compile(rb"(?:require|await\s+import)\s*\(\s*[\"'`][^()]*\)[\w$.]*\Z")
 
@@ -95,8 +96,13 @@ def _declare_name(walker: ScriptWalker, variable: _Variable) -> Binding:
         held = read_class(walker, inner, name, span, at, as_type)
         binding.symbol, binding.members, binding.visible = as_type.symbol, as_type.members, True
     elif variable.is_symbol:
-        with _define_variable(walker, variable.pattern, variable.kind, span, binding):
+        defined = _define_variable(walker, variable.pattern, variable.kind, span, binding)
+        with defined, walker.holding(binding):
             held = _read_data(walker, variable, binding, inner, casts)
+    elif inner and (handler := wrapped_handler(walker, variable.pattern, inner)):
+        walker.wrapped = WrappedHandler(handler, name, span, at, binding)
+        _read_data(walker, variable, binding, inner, casts)
+        binding.is_open, held = False, UNKNOWN  # it holds the handler by now
     else:
         held = _read_data(walker, variable, binding, inner, casts)
     walker.add(binding, held)

@@ -34,6 +34,7 @@ from synapse.languages.typescript.scopes import (
     Overloads,
     Owner,
     Results,
+    WrappedHandler,
 )
 from synapse.languages.walker import Syntax, Walker, summary
 
@@ -70,10 +71,14 @@ class ScriptWalker(Walker):
         self.augmented: Expr | None = None  # the module that an open `declare module` names
         self.is_ambient = bool(_DECLARATION_FILE.search(path))  # there, all is exported
 
+        # `holding` restores this.
+        self.holder: Expr = UNKNOWN  # the module's variable whose value is being read
+
         # What one handler leaves for the next.
         self.start = -1  # of the `export` or `declare` before the definition that comes next
         self.decorators: list[Node] = []  # those before the `export` of the next class
         self.overloads: Overloads | None = None  # the last signatures, if none had a body
+        self.wrapped: WrappedHandler | None = None  # the function that comes next, if it is one
         self._expected: Expr = UNKNOWN  # see `value`
 
         # Collected for the end of the file.
@@ -130,6 +135,19 @@ class ScriptWalker(Walker):
         was_ambient, self.is_ambient = self.is_ambient, True
         yield
         self.is_ambient = was_ambient
+
+    @contextmanager
+    def holding(self, variable: Binding) -> Iterator[None]:
+        """The value of a variable that is a symbol."""
+        holder, self.holder = self.holder, variable.expr
+        yield
+        self.holder = holder
+
+    def call(self, call: Call, at: int, reserved: Local | None = None) -> Local:
+        """A variable such as `Row = memo(() => …)` also depends on what its function calls."""
+        if self.holder is not UNKNOWN and not self.caller and not self.function_frame().exports:
+            self.reference(call.callee, -1)
+        return super().call(call, at, reserved)
 
     def function_frame(self) -> Frame:
         """The frame in which a `var` is declared."""
