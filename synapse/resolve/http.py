@@ -65,7 +65,12 @@ class HttpLinker:
             located = [world.locate(choice) for choice in choices]
             functions = (_own_symbols(value, variables=False) for value in located)
             variables = (_own_symbols(value, variables=True) for value in located[-1:])
-            yield from next(filter(None, functions), None) or next(variables, [])
+            chosen = next(filter(None, functions), None) or next(variables, [])
+            yield from chosen
+            for option in (each for value in located for each in options(value)):
+                if type(option) is Class and symbol_of(option) in chosen:
+                    for name in handling.members:
+                        yield from _own_symbols(world.member(option, name), variables=False)
         for call in handling.calls:
             if type(call) is Local:
                 yield from _own_symbols(world.callee(call.index), variables=False)

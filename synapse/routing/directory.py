@@ -55,7 +55,7 @@ def served(route: f.Route, language: str, mounts: Mounts, around: Surroundings) 
     for way in mounts.ways_to_route(route, key_of(reduce(route.router, around))):
         url = urls.join((*way.prefixes, path), trailing_slash=route.trailing_slash)
         segments = urls.read_route(url, subtree=route.subtree)
-        label = name if type(name) is str else ""
+        label = _label(name, way) if type(name) is str else ""
         found.append(Served(route, language, urls.rooted(url), segments, label, way))
     return found
 
@@ -100,8 +100,16 @@ class Directory:
             if _is_open_to(each, sent) and set(filter(None, namespaces)) <= set(each.way.namespaces)
         ]
         if not namespaces:
-            found = _preferring(found, lambda each: not each.way.namespaces)
+            found = _preferring(
+                found, lambda each: all(n.endswith("-") for n in each.way.namespaces)
+            )
         return _preferring(found, lambda each: each.route.method == sent.method)
+
+
+def _label(name: str, way: Way) -> str:
+    """A namespace that ends in a dash starts the names in it, which have dashes throughout."""
+    start = "".join(each for each in way.namespaces if each.endswith("-"))
+    return start + name.replace("_", "-") if start else name
 
 
 def _is_open_to(each: Served, sent: Sent) -> bool:

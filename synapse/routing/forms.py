@@ -82,6 +82,13 @@ class Result(RoutingForm, frozen=True):
     arguments: Record
 
 
+class Variable(RoutingForm, frozen=True):
+    """`value`, or where nothing is known of that, the identity of the variable that holds it."""
+
+    key: Key
+    value: Term
+
+
 class Client(RoutingForm, frozen=True):
     """Something that sends requests to URLs under `base`.
 
@@ -111,6 +118,7 @@ Term: TypeAlias = (
     | Record
     | Field
     | Result
+    | Variable
     | Client
     | NamedUrl
     | None
@@ -166,11 +174,15 @@ class Route(RoutingForm, frozen=True):
 
 
 class Handling(RoutingForm, frozen=True):
-    """What a route leads to: the first function in each of `choices`, and what `calls` run."""
+    """What a route leads to: the first function in each of `choices`, and what `calls` run.
+
+    Where the choice is a class, it leads to those of its `members` too.
+    """
 
     route: Route
     choices: tuple[tuple[Expr, ...], ...] = ()
     calls: tuple[Expr, ...] = ()
+    members: tuple[str, ...] = ()
 
 
 class Request(RoutingForm, frozen=True):

@@ -58,7 +58,7 @@ def within(term: Term) -> Iterator[Term]:
         inner = term.parts
     elif type(term) is f.Field:
         inner = (term.owner,)
-    elif isinstance(term, f.Result | f.Client | f.NamedUrl):
+    elif isinstance(term, f.Result | f.Variable | f.Client | f.NamedUrl):
         inner = tuple(each for each in astuple(term) if type(each) is not bool)
     else:
         return
@@ -92,6 +92,9 @@ class _Reduction:
                 function = key_of(self.reduce(term.function, frame))
                 inner = Frame(function, self._record(term.arguments, frame))
                 return self._held(function, f.RETURNED, inner, otherwise=HOLE)
+            case f.Variable():
+                value = self.reduce(term.value, frame)
+                return term.key if value == HOLE else value
             case f.Record():
                 return self._record(term, frame)
             case f.Client():

@@ -65,7 +65,7 @@ def _call_of_the_project(site: Site) -> Meaning:
 
 def _make_text(site: Site, entry: t.TextEntry, table: t.Table) -> Meaning | None:
     first = site.select(entry.text)
-    if first is None:
+    if first is None or first.term == HOLE:
         return None
     others = [
         site.reader.meaning(node).term for node in site.invocation.arguments if node != first.node
@@ -76,6 +76,8 @@ def _make_text(site: Site, entry: t.TextEntry, table: t.Table) -> Meaning | None
         return Meaning(f.NamedUrl(first.term), t.TEXT)
     if entry.style == "path":
         return Meaning(joined([first.term, *(p for each in others for p in ("/", each))]), t.TEXT)
+    if not isinstance(first.term, str | f.Joined):  # a template from elsewhere keeps its braces
+        return Meaning(first.term)
     parts: list[Term] = []
     for piece in first.term.parts if type(first.term) is f.Joined else (first.term,):
         if type(piece) is not str:
@@ -91,7 +93,7 @@ def _make_text(site: Site, entry: t.TextEntry, table: t.Table) -> Meaning | None
 def _make_router(site: Site, entry: t.RouterEntry, table: t.Table) -> Meaning:
     reader = site.reader
     router = reader.key(site.node)
-    if site.is_on_a_value:
+    if site.is_on_a_value and site.name != t.ITSELF:
         reader.mounts.append(f.Mount(router, site.receiver.term))
     namespace = site.term(entry.namespace)
     for prefix in site.terms(entry.prefix) or ([None] if namespace else []):
@@ -202,6 +204,7 @@ _ACTIONS: dict[type[t.Entry], Callable[[Site, Any, t.Table], Meaning | None]] = 
     t.MountEntry: _mount,
     t.HandlerEntry: _pair_handler,
     t.RouteEntry: routes.register,
+    t.ResourceEntry: routes.register_resource,
     t.ClientEntry: _make_client,
     t.RequestEntry: _request,
 }

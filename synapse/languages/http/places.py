@@ -10,7 +10,7 @@ from tree_sitter import Node
 from synapse.facts.expressions import Attr, Call, Expr, Local
 from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.http import shapes as s
-from synapse.model.ids import FUNCTION_KINDS
+from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _LEVELS_ABOVE_A_NAME = 3
@@ -161,6 +161,11 @@ class Places:
                     found.setdefault(own.name.id, []).append(binding)
             self._assigned[name] = found
         return self._assigned[name]
+
+    @cached_property
+    def type_names(self) -> set[str]:
+        """The names of the file's types."""
+        return {each.name for each in self._walker.outline if each.kind in TYPE_KINDS}
 
     @cached_property
     def _words(self) -> dict[bytes, list[int]]:

@@ -23,7 +23,9 @@ from synapse.routing.terms import within
 _URL = re.compile(
     rb"""/(?:(?<=["'`}]/)(?![/*\s>])|(?<=%[sv]/)|(?<=["'`]http:/)|(?<=["'`]https:/))"""
 )
-_URL_NAME: Final = re.compile(r"url|uri\b|path|prefix|route|endpoint|api\b|version", re.IGNORECASE)
+_URL_NAME: Final = re.compile(
+    r"url|uri\b|path|prefix|route|endpoint|api\b|version|client", re.IGNORECASE
+)
 _MOST_DEPTH = 80  # of values that are made of one another
 
 
@@ -48,7 +50,7 @@ class Reader:
         # What it states.
         self.routes: list[routes.Found] = []
         self.mounts: list[f.Mount | f.Prefix] = []
-        self.loose_routers: list[f.Key] = []  # the module's, unless the file mounts them
+        self.loose_routers: dict[f.Key, f.Key] = {}  # each with its parent, unless it is mounted
         self._held: dict[tuple[str, str], list[f.RoutingForm]] = {}
 
         # How far it has been read.
@@ -68,8 +70,8 @@ class Reader:
             self._climb(self.places.node_at(self._pending.popleft()))
         self.syntax.read_file(self)
         mounted = {mount.child for mount in self.mounts if type(mount) is f.Mount}
-        module = f.Key(self.walker.module)
-        self.mounts += [f.Mount(each, module) for each in self.loose_routers if each not in mounted]
+        loose = self.loose_routers.items()
+        self.mounts += [f.Mount(each, parent) for each, parent in loose if each not in mounted]
         if self.routes:
             routes.define(self)
         for mount in self.mounts:
@@ -106,6 +108,13 @@ class Reader:
         """The identity of a function, which is its id if it is a symbol."""
         definition = self.places.definition_of(function)
         return f.Key(definition.id) if definition else self.key(function)
+
+    def list_around(self, node: Node) -> f.Key:
+        """What lists a route that is added to no router: a variable, or else the module."""
+        around = self.walker.outline[self.places.around(node.start_byte)]
+        is_module_list = any(table.routes_variable == around.name for table in self.tables)
+        is_own_list = around.kind in ("variable", "constant") and not is_module_list
+        return f.Key(around.id if is_own_list else self.walker.module)
 
     def send(self, request: f.Request | f.Forwarded, at: Node) -> None:
         """State a request. If it is made of parameters, the calls of their function make it too."""
@@ -149,7 +158,7 @@ class Reader:
         if tables.EVERY_FILE in tables.table_names(language):
             self.tables.append(tables.table(language, tables.EVERY_FILE))
         patterns += [re.compile(table.mentions.encode()) for table in self.tables if table.mentions]
-        starts = {match.start() for pattern in patterns for match in pattern.finditer(source)}
+        starts = {match.end() - 1 for pattern in patterns for match in pattern.finditer(source)}
         for name, origin in self.origins.items():  # a word of a table, imported under another name
             table, word = tables.table_for(language, origin), values.last_name(origin)
             if word != name and table and table.words and table.words.fullmatch(word.encode()):
@@ -187,6 +196,9 @@ class Reader:
         definition = self.places.defined_at(binding.name)
         if definition and any(table.namespace_variable == name for table in self.tables):
             self.mounts.append(f.Prefix(f.Key(self.walker.module), None, term))
+        if binding.value and any(table.routes_variable == name for table in self.tables):
+            term = self._list_routes(binding.value)
+            is_wanted = True
         if not is_wanted and not (_URL_NAME.search(name) and term != HOLE):
             return
         if binding.role == "field":
@@ -197,6 +209,19 @@ class Reader:
             self.hold(self.walker.module, name, f.Held(term))
         if definition and term != f.Key(definition.id):
             self.hold(definition.id, f.VALUE, f.Held(term))
+
+    def _list_routes(self, listed: Node) -> f.Key:
+        """Give the module the routers and the lists of routes that `listed` is made of."""
+        module, shape = f.Key(self.walker.module), self.places.shape(listed)
+        if isinstance(shape, s.Text | s.Items):
+            for part in shape.parts if isinstance(shape, s.Text) else shape.items:
+                if isinstance(part, Node):
+                    self._list_routes(part)
+        else:
+            for each in values.items_of(self, self.meaning(listed)):
+                if isinstance(each.term, f.Key | f.Elsewhere | f.Field):
+                    self.mounts.append(f.Mount(each.term, module))
+        return module
 
     def _read_result(self, function: Node | None, value: Node) -> None:
         meaning = self.meaning(value)

@@ -58,7 +58,7 @@ def register(site: Site, entry: t.RouteEntry, table: t.Table) -> Meaning | None:
     span = reader.syntax.route_span(site.node, site.at)
     parent = site.decorated.parent if site.decorated else reader.places.around(span[0])
     pairs = handler.handlers if handler else ()
-    for method, each in pairs or [(method, handler) for method in _methods(site, entry)]:
+    for method, each in pairs or [(method, handler) for method in _methods(site, entry, table)]:
         for path in paths:
             route = f.Route(
                 "", method, router.term, path, name, entry.subtree, table.trailing_slash
@@ -71,13 +71,31 @@ def register(site: Site, entry: t.RouteEntry, table: t.Table) -> Meaning | None:
     return router
 
 
+def register_resource(site: Site, entry: t.ResourceEntry, table: t.Table) -> Meaning | None:
+    """State the routes of a call that a `ResourceEntry` describes."""
+    reader, resource = site.reader, site.select(entry.child)
+    if resource is None:
+        return None
+    router, prefix = reader.key(site.at), site.term(entry.prefix)
+    name = site.term(entry.name) or _resource_name(site, resource)
+    reader.mounts.append(f.Mount(router, site.router().term, prefix, values.joined([name, "-"])))
+    reader.mounts.append(f.Mount(resource.term, router))
+    span = reader.syntax.route_span(site.node, site.at)
+    for each in entry.routes:
+        route = f.Route("", "ANY", router, each.path, each.name)
+        handling = replace(handled_by(reader, route, resource, table), members=tuple(each.members))
+        parent = reader.places.around(span[0])
+        reader.routes.append(Found(handling, span, site.at.start_byte, parent, table.leading_slash))
+    return Meaning()
+
+
 def handled_by(reader: Reader, route: f.Route, handler: Meaning, table: t.Table) -> f.Handling:
     """What a route leads to. A function without a name stands for all that it calls."""
     choices: list[Expr] = []
     inline = _collect_choices(reader, handler, table, choices, _MOST_WRAPPERS)
     if inline:
         return f.Handling(route, calls=tuple(reader.places.calls_in(inline)))
-    return f.Handling(route, (tuple(choices),))
+    return f.Handling(route, (tuple(choices),), members=tuple(table.handler_members))
 
 
 def define(reader: Reader) -> None:
@@ -122,11 +140,12 @@ def _paths(site: Site, entry: t.RouteEntry) -> list[Term]:
     """The paths that can be told. A decorator may leave its path out."""
     paths = site.terms(entry.path)
     if not paths and (site.decorated or not entry.path):
-        paths = [""]
+        paths = [site.decorated.name if site.decorated and entry.path_after_handler else ""]
     paths = [path for path in paths if _is_readable(path)]
     if site.receiver.kind == t.UNKNOWN:  # only its name says that it is a router
         paths = [path for path in paths if path == "" or looks_like_url(path) or _has_method(path)]
-    return [site.spelled(path) for path in paths]
+    before, after = entry.path_around
+    return [values.joined([before, site.spelled(path), after]) for path in paths]
 
 
 def _is_readable(path: Term) -> bool:
@@ -142,12 +161,23 @@ def _has_method(path: Term) -> bool:
     return type(path) is str and bool(_METHOD_IN_PATH.fullmatch(path))
 
 
-def _methods(site: Site, entry: t.RouteEntry) -> list[str]:
+def _methods(site: Site, entry: t.RouteEntry, table: t.Table) -> list[str]:
     given = site.select(entry.method)
+    if given is None and table.handler_members and _is_adapted(site, entry, table):
+        return ["ANY"]  # the class has a method for each that it takes
     if given is None:
         return [entry.default_method or method_in(site.name) or site.name.upper()]
     terms = [site.method_term(each) for each in values.items_of(site.reader, given)]
     return [term for term in terms if type(term) is str and term.isalpha()] or ["ANY"]
+
+
+def _is_adapted(site: Site, entry: t.RouteEntry, table: t.Table) -> bool:
+    handler = site.select(entry.handler)
+    source = handler.source if handler else None
+    shape = source and site.reader.places.shape(source)
+    if source is None or type(shape) is not s.Invocation:
+        return False
+    return site_of(site.reader, source, shape).name in table.handler_adapters
 
 
 def _read_path(route: f.Route, entry: t.RouteEntry) -> f.Route:
@@ -171,6 +201,12 @@ def _handler_name(site: Site, handler: Meaning | None) -> Term:
         return site.decorated.name
     node = handler and handler.node
     return values.last_name(site.reader.places.text(node)[-200:]) if node else None
+
+
+def _resource_name(site: Site, resource: Meaning) -> str:
+    """Frameworks name a resource after its model, as people do its class: `BookViewSet`."""
+    spelled = values.last_name(site.reader.places.text(resource.node)) if resource.node else ""
+    return re.sub(r"(?:Model)?(?:View|Controller).*", "", spelled).lower()
 
 
 def _collect_choices(

@@ -13,7 +13,7 @@ from synapse.languages.http import shapes as s
 from synapse.languages.http import tables as t
 from synapse.languages.http import values
 from synapse.languages.http.values import Meaning
-from synapse.model.ids import FUNCTION_KINDS
+from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 from synapse.routing import forms as f
 from synapse.routing.forms import HOLE, Term
 
@@ -61,6 +61,8 @@ class Site:
             kind = t.LIBRARY
         if kind not in entry.on and not self.is_named_as(entry):
             return False
+        if any(self._spelling(selector) != text for selector, text in entry.when.items()):
+            return False
         return all(self._written(selector) for selector in entry.needs)
 
     def is_named_as(self, entry: t.Entry) -> bool:
@@ -81,6 +83,9 @@ class Site:
 
     def router(self) -> Meaning:
         """What a route or a mount is added to. With no receiver, that is a router of its own."""
+        if self.receiver.kind == t.OWN:
+            place = self.reader.places.around(self.node.start_byte, TYPE_KINDS)
+            return Meaning(f.Key(self.reader.walker.outline[place].id))
         if self.is_on_a_value:
             return self.receiver if self.receiver.is_described else Meaning(self.receiver.term)
         if self.decorated:
@@ -88,7 +93,7 @@ class Site:
             owner = self.reader.walker.outline[place] if place else self.decorated
             return Meaning(f.Key(owner.id))
         own = self.reader.key(self.node)
-        self.reader.loose_routers.append(own)
+        self.reader.loose_routers[own] = self.reader.list_around(self.node)
         return Meaning(own)
 
     def select(self, selector: str) -> Meaning | None:
@@ -97,7 +102,7 @@ class Site:
             return found
         for first, _, name in (each.partition(".") for each in selector.split("|")):
             owner = self._argument(first) if name else None
-            if owner and owner.kind in (t.UNKNOWN, t.DERIVED, values.DATA):
+            if owner and owner.kind in (t.UNKNOWN, t.DERIVED, values.DATA) and not name.isdigit():
                 record = values.term_of(self.reader, owner, levels=1)
                 if type(record) is f.Record:
                     record = record.rest
@@ -133,6 +138,10 @@ class Site:
         if self.decorated and type(path) is str:
             return self.reader.syntax.spell_path(path, self.decorated)
         return path
+
+    def _spelling(self, selector: str) -> str:
+        found = self._written(selector)
+        return self.reader.places.text(found.node) if found and found.node else ""
 
     def _written(self, selector: str) -> Meaning | None:
         for first, _, name in (each.partition(".") for each in selector.split("|")):
@@ -200,5 +209,7 @@ def _as_library(reader: Reader, receiver: Meaning, name: str) -> Meaning:
 
 
 def _is_global(reader: Reader, name: str, use: Node) -> bool:
-    is_defined = reader.places.declaration(name, use) or reader.meaning(use).kind == values.DATA
+    places = reader.places
+    is_defined = places.declaration(name, use) or name in places.type_names
+    is_defined = is_defined or reader.meaning(use).kind == values.DATA
     return name not in reader.origins and not is_defined

@@ -36,7 +36,8 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     """The calls that are named one of `names`, made `on` a value of one of those kinds.
 
     A receiver of unknown kind will do if its text matches the pattern `receiver`. An entry
-    that `decorates` is for decorators alone. The selectors in `needs` must all find something.
+    that `decorates` is for decorators alone. The selectors in `needs` must all find something,
+    and those in `when` an argument that is spelled so.
     """
 
     names: list[str]
@@ -44,6 +45,7 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     receiver: str = ""
     decorates: Literal["", "class", "function"] = ""
     needs: list[str] = []
+    when: dict[str, str] = field(default_factory=dict)
 
 
 class TextEntry(Entry, kw_only=True):
@@ -103,7 +105,8 @@ class RouteEntry(Entry, kw_only=True):
 
     Where `method` finds nothing, it is `default_method`, or else the one in the call's name. `name`
     is what `route` texts look up; with `named_after_handler` it has a default. A path that matches
-    `absolute` takes no prefix, and loses what matched.
+    `absolute` takes no prefix, and loses what matched. With `path_after_handler` the path has a
+    default too, and `path_around` goes before and after it.
     """
 
     path: str = ""
@@ -112,9 +115,31 @@ class RouteEntry(Entry, kw_only=True):
     default_method: str = ""
     name: str = ""
     named_after_handler: bool = False
+    path_after_handler: bool = False
+    path_around: tuple[str, str] = ("", "")
     absolute: str = ""
     application: str = ""
     subtree: bool = False
+
+
+class ResourceRoute(Struct, forbid_unknown_fields=True):
+    """One route of a resource, which those `members` of its class serve."""
+
+    path: str
+    name: str
+    members: list[str]
+
+
+class ResourceEntry(Entry, kw_only=True):
+    """Serves the class `child` under `prefix`: by the usual `routes`, and by those of its methods.
+
+    The names of them all start with `name` and a dash.
+    """
+
+    prefix: str
+    child: str
+    name: str
+    routes: list[ResourceRoute]
 
 
 class ClientEntry(Entry, kw_only=True):
@@ -140,6 +165,7 @@ class RequestEntry(Entry, kw_only=True):
 class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=False):
     """One library. Its entries are tried in the order of the lists here, and the first fit wins."""
 
+    like: str = ""  # another table, which stands for this one
     includes: list[str] = []  # other tables, whose entries and types are this one's too
     mentions: str = ""  # a pattern for more places to start reading at
     types: dict[str, str] = field(default_factory=dict)  # the kind of a value of each type
@@ -147,6 +173,9 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
     trailing_slash: bool = True  # see `forms.Route`
     handler_method: str = ""  # the method that serves, where a handler is an object
     handler_adapters: list[str] = []  # methods that make a handler of their receiver
+    handler_members: list[str] = []  # the methods that serve, where a handler is a class
+    router_member: str = ""  # the member of a router that stands for it
+    routes_variable: str = ""  # the variable in which a module lists its routes
     namespace_variable: str = ""  # the variable by which a module names its routes' namespace
     texts: list[TextEntry] = []
     routers: list[RouterEntry] = []
@@ -154,6 +183,7 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
     mounts: list[MountEntry] = []
     handlers: list[HandlerEntry] = []
     routes: list[RouteEntry] = []
+    resources: list[ResourceEntry] = []
     clients: list[ClientEntry] = []
     requests: list[RequestEntry] = []
 
@@ -165,7 +195,7 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
     def words(self) -> re.Pattern[bytes] | None:
         """Finds the names that the table has a use for. A text alone is of no use."""
         names = {n for e in self._entries() if type(e) is not TextEntry for n in e.names}
-        names |= {*self.types, self.namespace_variable}
+        names |= {*self.types, self.routes_variable, self.namespace_variable}
         spelled = "|".join(sorted(filter(str.isidentifier, names)))
         return re.compile(rf"\b(?:{spelled})\b".encode()) if spelled else None
 
@@ -182,7 +212,17 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
             yield from getattr(self, section)
 
 
-_SECTIONS = "texts", "routers", "prefixes", "mounts", "handlers", "routes", "clients", "requests"
+_SECTIONS = (
+    "texts",
+    "routers",
+    "prefixes",
+    "mounts",
+    "handlers",
+    "resources",
+    "routes",
+    "clients",
+    "requests",
+)
 
 
 def table_for(language: str, origin: str) -> Table | None:
@@ -202,6 +242,8 @@ def table_names(language: str) -> frozenset[str]:
 def table(language: str, name: str) -> Table:
     """One of `table_names`, read when it is first needed."""
     read = toml.decode((libraries_folder(language) / f"{name}.toml").read_bytes(), type=Table)
+    if read.like:
+        return table(language, read.like)
     for included in (table(language, other) for other in read.includes):
         read.types = included.types | read.types
         for section in _SECTIONS:

@@ -14,7 +14,7 @@ from synapse.facts.expressions import Expr
 from synapse.facts.file import Definition
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables
-from synapse.languages.http.tables import DERIVED, LIBRARY, OWN, TEXT, UNKNOWN
+from synapse.languages.http.tables import DERIVED, LIBRARY, OWN, ROUTER, TEXT, UNKNOWN
 from synapse.languages.libraries import file_name
 from synapse.model.ids import TYPE_KINDS
 from synapse.routing import forms as f
@@ -82,6 +82,10 @@ def of_member(reader: Reader, member: s.Member, expr: Expr | None) -> Meaning:
     """`owner.name`, where `expr` is what the language's rules make of it."""
     owner, name = reader.meaning(member.owner), reader.places.text(member.name)
     written = f.Elsewhere(expr) if expr else None
+    if any(table.router_member == name for table in reader.tables):
+        is_named_so = reader.places.text(member.owner).lower().endswith("router")
+        if owner.is_described or is_named_so:
+            return Meaning(owner.term, ROUTER)
     if owner.origin:
         return _imported(reader, f"{owner.origin}.{name}", f.Field(owner.term, name, written))
     if owner.kind == DERIVED or owner.is_described:
@@ -110,6 +114,12 @@ def of_binding(reader: Reader, binding: s.Binding) -> Meaning:
         meaning = Meaning(f.Parameter(function, binding.position, name))
     elif binding.value:
         meaning = reader.meaning(binding.value)
+        if type(meaning.term) is f.Result:
+            definition = reader.places.defined_at(binding.name)
+            key = f.Key(definition.id) if definition else reader.key(binding.name)
+            meaning = replace(meaning, term=f.Variable(key, meaning.term))
+            if definition:
+                reader.hold(definition.id, f.VALUE, f.Held(meaning.term))
     if meaning.kind not in (UNKNOWN, DERIVED):
         return meaning
     declared: s.Binding | None = binding
@@ -145,8 +155,10 @@ def owner_of_field(reader: Reader, binding: s.Binding) -> str:
 
 
 def field_of(reader: Reader, owner: Meaning, name: str) -> Meaning | None:
-    """A field of a record that is written out in this file."""
+    """A field of a record, or by its number an item of a list, that is written out in this file."""
     shape = owner.source and reader.places.shape(owner.source)
+    if type(shape) is s.Items and name.isdigit() and int(name) < len(shape.items):
+        return reader.meaning(shape.items[int(name)])
     if type(shape) is s.Fields and name in shape.fields:
         return reader.meaning(shape.fields[name])
     return None

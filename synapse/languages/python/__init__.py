@@ -22,6 +22,7 @@ from synapse.languages.python import (
     values,
 )
 from synapse.languages.python.configuration import read_configuration
+from synapse.languages.python.http import PythonHttp
 from synapse.languages.python.repairs import blank_type_parameter_defaults, join_dedented_lines
 from synapse.languages.python.rules import PythonRules
 from synapse.languages.python.vocabulary import STUB
@@ -37,6 +38,12 @@ _SYNTAX = Syntax(
 
 LANGUAGES = {
     "python": TreeLanguage(
-        "python", _SYNTAX, PythonWalker, PythonRules(), stub=STUB, configure=read_configuration
+        "python",
+        _SYNTAX,
+        PythonWalker,
+        PythonRules(),
+        stub=STUB,
+        configure=read_configuration,
+        http=PythonHttp,
     )
 }

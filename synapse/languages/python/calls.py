@@ -20,7 +20,6 @@ from synapse.facts.expressions import (
     TypeOf,
 )
 from synapse.languages.python.annotations import annotation
-from synapse.languages.python.routes import ROUTING_CALLS, define_called_routes
 from synapse.languages.python.standard import GLOBALS
 from synapse.languages.python.vocabulary import ITERATE
 from synapse.languages.python.walker import BuiltinUse, Frame, PythonWalker
@@ -50,8 +49,6 @@ def on_call(walker: PythonWalker, node: Node) -> Expr:
         call = _call_over_items(walker, callee, arguments, result)
     else:
         call = _call(walker, callee, arguments, result)
-    if name in ROUTING_CALLS:
-        define_called_routes(walker, name, node)
     if type(callee) is Name and name in GLOBALS:
         return _builtin_call(walker, name, call, at, result)
     return walker.call(call, at, result)

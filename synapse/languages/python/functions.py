@@ -14,7 +14,6 @@ from synapse.facts.expressions import (
     Expr,
     Function,
     Local,
-    Scope,
     Step,
     TypeOf,
     Var,
@@ -30,7 +29,6 @@ from synapse.languages.python.definitions import (
     type_parameters,
     visit_decorators,
 )
-from synapse.languages.python.routes import define_decorator_routes
 from synapse.languages.python.vocabulary import ITERATE, builtin
 from synapse.languages.python.walker import Frame, FunctionBody, Position, PythonWalker
 
@@ -77,8 +75,6 @@ def on_function_definition(
         signature = _signature(walker, node, definition.id, marks, receiver)
         position = Position(walker.place, walker.caller, walker.prefix)
 
-    for decorator in decorators:
-        define_decorator_routes(walker, decorator, Scope("", definition.id))
     if not marks & {"setter", "deleter"} and name != "_":
         supersede(walker, name, whole)
         for function in overloads or [signature.function]:

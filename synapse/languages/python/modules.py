@@ -62,7 +62,7 @@ def _export(walker: PythonWalker) -> None:
     """`__all__`, else the public definitions and what is imported in order to be passed on."""
     path = walker.path
     top = [definition for definition in walker.outline if definition.parent == 0]
-    public = [d.name for d in top if d.kind != "route"] + walker.reexports
+    public = [d.name for d in top] + walker.reexports
     names = dict.fromkeys(walker.exported or [n for n in public if not n.startswith("_")])
     own = {definition.name: definition.id for definition in top}
     for name in names:
