@@ -136,10 +136,11 @@ def infer(world: Evaluator, pattern: Expr, value: Value, bindings: dict[str, Val
     elif type(pattern) is Either:
         for option in sorted(pattern.options, key=lambda option: type(option) is Var):
             world.infer(option, value, bindings)
-    elif type(pattern) is Function and isinstance(value, Closure | Class):
+    elif type(pattern) is Function and isinstance(value, Closure | Class | Instance):
         world.infer(pattern.returns, world.result(value), bindings)
-    elif type(pattern) is TypeOf and type(value) is Class:
-        world.infer(pattern.instance, world.instance(value), bindings)
+    elif type(pattern) is TypeOf:
+        classes = several(option for option in options(value) if type(option) is Class)
+        world.infer(pattern.instance, world.instance(classes), bindings)
     elif type(pattern) is Tuple and type(value) is Items:
         for item, held in zip(pattern.items, value.items, strict=False):
             world.infer(item, held, bindings)

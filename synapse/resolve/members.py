@@ -83,6 +83,10 @@ def bases(world: Evaluator, instance: Instance) -> list[Value]:
     for base in instance.type.bases:
         values = options(world.evaluate(base, env))
         found += [v if type(v) is Instance else OUTSIDE for v in values] or [OUTSIDE]
+    if instance.args and not instance.type.generics:  # they are meant for a base that was left bare
+        return [
+            Instance(b.type, b.args or instance.args) if type(b) is Instance else b for b in found
+        ]
     return found
 
 

@@ -17,13 +17,15 @@ from synapse.facts.expressions import (
     Expr,
     Function,
     Of,
+    Special,
     Tuple,
     TypeOf,
     Var,
     either,
 )
+from synapse.languages.python.forms import WithArguments
 from synapse.languages.python.vocabulary import builtin
-from synapse.languages.python.walker import PythonWalker
+from synapse.languages.python.walker import Frame, PythonWalker
 
 # These stand for their first argument. `await` is taken as no step at all, so `Awaitable` does too.
 _TRANSPARENT = frozenset(
@@ -31,6 +33,7 @@ _TRANSPARENT = frozenset(
     | {"Awaitable", "InitVar", "Mapped"}
 )
 _NO_TYPE = frozenset({"Any", "None", "object", "Final", "ClassVar", "Callable", "TypeAlias"})
+_LONGEST = 20_000  # characters; `Annotated` can hold whole pages of documentation
 _TYPE_COMMENT = re.compile(rb"[ \t]*# *type: *+(?!ignore\b)([^#\n]+)")
 
 
@@ -66,7 +69,7 @@ def _named(walker: PythonWalker, name: str, at: int) -> Expr:
 def _parsed(walker: PythonWalker, text: str, at: int) -> Expr:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(f"({text[:2000]}\n)", mode="eval")
+            tree = ast.parse(f"({text[:_LONGEST]}\n)", mode="eval")
     except (SyntaxError, ValueError, MemoryError, RecursionError):
         return UNKNOWN
     line_starts = [at - 1]  # the first line has the added bracket before it
@@ -100,12 +103,17 @@ def _generic(
     name = walker.original_name(written)
     if name == "Literal":
         return OUTSIDE
+    if name == "Annotated":
+        for metadata in nodes[1:]:
+            _use_metadata(walker, metadata, line_starts)
     if name in _TRANSPARENT:
         return _type(walker, nodes[0], line_starts)
     args = tuple(_type(walker, node, line_starts) for node in nodes)
     match name:
         case "Union":
             return either(*args)
+        case "Self":
+            return Special(WithArguments(Var(SELF), args))
         case "Coroutine":
             return args[-1]
         case "type" | "Type":
@@ -119,7 +127,24 @@ def _generic(
     return Of(_dotted(walker, base, line_starts), args)
 
 
+def _use_metadata(walker: PythonWalker, node: ast.AST, line_starts: list[int]) -> None:
+    """What follows the type in `Annotated` is ordinary code, in which a string is no name."""
+    match node:
+        case ast.Name() | ast.Attribute(ast.Name() | ast.Attribute()):
+            _dotted(walker, node, line_starts)
+        case ast.Lambda(parameters, body):
+            frame = Frame(walker.closure())
+            frame.names = {each.arg: UNKNOWN for each in parameters.args}
+            with walker.inside(frame):
+                _use_metadata(walker, body, line_starts)
+        case _:
+            for child in ast.iter_child_nodes(node):
+                _use_metadata(walker, child, line_starts)
+
+
 def _dotted(walker: PythonWalker, node: ast.expr, line_starts: list[int]) -> Expr:
+    if isinstance(node, ast.Name) and node.id == SELF:
+        return Var(SELF, walker.owner.instance)
     if isinstance(node, ast.Name):
         return _referred(walker, walker.lookup(node.id), _offset(node, line_starts))
     if not isinstance(node, ast.Attribute):

@@ -5,10 +5,14 @@ from contextlib import AbstractContextManager, nullcontext
 from tree_sitter import Node
 
 from synapse.facts.expressions import (
+    CALL,
     UNKNOWN,
     Alias,
+    Attr,
+    Call,
     Cast,
     Expr,
+    Local,
     Name,
     Of,
     Special,
@@ -18,7 +22,9 @@ from synapse.facts.expressions import (
     either,
 )
 from synapse.languages.python.annotations import annotation, declared_type
+from synapse.languages.python.attributes import class_attribute
 from synapse.languages.python.forms import Assigned
+from synapse.languages.python.injection import declare_plugins
 from synapse.languages.python.narrowing import dotted, widen
 from synapse.languages.python.vocabulary import ENTER, ITERATE, builtin
 from synapse.languages.python.walker import PythonWalker
@@ -68,6 +74,8 @@ def on_assignment(walker: PythonWalker, node: Node) -> Expr:
         return _module_assignment(walker, node, target, typed, right)
     declared = declared_type(walker, node, typed)
     value = walker.visit(right)
+    if walker.frame and walker.frame.scope and right and right.type == "call":
+        value = class_attribute(walker, right, value)
     if declared is not UNKNOWN or (typed and walker.frame and walker.frame.scope):
         _declare_type(walker, target, declared)
     assign(walker, target, value, node)
@@ -168,11 +176,22 @@ def _module_assignment(
     if name == "__all__":
         walker.exported = []
         _export_more(walker, right)
+    elif name == "pytest_plugins":
+        declare_plugins(walker, right)
     with _variable(walker, target, node):
         declared = declared_type(walker, node, typed)
         value = _type_or_value(walker, name, typed, right)
+        _depend_on_maker(walker, value)
     _declare_variable(walker, name, value if declared is UNKNOWN else Cast(declared, value))
     return Name(walker.path, name)
+
+
+def _depend_on_maker(walker: PythonWalker, value: Expr) -> None:
+    """The module makes the call in `check = Roles("admin")`, but what uses `check` depends on
+    `Roles`, and on the `__call__` that a framework runs."""
+    if walker.place and type(value) is Local and type(call := walker.slots[value.index]) is Call:
+        walker.reference(call.callee, -1)
+        walker.reference(Attr(value, CALL), -1)
 
 
 def _variable(

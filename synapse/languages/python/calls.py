@@ -51,6 +51,8 @@ def on_call(walker: PythonWalker, node: Node) -> Expr:
         call = _call(walker, callee, arguments, result)
     if type(callee) is Name and name in GLOBALS:
         return _builtin_call(walker, name, call, at, result)
+    if walker.in_header:  # the code around makes the call, but the definition depends on it
+        walker.reference(callee, at)
     return walker.call(call, at, result)
 
 

@@ -19,7 +19,7 @@ from synapse.facts.expressions import (
     Var,
     either,
 )
-from synapse.facts.file import EdgeKind
+from synapse.facts.file import PRELUDE, EdgeKind
 from synapse.languages.python.annotations import annotation
 from synapse.languages.python.definitions import (
     TYPE_VARIABLE,
@@ -85,6 +85,8 @@ def _bases(walker: PythonWalker, listed: Node | None) -> tuple[tuple[Expr, ...],
             bases.append(annotation(walker, node) if variables else Of(dotted(walker, node)))
             last_name = named.child_by_field_name("attribute") or named
             walker.link(EdgeKind.EXTENDS, dotted(walker, named), last_name.start_byte)
+    if not bases and walker.path.startswith(PRELUDE):
+        bases.append(OUTSIDE)  # for the members that a stub leaves out
     return tuple(bases), tuple(dict.fromkeys(generics))
 
 

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from synapse.facts.expressions import UNKNOWN, Alias, Var
 from synapse.languages.builder import OpenDefinition
 from synapse.languages.python.annotations import annotation
+from synapse.languages.python.injection import use_named_fixtures
 from synapse.languages.python.walker import Frame, PythonWalker
 from synapse.languages.walker import summary
 
@@ -45,6 +46,8 @@ def visit_decorators(walker: PythonWalker, decorators: Sequence[Node]) -> None:
         with walker.called_from_outside():
             for decorator in decorators:
                 walker.visit(decorator)
+        if walker.is_test_file:
+            use_named_fixtures(walker, decorators)
 
 
 def type_parameters(walker: PythonWalker, node: Node) -> Frame | None:

@@ -4,9 +4,11 @@ import posixpath
 from collections.abc import Iterator
 
 from synapse.facts.expressions import OUTSIDE, Scope, form_of
+from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
-from synapse.facts.values import Value
-from synapse.languages.python.forms import ExportList, ImportRoots, StarImport
+from synapse.facts.values import Value, unnamed
+from synapse.languages.libraries import Libraries
+from synapse.languages.python.forms import ExportList, ImportRoots, Library, StarImport
 from synapse.languages.python.standard import STANDARD_MODULES
 from synapse.languages.python.vocabulary import (
     BUILTINS,
@@ -20,10 +22,13 @@ from synapse.languages.python.vocabulary import (
 )
 from synapse.model.ids import module_id
 
+LIBRARIES = Libraries("python")
+
 # The standard modules whose containers and wrappers the stub describes, and its name for each.
 _DESCRIBED = frozenset(
     {"typing", "typing_extensions", "collections", "contextlib", "contextvars", "copy"}
     | {"queue", "asyncio", "weakref", "itertools", "concurrent", "builtins", "dataclasses"}
+    | {"functools"}
 )
 _SYNONYMS = {
     name: described
@@ -44,6 +49,9 @@ _SYNONYMS = {
         "chain": "chain islice cycle",
         "copy": "copy deepcopy replace",
         "closing": "closing aclosing nullcontext",
+        "staticmethod": "partial partialmethod cache singledispatch update_wrapper",
+        "property": "cached_property",
+        "wraps": "wraps lru_cache",
     }.items()
     for name in names.split()
 }
@@ -60,6 +68,8 @@ def find_module(world: World, folder: str, spec: str) -> Value:
         return Scope(LIBRARY)
     if top in STANDARD_MODULES:
         return OUTSIDE
+    if folder.startswith(PRELUDE):
+        return _library(name)
     bare_folder = None
     for root in _roots(world, folder, top):
         found = _module_at(world, join(root, relative))
@@ -68,7 +78,7 @@ def find_module(world: World, folder: str, spec: str) -> Value:
         bare_folder = bare_folder or found
         if world.has_file(join(root, f"{top}/__init__.py")):
             return found
-    return bare_folder or OUTSIDE
+    return bare_folder or _library(name)
 
 
 def module_member(world: World, module: Scope, name: str) -> Value:
@@ -84,11 +94,20 @@ def module_member(world: World, module: Scope, name: str) -> Value:
     return found
 
 
+def library_member(world: World, library: Library, name: str) -> Value:
+    """What the stub of a dependency's module declares; failing that, a module with a stub."""
+    stub = LIBRARIES.find(library.name)
+    if stub and stub.declared(stub.path, name):
+        return unnamed(world.plain_member(Scope(stub.path), name))
+    inner = f"{library.name}.{name}"
+    return Library(inner) if _leads_to_stub(inner) else OUTSIDE
+
+
 def starred_member(world: World, star: StarImport, name: str) -> Value:
     """What `from module import *` binds to `name`."""
     module = world.evaluate(star.module)
     if type(module) is not Scope:
-        return module
+        return world.member(module, name)
     declared = world.declared(module.key, EXPORTED)
     listed = form_of(declared[0].value, ExportList) if declared else None
     is_exported = name in listed.names if listed else not name.startswith("_")
@@ -99,6 +118,14 @@ def join(folder: str, path: str) -> str:
     """`path` as seen from `folder`, in the project's terms: its root is the empty string."""
     joined = posixpath.normpath(posixpath.join(folder, path))
     return "" if joined == "." else joined
+
+
+def _library(name: str) -> Value:
+    return Library(name) if LIBRARIES.find(name) or _leads_to_stub(name) else OUTSIDE
+
+
+def _leads_to_stub(name: str) -> bool:
+    return any(f"{described}.".startswith(f"{name}.") for described in LIBRARIES.stubs)
 
 
 def _roots(world: World, folder: str, top: str) -> Iterator[str]:

@@ -56,3 +56,59 @@ class ImportRoots(PythonForm, frozen=True):
     """The folders that one file puts on the import path, relative to the project."""
 
     folders: tuple[str, ...]
+
+
+class Library(PythonForm, frozen=True):
+    """A module of a dependency that a stub describes, or a package on the way to one."""
+
+    name: str
+
+
+class WithArguments(PythonForm, frozen=True):
+    """`Self[T]` in a stub: the receiver, with these type arguments if it has none."""
+
+    instance: Expr
+    args: tuple[Expr, ...]
+
+
+class ClassAttribute(PythonForm, frozen=True):
+    """What a class body assigns from a call, which may be a descriptor."""
+
+    value: Expr
+
+
+class ClassNamed(PythonForm, frozen=True):
+    """A string in the file `origin` that may stand for a class, as `"shop.Order"` does."""
+
+    origin: str
+    text: str
+
+
+class Relation(PythonForm, frozen=True):
+    """A `field` of the class `model`, made from another class and these keywords' `strings`."""
+
+    field: Expr
+    holder: Expr  # an instance of `model`
+    model: str
+    strings: tuple[tuple[str, str], ...]
+
+
+class Fixture(PythonForm, frozen=True):
+    """The fixture that the symbol `asker`, in the file `origin` and the class `owner`, names."""
+
+    origin: str
+    owner: Expr
+    name: str
+    asker: str
+
+
+class FixtureValue(PythonForm, frozen=True):
+    """What a fixture gives to those that name it."""
+
+    fixture: Fixture
+
+
+class Plugins(PythonForm, frozen=True):
+    """A module's `pytest_plugins`."""
+
+    modules: tuple[str, ...]

@@ -11,9 +11,11 @@ from synapse.facts.expressions import (
     SELF,
     UNKNOWN,
     Attr,
+    Cast,
     Expr,
     Function,
     Local,
+    Special,
     Step,
     TypeOf,
     Var,
@@ -29,10 +31,14 @@ from synapse.languages.python.definitions import (
     type_parameters,
     visit_decorators,
 )
+from synapse.languages.python.forms import FixtureValue
+from synapse.languages.python.injection import declare_fixture, parametrized, request_fixture
 from synapse.languages.python.vocabulary import ITERATE, builtin
 from synapse.languages.python.walker import Frame, FunctionBody, Position, PythonWalker
 
-_GETTERS = frozenset({"property", "cached_property", "classproperty", "abstractproperty"})
+_GETTERS = frozenset(
+    {"property", "cached_property", "classproperty", "abstractproperty", "hybrid_property"}
+)
 _ON_CLASS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 _NO_PARAMETERS = frozenset({"comment", "keyword_separator", "positional_separator"})
@@ -73,8 +79,12 @@ def on_function_definition(
             for stub in stubs
         ]
         signature = _signature(walker, node, definition.id, marks, receiver)
+        if "fixture" in marks or "test" in definition.tags:
+            _bind_fixtures(walker, node, signature.frame, decorators)
         position = Position(walker.place, walker.caller, walker.prefix)
 
+    if "fixture" in marks:
+        declare_fixture(walker, name, signature.function, decorators)
     if not marks & {"setter", "deleter"} and name != "_":
         supersede(walker, name, whole)
         for function in overloads or [signature.function]:
@@ -173,6 +183,20 @@ def _bind_parameters(
             else:
                 frame.names[name], frame.declared[name] = walker.slot(declared), declared
     return _Parameters((*types, UNKNOWN) if variadic else tuple(types), optional, variadic)
+
+
+def _bind_fixtures(
+    walker: PythonWalker, node: Node, frame: Frame, decorators: Sequence[Node]
+) -> None:
+    """Each parameter of a test or a fixture that nothing else fills names a fixture."""
+    filled = parametrized(walker, decorators) | {frame.receiver}
+    listed = node.child_by_field_name("parameters")
+    for parameter in listed.named_children if listed else ():
+        target = parameter.named_child(0) if parameter.type == "typed_parameter" else parameter
+        if target.type == "identifier" and (name := walker.text(target)) not in filled:
+            value = Special(FixtureValue(request_fixture(walker, name, target.start_byte)))
+            declared = frame.declared.get(name)
+            frame.names[name] = walker.slot(Cast(declared, value) if declared else value)
 
 
 def _default(walker: PythonWalker, parameter: Node) -> Expr | None:

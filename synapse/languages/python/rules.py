@@ -17,17 +17,40 @@ from synapse.facts.values import (
     several,
     unnamed,
 )
-from synapse.languages.python.finder import find_module, module_member, starred_member
+from synapse.languages.python.attributes import named_class, read_attribute, reverse_accessor
+from synapse.languages.python.finder import (
+    LIBRARIES,
+    find_module,
+    library_member,
+    module_member,
+    starred_member,
+)
 from synapse.languages.python.forms import (
     Assigned,
+    ClassAttribute,
+    ClassNamed,
     Excluding,
+    Fixture,
+    FixtureValue,
+    Library,
     Operator,
     StarImport,
     Submodule,
     TypedKeys,
+    WithArguments,
 )
+from synapse.languages.python.injection import find_fixture, fixture_value
 from synapse.languages.python.standard import GLOBALS
-from synapse.languages.python.vocabulary import BUILTINS, ENTER, FIELDS, INDEX, ITERATE, KEY, KEYS
+from synapse.languages.python.vocabulary import (
+    BUILTINS,
+    ENTER,
+    FIELDS,
+    INDEX,
+    ITERATE,
+    KEY,
+    KEYS,
+    builtin,
+)
 
 _METHODS = {ENTER: ("__enter__", "__aenter__"), INDEX: ("__getitem__",)}
 
@@ -36,6 +59,7 @@ class PythonRules(Rules):
     """Python's answers to the resolver."""
 
     prelude = BUILTINS
+    libraries = LIBRARIES
     builtins = GLOBALS
     constructors = ("__init__",)
 
@@ -50,11 +74,15 @@ class PythonRules(Rules):
             return module_member(world, value, name)
         if type(value) is StarImport:
             return starred_member(world, value, name)
+        if type(value) is Library:
+            return library_member(world, value, name)
         if name == "__class__" and type(value) is Instance:
             return Class(value.type, value.args)
         found = world.plain_member(value, name)
         if found is None and isinstance(value, Class | Instance | Closure):
             return OUTSIDE if name.startswith("__") or _is_builtin(value) else None
+        if found is OUTSIDE and type(value) is Instance and name[0].islower():
+            return reverse_accessor(world, value, name) or found
         return found
 
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
@@ -74,6 +102,16 @@ class PythonRules(Rules):
             case Excluding():
                 value, denied = world.evaluate(form.value, env), world.evaluate(form.instances, env)
                 return several(o for o in options(value) if not _is_instance(world, o, denied))
+            case ClassAttribute():
+                return read_attribute(world, form, env)
+            case ClassNamed():
+                return several([world.evaluate(builtin("str")), named_class(world, form)])
+            case WithArguments():
+                return _with_arguments(world, form, env)
+            case Fixture():
+                return find_fixture(world, form)
+            case FixtureValue():
+                return fixture_value(world, form.fixture)
         return form
 
     def step(self, world: World, value: Value, name: str) -> Value:
@@ -96,6 +134,13 @@ class PythonRules(Rules):
         if name == ENTER and _enters_by_outside_base(world, value):
             return value  # such an `__enter__` nearly always returns the object itself
         return _run(world, value, _METHODS[name])
+
+
+def _with_arguments(world: World, form: WithArguments, env: Env | None) -> Value:
+    instance = world.evaluate(form.instance, env)
+    if type(instance) is not Instance or any(instance.args):
+        return instance
+    return Instance(instance.type, tuple(world.evaluate(arg, env) for arg in form.args))
 
 
 def _enters_by_outside_base(world: World, value: Value) -> bool:

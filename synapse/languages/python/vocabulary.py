@@ -13,6 +13,9 @@ LIBRARY: Final = "python:library"  # any standard module that the stub describes
 FOLDERS: Final = "python:folder:"  # + a folder: declares `EXISTS` if a module lies below it
 PACKAGES: Final = "python:package:"  # + a package's name: declares each folder that holds one
 ROOTS: Final = "python:roots"  # declares `ON_PATH` for each file that names import roots
+RELATIONS: Final = (
+    "python:relations:"  # + a class's name: declares the fields that are made from it
+)
 
 # Members that no source can spell.
 EXISTS: Final = "exists"
@@ -20,6 +23,8 @@ ON_PATH: Final = "roots"
 EXPORTED: Final = "<all>"  # of a module whose `__all__` is a plain list
 FIELDS: Final = "<fields>"  # of a named tuple: its items in order
 KEYS: Final = "<keys>"  # of a typed dictionary
+FIXTURE: Final = "<fixture>"  # + its name, of the module or class that defines a fixture
+PLUGINS: Final = "<plugins>"  # of a module with `pytest_plugins`
 
 # The names of `Step`s. A digit is one too: a constant index, or a place in an unpacking.
 ITERATE: Final = "iterate"

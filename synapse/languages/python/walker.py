@@ -34,6 +34,7 @@ class PythonWalker(Walker):
         self.owner = ClassBody(UNKNOWN)  # the innermost class
         self.function = FunctionBody(None)  # the innermost function
         self.deferred: Deferred | None = None  # bodies to read when that class or function ends
+        self.in_header = False  # among the decorators or the defaults of the open definition
 
         # The module's names.
         self.bound: set[str] = set()  # all that it binds
@@ -113,8 +114,9 @@ class PythonWalker(Walker):
     def called_from_outside(self) -> Iterator[None]:
         """Give calls to the code around the open definition, where decorators and defaults run."""
         inner, self.caller = self.caller, self.outer_caller
+        was_in_header, self.in_header = self.in_header, True
         yield
-        self.caller = inner
+        self.caller, self.in_header = inner, was_in_header
 
 
 class Frame(Struct, eq=False):
