@@ -165,6 +165,7 @@ from fastapi import Depends
             "current:function",
         ),
         ("def use(u: t.Annotated[int, Depends(require('a'))]): ...", "require:function"),
+        ("@mark.parametrize('n', [require()])\ndef use(n): ...", "require:function"),
         ("def use(u=Depends(require('a'))): ...", "require:function"),
         ("@app.get(dependencies=[Depends(require('a'))])\ndef use(): ...", "require:function"),
     ],

@@ -193,9 +193,7 @@ def test_other_languages(project, language):
     [
         "def test_it(thing): thing.run()",
         "def test_it(): len(Job())",
-        "def test_it(done): ...",
-        "RESULT = work()\ndef test_it(): RESULT",
-        "@pytest.mark.parametrize('n', [work()])\ndef test_it(n): ...",
+        "RESULT = [work()]\ndef test_it(): RESULT",
         "class TestA:\n    def setup_method(self): work()\n    def test_it(self): ...",
     ],
 )
@@ -206,7 +204,6 @@ def test_tests_are_found_where_no_edge_leads(project, user):
     )
     before = {
         "lib.py": library,
-        "conftest.py": "import lib, pytest\n@pytest.fixture\ndef done(): lib.work()\n",
         "test_a.py": f"from lib import *\n{user}\ndef test_decoy(other): other.walk()\n",
     }
     changes = diff(project, before, {"lib.py": library.replace("1", "2")})
