@@ -34,6 +34,8 @@ def markdown(changes: Changes, most: int) -> str:
 
 def _summary(changes: Changes) -> str:
     base = changes.commit[:10] if changes.commit else "an empty repository"
+    if changes.nested_commits and not changes.commit:
+        base = "each clone's commit"
     parts = {
         "changed": changes.changed,
         "renamed": changes.renamed,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
 
 from synapse.cli.output import progress_bar, warn
 from synapse.model.errors import NotIndexedError
-from synapse.system.paths import find_root
+from synapse.system.paths import find_root, home
 from synapse.system.terminal import printable
 
 if TYPE_CHECKING:
@@ -126,9 +126,23 @@ def command(
     return lambda handler: Single(handler, arguments, example, creates)
 
 
+def _explain_root(root: str, start: str) -> None:
+    """A root above the current folder can surprise, as where a home folder is a repository."""
+    if root == start:
+        return
+    from synapse.scan.discovery import why_left_out
+
+    alone = "`synapse reindex .` makes this folder a project of its own"
+    if reason := why_left_out(root, os.path.relpath(start, root).replace(os.sep, "/")):
+        warn(f"the project's root is {root}, and there {reason}; {alone}")
+    elif not os.path.lexists(home(root)):
+        warn(f"the project's root is {root}, the top of this git repository; {alone}")
+
+
 def _find_root(creates: bool) -> str:
     start = os.getcwd()
     if root := find_root(start):
+        _explain_root(root, start)
         return root
     if creates:
         return start

@@ -24,7 +24,6 @@ from synapse.index import Index
 from synapse.languages import RUNNERS
 from synapse.model.errors import SynapseError
 from synapse.model.questions import Shown
-from synapse.system.git.layout import find_repository
 
 _WIDEST_LINE = 300
 
@@ -81,7 +80,7 @@ def search(index: Index, args: Namespace) -> None:
 def show(index: Index, args: Namespace) -> None:
     """Print all that is known of a symbol, after bringing its heat up to date."""
     symbol = index.symbol(args.symbol)
-    if not args.no_refresh and find_repository(str(index.root)):
+    if not args.no_refresh:
         try:
             with progress_bar() as progress:
                 index.heat(symbol.file, limit=1, progress=progress)

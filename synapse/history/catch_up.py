@@ -2,51 +2,91 @@
 
 import shutil
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from synapse.history.binding import bind
-from synapse.history.reader import Reader
+from synapse.history.reader import Reader, blank_reading
 from synapse.memory import deltas, steps
 from synapse.memory.store import Store
 from synapse.model.errors import StorageError
-from synapse.model.history import UNCOMMITTED, Coverage, Extent, Past, Reading
+from synapse.model.history import UNCOMMITTED, Coverage, Extent, Past, Reading, reading_id
+from synapse.scan.discovery import repositories
 from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
-from synapse.system.git.layout import Repository, find_repository
+from synapse.system.git.command import GitError
 from synapse.system.git.log import Commit, newest_commits
 from synapse.system.git.revisions import resolve
 
+_WORST_FIRST: tuple[Extent, ...] = "depth", "shallow", "complete", "no-commits"
+
+
+class _Chain(NamedTuple):
+    """The history of one repository. `tip` holds the same files as its `HEAD`."""
+
+    tip: str | None
+    readings: list[Reading]
+    coverage: Coverage
+
 
 def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int) -> Past:
-    """The last `depth` commits and the work tree. What was read is stored, where that can be."""
+    """The last `depth` commits of each repository, and the work tree.
+
+    What was read is stored, where that can be.
+    """
     with store.reading() as memory:
         stored, adopted = deltas.readings(memory.db), deltas.adopted(memory.db)
-    repository = find_repository(snapshot.root)
-    if repository is None or shutil.which("git") is None:
+    found = repositories(snapshot.root)
+    if not found.places or shutil.which("git") is None:
         return Past(list(stored.values()), adopted, Coverage(0, "no-git"))
+    reader, chains = Reader(snapshot, found, run), {}
     try:
-        readings, coverage = _read(repository, Reader(snapshot, run), store, stored, depth)
+        for place in found.places:
+            try:
+                chains[place] = _read(reader, place, store, stored, depth)
+            except GitError as error:
+                if not place:
+                    raise
+                store.notify(f"the history of {place} is left out: {error}")
+        tips = {place: chain.tip for place, chain in chains.items()}
+        readings = [reader.work_tree(tips, stored.get(UNCOMMITTED))]
     finally:
         run.workers.trim()
+    readings += (reading for chain in chains.values() for reading in chain.readings)
     _bind(readings, store, stored)
-    return Past(readings, adopted, coverage)
+    return Past(readings, adopted, _together([chain.coverage for chain in chains.values()]))
 
 
 def _read(
-    repository: Repository, reader: Reader, store: Store, stored: dict[str, Reading], depth: int
-) -> tuple[list[Reading], Coverage]:
-    head = resolve(store.root, "HEAD")
-    commits = newest_commits(repository, store.root, head, depth) if head else []
-    stamped = {name: reading for name, reading in stored.items() if reading.reader == reader.stamp}
+    reader: Reader, place: str, store: Store, stored: dict[str, Reading], depth: int
+) -> _Chain:
+    folder = reader.repositories.folder(place)
+    head = resolve(folder, "HEAD")
+    commits = newest_commits(folder, head, depth) if head else []
     whole = [c for c in commits if not c.cut_off]  # where a shallow clone ends, all only seems new
-    known = {c.id: r for c in whole if (r := stamped.get(c.id)) and r.parents == c.parents}
-    for batch in reader.commits([commit for commit in whole[::-1] if commit.id not in known]):
+    known, renamed = {}, []
+    for commit in whole:
+        reading = stored.get(reading_id(commit.id, place))
+        if reading and reader.is_current(reading, place, commit):
+            known[reading.id] = reading
+            if reading.author != commit.author:  # `.mailmap` has changed
+                reading.author = commit.author
+                renamed.append(reading)
+    if renamed:
+        _save(store, renamed)
+    unread = [commit for commit in whole[::-1] if reading_id(commit.id, place) not in known]
+    for batch in reader.commits(place, unread):
         _save(store, batch)  # an interruption costs one batch
         known |= {reading.id: reading for reading in batch}
+    readings = [known.get(reading_id(c.id, place)) or blank_reading(place, c) for c in commits]
     # In a subfolder, the last commit that touched it holds the same files as HEAD.
     tip = commits[0].id if commits else head
-    readings = [reader.work_tree(tip, stored.get(UNCOMMITTED))]
-    readings += [known.get(c.id) or Reading(c.id, c.parents, c.time, "", "", "") for c in commits]
-    return readings, Coverage(len(commits), _extent(commits), len(whole) - len(known))
+    return _Chain(tip, readings, Coverage(len(commits), _extent(commits), len(whole) - len(known)))
+
+
+def _together(parts: Sequence[Coverage]) -> Coverage:
+    extents = {part.extent for part in parts}
+    extent: Extent = next((each for each in _WORST_FIRST if each in extents), "no-git")
+    return Coverage(sum(p.commits for p in parts), extent, sum(p.unread for p in parts))
 
 
 def _bind(readings: Sequence[Reading], store: Store, stored: dict[str, Reading]) -> None:

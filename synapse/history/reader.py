@@ -7,34 +7,43 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 
 from msgspec import json
+from msgspec.structs import replace
 
 from synapse.facts.text import digest
 from synapse.history.changes import Sides, Version, changes_of
 from synapse.languages import Classifier, is_configuration
 from synapse.lineage.fingerprint import ID_SCHEME
-from synapse.model.history import UNCOMMITTED, Reading
+from synapse.model.history import UNCOMMITTED, Reading, reading_id
 from synapse.model.ids import file_of
 from synapse.model.settings import load_settings
 from synapse.scan.extraction import Extract
 from synapse.scan.run import Run
 from synapse.scan.survey import survey
 from synapse.store.snapshot import Snapshot
-from synapse.system.git import files
 from synapse.system.git.files import Difference
 from synapse.system.git.log import Commit
+from synapse.system.git.repositories import Commits, Repositories
 
 # Raise this when the same commit would be read into other changes or weights.
-_RULES = 1
+_RULES = 2
 _BATCH_BYTES = 4_000_000
 _SKIPPED = Version((), b"", ())
 
 _Blob = tuple[str, str]  # a path, which the ids depend on, and what git calls the content
 
 
+def blank_reading(place: str, commit: Commit) -> Reading:
+    """A commit of the repository at `place`, before any of its files are read."""
+    parents = tuple(reading_id(parent, place) for parent in commit.parents)
+    name = reading_id(commit.id, place)
+    return Reading(name, parents, commit.time, commit.author, commit.subject, "")
+
+
 class Reader:
     """For one catch-up. Readings that were made under another `stamp` are out of date."""
 
-    def __init__(self, snapshot: Snapshot, run: Run) -> None:
+    def __init__(self, snapshot: Snapshot, repositories: Repositories, run: Run) -> None:
+        self.repositories = repositories
         self._root, self._catalog, self._run = snapshot.root, snapshot.catalog, run
         self._settings = settings = load_settings(snapshot.root)
         self._classify = Classifier(settings.extensions)
@@ -44,11 +53,16 @@ class Reader:
         rules = _RULES, ID_SCHEME, state.index_feature_version
         self.stamp = _digest(rules, parsers, settings.extensions, settings.limits)
 
-    def commits(self, commits: Sequence[Commit]) -> Iterator[list[Reading]]:
+    def is_current(self, reading: Reading, place: str, commit: Commit) -> bool:
+        """Whether reading `commit` again would give the same changes."""
+        parents = blank_reading(place, commit).parents
+        return reading.reader == self.stamp and reading.parents == parents
+
+    def commits(self, place: str, commits: Sequence[Commit]) -> Iterator[list[Reading]]:
         """A batch at a time. Commits whose files a partial clone lacks are left out."""
-        sides = self._differences(commits)
+        sides = self._differences(place, commits)
         blobs = {commit: _blobs(sides[commit]) for commit in commits}
-        sizes = files.blob_sizes(self._root, (b for used in blobs.values() for _, b in used))
+        sizes = self.repositories.blob_sizes(b for used in blobs.values() for _, b in used)
         readable = [c for c in commits if all(blob in sizes for _, blob in blobs[c])]
         uses = Counter(blob for commit in readable for blob in blobs[commit])
         versions: dict[_Blob, Version] = {}
@@ -67,29 +81,31 @@ class Reader:
                     versions[blob] = version
                     share = len(batch) * parsed // len(wanted)
                     self._run.step("reading history", done + share, len(readable))
-            yield [self._reading(c, sides[c], versions) for c in batch]
+            yield [self._reading(place, c, sides[c], versions) for c in batch]
             for blob in (blob for c in batch for blob in blobs[c]):
                 uses[blob] -= 1
                 if not uses[blob]:
                     del versions[blob]
             batch, wanted, size, done = [], set(), 0, done + len(batch)
 
-    def work_tree(self, head: str | None, known: Reading | None) -> Reading:
-        """What leads from `head` to the index. `known` is given back if it still holds."""
-        root, indexed = self._root, self._indexed
-        differing = files.work_tree_differences(root, head, self._language)
+    def work_tree(self, heads: Commits, known: Reading | None) -> Reading:
+        """What leads from `heads` to the index. `known` is given back if it still holds."""
+        repositories, indexed = self.repositories, self._indexed
+        differing = repositories.work_tree_differences(heads, self._language)
         before = {f.path: f.before for f in differing if f.path in indexed or not f.exists}
         # Where the index lags behind a commit or a checkout, ids must lead to it all the same.
-        behind = survey(root, self._settings, indexed)
+        behind = survey(self._root, self._settings, indexed)
         lagging = {*behind.removed, *(source.path for source in behind.changed)}
-        committed = files.committed_files(root, head) if head and lagging else {}
+        lagging = {path for path in lagging if repositories.place_of(path) in heads}
+        committed = repositories.committed_files(heads) if lagging else {}
         before |= {path: committed.get(path) for path in filter(self._language, lagging)}
         edited = {f.path: self._saved_at(f.path) for f in differing if f.path in before}
         states = {path: indexed[path].digest for path in before if path in indexed}
-        parents, stamp = (head,) if head else (), _digest(self.stamp, before, edited, states)
+        tips = {place: reading_id(head, place) for place, head in heads.items() if head}
+        parents, stamp = tuple(tips.values()), _digest(self.stamp, before, edited, states)
         if known and (known.parents, known.reader) == (parents, stamp):
             return known
-        sizes = files.blob_sizes(root, filter(None, before.values()))
+        sizes = repositories.blob_sizes(filter(None, before.values()))
         versions = dict(self._versions({(p, b) for p, b in before.items() if b in sizes}, sizes))
         sides: dict[str, Sides] = {
             path: (
@@ -103,26 +119,34 @@ class Reader:
         for change in changes:
             saved = edited.get(file_of(change.after)) if change.after else None
             change.edited, change.time = change.edited and saved is not None, saved or now
+            if change.before and (place := repositories.place_of(file_of(change.before))) in tips:
+                change.parent = parents.index(tips[place])
         return Reading(UNCOMMITTED, parents, now, "", "", stamp, changes)
 
-    def _differences(self, commits: Sequence[Commit]) -> dict[Commit, list[list[Difference]]]:
+    def _differences(
+        self, place: str, commits: Sequence[Commit]
+    ) -> dict[Commit, list[list[Difference]]]:
         """For each commit, those with each of its parents."""
         pairs = [(c, p) for c in commits for p in c.parents or (None,)]
         sides: dict[Commit, list[list[Difference]]] = {commit: [] for commit in commits}
-        found = files.commit_differences(self._root, [(c.id, p) for c, p in pairs]) if pairs else []
+        found = self.repositories.commit_differences(place, [(c.id, p) for c, p in pairs])
         for (commit, _), differences in zip(pairs, found, strict=True):
             sides[commit].append([d for d in differences if self._language(d.path)])
         return sides
 
     def _reading(
-        self, commit: Commit, sides: list[list[Difference]], versions: dict[_Blob, Version]
+        self,
+        place: str,
+        commit: Commit,
+        sides: list[list[Difference]],
+        versions: dict[_Blob, Version],
     ) -> Reading:
         def version(path: str, blob: str | None) -> Version | None:
             return versions[path, blob] if blob else None
 
         parents = [{p: (version(p, old), version(p, new)) for p, old, new in s} for s in sides]
-        about = commit.time, commit.author, commit.subject, self.stamp
-        return Reading(commit.id, commit.parents, *about, changes_of(parents, commit.time))
+        changes = changes_of(parents, commit.time)
+        return replace(blank_reading(place, commit), reader=self.stamp, changes=changes)
 
     def _versions(
         self, blobs: Iterable[tuple[str, str | None]], sizes: dict[str, int]
@@ -130,7 +154,7 @@ class Reader:
         """A blob that is what the index holds for its path is not parsed at all."""
         limits, named = self._settings.limits, sorted((p, b) for p, b in blobs if b)
         small = {blob for _, blob in named if sizes[blob] <= limits.file_bytes}
-        contents = files.read_blobs(self._root, small)
+        contents = self.repositories.read_blobs(small, limits.file_bytes)
         jobs, names = [], {}
         for path, blob in named:
             data = contents.get(blob)

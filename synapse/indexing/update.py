@@ -72,7 +72,7 @@ def publishing(
     """
     try:
         with ExitStack() as held:
-            outcome = _publish(generations, run, affected(paths), full, held)
+            outcome = _publish(generations, run, list(paths), full, held)
             generations.held = outcome.after
             yield outcome
     except (OSError, sqlite3.Error) as error:
@@ -138,6 +138,7 @@ def _plan(
         break
     why_full = why_full or ("a full reindex was asked for" if full else "")
     if before and not why_full:
+        only = affected(root, only, before.catalog.has_file)
         return _Plan(seen, before, "", survey(root, settings, before.catalog.files(only), only))
     if not run.executor:
         run.workers.warm(min(run.jobs or default_jobs(), 2))

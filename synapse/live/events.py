@@ -13,14 +13,14 @@ from typing import NamedTuple
 from synapse.languages import Classifier
 from synapse.model.errors import InvalidInputError
 from synapse.model.settings import SETTINGS_FILE, load_settings
-from synapse.scan.discovery import IGNORE_FILES, MARKS_OF_INSTALLED, walk
+from synapse.scan.discovery import walk
+from synapse.scan.rules import IGNORE_FILES, MARKS
 from synapse.system.git.layout import find_repository
 
 _QUIET_MS = 15  # a batch ends after this long without news
 _LONGEST_BATCH_MS = 1000
 _SERVED_SECONDS = 1
 _UNDECODED = re.compile("[\udc80-\udcff]")  # nothing below such a name is indexed
-_RULES = (*IGNORE_FILES, *MARKS_OF_INSTALLED)
 # Linux needs a watch for each folder. Elsewhere one covers a tree, and many would cost more.
 _BY_FOLDER = sys.platform == "linux"
 
@@ -102,7 +102,7 @@ class Listener:
                 return News(structural=True)
             if folder not in self._folders:
                 continue
-            if name in _RULES or path == SETTINGS_FILE:
+            if name in IGNORE_FILES or path == SETTINGS_FILE or (came_or_went and name in MARKS):
                 return News(structural=True)
             if came_or_went and os.path.isdir(whole) and not os.path.islink(whole):
                 new_folders.add(path)

@@ -65,3 +65,4 @@ class Changes(Struct, frozen=True):
     diagnostics: tuple[Diagnostic, ...]
     runes: tuple[Rune, ...] = ()
     partners: tuple[Partner, ...] = ()
+    nested_commits: dict[str, str | None] = {}  # as `commit`, for each submodule or clone

@@ -130,6 +130,16 @@ class Past(Struct, frozen=True):
     coverage: Coverage
 
 
+def reading_id(commit: str, place: str) -> str:
+    """Two clones in one project can share a commit, so a nested repository's have its place too."""
+    return f"{commit}@{place.encode(errors='surrogateescape').hex()}" if place else commit
+
+
+def commit_of(reading: str) -> str:
+    """The inverse of `reading_id`."""
+    return reading.partition("@")[0]
+
+
 def weight_of(edited: int) -> float:
     """What each of a commit's `edited` symbols gains. Past `BULK`, even their sum falls."""
     return 1.0 if edited <= BULK else (BULK / edited) ** 2

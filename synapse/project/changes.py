@@ -12,16 +12,16 @@ from synapse.project.parts import Project
 from synapse.project.past import read_past
 from synapse.project.runes import runes_among
 from synapse.queries import changes as queries
+from synapse.scan.discovery import repositories
 from synapse.store.snapshot import Snapshot
-from synapse.system.git.revisions import resolve
 
 
 def changes(project: Project, revision: str, partners: bool, progress: OnProgress) -> Changes:
     """`Index.changes`."""
-    commit = resolve(project.root, revision)
+    base = repositories(project.root).resolve(revision)
 
     def query(snapshot: Snapshot) -> Changes:
-        answer = queries.changes(snapshot, project.workers, commit, LiveGraph(snapshot).is_copy)
+        answer = queries.changes(snapshot, project.workers, base, LiveGraph(snapshot).is_copy)
         answer = replace(answer, runes=_touched_runes(project, snapshot, answer))
         if partners and (answer.changed or answer.renamed):
             with project.dispensable("co-change partners"):

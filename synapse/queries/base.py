@@ -11,7 +11,7 @@ from synapse.scan.extraction import Extract
 from synapse.scan.workers import Workers
 from synapse.store.catalog.selection import languages_of
 from synapse.store.snapshot import Snapshot
-from synapse.system.git import files
+from synapse.system.git.repositories import Repositories, Revision
 from synapse.system.paths import HOME
 
 _UNINDEXED = "it is ignored, or newer than the index"
@@ -28,13 +28,14 @@ class Base(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def read_base(snapshot: Snapshot, workers: Workers, commit: str | None) -> Base:
-    """Extract the old version of each source file that differs from `commit`."""
+def read_base(snapshot: Snapshot, workers: Workers, revision: Revision) -> Base:
+    """Extract the old version of each source file that differs from `revision`."""
     root, catalog = snapshot.root, snapshot.catalog
     classify, indexed = Classifier(load_settings(root).extensions), languages_of(catalog)
-    base = Base({}, [])
+    repositories, commits, gaps = revision
+    base = Base({}, [Diagnostic(place, "base-unread", gap) for place, gap in gaps.items()])
     old_versions = []
-    for path, blob, exists in files.work_tree_differences(root, commit, _is_project_file):
+    for path, blob, exists in repositories.work_tree_differences(commits, _is_project_file):
         language, faults = classify(path), catalog.diagnostics(path)
         base.diagnostics.extend(faults)
         if language is None or is_configuration(language, path):
@@ -46,7 +47,7 @@ def read_base(snapshot: Snapshot, workers: Workers, commit: str | None) -> Base:
             old_versions.append(_OldVersion(path, language, blob))
         else:
             base.files[path] = None
-    for old in _extract(snapshot, workers, old_versions):
+    for old in _extract(snapshot, workers, repositories, old_versions):
         if isinstance(old, Diagnostic):
             base.diagnostics.append(old)
         else:
@@ -62,18 +63,19 @@ class _OldVersion(NamedTuple):
 
 
 def _extract(
-    snapshot: Snapshot, workers: Workers, versions: list[_OldVersion]
+    snapshot: Snapshot, workers: Workers, repositories: Repositories, versions: list[_OldVersion]
 ) -> Iterator[Packed | Diagnostic]:
     """The facts of each version, or why there are none."""
-    root, limits = snapshot.root, snapshot.state.limits
-    sizes = files.blob_sizes(root, (version.blob for version in versions))
-    data = files.read_blobs(root, [b for b, size in sizes.items() if size <= limits.file_bytes])
+    limits = snapshot.state.limits
+    sizes = repositories.blob_sizes(version.blob for version in versions)
+    large = {blob for blob, size in sizes.items() if size > limits.file_bytes}
+    data = repositories.read_blobs(sizes.keys() - large, limits.file_bytes)
     work = []
     for path, language, blob in versions:
         if blob in data:
             work.append(Extract(path, language, data[blob], limits))
         else:
-            reason = "is too large" if blob in sizes else "is missing from this clone"
+            reason = "is too large" if blob in large else "is missing from this clone"
             yield Diagnostic(path, "base-unread", f"its old version {reason}")
     for file in workers.extract(work):
         if file.skipped:

@@ -20,6 +20,7 @@ from synapse.queries.heat import cochange
 from synapse.scan.workers import Workers
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
+from synapse.system.git.repositories import Revision
 
 S = TypeVar("S", bound=Symbol)
 _LEAST_COUNT, _LEAST_SHARE = 2, 0.5  # of the commits that edited a symbol, for a usual partner
@@ -35,14 +36,14 @@ class _Side(NamedTuple):
 def changes(
     snapshot: Snapshot,
     workers: Workers,
-    commit: str | None,
+    revision: Revision,
     is_copy: Callable[[str, Container[str]], bool],
 ) -> Changes:
-    """The index against `commit`, without the runes and the partners.
+    """The index against `revision`, without the runes and the partners.
 
     `is_copy` tells lineage whether a new symbol's original still lives outside the given ids.
     """
-    catalog, base = snapshot.catalog, read_base(snapshot, workers, commit)
+    catalog, base = snapshot.catalog, read_base(snapshot, workers, revision)
     old, new = _sides(catalog, base.files)
     became = match(
         list(old.prints.values()),
@@ -66,7 +67,7 @@ def changes(
     numbers = catalog.numbers(touched)
     tests = tests_reaching(snapshot, (numbers[symbol_id] for symbol_id in touched))
     return Changes(
-        commit,
+        revision.commits.get(""),
         _in_order(added),
         _in_order(removed),
         _in_order(changed),
@@ -76,6 +77,7 @@ def changes(
         len(walk.tagged(snapshot, "test")),
         runners.arguments(snapshot, tests),
         tuple(base.diagnostics),
+        nested_commits={place: commit for place, commit in revision.commits.items() if place},
     )
 
 

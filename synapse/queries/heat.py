@@ -26,8 +26,10 @@ from synapse.model.history import (
     HeatRow,
     HistoryEvent,
     Past,
+    Reading,
     SymbolHistory,
     Warmth,
+    commit_of,
     decayed,
 )
 from synapse.model.ids import SymbolId, file_of
@@ -98,10 +100,13 @@ def history(past: Past, symbol: Symbol, steps: Sequence[Step]) -> SymbolHistory:
     where no commit tells of them.
     """
     dated = [
-        (change.time, _event(change, reading.id or None, reading.author, reading.subject))
+        (
+            change.time,
+            _event(change, commit_of(reading.id) or None, reading.author, reading.subject),
+        )
         for reading in past.readings
         for change in reading.changes
-        if change.symbol_id == symbol.id and (change.edited or len(reading.parents) < 2)
+        if change.symbol_id == symbol.id and (change.edited or not _is_merge(reading))
     ]
     told = {(event.former_id, event.id) for _, event in dated}
     for step in reversed(steps):
@@ -137,6 +142,11 @@ def _peek(root: str, query: Callable[[sqlite3.Connection], T]) -> T | None:
         with suppress(StorageError), store.reading() as memory:
             return query(memory.db)
     return None
+
+
+def _is_merge(reading: Reading) -> bool:
+    """The work tree is none, though it has a parent in each repository."""
+    return len(reading.parents) > 1 and reading.id != UNCOMMITTED
 
 
 def _edits(past: Past) -> Iterator[_Edit]:

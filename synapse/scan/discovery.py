@@ -1,38 +1,36 @@
-"""Walking a project under its ignore rules. Symbolic links are reported, never followed."""
+"""Walking a project under its rules. Symbolic links are reported, never followed."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
-from typing import Final
+from itertools import islice
+from typing import TYPE_CHECKING, Final
 
-from synapse.model.decoding import decode
-from synapse.scan.ignore import IgnoreFile
-from synapse.system.git.layout import find_repository
+from synapse.scan.rules import Rules
 
-IGNORE_FILES: Final = (".gitignore", ".synapseignore")
+if TYPE_CHECKING:
+    from synapse.system.git.repositories import Repositories
+
 NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", ".synapse"})
-
-# Installed or generated, and never source. A `!` pattern in any ignore file overrides these.
-_INSTALLED = IgnoreFile("node_modules/\n__pycache__/")
-MARKS_OF_INSTALLED: Final = ("pyvenv.cfg", "CACHEDIR.TAG")
-
-# An ignore file, what to cut from the front of a project path, and what to put there instead.
-_Layer = tuple[IgnoreFile, int, str]
+_MOST_EXAMPLES = 3
 
 
 def walk(
-    root: str, only: Collection[str] = (), entered: Callable[[str], None] = lambda _: None
+    root: str,
+    only: Collection[str] = (),
+    entered: Callable[[str], None] = lambda _: None,
+    left_out: Callable[[str, str], None] = lambda _path, _reason: None,
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """The path and entry of all that is not ignored, but for the folders that could be listed.
+    """The path and entry of all that belongs to the project, but for folders that could be listed.
 
-    With `only`, just those paths and what is below them. `entered` is told of each folder.
+    With `only`, just those paths and what is below them. `entered` is told of each folder, and
+    `left_out` of each path that does not belong, with the reason.
     """
     below = tuple(f"{path}/" for path in only)
     on_the_way = {path[: at + 1] for path in below for at, c in enumerate(path) if c == "/"}
-    pending: list[tuple[str, os.DirEntry[str] | None, list[_Layer], bool]] = [
-        ("", None, _outer_layers(root), False)
-    ]
+    pending: list[tuple[str, os.DirEntry[str] | None, Rules]] = [("", None, Rules.around(root))]
     while pending:
-        folder, own_entry, layers, wanted = pending.pop()
+        folder, own_entry, rules = pending.pop()
         try:
             with os.scandir(os.path.join(root, folder)) as listing:
                 entries = {entry.name: entry for entry in listing}
@@ -43,54 +41,49 @@ def walk(
                 raise
             yield folder[:-1], own_entry
             continue
-        if folder and not wanted and not entries.keys().isdisjoint(MARKS_OF_INSTALLED):
+        if folder and (reason := rules.against_contents(folder, entries)):
+            left_out(folder, reason)
             continue
         entered(folder[:-1])
-        for name in IGNORE_FILES:
-            if name in entries and entries[name].is_file(follow_symlinks=False):
-                layers = [(_read(entries[name].path), len(folder), ""), *layers]
+        rules = rules.within(folder, entries)
         everything = not only or folder.startswith(below)
         for name, entry in entries.items():
-            path = folder + name
-            if name in NEVER_ENTERED or not (everything or f"{path}/" in on_the_way):
+            if name in NEVER_ENTERED or not (everything or f"{folder}{name}/" in on_the_way):
                 continue
-            if not entry.is_dir(follow_symlinks=False):
-                if not (layers and _verdict(layers, path, name)):
-                    yield path, entry
-                continue
-            ignored = _verdict(layers, f"{path}/", f"{name}/")
-            if ignored is False or not (ignored or _INSTALLED.verdict("", f"{name}/")):
-                pending.append((f"{path}/", entry, layers, ignored is False))
+            slash = "/" if entry.is_dir(follow_symlinks=False) else ""
+            path = f"{folder}{name}{slash}"
+            if reason := rules.against(path, name + slash):
+                left_out(path, reason)
+            elif slash:
+                pending.append((path, entry, rules))
+            else:
+                yield path, entry
 
 
-def _verdict(layers: list[_Layer], path: str, name: str) -> bool | None:
-    for patterns, cut, prefix in layers:
-        verdict = patterns.verdict(prefix + path[cut:], name)
-        if verdict is not None:
-            return verdict
-    return None
+def repositories(root: str) -> "Repositories":
+    """The repository that holds `root`, and the submodules and clones that are indexed in it."""
+    from synapse.system.git.repositories import Repositories
+
+    folders: list[str] = []
+    deque(walk(root, entered=folders.append), maxlen=0)
+    return Repositories(root, folders)
 
 
-def _outer_layers(root: str) -> list[_Layer]:
-    """The repository's excludes and the ignore files above the root, the nearest first."""
-    repository = find_repository(root)
-    if repository is None:
-        return []
-    files, folder, prefix = [], root, ""
-    while folder != repository.work_tree:
-        folder, name = os.path.split(folder)
-        prefix = f"{name}/{prefix}"
-        files.append((os.path.join(folder, ".gitignore"), prefix))
-    files.append((os.path.join(repository.common, "info", "exclude"), prefix))
-    layers = [(_read(path), 0, prefix) for path, prefix in files if os.path.isfile(path)]
-    # A root that its repository ignores was asked for all the same, and is no part of it.
-    inside = os.path.basename(root) + "/"
-    return [] if prefix and _verdict(layers, "", inside) else layers
+def why_left_out(root: str, folder: str) -> str:
+    """Why nothing in `folder` is indexed, if that is for a rule."""
+    reasons: dict[str, str] = {}
+    deque(walk(root, [f"{folder}/.git"], left_out=reasons.__setitem__), maxlen=0)
+    return next((f"{path} is left out, since {reason}" for path, reason in reasons.items()), "")
 
 
-def _read(path: str) -> IgnoreFile:
-    try:
-        with open(path, "rb") as file:
-            return IgnoreFile(decode(file.read()))
-    except OSError:
-        return IgnoreFile("")
+def why_empty(root: str, is_source: Callable[[str], object]) -> str:
+    """Why a project has no file to index."""
+    reasons: dict[str, str] = {}
+    if any(is_source(path) for path, _ in walk(root, left_out=reasons.__setitem__)):
+        return "its sources were all skipped, and `synapse status` says why"
+    hidden = (path for path in sorted(reasons) if path.endswith("/") or is_source(path))
+    examples = [f"{path} ({reasons[path]})" for path in islice(hidden, _MOST_EXAMPLES)]
+    if not examples:
+        return "it holds no file in a language that Synapse reads"
+    more = ", and more" if next(hidden, None) else ""
+    return f"no source is left without {', '.join(examples)}{more}"

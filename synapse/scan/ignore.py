@@ -1,11 +1,14 @@
-"""The patterns of `.gitignore` files.
+"""The patterns of `.gitignore` files, which a test holds against git's own reading of them.
 
-The libraries for this read ignore files themselves, and so miss one saved as UTF-16, and cannot ask
-about a single saved file without walking the tree.
+Git itself cannot do this job: it knows no `.synapseignore`, no UTF-16 and no folder outside a
+repository, and it reads its whole index to judge one saved file. Python's libraries try one
+pattern after another, which takes twenty times as long or more, and a pattern such as
+`*a*a*a*a*a*a*a*b` hangs them. Those in Rust only walk whole trees.
 """
 
 import re
 from itertools import groupby
+from typing import NamedTuple
 
 _TOKEN = re.compile(r"\\.|\*+|\?|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]|.", re.DOTALL)
 _IN_BRACKETS = re.compile(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?")
@@ -26,14 +29,15 @@ _CLASSES = {
 class IgnoreFile:
     """Patterns for the paths below one folder. A folder's path is given with a final `/`."""
 
-    def __init__(self, text: str) -> None:
-        rules = [rule for line in text.split("\n") if (rule := _translate(line))]
+    def __init__(self, text: str, ignore_case: bool = False) -> None:
+        rules = [rule for line in re.split("[\r\n]", text) if (rule := _translate(line))]
+        flags = re.DOTALL | re.ASCII | re.IGNORECASE if ignore_case else re.DOTALL
         # The last match wins, so runs of one verdict are tried from the end, each as one regex.
         self._runs: list[tuple[bool, re.Pattern[str], re.Pattern[str]]] = []
-        for ignores, group in groupby(reversed(rules), key=lambda rule: rule[0]):
+        for ignores, group in groupby(reversed(rules), key=lambda rule: rule.ignores):
             run = list(group)
-            by_name = _any_of([regex for _, anchored, regex in run if not anchored])
-            by_path = _any_of([regex for _, anchored, regex in run if anchored])
+            by_name = _any_of([rule.regex for rule in run if not rule.anchored], flags)
+            by_path = _any_of([rule.regex for rule in run if rule.anchored], flags)
             self._runs.append((ignores, by_name, by_path))
 
     def verdict(self, path: str, name: str) -> bool | None:
@@ -44,12 +48,17 @@ class IgnoreFile:
         return None
 
 
-def _any_of(regexes: list[str]) -> re.Pattern[str]:
-    return re.compile("|".join(regexes) or "(?!)", re.DOTALL)
+class _Rule(NamedTuple):
+    ignores: bool
+    anchored: bool  # to its folder; other rules match a name at any depth
+    regex: str
 
 
-def _translate(line: str) -> tuple[bool, bool, str] | None:
-    """Whether a line ignores, whether it is anchored to its folder, and its regex."""
+def _any_of(regexes: list[str], flags: re.RegexFlag) -> re.Pattern[str]:
+    return re.compile("|".join(regexes) or "(?!)", flags)
+
+
+def _translate(line: str) -> _Rule | None:
     trimmed = line.rstrip(" ")
     ends_in_escaped_space = trimmed.endswith("\\") and trimmed != line
     line = trimmed + " " if ends_in_escaped_space else trimmed
@@ -65,7 +74,7 @@ def _translate(line: str) -> tuple[bool, bool, str] | None:
     else:
         parts.append(_segment(last))
     ending = "/" if line.endswith("/") else "/?"
-    return not line.startswith("!"), "/" in pattern, "".join(parts) + ending
+    return _Rule(not line.startswith("!"), "/" in pattern, "".join(parts) + ending)
 
 
 def _segment(glob: str) -> str:
@@ -86,11 +95,11 @@ def _segment(glob: str) -> str:
 
 
 def _brackets(inside: str) -> str:
-    negated = inside[0] in "!^"
+    negation = "^" if inside[0] in "!^" else ""
     members = ""
-    for named, low, high in _IN_BRACKETS.findall(inside[negated:]):
+    for named, low, high in _IN_BRACKETS.findall(inside[len(negation) :]):
         if named:
             members += _CLASSES.get(named, "")
         else:
             members += re.escape(low) + (f"-{re.escape(high)}" if high >= low else "")
-    return f"(?!/)[{'^' * negated}{members}]" if members else "(?!)"
+    return f"(?!/)[{negation}{members}]" if members else "(?!)"

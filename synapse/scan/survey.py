@@ -3,7 +3,8 @@
 import os
 import stat
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,7 +14,9 @@ from synapse.facts.text import digest
 from synapse.languages import Classifier
 from synapse.model.records import Diagnostic
 from synapse.model.settings import SETTINGS_FILE, Settings
-from synapse.scan.discovery import IGNORE_FILES, walk
+from synapse.scan.discovery import walk
+from synapse.scan.rules import IGNORE_FILES, MARKS
+from synapse.system.git.lfs import is_pointer
 
 # A file changed this recently could change again within the same tick of a coarse clock.
 _SETTLED_NS = 2_000_000_000
@@ -40,9 +43,9 @@ class Survey(Struct):
         return bool(self.changed or self.removed)
 
 
-def affected(paths: Collection[str]) -> list[str]:
+def affected(root: str, paths: Collection[str], was_file: Callable[[str], bool]) -> list[str]:
     """What must be surveyed when `paths` were saved. None at all means the whole project."""
-    wider = [os.path.dirname(p) if os.path.basename(p) in IGNORE_FILES else p for p in paths]
+    wider = [_to_survey(root, path, was_file) for path in paths]
     return [] if "" in wider or SETTINGS_FILE in wider else wider
 
 
@@ -76,6 +79,22 @@ def survey(
     return result
 
 
+def _to_survey(root: str, path: str, was_file: Callable[[str], bool]) -> str:
+    """`path`, or a folder above it of which more than that path may have changed."""
+    names = list(takewhile(_is_ordinary, path.split("/")))
+    for depth in range(1, len(names)):
+        above = "/".join(names[:depth])
+        whole = os.path.join(root, above)
+        if was_file(above) or os.path.islink(whole) or not os.path.isdir(whole):
+            return above
+    return "/".join(names)
+
+
+def _is_ordinary(name: str) -> bool:
+    """Neither a name that decides about its neighbours, nor one with escapes for bad bytes."""
+    return name not in IGNORE_FILES and name not in MARKS and "\\" not in name
+
+
 def _examine(
     path: str,
     entry: os.DirEntry[str],
@@ -106,6 +125,8 @@ def _examine(
         data = file.readall()
     if len(data) > limit:
         return _refuse(path, language, "too-large", too_large)
+    if is_pointer(data):
+        return _refuse(path, language, "lfs-pointer", "its content is not here; run `git lfs pull`")
     return Source(path, FileState(language, digest(data), stamp), data)
 
 

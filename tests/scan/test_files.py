@@ -1,12 +1,10 @@
 """Files as people save them, files that are ignored, and files that are refused."""
 
 import os
-import random
 
 import pytest
 
 from synapse import InvalidInputError, Symbol
-from synapse.scan.discovery import walk
 
 CLEAN = 'def café():\n    """Sert à boire."""\n    return 1\n\n\n'
 CLEAN += "class Bar:\n    def open(self):\n        café()\n"
@@ -64,34 +62,6 @@ def test_awkward_paths_survive_loading_and_updating(projects, engine):
     project.save(dict.fromkeys(paths, "def b(): b()\n"))
     assert indexed(project) == set(paths)
     assert project.index.callers("09%3A30/a\\b.py:b:function").symbols[0].file == "09:30/a\\b.py"
-
-
-def test_ignore_rules_agree_with_git(project):
-    rng = random.Random(3)
-    names = ["a", "b.py", "ab.py", "build", "x y", "#c", "[d]"]
-    patterns = [
-        *("a", "/a", "a/", "!a", "*.py", "!b.py", "?b.py", "a/**", "**/build", "a/**/b.py", "*"),
-        *(
-            "!*/",
-            "[a-b].py",
-            "[!a]*",
-            "x\\ y ",
-            "\\#c",
-            "#c",
-            "\\[d]",
-            "build/*",
-            "a*b*",
-            "[[:alpha:]]",
-        ),
-    ]
-    paths = {"/".join(rng.choices(names, k=3)) for _ in range(150)}
-    project.write(dict.fromkeys(paths, ""))
-    project.git("init", "-q")
-    for _ in range(40):
-        rules = [".gitignore", "a/.gitignore", ".git/info/exclude"]
-        project.write({path: "\n".join(rng.sample(patterns, 3)) for path in rules})
-        listed = project.git("-c", "core.excludesFile=", "ls-files", "-zo", "--exclude-standard")
-        assert {path for path, _ in walk(str(project.root))} == set(listed.split("\0")) - {""}
 
 
 def test_what_is_hidden_and_what_is_not(project):

@@ -1,5 +1,6 @@
 """What is read from git, and what git is never made to do."""
 
+import json
 import os
 
 import pytest
@@ -75,3 +76,16 @@ def test_no_configured_program_runs_and_no_hook_variable_misleads(project, tmp_p
     project.save({"a.py": "x = 2\n"})
     assert project.index.heat().symbols[0].uncommitted
     assert not (tmp_path / "ran").exists()
+
+
+def test_an_inherited_git_dir_does_not_lend_its_commit(project, projects, monkeypatch):
+    other = projects("other")
+    other.commit("elsewhere")
+    project.write({"a.py": ""})
+    project.commit()
+    project.git("pack-refs", "--all")  # so that git has to be asked
+    own = project.git("rev-parse", "HEAD").strip()
+    monkeypatch.setenv("GIT_DIR", str(other.root / ".git"))
+    project.index.reindex()
+    assert json.loads(project.read(".synapse/db/index_state.json"))["last_commit_hash"] == own
+    assert project.index.changes().commit == own

@@ -11,10 +11,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from synapse.system.git import lfs
 from synapse.system.git.command import ask, git
 
 _RAW = "--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=all"
 _LARGEST_HASHED = 64_000_000
+_SUBMODULE = b"160000"  # as a mode
 
 
 class Difference(NamedTuple):
@@ -51,7 +53,8 @@ def work_tree_differences(
                     differing.append(Uncommitted(path, blob, False))
             elif not (blob and size <= _LARGEST_HASHED and _holds(file, blob)):
                 differing.append(Uncommitted(path, blob, True))
-    return differing
+    same = _held_by_pointer(root, [file for file in differing if file.before and file.exists])
+    return [file for file in differing if file.path not in same]
 
 
 def commit_differences(
@@ -79,6 +82,18 @@ def committed_files(root: str, commit: str) -> dict[str, str]:
     return files
 
 
+def submodule_commit(root: str, commit: str, path: str) -> str | None:
+    """The commit that `commit` records for a submodule at `path`, if it has one there."""
+    entry = git(root, "--literal-pathspecs", "ls-tree", commit, "--", path).split()
+    return entry[2].decode() if entry[:1] == [_SUBMODULE] else None
+
+
+def is_submodule(root: str, path: str) -> bool:
+    """Whether the index has a submodule at `path`."""
+    entry = git(root, "--literal-pathspecs", "ls-files", "--stage", "--", path)
+    return entry.startswith(_SUBMODULE)
+
+
 def blob_sizes(root: str, blobs: Iterable[str]) -> dict[str, int]:
     """Those that a partial clone lacks are left out, and are not fetched."""
     wanted = set(blobs)
@@ -93,8 +108,16 @@ def blob_sizes(root: str, blobs: Iterable[str]) -> dict[str, int]:
     return {name: int(*size) for name, kind, *size in rows if kind == "blob" and name in wanted}
 
 
-def read_blobs(root: str, blobs: Collection[str]) -> dict[str, bytes]:
-    """The bytes of blobs that `blob_sizes` found, with one process for all."""
+def read_blobs(root: str, blobs: Collection[str], limit: int = _LARGEST_HASHED) -> dict[str, bytes]:
+    """The bytes of blobs that `blob_sizes` found, with one process for all.
+
+    For a pointer of Git LFS they are its content, if that is here and within `limit`.
+    """
+    found = {name: lfs.content(root, data, limit) for name, data in _stored(root, blobs).items()}
+    return {name: data for name, data in found.items() if data is not None}
+
+
+def _stored(root: str, blobs: Collection[str]) -> dict[str, bytes]:
     output = git(root, "cat-file", "--batch", "--buffer", feed=_lines(blobs)) if blobs else b""
     contents, at = {}, 0
     while at < len(output):
@@ -160,3 +183,16 @@ def _holds(file: str, blob: str) -> bool:
         hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() == blob
         for form in {data, data.replace(b"\r\n", b"\n")}
     )
+
+
+def _held_by_pointer(root: str, suspects: list[Uncommitted]) -> set[str]:
+    """With its filter off, git takes any touched file of LFS to differ from its pointer."""
+    if not suspects or not lfs.is_used(root):
+        return set()
+    sizes = blob_sizes(root, filter(None, (file.before for file in suspects)))
+    blobs = _stored(root, [blob for blob, size in sizes.items() if size <= lfs.LONGEST_POINTER])
+    return {
+        file.path
+        for file in suspects
+        if lfs.points_to(blobs.get(file.before or "", b""), os.path.join(root, file.path))
+    }

@@ -16,16 +16,29 @@ class Repository(Struct, frozen=True):
 
 def find_repository(folder: str) -> Repository | None:
     """The repository whose work tree holds `folder`."""
-    while True:
-        own = os.path.join(folder, ".git")
-        if (pointer := _first_line(own)).startswith("gitdir:"):
-            own = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
-        if os.path.isfile(os.path.join(own, "HEAD")):
-            common = os.path.join(own, _first_line(os.path.join(own, "commondir")))
-            return Repository(folder, own, os.path.normpath(common))
+    while (repository := repository_at(folder)) is None:
         folder, name = os.path.split(folder)
         if not name:
             return None
+    return repository
+
+
+def repository_at(folder: str) -> Repository | None:
+    """The repository whose work tree begins at `folder`."""
+    own = _own_folder(folder)
+    if not os.path.isfile(os.path.join(own, "HEAD")):
+        return None
+    common = os.path.join(own, _first_line(os.path.join(own, "commondir")))
+    return Repository(folder, own, os.path.normpath(common))
+
+
+def worktree_of(folder: str) -> str | None:
+    """If `git worktree add` made `folder`, the git folder that it shares, which may have moved."""
+    if repository := repository_at(folder):
+        return repository.common if repository.common != repository.own else None
+    common, name = os.path.split(os.path.dirname(_own_folder(folder)))
+    is_link = os.path.isfile(os.path.join(folder, ".git"))
+    return common if is_link and name == "worktrees" else None
 
 
 def head_commit(folder: str) -> str | None:
@@ -47,6 +60,13 @@ def head_commit(folder: str) -> str | None:
 
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+
+
+def _own_folder(work_tree: str) -> str:
+    own = os.path.join(work_tree, ".git")
+    if (pointer := _first_line(own)).startswith("gitdir:"):
+        own = os.path.join(work_tree, pointer.removeprefix("gitdir:").strip())
+    return os.path.normpath(own)
 
 
 def _first_line(path: str) -> str:

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from synapse.model.decoding import decode
 from synapse.system.git.command import git
-from synapse.system.git.layout import Repository
+from synapse.system.git.layout import Repository, find_repository
 
 
 class Commit(NamedTuple):
-    """`time` is the author's, which a rebase keeps. A shallow clone ends at `cut_off` commits."""
+    """`time` is the author's, which a rebase keeps, and `author` is as `.mailmap` has it.
+
+    A shallow clone ends at `cut_off` commits.
+    """
 
     id: str
     parents: tuple[str, ...]
@@ -20,10 +23,13 @@ class Commit(NamedTuple):
     cut_off: bool = False
 
 
-def newest_commits(repository: Repository, root: str, head: str, count: int) -> list[Commit]:
+def newest_commits(root: str, head: str, count: int) -> list[Commit]:
     """The latest that touch `root`, each before its parents, whatever their clocks say."""
+    repository = find_repository(root)
+    if repository is None:
+        return []
     below = () if root == repository.work_tree else (".",)
-    layout = "--parents", "--encoding=UTF-8", "--format=%x00%at%x00%an%x00%s%x00"
+    layout = "--parents", "--encoding=UTF-8", "--format=%x00%at%x00%aN%x00%s%x00"
     fields = git(root, "rev-list", f"--max-count={count}", *layout, head, "--", *below).split(b"\0")
     ends, commits = _shallow_ends(repository), {}
     for header, time, author, subject in zip(*[iter(fields)] * 4, strict=False):
