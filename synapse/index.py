@@ -14,7 +14,7 @@ from synapse.indexing.update import publishing
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.records import Calls, Checkup, Edge, OnProgress, Report, Status, Symbol, Table
 from synapse.model.settings import DEFAULT_DEPTH
-from synapse.project import outlines, upkeep
+from synapse.project import graph, outlines, upkeep
 from synapse.project.parts import Project
 from synapse.queries import calls
 from synapse.scan.run import Run
@@ -71,7 +71,10 @@ class Index:
         return index
 
     def close(self) -> None:
-        """Stop its watchers and subscriptions, and release its files and its worker process."""
+        """Stop its watchers and subscriptions, and release its files and its worker process.
+
+        The graph's file gets the updates that it still lacks.
+        """
         self._project.close()
 
     def __enter__(self) -> Self:
@@ -105,12 +108,17 @@ class Index:
         """
         if jobs is not None and jobs < 1:
             raise InvalidInputError(f"jobs must be at least 1, not {jobs}")
-        return self._update(Run(self._project.workers, progress, cancel, jobs, executor), full=full)
+        run = Run(self._project.workers, progress, cancel, jobs, executor)
+        return graph.after(self._project, self._update(run, full=full))
 
     def update(self, paths: Iterable[StrPath]) -> Report:
-        """`reindex`, looking only at these files or folders, which may be new or gone."""
+        """`reindex`, looking only at these files or folders, which may be new or gone.
+
+        Every answer has the update at once. The graph's file gets it when the saves pause.
+        """
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return self._update(Run(self._project.workers), list(map(self._project.path_of, listed)))
+        run = Run(self._project.workers, graph_later=True)
+        return self._update(run, list(map(self._project.path_of, listed)))
 
     def refresh(self, progress: OnProgress = None) -> bool:
         """`reindex` an existing index if that can be done now. Tells whether it is up to date.
@@ -133,6 +141,8 @@ class Index:
                 f"cannot update the index of {project.root}: it was opened read-only"
             )
         with publishing(project.generations, run, paths, full=full) as outcome:
+            if outcome.changed or run.wait:
+                project.write_graph_later(outcome.after.state)
             if outcome.changed:  # the writer's lock is still held, so rekeys come in order
                 if outcome.before is None:  # as after a change of version
                     upkeep.migrate(project, outcome.after)
@@ -325,13 +335,13 @@ class Index:
         """Every symbol by id, then every edge by kind, source and target."""
         from synapse.queries.graph import export
 
-        return chain(*self._project.read(export))
+        return chain(*graph.read(self._project, export))
 
     def cypher(self, query: str, *, limit: int = 10_000, timeout: float = 10) -> Table:
         """One statement that only reads, cut at `limit` rows or after `timeout` seconds."""
         from synapse.queries.graph import cypher
 
-        return self._project.read(lambda snapshot: cypher(snapshot, query, limit, timeout))
+        return graph.read(self._project, lambda snapshot: cypher(snapshot, query, limit, timeout))
 
     def to_networkx(self) -> "MultiDiGraph[str]":
         """A graph of your own to change: nodes are keyed by id, and edges by their kind."""

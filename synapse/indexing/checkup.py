@@ -9,9 +9,9 @@ from synapse.model.records import Edge, Finding, Symbol
 from synapse.model.settings import load_settings
 from synapse.scan.run import Run
 from synapse.scan.survey import survey
+from synapse.store.catch_up import open_graph
 from synapse.store.compatibility import outdated
 from synapse.store.graph import store
-from synapse.store.graph.database import Database
 from synapse.store.search import words
 from synapse.store.snapshot import Snapshot
 from synapse.store.state import DamagedError
@@ -23,7 +23,7 @@ _REBUILD = "run `synapse reindex --full`"
 def check_graph(snapshot: Snapshot, run: Run) -> Iterator[Finding]:
     """The engine's graph against the catalog that queries read, and both against the sources."""
     try:
-        with Database(snapshot.state.engine, snapshot.path("graph"), read_only=True) as graph:
+        with open_graph(snapshot) as graph:
             stored: set[Symbol | Edge] = {*store.read_symbols(graph), *store.read_edges(graph)}
     except DamagedError as error:
         yield Finding("graph", f"{error.name} is damaged", _REINDEX)
@@ -42,8 +42,8 @@ def check_graph(snapshot: Snapshot, run: Run) -> Iterator[Finding]:
     else:
         with tempfile.TemporaryDirectory() as scratch:
             folder = os.path.realpath(scratch)
-            state, _ = build(folder, settings, run, None, sources, None)
-            fresh = Snapshot(folder, state, verified=True)
+            state, _ = build(folder, settings, run._replace(graph_later=True), None, sources, None)
+            fresh = Snapshot(folder, state)
             derived = _records(fresh)
             fresh.catalog.close()
         yield from _differences(stored, derived, "a fresh index of the sources")
@@ -55,7 +55,7 @@ def check_search(snapshot: Snapshot) -> Iterator[Finding]:
         yield Finding("search", "the search index follows another release's rules", _REINDEX)
         return
     try:
-        rows = words.numbers(snapshot.path("search"))
+        rows = words.numbers(snapshot.stack("search"))
     except DamagedError as error:
         yield Finding("search", f"{error.name} is damaged", _REINDEX)
         return

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
+import apsw
 from msgspec.structs import replace
 
 from synapse.model.errors import NotIndexedError, StorageError
@@ -17,6 +18,7 @@ from synapse.scan.workers import default_jobs
 from synapse.store.compatibility import outdated
 from synapse.store.delta import Delta, is_shift
 from synapse.store.generations import Generations
+from synapse.store.graph import engine
 from synapse.store.search.words import SEARCH_RULES
 from synapse.store.snapshot import Snapshot, SupersededError, newest
 from synapse.store.state import (
@@ -75,7 +77,7 @@ def publishing(
             outcome = _publish(generations, run, list(paths), full, held)
             generations.held = outcome.after
             yield outcome
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, apsw.Error, sqlite3.Error) as error:
         raise StorageError(
             f"cannot update the index of {generations.root}: {error}",
             remedy="the last published index is untouched",
@@ -98,6 +100,8 @@ def _publish(
 
     if plan.changes.changed and not run.executor:
         run.workers.warm(1)
+    if not _is_current(plan) and not run.graph_later:
+        engine.load_soon(settings.engine)
 
     from synapse.indexing.build import build
     from synapse.store.publish import sweep, switch, writing
@@ -112,7 +116,7 @@ def _publish(
         base = None if plan.why_full else plan.before
         state, delta = build(folder, settings, run, base, plan.changes, commit)
     switch(folder, state)
-    after = Snapshot(folder, state, verified=True)
+    after = Snapshot(folder, state, plan.before)
     sweep(folder, state)
     return Outcome(plan, after, delta, began)
 

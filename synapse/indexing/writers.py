@@ -1,4 +1,4 @@
-"""Writing the three files of a generation while the workers parse and resolve.
+"""Writing the files of a generation while the workers parse and resolve.
 
 Only work that leaves the interpreter free goes to the background. Two threads that each step
 through SQLite rows spend as long passing the interpreter back and forth as they do working.
@@ -13,21 +13,14 @@ from typing import NamedTuple
 from synapse.facts.file import Resolution
 from synapse.facts.packed import Packed
 from synapse.model.records import Symbol
+from synapse.store import journal
 from synapse.store.catalog.draft import Draft
-from synapse.store.catalog.reader import Catalog
-from synapse.store.delta import Delta
-from synapse.store.graph import engine, store
+from synapse.store.graph import store
 from synapse.store.graph.database import Database
+from synapse.store.part import PartDraft
 from synapse.store.publish import Generation
 from synapse.store.search import words
-from synapse.store.snapshot import Snapshot
-from synapse.store.state import Part, PartName, Wear
-
-# The engines never reclaim a deleted row, so the graph is loaded afresh past any of these.
-MOST_DEAD_SHARE = 0.25
-MOST_GROWTH = 1.5
-LEAST_DEAD_ROWS = 500
-LEAST_GROWTH_BYTES = 2 << 20
+from synapse.store.state import Graph, Part, PartName, State, Totals, Wear
 
 # So many symbols may wait for the search index until the engine loads edges, and a core is free.
 _MOST_UNSEARCHABLE = 30_000
@@ -42,178 +35,145 @@ class Workshop(NamedTuple):
     background: ThreadPoolExecutor
 
 
-class SealedGraph(NamedTuple):
-    """A finished graph file, and how many rows it has."""
-
-    part: Part
-    wear: Wear
-    symbols: int
-    edges: int
-
-
 class Sealed(NamedTuple):
-    """The three finished files of a generation."""
+    """The finished files of a generation, as `State` has them."""
 
+    totals: Totals
+    saves: int
     catalog: Part
-    graph: SealedGraph
     search: Part
+    graph: Graph | None
 
 
 class Writer(ABC):
     """Takes the facts of files and then their edges, and makes a generation of them."""
 
-    catalog: Future[Draft]
-
-    def __init__(self, shop: Workshop) -> None:
+    def __init__(self, shop: Workshop, catalog: Part | None) -> None:
         self._generation, self._engine, self._opened, self._background = shop
+        self.draft = Draft(self._open("catalog", catalog), first=catalog is None)
 
     def put(self, file: Packed, stamp: str) -> None:
         """Store the facts of a file."""
-        self.catalog.result().put(file, stamp)
+        self.draft.put(file, stamp)
 
     def link(self, path: str, resolution: Resolution) -> None:
         """Store the edges of a file."""
-        self.catalog.result().link(path, resolution)
+        self.draft.link(path, resolution)
 
-    def has_all_symbols(self, draft: Draft) -> None:  # noqa: B027
+    def has_all_symbols(self) -> None:  # noqa: B027
         """Every file has been put, and only edges are still to come."""
 
     @abstractmethod
-    def seal(self, draft: Draft) -> Sealed:
+    def seal(self) -> Sealed:
         """Finish the files, and take their checksums."""
 
-    def _open_catalog(self, path: str, *, first: bool) -> Draft:
-        return self._opened.enter_context(closing(Draft(path, first=first)))
+    def _open(self, name: PartName, base: Part | None = None) -> PartDraft:
+        return self._opened.enter_context(closing(PartDraft(self._generation, name, base)))
 
-    def _seal_catalog(self, draft: Draft) -> Part:
-        draft.finish()
-        return self._generation.seal("catalog")
-
-    def _new_search(self) -> words.Loader:
-        return self._opened.enter_context(closing(words.Loader(self._generation.draft("search"))))
-
-    def _seal_new_search(self, loader: words.Loader) -> Part:
-        loader.finish()
-        return self._generation.seal("search")
-
-    def _new_graph(self) -> store.Loader:
-        return self._opened.enter_context(closing(store.Loader(self._generation.draft("graph"))))
-
-    def _load_nodes(self, loader: store.Loader, catalog: Catalog) -> Database:
-        size = os.path.getsize(catalog.path)
-        graph = self._opened.enter_context(Database(self._engine, loader.path, expected_bytes=size))
-        loader.copy_nodes(graph)
-        return graph
-
-    def _seal_new_graph(self, loader: store.Loader, graph: Database) -> SealedGraph:
-        loader.copy_edges(graph)
-        graph.close()
-        wear = Wear(os.path.getsize(graph.path))
-        return SealedGraph(self._generation.seal("graph"), wear, loader.symbols, loader.edges)
+    def _new_search(self) -> PartDraft:
+        search = self._open("search")
+        words.create(search.db)
+        return search
 
 
 class FirstWriter(Writer):
-    """Loads in bulk. Symbols and edges are passed on as they arrive, and never read back."""
+    """Fills a new catalog and a new search index, and leaves the graph for later."""
 
-    _graph: Future[Database]
+    def __init__(self, shop: Workshop) -> None:
+        super().__init__(shop, None)
+        self._search = self._new_search()
+        self._unsearchable: dict[int, Symbol] = {}
+
+    def put(self, file: Packed, stamp: str) -> None:
+        self._pass_on(self.draft.put(file, stamp))
+
+    def seal(self) -> Sealed:
+        catalog = self._background.submit(self.draft.finish)
+        words.add(self._search.db, self._unsearchable)
+        search, part = self._search.seal(), catalog.result()
+        return Sealed(Totals(*self.draft.file_counts(), *self._row_counts()), 0, part, search, None)
+
+    def _pass_on(self, symbols: dict[int, Symbol]) -> None:
+        self._unsearchable |= symbols
+        if len(self._unsearchable) > _MOST_UNSEARCHABLE:
+            words.add(self._search.db, self._unsearchable)
+            self._unsearchable = {}
+
+    def _row_counts(self) -> tuple[int, int]:
+        return self.draft.row_counts()
+
+
+class LoadingWriter(FirstWriter):
+    """Loads the graph too. Symbols and edges are passed on as they arrive, and never read back."""
+
+    _nodes: Future[Database]
+    _graph: Future[Graph]
 
     def __init__(self, shop: Workshop) -> None:
         super().__init__(shop)
-        path = self._generation.draft("catalog")
-        self.catalog = self._background.submit(self._open_catalog, path, first=True)
-        self._rows, self._words = self._new_graph(), self._new_search()
-        self._unsearchable: dict[int, Symbol] = {}
-        if engine.loads_here(self._engine):  # a failure shows when the graph is opened
-            self._background.submit(engine.load, self._engine)
-
-    def put(self, file: Packed, stamp: str) -> None:
-        symbols = self.catalog.result().put(file, stamp)
-        self._rows.add_symbols(symbols)
-        self._unsearchable |= symbols
-        if len(self._unsearchable) > _MOST_UNSEARCHABLE:
-            self._words.add(self._unsearchable)
-            self._unsearchable = {}
+        loader = store.Loader(self._generation.draft("graph"))
+        self._rows = self._opened.enter_context(closing(loader))
 
     def link(self, path: str, resolution: Resolution) -> None:
-        self._rows.add_edges(self.catalog.result().link(path, resolution))
+        self._rows.add_edges(self.draft.link(path, resolution))
 
-    def has_all_symbols(self, draft: Draft) -> None:
-        self._rows.add_files(draft.catalog.indexed_files())
-        self._graph = self._background.submit(self._load_nodes, self._rows, draft.catalog)
+    def has_all_symbols(self) -> None:
+        catalog = self.draft.catalog
+        self._rows.add_files(catalog.indexed_files())
+        self._nodes = self._background.submit(self._load_nodes, catalog.size())
 
-    def seal(self, draft: Draft) -> Sealed:
-        catalog = self._background.submit(self._seal_catalog, draft)
-        graph = self._background.submit(self._seal_new_graph, self._rows, self._graph.result())
-        self._words.add(self._unsearchable)
-        search = self._seal_new_search(self._words)
-        return Sealed(catalog.result(), graph.result(), search)
+    def seal(self) -> Sealed:
+        self._graph = self._background.submit(self._load_edges, self._nodes.result())
+        return super().seal()._replace(graph=self._graph.result())
+
+    def _pass_on(self, symbols: dict[int, Symbol]) -> None:
+        self._rows.add_symbols(symbols)
+        super()._pass_on(symbols)
+
+    def _row_counts(self) -> tuple[int, int]:
+        self._graph.result()
+        return self._rows.symbols, self._rows.edges
+
+    def _load_nodes(self, expected_bytes: int) -> Database:
+        graph = Database(self._engine, self._rows.path, expected_bytes=expected_bytes)
+        self._rows.copy_nodes(self._opened.enter_context(graph))
+        return graph
+
+    def _load_edges(self, graph: Database) -> Graph:
+        self._rows.copy_edges(graph)
+        graph.close()
+        file = self._generation.seal(os.path.basename(graph.path))
+        return Graph(file, 0, Wear(os.path.getsize(graph.path)))
 
 
 class NextWriter(Writer):
-    """Applies the difference to copies of the `base` generation."""
+    """Lays the difference over the `base` generation, and notes it for the graph."""
 
-    def __init__(self, shop: Workshop, base: Snapshot) -> None:
-        super().__init__(shop)
+    def __init__(self, shop: Workshop, base: State) -> None:
+        super().__init__(shop, base.catalog)
         self._base = base
-        submit = self._background.submit
-        self.catalog = submit(lambda: self._open_catalog(self._copy("catalog"), first=False))
-        self._graph = submit(self._open_graph)
 
-    def seal(self, draft: Draft) -> Sealed:
-        catalog = self._background.submit(self._seal_catalog, draft)
-        copy, syncing = self._graph.result()
-        syncing.result()  # the system reports a failed write only once
-        graph = self._background.submit(self._update_graph, copy, draft.delta, draft.catalog)
-        search = self._update_search(draft.delta, draft.catalog)
-        return Sealed(catalog.result(), graph.result(), search)
+    def seal(self) -> Sealed:
+        base, draft, delta = self._base, self.draft, self.draft.delta
+        saves = base.saves + 1 if delta else base.saves
+        if base.graph:
+            draft.trim_journal(up_to=base.graph.saves)
+        if delta:
+            draft.add_to_journal(saves, journal.pack(delta))
+        symbols = base.totals.symbols + len(delta.added) - len(delta.removed)
+        edges = base.totals.edges + len(delta.edges_added) - len(delta.edges_removed)
+        totals = Totals(*draft.file_counts(), symbols, edges)
+        return Sealed(totals, saves, draft.finish(), self._update_search(), base.graph)
 
-    def _copy(self, name: PartName) -> str:
-        return self._generation.draft(name, self._base.path(name))
-
-    def _open_graph(self) -> tuple[Database, Future[None]]:
-        """The copy goes to disk while the workers parse, and leaves only its changes to write."""
-        path = self._copy("graph")
-        syncing = self._background.submit(self._generation.sync, "graph")
-        return self._opened.enter_context(Database(self._engine, path)), syncing
-
-    def _update_search(self, delta: Delta, catalog: Catalog) -> Part:
-        if self._base.state.search_rules != words.SEARCH_RULES:
-            loader = self._new_search()
-            for page in catalog.symbol_pages():
-                loader.add(page)
-            return self._seal_new_search(loader)
-        deleted, inserted = words.changes(delta)
+    def _update_search(self) -> Part:
+        if self._base.search_rules != words.SEARCH_RULES:
+            search = self._new_search()
+            for page in self.draft.catalog.symbol_pages():
+                words.add(search.db, page)
+            return search.seal()
+        deleted, inserted = words.changes(self.draft.delta)
         if not deleted and not inserted:
-            return self._base.state.search
-        words.apply(self._copy("search"), deleted, inserted)
-        return self._generation.seal("search")
-
-    def _update_graph(self, copy: Database, delta: Delta, catalog: Catalog) -> SealedGraph:
-        """Apply `delta` to the `copy`; or load afresh, if that is faster or is due."""
-        state = self._base.state
-        symbols = state.totals.symbols + len(delta.added) - len(delta.removed)
-        edges = state.totals.edges + len(delta.edges_added) - len(delta.edges_removed)
-        if not delta:
-            return SealedGraph(state.graph, state.wear, symbols, edges)
-        deleted = len(delta.removed) + len(delta.edges_removed)
-        rows, loaded = symbols + edges, state.wear.loaded_bytes
-        dead = state.wear.dead_rows + deleted
-        # A statement takes about a millisecond, and a bulk load about one for a hundred rows.
-        statements = deleted + len(delta.added) + len(delta.edges_added) + len(delta.updated) / 50
-        if statements <= 200 + rows / 100 and dead <= max(LEAST_DEAD_ROWS, rows * MOST_DEAD_SHARE):
-            with copy:
-                store.apply(copy, delta)
-            if os.path.getsize(copy.path) <= max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
-                part = self._generation.seal("graph")
-                return SealedGraph(part, Wear(loaded, dead), symbols, edges)
-        copy.close()
-        return self._reload_graph(catalog)
-
-    def _reload_graph(self, catalog: Catalog) -> SealedGraph:
-        loader = self._new_graph()
-        loader.add_files(catalog.indexed_files())
-        for symbols in catalog.symbol_pages():
-            loader.add_symbols(symbols)
-        for edges in catalog.edge_pages():
-            loader.add_edges(edges)
-        return self._seal_new_graph(loader, self._load_nodes(loader, catalog))
+            return self._base.search
+        search = self._open("search", self._base.search)
+        words.apply(search.db, deleted, inserted)
+        return search.seal()

@@ -108,12 +108,12 @@ class Overlay:
         """The edges that files would give rise to if all buffers were saved."""
         wanted = sorted(p for p in paths if p not in self.files or not self.files[p].skipped)
         if missing := [path for path in wanted if path not in self._links]:
-            context = Context(self.snapshot.path("catalog"), dict(self.files))
+            context = Context(self.snapshot.stack("catalog"), dict(self.files))
             try:
                 with closing(self._workers.resolve(context, missing, 1)) as results:
                     self._links |= {path: resolution.links for path, resolution in results}
             except FileNotFoundError:
-                self.snapshot.path("catalog")  # tells a superseded generation from a damaged one
+                self.snapshot.stack("catalog")  # tells a superseded generation from a damaged one
                 raise
             finally:
                 self._workers.trim()

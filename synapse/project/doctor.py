@@ -6,6 +6,7 @@ from synapse.indexing.checkup import check_graph, check_search
 from synapse.model.errors import NotIndexedError, StorageError
 from synapse.model.records import Checkup, Finding, OnProgress
 from synapse.notes.portability import Portability
+from synapse.project import graph
 from synapse.project.parts import Project
 from synapse.scan.run import Run
 from synapse.store.state import DamagedError
@@ -23,7 +24,7 @@ def doctor(project: Project, progress: OnProgress) -> Checkup:
 def _graph_findings(project: Project, progress: OnProgress) -> list[Finding]:
     run = Run(project.workers, progress)
     try:
-        return project.read(lambda snapshot: [*check_graph(snapshot, run), *check_search(snapshot)])
+        return graph.read(project, lambda s: [*check_graph(s, run), *check_search(s)])
     except (NotIndexedError, StorageError) as error:
         return [Finding("graph", error.cause, error.remedy or "run `synapse reindex --full`")]
     finally:

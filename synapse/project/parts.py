@@ -13,10 +13,12 @@ from synapse.queries import lookup
 from synapse.scan.workers import Workers
 from synapse.store.generations import Generations
 from synapse.store.snapshot import Snapshot
+from synapse.store.state import State
 from synapse.system.paths import StrPath
 
 if TYPE_CHECKING:
     from synapse.live.buffers import Buffers
+    from synapse.live.graph_keeper import GraphKeeper
     from synapse.memory.store import Store
     from synapse.notes.notebook import Notebook
 
@@ -37,11 +39,15 @@ class Project:
         self.generations = Generations(self.root)
         self.background = Background()
         self._buffers: Buffers | None = None
+        self._keeper: GraphKeeper | None = None
         self._lock = threading.Lock()
 
     def close(self) -> None:
-        """Stop what runs in the background, and release files and processes."""
+        """Stop what runs in the background, write the graph, and release files and processes."""
         self.background.stop()
+        keeper, self._keeper = self._keeper, None
+        if keeper:
+            keeper.stop()
         self._buffers = None
         self.generations.held = None
         self.workers.close()
@@ -68,6 +74,16 @@ class Project:
         with self._lock:
             self._buffers = self._buffers or Buffers(self.workers)
             return self._buffers
+
+    def write_graph_later(self, state: State) -> None:
+        """Have the graph's file brought up to a published `state`, by `close` at the latest."""
+        if state.phase == "complete" and not self._keeper:
+            return
+        from synapse.live.graph_keeper import GraphKeeper
+
+        with self._lock:
+            self._keeper = self._keeper or GraphKeeper(self.root, self._notify)
+            self._keeper.notice(state)
 
     def has_buffer(self, path: str) -> bool:
         """Whether an editor has given a text for `path`. Asking loads nothing."""

@@ -69,6 +69,7 @@ class Serving:
 
         def update(run: Run, paths: Collection[str]) -> Report:
             with publishing(project.generations, run, paths=paths) as outcome:
+                project.write_graph_later(outcome.after.state)
                 return outcome.report()
 
         return watching.watch(project, update, None, progress, poll)

@@ -26,7 +26,7 @@ def watch(
     from synapse.live.watch import Watch
 
     def look(paths: Collection[str], cancel: Event) -> Report:
-        report = update(Run(project.workers, progress, cancel), paths)
+        report = update(Run(project.workers, progress, cancel, graph_later=True), paths)
         if on_report:
             on_report(report)
         return report

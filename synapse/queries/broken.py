@@ -144,9 +144,9 @@ class _Revival:
 
     def resolve(self, overlay: dict[str, Packed | None], paths: list[str]) -> dict[str, Resolution]:
         try:
-            return dict(self.workers.resolve(Context(self.catalog.path, overlay), paths))
+            return dict(self.workers.resolve(Context(self.catalog.stack, overlay), paths))
         except OSError:
-            self.snapshot.path("catalog")  # raises the better error, if a writer took the file
+            self.snapshot.stack("catalog")  # raises the better error, if a writer took the file
             raise
 
 

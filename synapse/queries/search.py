@@ -3,9 +3,9 @@
 import heapq
 import math
 from collections.abc import Collection, Mapping
-from sqlite3 import Error as SqliteError
 from typing import Final, NamedTuple
 
+import apsw
 from msgspec.structs import asdict
 
 from synapse.languages import ENTRIES, with_dialects
@@ -144,9 +144,9 @@ def _with_words(
     snapshot: Snapshot, terms: list[str], allowed: set[int] | None, *, every: bool
 ) -> dict[int, float]:
     try:
-        found = words.find(snapshot.path("search"), terms, every=every)
-    except SqliteError:
-        snapshot.path("search")  # raises the better error, if a writer took the file meanwhile
+        found = words.find(snapshot.stack("search"), terms, every=every)
+    except apsw.Error:
+        snapshot.stack("search")  # raises the better error, if a writer took the file meanwhile
         raise
     return found if allowed is None else {n: found[n] for n in found.keys() & allowed}
 

@@ -7,12 +7,13 @@ from synapse.facts.file import Facts, Resolution
 from synapse.facts.packed import Packed, unpack_body, unpack_declarations
 from synapse.languages import language
 from synapse.store.catalog.reader import Catalog
+from synapse.store.layers import Stack
 
 
 class Context(Struct, frozen=True, array_like=True, tag=1):
     """What the `Resolve` jobs after it are resolved against. `None` hides a catalog's file."""
 
-    catalog: str
+    catalog: Stack
     overlay: dict[str, Packed | None] = {}
 
 

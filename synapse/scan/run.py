@@ -20,6 +20,7 @@ class Run(NamedTuple):
     jobs: int | None = None
     executor: "Executor | None" = None
     wait: bool = True  # for another writer, rather than raise `BusyError`
+    graph_later: bool = False  # even a full index is published before the graph is loaded
 
     def step(self, phase: str, done: int = 0, total: int = 0) -> None:
         """Report progress. This is also where a cancellation takes effect."""

@@ -181,7 +181,7 @@ def _feed(
         if context and not list(process.ask([context])):
             process.restart()
             if not list(process.ask([context])):
-                raise FileNotFoundError(context.catalog)
+                raise FileNotFoundError(context.catalog[-1])
 
     try:
         prepare()
@@ -203,7 +203,7 @@ def _feed(
                     else:
                         suspect = batch[0]
         if context:
-            list(process.ask([Context("")]))
+            list(process.ask([Context(())]))
     except BaseException as error:
         report(error)
 

@@ -1,4 +1,4 @@
-"""Making a generation. Published files are never modified: drafts are copies, and the switch is
+"""Making a generation. Published files are never modified: drafts are new files, and the switch is
 one rename of the state file."""
 
 import os
@@ -6,19 +6,13 @@ import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from typing import Literal
 
 import msgspec
 
 from synapse.model.errors import StorageError
-from synapse.store.state import (
-    Part,
-    PartName,
-    State,
-    checksum,
-    generated_files,
-    part_path,
-    strays,
-)
+from synapse.store.state import File, State, checksum, generated_files, strays
 from synapse.system.lock import locked
 from synapse.system.paths import STATE_FILE
 
@@ -40,8 +34,13 @@ def writing(folder: str, waiting: Callable[[], None] | None) -> Iterator[None]:
     if not os.path.lexists(ignore := os.path.join(home, ".gitignore")):
         with suppress(FileExistsError), open(ignore, "x", encoding="utf-8") as file:
             file.write("*\n")
-    with locked(os.path.join(home, "write.lock"), waiting or _refuse):
+    with locked(os.path.join(home, "write.lock"), waiting or refuse):
         yield
+
+
+def refuse() -> None:
+    """What to do in place of waiting for a lock."""
+    raise BusyError("another process is updating the index")
 
 
 class Generation:
@@ -50,30 +49,33 @@ class Generation:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.number = max(generated_files(folder).values(), default=0) + 1
+        self._layers = count(1)
 
-    def draft(self, name: PartName, copy_of: str | None = None) -> str:
-        path = part_path(self.folder, name, self.number)
-        with suppress(FileNotFoundError):
-            os.unlink(path)
+    def draft(self, name: Literal["catalog", "graph", "search"], copy_of: str = "") -> str:
+        """The path for a whole file."""
+        path = os.path.join(self.folder, f"{name}-{self.number}.db")
         if copy_of:
             shutil.copyfile(copy_of, path)
         return path
 
-    def sync(self, name: PartName) -> None:
-        with open(part_path(self.folder, name, self.number), "rb+") as file:
-            os.fsync(file.fileno())
+    def layer(self, name: Literal["catalog", "search"]) -> str:
+        """The path for a further layer."""
+        return os.path.join(self.folder, f"{name}-{self.number}.{next(self._layers)}.layer")
 
-    def seal(self, name: PartName) -> Part:
-        """Take the checksum of a finished, closed draft.
+    def seal(self, file_name: str) -> File:
+        """Take the checksum of a finished draft.
 
-        Only the graph is synced. Waiting for the others would double the time of a large project's
-        update, and if a power cut catches them unwritten, their checksums have them rebuilt.
+        Only the graph is synced. Waiting for the others would slow every save, and if a power cut
+        catches them unwritten, their checksums have them rebuilt.
         """
-        if name == "graph":
-            self.sync(name)
-        return Part(self.number, checksum(part_path(self.folder, name, self.number)))
+        path = os.path.join(self.folder, file_name)
+        if file_name.startswith("graph"):
+            with open(path, "rb+") as file:
+                os.fsync(file.fileno())
+        return File(file_name, checksum(path))
 
     def discard(self) -> None:
+        """Delete the drafts."""
         files = generated_files(self.folder)
         _delete(self.folder, (name for name in files if files[name] == self.number))
 
@@ -95,7 +97,8 @@ def switch(folder: str, state: State) -> None:
 def sweep(folder: str, state: State) -> None:
     """Delete other generations, and what killed writers left. Windows keeps those in use."""
     names = strays(folder, state)
-    _free_later(os.path.join(folder, name) for name in names)
+    if whole := [os.path.join(folder, name) for name in names if name.endswith(".db")]:
+        _free_later(whole)
     _delete(folder, names)
 
 
@@ -119,7 +122,3 @@ def _delete(folder: str, names: Iterable[str]) -> None:
     for name in names:
         with suppress(OSError):
             os.unlink(os.path.join(folder, name))
-
-
-def _refuse() -> None:
-    raise BusyError("another process is updating the index")

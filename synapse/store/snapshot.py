@@ -1,21 +1,15 @@
 """One published generation, as readers see it. They take no lock and never wait."""
 
 import os
-import sqlite3
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
+import apsw
+
 from synapse.store.catalog.reader import Catalog
-from synapse.store.state import (
-    PART_NAMES,
-    DamagedError,
-    PartName,
-    State,
-    checksum,
-    part_path,
-    read_state,
-)
+from synapse.store.layers import Stack
+from synapse.store.state import DamagedError, File, PartName, State, checksum, read_state
 from synapse.system.paths import root_of
 
 T = TypeVar("T")
@@ -26,53 +20,57 @@ class SupersededError(Exception):
 
 
 class Snapshot:
-    """The catalog stays readable for as long as this object lives, whatever writers do."""
+    """The catalog stays readable for as long as this object lives, whatever writers do.
 
-    def __init__(self, folder: str, state: State, *, verified: bool = False) -> None:
+    It takes over the caches of an `earlier` one that has the same catalog.
+    """
+
+    catalog: Catalog
+    _cache: dict[Hashable, Any]
+
+    def __init__(self, folder: str, state: State, earlier: "Snapshot | None" = None) -> None:
         self.folder, self.state = folder, state
         self.root = root_of(folder)
-        self._cache: dict[Hashable, Any] = {}
-        self._verified: dict[PartName, tuple[int, ...]] = {}
-        if verified:
-            self._verified = {name: _stamp(self._path(name)) for name in PART_NAMES}
-        path = self.path("catalog")
+        stack = self.stack("catalog")
+        if earlier and earlier.state.catalog == state.catalog:
+            self.catalog, self._cache = earlier.catalog, earlier._cache
+            return
         try:
-            self.catalog = Catalog(path)
-        except sqlite3.Error as error:
-            raise self._fault("catalog", path) from error
+            self.catalog, self._cache = Catalog(stack), {}
+        except apsw.Error as error:
+            self.stack("catalog")  # raises the better error, if a writer took a file meanwhile
+            raise DamagedError(stack[-1]) from error
 
-    def path(self, name: PartName) -> str:
-        """The file of a part. Its checksum is verified, and again if the file was touched since."""
-        path = self._path(name)
-        with suppress(FileNotFoundError):
-            stamp = _stamp(path)
-            if (
-                self._verified.get(name) == stamp
-                or checksum(path) == self.state.part(name).checksum
-            ):
-                self._verified[name] = stamp
-                return path
-        raise self._fault(name, path)
+    def stack(self, name: PartName) -> Stack:
+        """The files of a part. Their checksums are verified, and again once they are touched."""
+        return tuple(map(self._verified, self.state.part(name).files))
+
+    def graph_path(self) -> str:
+        """The graph's verified file, which lags behind the catalog unless the phase is complete."""
+        assert self.state.graph
+        return self._verified(self.state.graph.file)
 
     def verify_all(self) -> None:
-        for name in PART_NAMES:
-            self.path(name)
+        """Raise `DamagedError` unless every file is as it was published."""
+        for file in self.state.files():
+            self._verified(file)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, kept for as long as this generation is read."""
+        """`compute()`, kept for as long as this catalog is read."""
         if key not in self._cache:
             self._cache[key] = compute()
         return cast(T, self._cache[key])
 
     def is_superseded(self) -> bool:
+        """Whether another catalog has been published."""
         return read_state(self.folder).catalog != self.state.catalog
 
-    def _path(self, name: PartName) -> str:
-        return part_path(self.folder, name, self.state.part(name).generation)
-
-    def _fault(self, name: PartName, path: str) -> Exception:
-        current = read_state(self.folder).part(name)
-        return DamagedError(path) if current == self.state.part(name) else SupersededError()
+    def _verified(self, file: File) -> str:
+        path = os.path.join(self.folder, file.name)
+        with suppress(FileNotFoundError):
+            if checksum(path) == file.checksum:
+                return path
+        raise DamagedError(path) if file in read_state(self.folder).files() else SupersededError()
 
 
 def newest(folder: str, held: Snapshot | None = None) -> Snapshot:
@@ -81,13 +79,8 @@ def newest(folder: str, held: Snapshot | None = None) -> Snapshot:
         state = read_state(folder)
         try:
             if held and held.state == state:
-                held.path("catalog")
+                held.stack("catalog")
                 return held
-            return Snapshot(folder, state)
+            return Snapshot(folder, state, held)
         except SupersededError:
             continue
-
-
-def _stamp(path: str) -> tuple[int, ...]:
-    info = os.lstat(path)
-    return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns

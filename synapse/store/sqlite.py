@@ -1,33 +1,45 @@
-"""Connections to the SQLite files of a generation, which are written once and then only read."""
+"""Connections to the SQLite parts of a generation, which are written once and then only read.
 
-import os
-import sqlite3
+They go through APSW, since Python's own module cannot hand SQLite a file such as `Pages`.
+"""
+
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
+
+import apsw
+
+from synapse.store.layers import PAGE_BYTES, FileSystem, Pages, Stack
+from synapse.system.paths import immutable_uri
 
 _ROWS_AT_ONCE = 32
+_READ = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
 
 
-def open_published(path: str) -> sqlite3.Connection:
-    """The file never changes, so the connection takes no lock, and outlives the file's name."""
-    escaped = path.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
-    uri = "file:" + ("/" if os.name == "nt" else "") + escaped.replace(os.sep, "/")
-    connection = sqlite3.connect(f"{uri}?mode=ro&immutable=1", uri=True, check_same_thread=False)
+def open_published(stack: Stack) -> apsw.Connection:
+    """The files never change, so the connection takes no lock, and outlives their names."""
+    whole, *layers = stack
+    system = FileSystem(Pages(stack)) if layers else None
+    connection = apsw.Connection(immutable_uri(whole), _READ, system.name if system else None)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
 
 
-def open_draft(path: str) -> sqlite3.Connection:
-    """A draft is thrown away on any error, so it needs no journal."""
-    connection = sqlite3.connect(path, check_same_thread=False)
-    connection.executescript(
-        "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000;"
-        "PRAGMA trusted_schema = OFF; PRAGMA secure_delete = OFF;"
-    )
+def open_draft(path: str, pages: Pages | None = None) -> apsw.Connection:
+    """To write the file at `path`, or else `pages` in its place.
+
+    A draft is thrown away on any error, so it needs no journal.
+    """
+    system = FileSystem(pages) if pages else None
+    connection = apsw.Connection(path, vfs=system.name if system else None)
+    connection.execute(
+        f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+        " PRAGMA cache_size = -64000; PRAGMA trusted_schema = OFF;"
+    ).fetchall()
     return connection
 
 
-def put_rows(connection: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
+def put_rows(connection: apsw.Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
     """Insert or replace. A statement releases the GIL, which is slow, so each takes many rows."""
     if not rows:
         return
@@ -39,12 +51,3 @@ def put_rows(connection: sqlite3.Connection, table: str, rows: Sequence[Sequence
     ]
     connection.executemany(insert + ",".join([row] * _ROWS_AT_ONCE), batches)
     connection.executemany(insert + row, rows[in_batches:])
-
-
-def reclaim(connection: sqlite3.Connection) -> None:
-    """Commit, and shrink the file if deletions have left a fifth of it empty."""
-    connection.commit()
-    (free,) = connection.execute("PRAGMA freelist_count").fetchone()
-    (pages,) = connection.execute("PRAGMA page_count").fetchone()
-    if free > 64 and free * 5 > pages:
-        connection.execute("VACUUM")

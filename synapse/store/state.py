@@ -2,6 +2,8 @@
 
 import os
 import re
+import stat
+from functools import lru_cache
 from typing import Annotated, Final, Literal
 
 import msgspec
@@ -13,10 +15,11 @@ from synapse.model.settings import Limits
 from synapse.model.versions import INDEX_FEATURE_VERSION
 from synapse.system.paths import STATE_FILE, root_of
 
-PartName = Literal["catalog", "graph", "search"]
-PART_NAMES: Final[tuple[PartName, ...]] = ("catalog", "graph", "search")
+PartName = Literal["catalog", "search"]
+GRAPH_DRAFTS: Final = "graph.new"  # the folder in which the graph is brought up to date
 
-_GENERATED = re.compile(r"(?:catalog|graph|search)-([0-9]{1,15})\.db.*")
+_GENERATED = re.compile(r"(?:catalog|graph|search)-([0-9]{1,15})\..*")
+_PUBLISHED = r"\A(?:catalog|graph|search)-[0-9]{1,15}\.(?:db|[0-9]\.layer)\Z"
 
 
 class DamagedError(StorageError):
@@ -35,11 +38,22 @@ class OtherVersionError(NotIndexedError):
         super().__init__(self.reason, remedy="run `synapse reindex`")
 
 
-class Part(Struct, frozen=True):
-    """A file is named after the generation that wrote it: no stored path is ever followed."""
+class File(Struct, frozen=True):
+    """It is named after the generation that wrote it, and no other name is ever followed."""
 
-    generation: Annotated[int, Meta(ge=1, le=2**53)]
+    name: Annotated[str, Meta(pattern=_PUBLISHED)]
     checksum: str
+
+
+class Part(Struct, frozen=True):
+    """A SQLite database: a whole file, then its layers from the lowest up."""
+
+    files: Annotated[tuple[File, ...], Meta(min_length=1)]
+
+    @property
+    def checksum(self) -> str:
+        """Of them all."""
+        return " ".join(file.checksum for file in self.files)
 
 
 class Totals(Struct, frozen=True):
@@ -58,6 +72,14 @@ class Wear(Struct, frozen=True):
     dead_rows: int = 0
 
 
+class Graph(Struct, frozen=True):
+    """The engine's file, and how many of the `saves` it has."""
+
+    file: File
+    saves: int
+    wear: Wear
+
+
 class _Versioned(Struct, frozen=True):
     """All that is certain of the state of another release."""
 
@@ -65,27 +87,43 @@ class _Versioned(Struct, frozen=True):
 
 
 class State(_Versioned, frozen=True):
-    """The published generation: what made it, and its files."""
+    """The published generation: what made it, and its files.
+
+    `origin` tells one full index from another, and `saves` counts the updates since then that
+    changed a symbol or an edge. The phase is complete when the graph has them all.
+    """
 
     last_commit_hash: str | None
-    phase: Literal["complete"]
+    phase: Literal["complete", "graph-behind"]
     engine: Literal["ladybug", "kuzu"]
     versions: dict[str, str]
     limits: Limits
     search_rules: int
     totals: Totals
-    wear: Wear
+    origin: str
+    saves: Annotated[int, Meta(ge=0, le=2**53)]
     catalog: Part
-    graph: Part
     search: Part
+    graph: Graph | None
+
+    def __post_init__(self) -> None:
+        is_current = self.graph is not None and self.graph.saves == self.saves
+        if is_current != (self.phase == "complete"):
+            raise ValueError("the phase is not that of the graph")
 
     def part(self, name: PartName) -> Part:
-        return {"catalog": self.catalog, "graph": self.graph, "search": self.search}[name]
+        """The catalog or the search index."""
+        return self.catalog if name == "catalog" else self.search
+
+    def files(self) -> list[File]:
+        """All that it names."""
+        graph = [self.graph.file] if self.graph else []
+        return [*self.catalog.files, *self.search.files, *graph]
 
 
-def part_path(folder: str, name: PartName, generation: int) -> str:
-    """The file of a part, as the numbered generation wrote it."""
-    return os.path.join(folder, f"{name}-{generation}.db")
+def stack_of(folder: str, part: Part) -> tuple[str, ...]:
+    """The paths of a part's files."""
+    return tuple(os.path.join(folder, file.name) for file in part.files)
 
 
 def read_state(folder: str) -> State:
@@ -114,12 +152,20 @@ def generated_files(folder: str) -> dict[str, int]:
 
 def strays(folder: str, state: State) -> set[str]:
     """Files of other generations: a writer is at work, or one was killed."""
-    own = {part_path("", name, state.part(name).generation) for name in PART_NAMES}
-    return generated_files(folder).keys() - own
+    return generated_files(folder).keys() - {file.name for file in state.files()}
 
 
 def checksum(path: str) -> str:
-    """Of a regular file. Anything else at `path` counts as missing."""
-    if os.path.islink(path) or not os.path.isfile(path):
+    """Of a regular file; anything else at `path` counts as missing.
+
+    The file is read again only if it was touched since this process last read it.
+    """
+    info = os.lstat(path)
+    if not stat.S_ISREG(info.st_mode):
         raise FileNotFoundError(path)
+    return _checksum(path, (info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
+
+
+@lru_cache(maxsize=1024)
+def _checksum(path: str, _stamp: tuple[int, ...]) -> str:
     return blake3(max_threads=2).update_mmap(path).hexdigest(16)

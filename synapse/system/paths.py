@@ -58,6 +58,13 @@ def view_file(root: str) -> str:
     return os.path.join(root, HOME, "view.html")
 
 
+def immutable_uri(path: str) -> str:
+    """How SQLite is told to read a file without locking it, or making any file beside it."""
+    escaped = path.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
+    start = "file:/" if os.name == "nt" else "file:"
+    return f"{start}{escaped.replace(os.sep, '/')}?mode=ro&immutable=1"
+
+
 def refuse_link(path: str) -> None:
     """Raise `StorageError` if `path` is a symbolic link."""
     if os.path.islink(path):

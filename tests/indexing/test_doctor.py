@@ -25,10 +25,9 @@ def faults(project):
 def falsify(project, part, change):
     """Change a published file and its checksum, as a fault of the writer would."""
     (path,) = project.root.glob(f".synapse/db/{part}-*.db")
-    state = json.loads(project.read(STATE))
-    change(str(path), state["engine"])
-    state[part]["checksum"] = checksum(str(path))
-    project.write({STATE: json.dumps(state)})
+    text, before = project.read(STATE), checksum(str(path))
+    change(str(path), json.loads(text)["engine"])
+    project.write({STATE: text.replace(before, checksum(str(path)))})
 
 
 def test_a_sound_index_is_healthy(shop):
@@ -59,17 +58,17 @@ def test_an_orphan_search_row(shop):
         with closing(sqlite3.connect(path)) as db, db:
             db.execute("INSERT INTO words (rowid, name) VALUES (99, 'ghost')")
 
+    shop.index.reindex(full=True)
     falsify(shop, "search", add)
     ((part, message, _),) = faults(shop)
     assert part == "search" and message.endswith("rows without a symbol: 1")
 
 
-@pytest.mark.parametrize(
-    "name", ["db/catalog-2.db", "db/graph-2.db", "db/search-2.db", "memory.db"]
-)
-def test_a_damaged_file_is_named(shop, name):
-    shop.write({f".synapse/{name}": b"noise" * 2000})
-    assert any(name.removeprefix("db/") in message for _, message, _ in faults(shop))
+@pytest.mark.parametrize("pattern", ["db/catalog*layer", "db/graph*", "db/search*db", "memory.db"])
+def test_a_damaged_file_is_named(shop, pattern):
+    victim = min(shop.root.glob(f".synapse/{pattern}"))
+    victim.write_bytes(b"noise" * 2000)
+    assert any(victim.name in message for _, message, _ in faults(shop))
 
 
 def test_no_index(project):

@@ -4,8 +4,8 @@ import os
 import pytest
 
 from synapse import INDEX_FEATURE_VERSION, Edge
-from synapse.indexing import writers
 from synapse.scan.workers import Workers
+from synapse.store import catch_up
 
 STATE = ".synapse/db/index_state.json"
 SLOTS = "CALL STORAGE_INFO('Symbol') WHERE column_name = 'start_line' RETURN num_values"
@@ -110,7 +110,7 @@ def test_update_looks_only_at_its_paths(project):
 
 
 def test_dead_rows_are_compacted_away(project, engine, monkeypatch):
-    monkeypatch.setattr(writers, "LEAST_DEAD_ROWS", 5)
+    monkeypatch.setattr(catch_up, "LEAST_DEAD_ROWS", 5)
     seen = []
     for n in range(6):
         report = project.save({"a.py": f"def f{n}(): ...\n"})

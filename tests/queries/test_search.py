@@ -1,6 +1,4 @@
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -113,12 +111,7 @@ def test_updates_leave_what_a_rebuild_would(own_shop):
         ["total"],
         [],
     )
-    (path,) = own_shop.root.glob(".synapse/db/search-*.db")
-    with closing(sqlite3.connect(f"file:{path}?immutable=1", uri=True)) as db:
-        assert (
-            db.execute("SELECT count(*) FROM words").fetchone()[0]
-            == own_shop.index.status().symbols
-        )
+    assert own_shop.index.doctor().healthy
     updated = answers()
     own_shop.index.reindex(full=True)
     assert answers() == updated

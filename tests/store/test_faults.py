@@ -13,18 +13,23 @@ import pytest
 
 from synapse import CancelledError, Index, NotIndexedError, StorageError
 from synapse.store.publish import writing
+from synapse.store.state import read_state
 
 OLD, NEW = "def a(): ...\ndef b(): a()\n", "def a(): ...\ndef c(): a()\n"
 STEPS = [
-    "synapse.store.publish.Generation.draft",
+    "synapse.store.layers.Pages.save",
     "synapse.store.catalog.draft.Draft.put",
     "synapse.store.catalog.draft.Draft.link",
     "synapse.store.catalog.draft.Draft.finish",
     "synapse.store.search.words.apply",
-    "synapse.store.graph.store._update",
     "synapse.store.publish.Generation.seal",
     "os.fsync",
     "os.replace",
+]
+GRAPH_STEPS = [  # these come after the catalog is published
+    "synapse.store.graph.store._update",
+    "synapse.store.publish.Generation.draft",
+    "synapse.store.catch_up.switch",
 ]
 KILLED_AT = """
 import os, pkgutil, sys
@@ -41,8 +46,11 @@ def caller(index):
     return row.name
 
 
-def derived_files(project):
-    return sorted(path.name.partition("-")[0] for path in (project.root / ".synapse/db").iterdir())
+def is_tidy(project):
+    """Whether the graph is current, and `db/` holds no file that the state does not name."""
+    state = read_state(folder := str(project.root / ".synapse/db"))
+    named = {file.name for file in state.files()} | {"index_state.json"}
+    return state.phase == "complete" and set(os.listdir(folder)) == named
 
 
 @pytest.fixture
@@ -52,7 +60,7 @@ def edited(project):
     return project
 
 
-@pytest.mark.parametrize("step", STEPS)
+@pytest.mark.parametrize("step", STEPS + GRAPH_STEPS)
 def test_a_full_disk_at_any_step(edited, step, monkeypatch):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -60,18 +68,20 @@ def test_a_full_disk_at_any_step(edited, step, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(StorageError, match="No space left"):
         patch.setattr(step, full)
         edited.index.reindex()
-    assert caller(edited.index) == "b"
-    assert edited.index.reindex().mode == "incremental" and caller(edited.index) == "c"
-    assert derived_files(edited) == ["catalog", "graph", "index_state.json", "search"]
+    name, mode = ("b", "incremental") if step in STEPS else ("c", "unchanged")
+    assert caller(edited.index) == name
+    assert edited.index.reindex().mode == mode and caller(edited.index) == "c"
+    assert is_tidy(edited)
 
 
-@pytest.mark.parametrize("step", [*STEPS, "synapse.store.publish.sweep"])
+@pytest.mark.parametrize("step", [*STEPS, *GRAPH_STEPS, "synapse.store.publish.sweep"])
 def test_a_kill_at_any_step(edited, step):
     assert subprocess.run([sys.executable, "-c", KILLED_AT, step], cwd=edited.root).returncode == -9
-    assert caller(edited.index) == ("c" if step.endswith("sweep") else "b")
+    with Index.open(edited.root, read_only=True) as reader:
+        assert caller(reader) == ("b" if step in STEPS else "c")
     edited.index.reindex()
     assert caller(edited.index) == "c"
-    assert derived_files(edited) == ["catalog", "graph", "index_state.json", "search"]
+    assert is_tidy(edited)
 
 
 @pytest.mark.parametrize("phase", ["scanning", "parsing", "resolving", "publishing"])
@@ -84,11 +94,12 @@ def test_a_cancelled_update_publishes_nothing(edited, phase):
     assert caller(edited.index) == "c"
 
 
-@pytest.mark.parametrize("name", ["catalog", "graph", "search", "index_state"])
+@pytest.mark.parametrize("name", ["catalog*db", "catalog*layer", "graph*", "search*db", "index*"])
 @pytest.mark.parametrize("harm", ["flip", "halve", "delete"])
 def test_any_damaged_file_is_found_and_rebuilt(project, name, harm):
+    project.save({"m.py": NEW})
     project.save({"m.py": OLD})
-    (victim,) = project.root.glob(f".synapse/db/{name}*")
+    victim = min(project.root.glob(f".synapse/db/{name}"))
     data = bytearray(victim.read_bytes())
     data[random.Random(1).randrange(len(data))] ^= 0xFF
     victim.write_bytes(data if harm == "flip" else data[: len(data) // 2])

@@ -17,8 +17,7 @@ from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.migration import MigratedStore, Migration, StoredKey
 from synapse.notes.migration.keys import classify, rewrites, settled_ids
 from synapse.store.catalog.reader import Catalog
-from synapse.store.sqlite import open_published
-from synapse.system.paths import StrPath, refuse_link
+from synapse.system.paths import StrPath, immutable_uri, refuse_link
 
 _HEAT_CACHE = "heat_cache.json"
 
@@ -80,7 +79,8 @@ def migrate_own(
 
 def is_ours(database: Path, store: Store) -> bool:
     """Whether Synapse made a database. One too damaged to tell is ours if it is at our path."""
-    with suppress(sqlite3.Error), closing(open_published(str(database))) as db:
+    uri = immutable_uri(str(database))
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as db:
         return schema.is_ours(db)
     return os.fspath(database) == store.path
 

@@ -14,11 +14,14 @@ from synapse.store.catalog import schema
 from synapse.store.catalog.reader import Catalog, NumberedEdge
 from synapse.store.catalog.schema import PARTS, part_number, scope_key
 from synapse.store.delta import Delta
-from synapse.store.sqlite import open_draft, put_rows, reclaim
+from synapse.store.layers import Stack
+from synapse.store.part import PartDraft
+from synapse.store.sqlite import put_rows
+from synapse.store.state import Part
 
 _Key = tuple[int, int, int]  # of an edge: its target, kind and source
 # As the table has it. A first index makes a million, so they are plain tuples.
-_EdgeRow = tuple[int, int, int, int, float, bytearray]  # the key, file, confidence and sites
+_EdgeRow = tuple[int, int, int, int, float, bytes]  # the key, file, confidence and sites
 
 
 class _StoredFile(NamedTuple):
@@ -39,13 +42,13 @@ class Draft:
     A `first` draft starts from nothing, and keeps no `delta`: all of it is new.
     """
 
-    def __init__(self, path: str, *, first: bool) -> None:
-        self._db = open_draft(path)
-        self.catalog = Catalog(path, self._db)
+    def __init__(self, part: PartDraft, *, first: bool) -> None:
+        self._part, self._db = part, part.db
+        self.catalog = Catalog(part.stack, self._db)
         self.delta = Delta()
         self._first = first
         if first:
-            self._db.executescript(schema.TABLES)
+            self._db.execute(schema.TABLES)
         self._last_symbol = self.catalog.rows("SELECT max(number) FROM symbols")[0][0] or 0
         self._numbers: dict[str, int] = {}  # of ids
         self._gone: dict[int, str] = {}
@@ -58,12 +61,12 @@ class Draft:
         path, db = file.path, self._db
         known = None if self._first else self._file(path)
         diagnostics = msgpack.encode(file.diagnostics) if file.diagnostics else None
-        (number,) = db.execute(
+        ((number,),) = db.execute(
             "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, '') ON CONFLICT (path) DO UPDATE SET"
             " language = ?2, digest = ?3, stamp = ?4, skipped = ?5, diagnostics = ?6"
             " RETURNING number",
             (path, file.language, file.digest, stamp, file.skipped, diagnostics),
-        ).fetchone()
+        )
         was_missing = known is None or known.skipped
         if not self._first and was_missing != file.skipped:
             self._changed.add((lookups.FILES, path))
@@ -101,11 +104,8 @@ class Draft:
         self._db.executemany("UPDATE files SET stamp = ?2 WHERE path = ?1", stamps.items())
 
     def invalidated(self) -> list[str]:
-        """The files to resolve, in path order.
-
-        From here until `finish`, writes stay in memory, so that others can read the draft's file.
-        """
-        self._db.executescript(schema.SYMBOL_INDEXES)
+        """The files to resolve, in path order."""
+        self._db.execute(schema.SYMBOL_INDEXES)
         paths = set(self._bodies)
         if len(self._changed) > 1:
             keys = lookups.keys(self._changed)
@@ -115,9 +115,11 @@ class Draft:
             )
         # Lookups cover these too, but no edge may outlive its symbol, whatever a language does.
         paths.update(self.catalog.files_linking(self._gone) if self._gone else ())
-        self._db.commit()
-        self._db.execute("PRAGMA cache_spill = OFF")
         return sorted(paths)
+
+    def share(self) -> Stack:
+        """The files from which workers can read all that was `put`."""
+        return self._part.share()
 
     def link(self, path: str, resolution: Resolution) -> Iterator[NumberedEdge]:
         """Store what a file resolves to. Gives the edges that were written."""
@@ -132,7 +134,7 @@ class Draft:
             if missing := ends.difference(numbers):
                 numbers |= self.catalog.numbers(missing)
         edges: list[_EdgeRow] = [
-            (target, link.kind, source, file, link.confidence, _blob(link.sites))
+            (target, link.kind, source, file, link.confidence, pack_numbers(link.sites))
             for link in resolution.links
             if (target := numbers.get(link.target)) and (source := numbers.get(link.source))
         ]
@@ -141,7 +143,7 @@ class Draft:
             db.execute("DELETE FROM unbound WHERE file = ?", (file,))
             db.execute("DELETE FROM addresses WHERE file = ?", (file,))
         put_rows(db, "edges", edges)
-        unbound = [(file, n, numbers[c], _blob(s)) for n, c, s in resolution.unbound]
+        unbound = [(file, n, numbers[c], pack_numbers(s)) for n, c, s in resolution.unbound]
         put_rows(db, "unbound", unbound)
         addresses = [(file, a.symbol, a.role.value, a.text, a.site) for a in resolution.addresses]
         put_rows(db, "addresses", addresses)
@@ -163,19 +165,32 @@ class Draft:
             if (new := now[key]) is not None:
                 self.delta.edges_added.append(Edge(*ends, new))
 
-    def finish(self) -> None:
-        """Complete the file. Another thread may go on reading `catalog` meanwhile."""
+    def add_to_journal(self, save: int, delta: bytes) -> None:
+        """Note the packed delta of a numbered save."""
+        self._db.execute("INSERT INTO journal VALUES (?, ?)", (save, delta))
+
+    def trim_journal(self, up_to: int) -> None:
+        """Forget the saves that the graph's file has."""
+        self._db.execute("DELETE FROM journal WHERE save <= ?", (up_to,))
+
+    def finish(self) -> Part:
+        """Complete the files. Another thread may go on reading `catalog` meanwhile."""
         with self.catalog.lock:
-            self._db.executescript(schema.EDGE_INDEXES)
-            reclaim(self._db)
+            self._db.execute(schema.EDGE_INDEXES)
+            return self._part.seal()
 
     def file_counts(self) -> tuple[int, int]:
         """How many files there are, and how many of them were skipped."""
         ((total, skipped),) = self.catalog.rows("SELECT count(*), total(skipped) FROM files")
         return total, int(skipped)
 
-    def close(self) -> None:
-        self.catalog.close()
+    def row_counts(self) -> tuple[int, int]:
+        """How many symbols there are, and how many edges as the graph has them."""
+        ((symbols, edges),) = self.catalog.rows(
+            "SELECT (SELECT count(*) FROM symbols),"
+            " (SELECT count(*) FROM (SELECT DISTINCT target, kind, source FROM edges))"
+        )
+        return symbols, edges
 
     def _file(self, path: str) -> _StoredFile | None:
         query = "SELECT number, language, skipped FROM files WHERE path = ?"
@@ -252,16 +267,11 @@ class Draft:
 
     def _confidence(self, key: _Key) -> float | None:
         query = "SELECT max(confidence) FROM edges WHERE target = ? AND kind = ? AND source = ?"
-        confidence: float | None = self._db.execute(query, key).fetchone()[0]
+        confidence: float | None = self._db.execute(query, key).get
         return confidence
 
 
 def _row(symbol: int, file: int, place: int, d: Definition) -> tuple[object, ...]:
     identity = symbol, file, place, ordinal_of(d.id), d.name, d.qualified_name, d.kind
-    content = bytearray.fromhex(d.content_hash), d.signature, d.doc, " ".join(d.tags)
+    content = bytes.fromhex(d.content_hash), d.signature, d.doc, " ".join(d.tags)
     return *identity, d.start_line, d.end_line, *content, d.parent, d.start, d.end, d.name_start
-
-
-def _blob(sites: list[int]) -> bytearray:
-    """Given `bytes`, the `sqlite3` module would first search for an adapter."""
-    return bytearray(pack_numbers(sites))

@@ -1,10 +1,10 @@
 """Reading a catalog."""
 
-import sqlite3
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import apsw
 from msgspec import json, msgpack
 
 from synapse.facts.file import Address, Body, Declaration, Definition, EdgeKind, FileState, Role
@@ -12,6 +12,7 @@ from synapse.facts.packed import unpack_body, unpack_declarations, unpack_number
 from synapse.model.ids import SymbolId, file_of, format_id
 from synapse.model.records import Diagnostic, Edge, Symbol
 from synapse.store.catalog.schema import part_number, scope_key
+from synapse.store.layers import PAGE_BYTES, Stack
 from synapse.store.sqlite import open_published
 
 _SYMBOLS = """
@@ -53,9 +54,9 @@ class Unbound(NamedTuple):
 class Catalog:
     """Threads may share one. Symbols come keyed by their numbers, which edges use."""
 
-    def __init__(self, path: str, connection: sqlite3.Connection | None = None) -> None:
-        self.path = path
-        self._db = connection or open_published(path)
+    def __init__(self, stack: Stack, connection: apsw.Connection | None = None) -> None:
+        self.stack = stack
+        self._db = connection or open_published(stack)
         self.lock = threading.Lock()
         self._paths: dict[str, bool] = {}
 
@@ -63,14 +64,19 @@ class Catalog:
         with self.lock:
             self._db.close()
 
-    def __del__(self) -> None:
-        if hasattr(self, "lock"):
-            self._db.close()
-
-    def rows(self, query: str, *parameters: object) -> list[Any]:
+    def rows(self, query: str, *parameters: Any) -> list[Any]:
         """For the modules of this package."""
         with self.lock:
             return self._db.execute(query, parameters).fetchall()
+
+    def size(self) -> int:
+        """In bytes."""
+        return PAGE_BYTES * int(self.rows("PRAGMA page_count")[0][0])
+
+    def journal(self, after: int) -> list[bytes]:
+        """The packed deltas of the saves after the numbered one, in order."""
+        query = "SELECT delta FROM journal WHERE save > ? ORDER BY save"
+        return [delta for (delta,) in self.rows(query, after)]
 
     def files(self, only: Collection[str] = ()) -> dict[str, FileState]:
         """Every file, skipped ones too; or those at and below the paths of `only`."""
@@ -276,7 +282,7 @@ class Catalog:
         ((language,),) = self.rows("SELECT language FROM files WHERE path = ?", path)
         return language, unpack_body(self.part(path, "body"))
 
-    def _symbols(self, condition: str, *parameters: object) -> dict[int, Symbol]:
+    def _symbols(self, condition: str, *parameters: Any) -> dict[int, Symbol]:
         return {
             number: Symbol(
                 format_id(file, qualified, kind, ordinal),
@@ -307,17 +313,17 @@ class Catalog:
             ) in self.rows(_SYMBOLS + condition, *parameters)
         }
 
-    def _ids(self, condition: str, *parameters: object) -> dict[int, str]:
+    def _ids(self, condition: str, *parameters: Any) -> dict[int, str]:
         return {
             number: format_id(path, qualified, kind, ordinal)
             for number, path, qualified, kind, ordinal in self.rows(_IDS + condition, *parameters)
         }
 
-    def _edges(self, condition: str, *parameters: object) -> list[StoredEdge]:
+    def _edges(self, condition: str, *parameters: Any) -> list[StoredEdge]:
         query = f"SELECT kind, source, target, file, confidence, sites FROM edges WHERE {condition}"
         return list(map(StoredEdge._make, self.rows(query, *parameters)))
 
-    def _unbound(self, condition: str, *parameters: object) -> list[Unbound]:
+    def _unbound(self, condition: str, *parameters: Any) -> list[Unbound]:
         query = (
             "SELECT u.name, u.caller, u.file, f.language, u.sites"
             f" FROM unbound u JOIN files f ON f.number = u.file WHERE {condition}"

@@ -24,6 +24,8 @@ CREATE TABLE edges (
     target INTEGER, kind INTEGER, source INTEGER, file INTEGER, confidence REAL, sites BLOB,
     PRIMARY KEY (target, kind, source, file)
 ) WITHOUT ROWID;
+-- For each save that the graph's file may lack, its packed delta.
+CREATE TABLE journal (save INTEGER PRIMARY KEY, delta BLOB);
 CREATE TABLE unbound (file INTEGER, name TEXT, caller INTEGER, sites BLOB);
 CREATE TABLE addresses (file INTEGER, symbol TEXT, role TEXT, text TEXT, site INTEGER);
 """

@@ -2,7 +2,9 @@
 
 import os
 import sys
+import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
 
@@ -31,6 +33,17 @@ def load(engine: str) -> ModuleType:
         raise InvalidInputError(
             f"cannot load the {engine} engine ({error})", remedy=remedy
         ) from error
+
+
+def load_soon(engine: str) -> None:
+    """Import an engine in a thread, beside other work. A failure shows when a graph is opened."""
+
+    def try_to_load() -> None:
+        with suppress(InvalidInputError):
+            load(engine)
+
+    if engine not in sys.modules and loads_here(engine):
+        threading.Thread(target=try_to_load, name="synapse-engine").start()
 
 
 class LocalConnection:

@@ -7,9 +7,12 @@ from contextlib import closing
 from functools import lru_cache
 from typing import Final
 
+import apsw
+
 from synapse.model.records import Symbol
 from synapse.store.delta import Delta
-from synapse.store.sqlite import open_draft, open_published, reclaim
+from synapse.store.layers import Stack
+from synapse.store.sqlite import open_published
 
 # Raise this when `_row` or the table changes. The index is then derived again from the catalog.
 SEARCH_RULES: Final = 1
@@ -23,6 +26,7 @@ _COLUMNS = "rowid, name, container, path, signature, doc"
 _INSERT = f"INSERT INTO words ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"
 _DELETE = f"INSERT INTO words (words, {_COLUMNS}) VALUES ('delete', ?, ?, ?, ?, ?, ?)"
 _FIND = "SELECT rowid, -bm25(words, 10, 3, 1.5, 1, 2) FROM words WHERE words MATCH ?"
+_Row = tuple[int, str, str, str, str, str]  # as in `_COLUMNS`
 _MOST_TERMS = 24
 _CASE_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
@@ -37,44 +41,36 @@ def terms(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", split(text).lower())
 
 
-def find(path: str, words: list[str], *, every: bool) -> dict[int, float]:
+def find(stack: Stack, words: list[str], *, every: bool) -> dict[int, float]:
     """The numbers of the symbols that have `every` word or any, with how well each fits."""
     words = list(dict.fromkeys(words))[:_MOST_TERMS]
     if not words:
         return {}
     # A whole word counts twice. One or two letters would be the prefix of too much.
     options = (f'("{w}" OR "{w}"*)' if every and len(w) > 2 else f'"{w}"' for w in words)
-    with closing(open_published(path)) as db:
+    with closing(open_published(stack)) as db:
         return dict(db.execute(_FIND, [(" AND " if every else " OR ").join(options)]))
 
 
-def numbers(path: str) -> set[int]:
+def numbers(stack: Stack) -> set[int]:
     """The symbols that have a row, or whose words are still listed."""
-    with closing(open_published(path)) as db:
+    with closing(open_published(stack)) as db:
         db.execute("CREATE VIRTUAL TABLE temp.listed USING fts5vocab(main, words, instance)")
         rows = db.execute("SELECT rowid FROM words UNION SELECT doc FROM listed")
         return {number for (number,) in rows}
 
 
-class Loader:
-    """Fills a new index."""
-
-    def __init__(self, path: str) -> None:
-        self._db = open_draft(path)
-        self._db.execute(_TABLE)
-
-    def add(self, symbols: Mapping[int, Symbol]) -> None:
-        self._db.executemany(_INSERT, [_row(*item) for item in symbols.items()])
-
-    def finish(self) -> None:
-        self._db.commit()
-        self.close()
-
-    def close(self) -> None:
-        self._db.close()
+def create(db: apsw.Connection) -> None:
+    """Make the table of a new index."""
+    db.execute(_TABLE)
 
 
-def changes(delta: Delta) -> tuple[list[tuple[object, ...]], list[tuple[object, ...]]]:
+def add(db: apsw.Connection, symbols: Mapping[int, Symbol]) -> None:
+    """Give each of these numbered symbols a row."""
+    db.executemany(_INSERT, [_row(*item) for item in symbols.items()])
+
+
+def changes(delta: Delta) -> tuple[list[_Row], list[_Row]]:
     """The rows to delete and to insert. A shift or an edit of a body has none."""
     edited = {
         n: (a, b)
@@ -86,15 +82,13 @@ def changes(delta: Delta) -> tuple[list[tuple[object, ...]], list[tuple[object, 
     return [_row(*item) for item in old.items()], [_row(*item) for item in new.items()]
 
 
-def apply(path: str, old: list[tuple[object, ...]], new: list[tuple[object, ...]]) -> None:
-    """Delete the `old` rows from the draft at `path`, and insert the `new` ones."""
-    with closing(open_draft(path)) as db:
-        db.executemany(_DELETE, old)
-        db.executemany(_INSERT, new)
-        reclaim(db)
+def apply(db: apsw.Connection, old: list[_Row], new: list[_Row]) -> None:
+    """Delete the `old` rows, and insert the `new` ones."""
+    db.executemany(_DELETE, old)
+    db.executemany(_INSERT, new)
 
 
-def _row(number: int, symbol: Symbol) -> tuple[object, ...]:
+def _row(number: int, symbol: Symbol) -> _Row:
     if symbol.kind == "module":
         name, container = posixpath.splitext(posixpath.basename(symbol.file))[0], ""
     else:
