@@ -27,10 +27,10 @@ _CLASSES = {
 
 
 class IgnoreFile:
-    """Patterns for the paths below one folder. A folder's path is given with a final `/`."""
+    """The lines, comments apart, for the paths below one folder. A folder's path ends in `/`."""
 
-    def __init__(self, text: str, ignore_case: bool = False) -> None:
-        rules = [rule for line in re.split("[\r\n]", text) if (rule := _translate(line))]
+    def __init__(self, lines: list[str], ignore_case: bool) -> None:
+        rules = [rule for line in lines if (rule := _translate(line))]
         flags = re.DOTALL | re.ASCII | re.IGNORECASE if ignore_case else re.DOTALL
         # The last match wins, so runs of one verdict are tried from the end, each as one regex.
         self._runs: list[tuple[bool, re.Pattern[str], re.Pattern[str]]] = []
@@ -62,8 +62,6 @@ def _translate(line: str) -> _Rule | None:
     trimmed = line.rstrip(" ")
     ends_in_escaped_space = trimmed.endswith("\\") and trimmed != line
     line = trimmed + " " if ends_in_escaped_space else trimmed
-    if line.startswith("#"):
-        return None
     pattern = line.removeprefix("!").removesuffix("/")
     if not pattern:
         return None

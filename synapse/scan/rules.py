@@ -5,13 +5,14 @@ code and further worktrees are then left out too, unless a `!` pattern asks for 
 """
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Final, NamedTuple, Self
 
 from synapse.model.decoding import decode
 from synapse.scan.ignore import IgnoreFile
 from synapse.system.git.layout import Repository, find_repository, repository_at, worktree_of
-from synapse.system.git.tracked import Tracked, ignores_case
+from synapse.system.git.tracked import Tracked
 
 IGNORE_FILES: Final = (".gitignore", ".synapseignore")
 _MARKS_OF_INSTALLED: Final = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
@@ -53,7 +54,6 @@ class Rules(NamedTuple):
     gits: tuple[_Layer, ...] = ()
     tracked: Tracked | None = None
     work_tree: _Place = _Place()
-    ignore_case: bool = False
     ignored_by: _Verdict | None = None  # where the folder is entered for its tracked files alone
 
     @classmethod
@@ -66,8 +66,8 @@ class Rules(NamedTuple):
         rules = cls(root)._in_repository(repository, _Place(above="/".join(names) + "/"))
         for depth in range(len(names)):
             file = os.path.join(repository.work_tree, *names[:depth], ".gitignore")
-            layer = rules._layer(file, file, _Place(above="/".join(names[depth:]) + "/"))
-            rules = rules._replace(gits=(layer, *rules.gits))
+            layers = rules._read(file, file, _Place(above="/".join(names[depth:]) + "/"))
+            rules = rules._replace(gits=layers + rules.gits)
         verdict = _verdict(rules.gits, "", f"{names[-1]}/")
         return rules._replace(gits=()) if verdict and verdict.ignores else rules
 
@@ -80,11 +80,11 @@ class Rules(NamedTuple):
             rules = self._replace(ignored_by=verdict)
         for name in IGNORE_FILES:
             if name in entries and entries[name].is_file(follow_symlinks=False):
-                layer = rules._layer(entries[name].path, folder + name, place)
+                layers = rules._read(entries[name].path, folder + name, place)
                 if name == ".gitignore":
-                    rules = rules._replace(gits=(layer, *rules.gits))
+                    rules = rules._replace(gits=layers + rules.gits)
                 else:
-                    rules = rules._replace(ours=(layer, *rules.ours))
+                    rules = rules._replace(ours=layers + rules.ours)
         return rules
 
     def against(self, path: str, name: str) -> str:
@@ -126,17 +126,17 @@ class Rules(NamedTuple):
 
     def _in_repository(self, repository: Repository, place: _Place) -> Self:
         """Git's rules begin afresh in each repository, and ours go on."""
-        rules = self._replace(
-            tracked=Tracked(repository),
-            work_tree=place,
-            ignore_case=ignores_case(repository),
-            ignored_by=None,
-        )
+        rules = self._replace(tracked=Tracked(repository), work_tree=place, ignored_by=None)
         excludes = os.path.join(repository.common, "info", "exclude")
-        return rules._replace(gits=(rules._layer(excludes, excludes, place),))
+        return rules._replace(gits=rules._read(excludes, excludes, place))
 
-    def _layer(self, file: str, source: str, place: _Place) -> _Layer:
-        return _Layer(source, place, IgnoreFile(_text(file), self.ignore_case))
+    def _read(self, file: str, source: str, place: _Place) -> tuple[_Layer, ...]:
+        """The file as a layer, unless it has no pattern."""
+        lines = [line for line in re.split("[\r\n]", _text(file)) if line and line[0] != "#"]
+        if not lines:
+            return ()
+        ignore_case = bool(self.tracked and self.tracked.ignores_case())
+        return (_Layer(source, place, IgnoreFile(lines, ignore_case)),)
 
     def _whole(self, folder: str) -> str:
         return os.path.normpath(os.path.join(self.root, folder))

@@ -7,7 +7,7 @@ import os
 from bisect import bisect_left
 from functools import lru_cache
 
-from synapse.system.git.command import GitError, ask, git
+from synapse.model.errors import SynapseError
 from synapse.system.git.layout import Repository
 
 
@@ -25,34 +25,36 @@ class Tracked:
         """Whether `path` is tracked, or something below it is."""
         return self._first_from(path) == path or self._first_from(f"{path}/").startswith(f"{path}/")
 
+    def ignores_case(self) -> bool:
+        """`core.ignoreCase`, which git sets where the file system does."""
+        config = os.path.join(self._repository.common, "config")
+        try:
+            return _ignores_case(self._repository.work_tree, _stamp(config))
+        except SynapseError:
+            return False
+
     def _first_from(self, path: str) -> str:
         if self._paths is None:
             index = os.path.join(self._repository.own, "index")
             try:
                 self._paths = _listing(self._repository.work_tree, _stamp(index))
-            except GitError:
+            except SynapseError:
                 self._paths = []
         place = bisect_left(self._paths, path)
         return self._paths[place] if place < len(self._paths) else ""
 
 
-def ignores_case(repository: Repository) -> bool:
-    """`core.ignoreCase`, which git sets where the file system does."""
-    try:
-        return _ignores_case(
-            repository.work_tree, _stamp(os.path.join(repository.common, "config"))
-        )
-    except GitError:
-        return False
-
-
 @lru_cache(maxsize=16)
 def _listing(work_tree: str, _index_stamp: object) -> list[str]:
+    from synapse.system.git.command import git
+
     return sorted(os.fsdecode(git(work_tree, "ls-files", "-z")).split("\0"))
 
 
 @lru_cache(maxsize=256)
 def _ignores_case(work_tree: str, _config_stamp: object) -> bool:
+    from synapse.system.git.command import ask
+
     return ask(work_tree, "config", "--type=bool", "core.ignoreCase") == "true"
 
 
