@@ -5,21 +5,23 @@ with routes then depends on all mounts, and one with requests on all routes too.
 depends on either.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from synapse.facts.expressions import Attr, Expr, Local, Special
+from synapse.facts.expressions import Attr, Expr, Local, Scope, Special
 from synapse.facts.file import PRELUDE, Address, Role
 from synapse.facts.values import Class, Closure, Instance, Named, Value, options, symbol_of
-from synapse.model.ids import FUNCTION_KINDS, kind_of
+from synapse.model.ids import FUNCTION_KINDS, kind_of, module_id
 from synapse.resolve.evaluator import Evaluator
 from synapse.routing import forms as f
 from synapse.routing import urls
 from synapse.routing.directory import Directory, Sent, served
 from synapse.routing.forms import HOLE, Term
 from synapse.routing.mounts import Mounts
-from synapse.routing.terms import Frame, key_of, reduce, text_of
+from synapse.routing.terms import Frame, key_of, looks_like_url, reduce, text_of, within
 
+_PATH_NAME = re.compile(r"(?:^path|url|uri|endpoint|route)$", re.IGNORECASE)
 _MOST_FORWARDINGS = 4
 _MOST_REQUESTS = 8  # that one function may make of its parameters
 
@@ -46,17 +48,18 @@ class HttpLinker:
             texts = dict.fromkeys(f"{route.method} {each.url}" for each in found)
             self.addresses += [Address(source, Role.SERVED, text, site) for text in texts]
             return [Target(symbol) for symbol in self._handlers(form)]
+        if _is_completed_by_callers(form):
+            return []
         targets = []
-        for request, frame in self._requests(form, None, _MOST_FORWARDINGS):
-            if sent := self._reduced(request, frame, source):
-                answer = _directory(self._world).answer(sent)
-                if answer.outcome is Role.LINKED:
-                    targets.append(Target(answer.route, answer.certain))
-                elif frame is None and request.templated and answer.outcome is Role.UNKNOWN:
-                    continue  # its callers' requests are counted
-                url = text_of(sent.url.name) if isinstance(sent.url, f.NamedUrl) else sent.url
-                text = f"{sent.method or 'ANY'} {url}"
-                self.addresses.append(Address(source, answer.outcome, text, site))
+        for sent in self._sent(form, None, source, _MOST_FORWARDINGS):
+            answer = _directory(self._world).answer(sent)
+            if answer.outcome is Role.LINKED:
+                targets.append(Target(answer.route, answer.certain))
+            elif answer.outcome is Role.UNKNOWN and _parameters_in(form):
+                continue  # the requests of its callers are counted
+            url = text_of(sent.url.name) if isinstance(sent.url, f.NamedUrl) else sent.url
+            text = f"{sent.method or 'ANY'} {url}"
+            self.addresses.append(Address(source, answer.outcome, text, site))
         return targets
 
     def _handlers(self, handling: f.Handling) -> Iterator[str]:
@@ -75,24 +78,33 @@ class HttpLinker:
             if type(call) is Local:
                 yield from _own_symbols(world.callee(call.index), variables=False)
 
-    def _requests(
-        self, form: f.RoutingForm, frame: Frame | None, forwardings: int
-    ) -> Iterator[tuple[f.Request, Frame | None]]:
+    def _sent(self, form: f.RoutingForm, frame: Frame | None, caller: str, hops: int) -> list[Sent]:
         """The request itself, or those that the function makes to which a URL is handed."""
-        if type(form) is f.Request:
-            yield form, frame
-        elif type(form) is f.Forwarded and forwardings:
-            function = key_of(reduce(form.function, self._around, frame))
-            for sent in self._around.held(function, f.SENT)[:_MOST_REQUESTS] if function else ():
-                arguments = reduce(form.arguments, self._around, frame)
-                if type(arguments) is f.Record:
-                    yield from self._requests(sent, Frame(function, arguments), forwardings - 1)
+        if type(form) is f.Forwarded:
+            return self._sent_by_callee(form, frame, caller, hops)
+        request = cast(f.Request, form)
+        client = reduce(request.client, self._around, frame)
+        if type(client) is f.Client:
+            return [self._reduced(request, client, frame, caller)]
+        inner = self._sent_by_callee(request.forwarded, frame, caller, hops)
+        if request.default_client is None or any(each.is_readable for each in inner):
+            return inner
+        return [self._reduced(request, request.default_client, frame, caller)]
 
-    def _reduced(self, request: f.Request, frame: Frame | None, caller: str) -> Sent | None:
-        found = reduce(request.client, self._around, frame)
-        client = found if type(found) is f.Client else request.default_client
-        if client is None:
-            return None
+    def _sent_by_callee(
+        self, call: f.Forwarded | None, frame: Frame | None, caller: str, hops: int
+    ) -> list[Sent]:
+        function = key_of(reduce(call.function, self._around, frame)) if call and hops else ""
+        held = self._around.held(function, f.SENT)[:_MOST_REQUESTS] if function else ()
+        arguments = reduce(call.arguments, self._around, frame) if call and held else None
+        if type(arguments) is not f.Record:
+            return []
+        inner = Frame(function, arguments)
+        return [sent for each in held for sent in self._sent(each, inner, caller, hops - 1)]
+
+    def _reduced(
+        self, request: f.Request, client: f.Client, frame: Frame | None, caller: str
+    ) -> Sent:
         given = reduce(request.method, self._around, frame)
         method = request.default_method if given is None else text_of(given).upper()
         whole = reduce(request.url, self._around, frame)
@@ -114,10 +126,16 @@ class _Project:
     def follow(self, elsewhere: f.Elsewhere) -> Term:
         world, expr = self._world, elsewhere.expr
         located = options(world.locate(expr))
-        if len(located) == 1 and (symbol := symbol_of(only := located[0])):
+        named = [each for each in located if symbol_of(each)]
+        if len(named) == 1:
+            only, symbol = named[0], symbol_of(named[0])
             # A variable may be only another name for a module or a function.
-            is_alias = type(only) is Named and not self.held(symbol, f.VALUE)
-            return f.Key((is_alias and symbol_of(cast(Named, only).value)) or symbol)
+            if type(only) is Named and not self.held(symbol, f.VALUE):
+                symbol = symbol_of(only.value) or symbol
+            return f.Key(symbol)
+        for each in () if named else located:
+            if type(each) is Scope and world.has_file(each.key):
+                return f.Key(module_id(each.key))
         written = world.slots[expr.index] if type(expr) is Local else expr
         return self._field(written) if type(written) is Attr else HOLE
 
@@ -133,6 +151,20 @@ class _Project:
                 for held in self.held(holder, member.name)[:1]:
                     return cast(f.Held, held).term
         return HOLE
+
+
+def _is_completed_by_callers(form: f.RoutingForm) -> bool:
+    """Whether a request is a wrapper's: `"/api/" + path` is no request for `/api/{key}`."""
+    return any(_PATH_NAME.search(each.name) for each in _parameters_in(form))
+
+
+def _parameters_in(form: f.RoutingForm) -> list[f.Parameter]:
+    if type(form) is f.Request:
+        url: Term = form.url
+    else:
+        arguments = cast(f.Forwarded, form).arguments
+        url = next(filter(looks_like_url, arguments.values), arguments)
+    return [part for part in within(url) if type(part) is f.Parameter]
 
 
 def _mounts(world: Evaluator) -> Mounts:

@@ -37,6 +37,14 @@ class Sent(NamedTuple):
     caller: str
     language: str
 
+    @property
+    def is_readable(self) -> bool:
+        """Whether any of its path is known."""
+        if isinstance(self.url, f.NamedUrl):
+            return GAP not in text_of(self.url.name)
+        target = urls.read_request(self.url)
+        return GAP not in self.url or any(map(urls.literal_of, target.segments))
+
 
 class Answer(NamedTuple):
     """`route` is an id if the request is linked. It is not `certain` if the URL's start is not."""
@@ -80,7 +88,7 @@ class Directory:
         target = urls.read_request(sent.url)
         if target.is_foreign and not sent.client.in_process:
             return Answer(Role.FOREIGN)
-        if GAP in sent.url and not any(map(urls.literal_of, target.segments)):
+        if not sent.is_readable:
             return Answer(Role.UNKNOWN)
         literals = dict.fromkeys(["", *map(urls.literal_of, target.segments)])
         filed = (each for literal in literals for each in self._by_literal.get(literal, ()))
@@ -89,6 +97,9 @@ class Directory:
             return _choose(fitting, sent)._replace(certain=not target.unknown_start)
         if target.unknown_start or (sent.client.open_base and not target.host):
             return _choose(_fits_under_a_base(candidates, target), sent)._replace(certain=False)
+        if sent.client.in_process:  # a test may start the application without its prefix
+            prefixed = [each for each in candidates if each.route.applications]
+            return _choose(_fits_under_a_base(prefixed, target), sent)
         return Answer(Role.UNMATCHED)
 
     def _named(self, sent: Sent, name: str) -> list[Served]:

@@ -57,6 +57,7 @@ class Parameter(RoutingForm, frozen=True):
     function: Term
     position: int
     name: str = ""
+    default: str | None = None
 
 
 class Record(RoutingForm, frozen=True):
@@ -82,11 +83,11 @@ class Result(RoutingForm, frozen=True):
     arguments: Record
 
 
-class Variable(RoutingForm, frozen=True):
-    """`value`, or where nothing is known of that, the identity of the variable that holds it."""
+class Fallback(RoutingForm, frozen=True):
+    """`value`, or `default` where nothing is known of that."""
 
-    key: Key
     value: Term
+    default: Term
 
 
 class Client(RoutingForm, frozen=True):
@@ -118,7 +119,7 @@ Term: TypeAlias = (
     | Record
     | Field
     | Result
-    | Variable
+    | Fallback
     | Client
     | NamedUrl
     | None
@@ -158,8 +159,9 @@ class Route(RoutingForm, frozen=True):
     """The route with the id `symbol`.
 
     With `subtree`, a closing slash matches all below it. Without `trailing_slash`, the path "/"
-    under a prefix is the prefix itself. `application` names a prefix that the nearest folder above
-    sets for all such routes. A `private` route is a test's own, and only its file requests it.
+    under a prefix is the prefix itself. `applications` name prefixes that the nearest folder above
+    sets for all such routes, unless one of its `owners` does. A `private` route is a test's own,
+    and only its file requests it.
     """
 
     symbol: str
@@ -169,7 +171,8 @@ class Route(RoutingForm, frozen=True):
     name: Term = None
     subtree: bool = False
     trailing_slash: bool = True
-    application: str = ""
+    applications: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
     private: bool = False
 
 
@@ -188,8 +191,8 @@ class Handling(RoutingForm, frozen=True):
 class Request(RoutingForm, frozen=True):
     """A request, sent by `client` if that turns out to be one, and else as `default_client` would.
 
-    With no `default_client`, the call only looks like a request until `client` proves it. One that
-    is `templated` takes some of its URL from its function's callers.
+    With no `default_client`, the call only looks like a request until `client` proves it. If it is
+    of a function of the project that makes requests, `forwarded` counts in its place.
     """
 
     url: Term
@@ -198,7 +201,7 @@ class Request(RoutingForm, frozen=True):
     client: Term
     default_client: Client | None
     language: str
-    templated: bool = False
+    forwarded: Forwarded | None = None
 
 
 class Forwarded(RoutingForm, frozen=True):

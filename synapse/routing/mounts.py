@@ -51,13 +51,21 @@ class Mounts:
         return self._ways.get(router) or [Way(routers=(router,))]
 
     def ways_to_route(self, route: f.Route, router: str) -> list[Way]:
-        """`ways_to`, after the prefix of the whole application, if the route has one."""
-        folder = file_of(route.symbol) if route.application else ""
+        """`ways_to`, after the prefixes of the whole application, if the route has any."""
+        ways = self.ways_to(router)
+        for application in reversed(route.applications):
+            if tops := self._prefixes_of(application, route):
+                ways = [top.then(way) for top in tops for way in ways]
+        return ways
+
+    def _prefixes_of(self, application: str, route: f.Route) -> list[Way]:
+        folder = file_of(route.symbol)
         while folder:
             folder = posixpath.dirname(folder)
-            if tops := self._own.get(application_key(route.application, folder)):
-                return [top.then(way) for top in tops for way in self.ways_to(router)]
-        return self.ways_to(router)
+            if usual := self._own.get(application_key(application, folder)):
+                own = (self._own.get(application_key(application, each)) for each in route.owners)
+                return next(filter(None, own), usual)
+        return []
 
     def _add(self, form: f.Mount | f.Prefix, around: Surroundings) -> None:
         router = key_of(reduce(form.child if isinstance(form, f.Mount) else form.router, around))
@@ -92,9 +100,9 @@ class Mounts:
         return self._ways[router]
 
 
-def application_key(application: str, folder: str) -> str:
-    """The router that stands for all of an application that starts in `folder`."""
-    return f"{application}@{folder}"
+def application_key(application: str, place: str) -> str:
+    """The router that stands for an application's routes in a folder, or in a definition."""
+    return f"{application}@{place}"
 
 
 def _without_repeats(ways: Iterable[Way]) -> list[Way]:

@@ -1,5 +1,6 @@
 """Reducing a term to what it stands for: a text, a `Key`, a `Client`, a `Record` or a hole."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple, Protocol
 
@@ -9,6 +10,7 @@ from synapse.routing import forms as f
 from synapse.routing.forms import HOLE, Term
 from synapse.routing.urls import GAP
 
+_URL_START = re.compile(r"/(?!\s)|https?://")
 _MOST_STEPS: Final = 300  # for one term, which also ends a cycle of constants
 _LONGEST_TEXT: Final = 500
 
@@ -49,6 +51,16 @@ def key_of(reduced: Term) -> str:
     return reduced.key if type(reduced) is f.Key else ""
 
 
+def looks_like_url(term: Term) -> bool:
+    """Whether a term starts as a path or a URL does, after a base that it takes from elsewhere."""
+    for part in term.parts[:3] if type(term) is f.Joined else (term,):
+        if type(part) is str:
+            return bool(_URL_START.match(part))
+        if type(part) is f.NamedUrl or (type(part) is f.Fallback and looks_like_url(part.default)):
+            return True
+    return False
+
+
 def within(term: Term) -> Iterator[Term]:
     """`term` and all the terms inside it."""
     yield term
@@ -58,7 +70,7 @@ def within(term: Term) -> Iterator[Term]:
         inner = term.parts
     elif type(term) is f.Field:
         inner = (term.owner,)
-    elif isinstance(term, f.Result | f.Variable | f.Client | f.NamedUrl):
+    elif isinstance(term, f.Result | f.Fallback | f.Client | f.NamedUrl):
         inner = tuple(each for each in astuple(term) if type(each) is not bool)
     else:
         return
@@ -92,9 +104,9 @@ class _Reduction:
                 function = key_of(self.reduce(term.function, frame))
                 inner = Frame(function, self._record(term.arguments, frame))
                 return self._held(function, f.RETURNED, inner, otherwise=HOLE)
-            case f.Variable():
+            case f.Fallback():
                 value = self.reduce(term.value, frame)
-                return term.key if value == HOLE else value
+                return self.reduce(term.default, frame) if value in (None, HOLE) else value
             case f.Record():
                 return self._record(term, frame)
             case f.Client():
@@ -123,7 +135,7 @@ class _Reduction:
         function = key_of(self.reduce(term.function, frame))
         if frame and frame.function == function:
             given = dict(zip(frame.arguments.names, frame.arguments.values, strict=True))
-            return given.get(str(term.position), given.get(term.name))
+            return given.get(str(term.position), given.get(term.name, term.default))
         return f.Key(f"{function}({term.position})") if function else HOLE
 
     def _field(self, term: f.Field, frame: Frame | None) -> Term:

@@ -140,7 +140,11 @@ def _takes(segment: Segment, request: Sequence[str], place: int) -> Kind | None:
     given = request[place]
     if segment.kind is Kind.LITERAL:
         literal = literal_of(given) if place == len(request) - 1 else given
-        return Kind.LITERAL if literal == segment.text else None
+        if literal == segment.text:
+            return Kind.LITERAL
+        start, gap, end = given.partition(GAP)  # as `v{*}` may be `v2`
+        may_be = gap and start and segment.text.startswith(start) and segment.text.endswith(end)
+        return Kind.PARAMETER if may_be else None
     if segment.kind is Kind.MIXED:
         first, *_, last = segment.text.split(GAP)
         fits = given.startswith(first) and given.endswith(last) and given != first + last

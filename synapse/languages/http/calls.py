@@ -12,12 +12,12 @@ from tree_sitter import Node
 from synapse.languages.http import routes, values
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables as t
-from synapse.languages.http.sites import Site, looks_like_url, method_in, site_of
+from synapse.languages.http.sites import Site, method_in, site_of
 from synapse.languages.http.values import HANDLERS, Meaning, items_of, joined, term_of
 from synapse.routing import forms as f
 from synapse.routing.forms import HOLE, Term
 from synapse.routing.mounts import application_key
-from synapse.routing.terms import within
+from synapse.routing.terms import looks_like_url
 
 if TYPE_CHECKING:
     from synapse.languages.http.reader import Reader
@@ -31,8 +31,6 @@ _PLACEHOLDERS = {
 def read(reader: Reader, node: Node, invocation: s.Invocation) -> Meaning:
     """The meaning of a call, a decorator or an annotation."""
     site = site_of(reader, node, invocation)
-    if own := reader.syntax.read_call(reader, site):
-        return own
     for table in site.tables():
         for entry in table.entries_named(site.name):
             if site.fits(table, entry) and (found := _ACTIONS[type(entry)](site, entry, table)):
@@ -44,23 +42,34 @@ def read(reader: Reader, node: Node, invocation: s.Invocation) -> Meaning:
 
 def _call_of_the_project(site: Site) -> Meaning:
     """A function may be handed a router to add routes to, or a URL to request."""
-    reader, function = site.reader, site.callee()
-    if function.term == HOLE:
+    reader, function, call = site.reader, site.callee(), _forwarded(site)
+    if call is None:
         return Meaning()
-    given = {str(place): node for place, node in enumerate(site.invocation.arguments)}
-    meanings = {
-        name: reader.meaning(node) for name, node in (given | {**site.invocation.keywords}).items()
-    }
-    for name, meaning in meanings.items():
-        if name.isdigit() and meaning.is_described and meaning.kind != t.CLIENT:
-            reader.mounts.append(f.Mount(f.Parameter(function.term, int(name)), meaning.term))
-    terms = tuple(values.bounded(term_of(reader, each, levels=1)) for each in meanings.values())
-    arguments = f.Record(tuple(meanings), terms)
+    for place, given in enumerate(map(reader.meaning, site.invocation.arguments)):
+        if (given.is_described and given.kind != t.CLIENT) or _is_named_as_router(reader, given):
+            reader.mounts.append(f.Mount(f.Parameter(function.term, place), given.term))
     is_known_to_send = type(function.term) is f.Key and reader.held(function.term.key, f.SENT)
-    if is_known_to_send or any(map(looks_like_url, terms)):
-        reader.send(f.Forwarded(function.term, arguments), site.at)
-    result = values.bounded(f.Result(function.term, arguments))
+    if is_known_to_send or any(map(looks_like_url, call.arguments.values)):
+        reader.send(call, site.at)
+    result = values.bounded(f.Result(function.term, call.arguments))
     return values.result_of(reader, function, result, site.node)
+
+
+def _is_named_as_router(reader: Reader, given: Meaning) -> bool:
+    is_word = given.node is not None and type(reader.places.shape(given.node)) is s.Word
+    name = reader.places.text(given.node) if given.node and is_word else ""
+    return name.lower().endswith("router") and given.term != HOLE
+
+
+def _forwarded(site: Site) -> f.Forwarded | None:
+    """The call with its arguments, if its function may be one of the project."""
+    reader, function = site.reader, site.callee().term
+    if function == HOLE:
+        return None
+    given = {str(place): node for place, node in enumerate(site.invocation.arguments)}
+    given |= site.invocation.keywords
+    terms = (values.bounded(term_of(reader, reader.meaning(n), levels=1)) for n in given.values())
+    return f.Forwarded(function, f.Record(tuple(given), tuple(terms)))
 
 
 def _make_text(site: Site, entry: t.TextEntry, table: t.Table) -> Meaning | None:
@@ -103,14 +112,19 @@ def _make_router(site: Site, entry: t.RouterEntry, table: t.Table) -> Meaning:
     return Meaning(router, entry.gives)
 
 
-def _give_prefix(site: Site, entry: t.PrefixEntry, table: t.Table) -> Meaning:
-    reader, router = site.reader, site.receiver.term
+def _give_prefix(site: Site, entry: t.PrefixEntry, table: t.Table) -> Meaning | None:
+    reader, router, prefixes = site.reader, site.receiver.term, site.terms(entry.prefix)
     if entry.application:
-        router = f.Key(application_key(entry.application, posixpath.dirname(reader.walker.path)))
+        place = site.decorated.id if site.decorated else posixpath.dirname(reader.walker.path)
+        router, prefixes = f.Key(application_key(entry.application, place)), prefixes or [None]
     elif site.decorated:
         router = f.Key(site.decorated.id)
-    for prefix in site.terms(entry.prefix):
+    for prefix in prefixes:
+        if entry.start:
+            prefix = None if prefix in (None, HOLE) else joined([entry.start, prefix])
         reader.mounts.append(f.Prefix(router, site.spelled(prefix)))
+    if entry.continues:
+        return None
     return site.receiver if site.is_on_a_value else Meaning()
 
 
@@ -123,11 +137,8 @@ def _mount(site: Site, entry: t.MountEntry, table: t.Table) -> Meaning | None:
     parent, namespace = site.router(), site.term(entry.namespace)
     for prefix in site.terms(entry.prefix) or [None]:
         for each in children:
-            if each != prefix:
-                mount = f.Mount(
-                    each, parent.term, prefix, namespace, entry.replaces, entry.doubtful
-                )
-                site.reader.mounts.append(mount)
+            mount = f.Mount(each, parent.term, prefix, namespace, entry.replaces, entry.doubtful)
+            site.reader.mounts.append(mount)
     return parent
 
 
@@ -184,11 +195,11 @@ def _request(site: Site, entry: t.RequestEntry, table: t.Table) -> Meaning | Non
         receiver.term,
         default,
         site.reader.syntax.language,
-        templated=any(type(part) is f.Parameter for part in within(url)),
+        forwarded=_forwarded(site) if is_guess else None,
     )
     site.reader.send(request, site.at)
-    if default is None:  # it may yet be a function of the project
-        return _call_of_the_project(site)
+    if default is None and (call := request.forwarded):
+        return Meaning(values.bounded(f.Result(call.function, call.arguments)))
     return Meaning(kind=t.DERIVED)
 
 

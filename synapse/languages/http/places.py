@@ -148,6 +148,8 @@ class Places:
             shape = node and self.shape(node)
             if type(shape) is s.Bindings:
                 return next((b for b in shape.bindings if b.name.start_byte == offset), None)
+            if type(shape) is s.Function and shape.parameter:
+                return shape.parameter if shape.parameter.name.start_byte == offset else None
             if type(shape) is s.Invocation:
                 break
         return None

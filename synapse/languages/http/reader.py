@@ -8,7 +8,7 @@ from typing import Final
 from tree_sitter import Node
 
 from synapse.facts.expressions import Scope, Special
-from synapse.facts.file import PRELUDE, EdgeKind
+from synapse.facts.file import PRELUDE, Definition, EdgeKind
 from synapse.languages.http import calls, routes, tables, values
 from synapse.languages.http import shapes as s
 from synapse.languages.http.places import Places
@@ -40,7 +40,7 @@ class Reader:
 
     def __init__(self, syntax: s.HttpSyntax, root: Node) -> None:
         self.syntax, self.walker = syntax, syntax.walker
-        self.places = Places(syntax, root)
+        self.places, self._root = Places(syntax, root), root
 
         # What the file imports.
         self.origins: dict[str, str] = {}  # by the names that it knows them by
@@ -49,8 +49,10 @@ class Reader:
 
         # What it states.
         self.routes: list[routes.Found] = []
+        self.symbols: list[Definition] = []  # of those routes, once all are found
         self.mounts: list[f.Mount | f.Prefix] = []
         self.loose_routers: dict[f.Key, f.Key] = {}  # each with its parent, unless it is mounted
+        self._sent: list[tuple[f.Request | f.Forwarded, int, Definition]] = []  # where, by whom
         self._held: dict[tuple[str, str], list[f.RoutingForm]] = {}
 
         # How far it has been read.
@@ -68,12 +70,16 @@ class Reader:
         self._pending += sorted(self._starts())
         while self._pending:
             self._climb(self.places.node_at(self._pending.popleft()))
-        self.syntax.read_file(self)
+        for table in self.tables:
+            for entry in table.files:
+                routes.register_file(self, entry, table, self._root)
         mounted = {mount.child for mount in self.mounts if type(mount) is f.Mount}
         loose = self.loose_routers.items()
         self.mounts += [f.Mount(each, parent) for each, parent in loose if each not in mounted]
         if self.routes:
-            routes.define(self)
+            self.symbols = routes.define(self)
+        for sent in self._sent:
+            self._link(*sent)
         for mount in self.mounts:
             self.walker.declare(f.MOUNTS, self.syntax.language, Special(mount))
         for (holder, name), forms in self._held.items():
@@ -120,7 +126,7 @@ class Reader:
         """State a request. If it is made of parameters, the calls of their function make it too."""
         outline, offset = self.walker.outline, at.start_byte
         caller = outline[self.places.around(offset, FUNCTION_KINDS) or self.places.around(offset)]
-        self.walker.link(EdgeKind.REQUESTS, Special(request), offset, Scope("", caller.id))
+        self._sent.append((request, offset, caller))
         sent = request.url if isinstance(request, f.Request) else request.arguments
         for part in within(sent):
             if type(part) is f.Parameter and type(part.function) is f.Key:
@@ -141,6 +147,12 @@ class Reader:
         """`Surroundings.follow`: one file cannot."""
         return HOLE
 
+    def _link(self, request: f.Request | f.Forwarded, offset: int, caller: Definition) -> None:
+        """A request in a handler without a name is made by its route."""
+        around = [each for each in self.symbols if caller.start <= each.start <= offset < each.end]
+        for source in around or [caller]:
+            self.walker.link(EdgeKind.REQUESTS, Special(request), offset, Scope("", source.id))
+
     def _read_imports(self) -> None:
         language = self.syntax.language
         for name, origin in self.syntax.imports():
@@ -157,7 +169,7 @@ class Reader:
         patterns = [_URL, *(table.words for table in self.tables if table.words)]
         if tables.EVERY_FILE in tables.table_names(language):
             self.tables.append(tables.table(language, tables.EVERY_FILE))
-        patterns += [re.compile(table.mentions.encode()) for table in self.tables if table.mentions]
+        patterns += [re.compile(each.encode()) for table in self.tables for each in table.mentions]
         starts = {match.end() - 1 for pattern in patterns for match in pattern.finditer(source)}
         for name, origin in self.origins.items():  # a word of a table, imported under another name
             table, word = tables.table_for(language, origin), values.last_name(origin)
@@ -229,7 +241,9 @@ class Reader:
         if not values.concerns_http(meaning, term):
             return
         if function is None:
-            self.hold(self.walker.module, f.VALUE, f.Held(term))
+            for holder in self.walker.outline[0], self.places.defined_at(value):
+                if holder:
+                    self.hold(holder.id, f.VALUE, f.Held(term))
         else:
             self.hold(self.function_key(function).key, f.RETURNED, f.Held(term))
 

@@ -13,14 +13,14 @@ from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables as t
 from synapse.languages.http import values
-from synapse.languages.http.sites import Site, looks_like_url, method_in, site_of
+from synapse.languages.http.sites import Site, method_in, site_of
 from synapse.languages.http.values import Meaning
 from synapse.model.ids import FUNCTION_KINDS, format_id
 from synapse.routing import forms as f
 from synapse.routing import urls
 from synapse.routing.forms import HOLE, Term
 from synapse.routing.mounts import Mounts
-from synapse.routing.terms import key_of, reduce, text_of, within
+from synapse.routing.terms import key_of, looks_like_url, reduce, text_of, within
 
 if TYPE_CHECKING:
     from synapse.languages.http.reader import Reader
@@ -49,6 +49,8 @@ def register(site: Site, entry: t.RouteEntry, table: t.Table) -> Meaning | None:
     paths, handler = _paths(site, entry), site.select(entry.handler)
     if not site.decorated and (handler is None or handler.kind == t.TEXT):
         return None
+    if site.receiver.kind == t.UNKNOWN and handler and values.is_record(reader, handler):
+        return None
     if not paths or (handler and entry.path and handler is site.select(entry.path)):
         return None
     router = site.router()
@@ -63,7 +65,7 @@ def register(site: Site, entry: t.RouteEntry, table: t.Table) -> Meaning | None:
             route = f.Route(
                 "", method, router.term, path, name, entry.subtree, table.trailing_slash
             )
-            route = _read_path(replace(route, application=entry.application), entry)
+            route = _read_path(_in_applications(route, site, entry), entry)
             handling = handled_by(reader, route, each, table) if each else _decorating(site, route)
             reader.routes.append(
                 Found(handling, span, site.at.start_byte, parent, table.leading_slash)
@@ -89,6 +91,20 @@ def register_resource(site: Site, entry: t.ResourceEntry, table: t.Table) -> Mea
     return Meaning()
 
 
+def register_file(reader: Reader, entry: t.FileEntry, table: t.Table, root: Node) -> None:
+    """State the routes that the file's path gives it, if it is one that `entry` describes."""
+    match = re.search(entry.pattern, reader.walker.path)
+    if match is None:
+        return
+    path = re.sub(entry.unspelled, "", match[match.lastindex or 0])
+    for name, value in reader.syntax.exports(root):
+        if name in entry.exports:
+            route = f.Route("", method_in(name) or "ANY", None, path)
+            handling = handled_by(reader, route, reader.meaning(value), table)
+            at = value.start_byte  # the text is the handler's own, so the route has only its start
+            reader.routes.append(Found(handling, (at, at + 1), at, 0))
+
+
 def handled_by(reader: Reader, route: f.Route, handler: Meaning, table: t.Table) -> f.Handling:
     """What a route leads to. A function without a name stands for all that it calls."""
     choices: list[Expr] = []
@@ -98,7 +114,7 @@ def handled_by(reader: Reader, route: f.Route, handler: Meaning, table: t.Table)
     return f.Handling(route, (tuple(choices),), members=tuple(table.handler_members))
 
 
-def define(reader: Reader) -> None:
+def define(reader: Reader) -> list[Definition]:
     """Give each route its name and its symbol, and declare it."""
     walker = reader.walker
     mounts = Mounts((mount, reader) for mount in reader.mounts)
@@ -111,7 +127,9 @@ def define(reader: Reader) -> None:
         ordinals[qualified] = ordinals.get(qualified, -1) + 1
         symbol = format_id(walker.path, qualified, "route", ordinals[qualified])
         start, end = found.span
-        line = walker.source[start : min(end, start + 1000)].decode("utf-8", "replace")
+        line = walker.source[start : start + 1000 if end == start + 1 else end][:1000].decode(
+            "utf-8", "replace"
+        )
         signature = " ".join(line.partition("\n")[0].split())[:240]
         symbols.append(
             Definition(
@@ -124,6 +142,7 @@ def define(reader: Reader) -> None:
                 end,
                 found.at,
                 signature,
+                reader.syntax.route_doc(start),
                 tags=("entry",),
             )
         )
@@ -134,6 +153,7 @@ def define(reader: Reader) -> None:
         if (owner := walker.outline[found.parent]).kind in FUNCTION_KINDS:
             walker.link(EdgeKind.MEMBER_OF, Scope("", owner.id), source=Scope("", symbol))
     walker.insert(symbols)
+    return symbols
 
 
 def _paths(site: Site, entry: t.RouteEntry) -> list[Term]:
@@ -178,6 +198,13 @@ def _is_adapted(site: Site, entry: t.RouteEntry, table: t.Table) -> bool:
     if source is None or type(shape) is not s.Invocation:
         return False
     return site_of(site.reader, source, shape).name in table.handler_adapters
+
+
+def _in_applications(route: f.Route, site: Site, entry: t.RouteEntry) -> f.Route:
+    if not entry.applications or not site.decorated:
+        return route
+    owners = site.decorated.id, site.reader.walker.outline[site.decorated.parent].id
+    return replace(route, applications=entry.applications, owners=owners)
 
 
 def _read_path(route: f.Route, entry: t.RouteEntry) -> f.Route:
@@ -265,6 +292,6 @@ def _qualifier(outline: list[Definition], place: int) -> str:
 
 
 def _is_in_a_test(outline: list[Definition], place: int) -> bool:
-    while place and not (outline[place].kind in FUNCTION_KINDS and "test" in outline[place].tags):
+    while place and "test" not in outline[place].tags:
         place = outline[place].parent
-    return bool(place)
+    return "test" in outline[place].tags

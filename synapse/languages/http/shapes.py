@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
 from synapse.facts.expressions import Expr
 from synapse.facts.file import Definition
 from synapse.languages.builder import Builder
-
-if TYPE_CHECKING:
-    from synapse.languages.http.reader import Reader
-    from synapse.languages.http.sites import Site
-    from synapse.languages.http.values import Meaning
 
 
 class Text(NamedTuple):
@@ -60,10 +55,21 @@ class Items(NamedTuple):
 
 
 class Fields(NamedTuple):
-    """An object or a dictionary with written keys. `rest` is what it spreads."""
+    """An object or a dictionary with written keys.
+
+    `rest` is what it spreads, and `overruled` are the keys before that.
+    """
 
     fields: Mapping[str, Node]
     rest: Node | None = None
+    overruled: Container[str] = ()
+
+
+class Otherwise(NamedTuple):
+    """`value ?? default`, or the like."""
+
+    value: Node
+    default: Node
 
 
 class Same(NamedTuple):
@@ -73,10 +79,14 @@ class Same(NamedTuple):
 
 
 class Function(NamedTuple):
-    """Any function, named or not. `value` is its body, if that is one expression."""
+    """Any function, named or not. `value` is its body, if that is one expression.
+
+    `parameter` is for one that has no list around it to be `Bindings`.
+    """
 
     result_type: Node | None = None
     value: Node | None = None
+    parameter: Binding | None = None
 
 
 class Returned(NamedTuple):
@@ -92,7 +102,7 @@ class Binding(NamedTuple):
     that is its `Function`, and `position` counts the arguments of a call. A `receiver` is a name
     for `Own`. A `field` belongs to the type around it, an `export` to the module, and an
     `assignment` to the variable of its name. `provider` is the function whose result a framework
-    passes for a parameter.
+    passes for a parameter, whose `value` is its default. With `member`, the name gets only that.
     """
 
     name: Node
@@ -102,6 +112,7 @@ class Binding(NamedTuple):
     type: Node | None = None
     position: int = 0
     provider: Expr | None = None
+    member: str = ""
 
 
 class Bindings(NamedTuple):
@@ -125,6 +136,7 @@ Shape: TypeAlias = (
     | Invocation
     | Items
     | Fields
+    | Otherwise
     | Same
     | Function
     | Returned
@@ -171,6 +183,14 @@ class HttpSyntax:
         """The module that a text stands for where a router is expected."""
         return None
 
+    def exports(self, root: Node) -> Iterable[tuple[str, Node]]:
+        """The names that the file exports with their values, for routes that its path gives."""
+        return ()
+
+    def route_doc(self, start: int) -> str:
+        """The summary of the comment above a route."""
+        return ""
+
     def route_span(self, call: Node, name: Node) -> tuple[int, int]:
         """The text of a route. In a chain, what precedes the name belongs to earlier routes."""
         is_chained = self.walker.source.find(b"(", call.start_byte, name.start_byte) >= 0
@@ -179,10 +199,3 @@ class HttpSyntax:
     def spell_path(self, path: str, decorated: Definition) -> str:
         """The path of a decorator, with what the framework fills in from the definition."""
         return path
-
-    def read_call(self, reader: Reader, site: Site) -> Meaning | None:
-        """A call that no table can describe. `None` leaves it to the tables."""
-        return None
-
-    def read_file(self, reader: Reader) -> None:
-        """State what no call or decorator says, such as a route that the file's path gives."""

@@ -24,7 +24,6 @@ _METHODS = frozenset(
     {"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT"}
 )
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_URL_START = re.compile(r"/(?!\s)|https?://")
 
 
 @dataclass(slots=True)
@@ -61,7 +60,7 @@ class Site:
             kind = t.LIBRARY
         if kind not in entry.on and not self.is_named_as(entry):
             return False
-        if any(self._spelling(selector) != text for selector, text in entry.when.items()):
+        if not all(re.fullmatch(text, self._spelling(each)) for each, text in entry.when.items()):
             return False
         return all(self._written(selector) for selector in entry.needs)
 
@@ -120,7 +119,9 @@ class Site:
     def terms(self, selector: str) -> list[Term]:
         """`term`, for what may be a list of them."""
         found = self.select(selector)
-        return [each.term for each in values.items_of(self.reader, found)] if found else []
+        if found is None or values.is_record(self.reader, found):
+            return []
+        return [each.term for each in values.items_of(self.reader, found)]
 
     def method_term(self, meaning: Meaning) -> Term:
         """An HTTP method, which a library's constant gives by its name."""
@@ -188,16 +189,6 @@ def site_of(reader: Reader, node: Node, invocation: s.Invocation) -> Site:
 def method_in(name: str) -> str:
     """The HTTP method in a name such as `GetMapping`, `MethodPost` or `put`, or ""."""
     return next((word for word in map(str.upper, _WORDS.findall(name)) if word in _METHODS), "")
-
-
-def looks_like_url(term: Term) -> bool:
-    """Whether a term starts as a path or a URL does, after a base that it takes from elsewhere."""
-    for part in term.parts[:3] if type(term) is f.Joined else (term,):
-        if type(part) is str:
-            return bool(_URL_START.match(part))
-        if type(part) is f.NamedUrl:
-            return True
-    return False
 
 
 def _as_library(reader: Reader, receiver: Meaning, name: str) -> Meaning:

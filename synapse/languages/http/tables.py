@@ -37,7 +37,7 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
 
     A receiver of unknown kind will do if its text matches the pattern `receiver`. An entry
     that `decorates` is for decorators alone. The selectors in `needs` must all find something,
-    and those in `when` an argument that is spelled so.
+    and those in `when` an argument, or nothing, whose text matches that pattern.
     """
 
     names: list[str]
@@ -73,10 +73,17 @@ class RouterEntry(Entry, kw_only=True):
 
 
 class PrefixEntry(Entry, kw_only=True):
-    """Gives a prefix to the receiver or the decorated class, or to the whole `application`."""
+    """Gives a prefix, which is `start` and what `prefix` finds, to the receiver or the class.
+
+    With `application`, it is for the routes that name this among their `applications`: all those in
+    and below the file's folder, or as a decorator only its own. One that `continues` lets the next
+    entry fit too.
+    """
 
     prefix: str = ""
+    start: str = ""
     application: str = ""
+    continues: bool = False
 
 
 class MountEntry(Entry, kw_only=True):
@@ -118,7 +125,7 @@ class RouteEntry(Entry, kw_only=True):
     path_after_handler: bool = False
     path_around: tuple[str, str] = ("", "")
     absolute: str = ""
-    application: str = ""
+    applications: tuple[str, ...] = ()
     subtree: bool = False
 
 
@@ -162,12 +169,23 @@ class RequestEntry(Entry, kw_only=True):
     open_base: bool = False
 
 
+class FileEntry(Struct, forbid_unknown_fields=True):
+    """Each of the `exports` of a file whose path matches `pattern` is a route.
+
+    Its URL is the group that matched, without what matches `unspelled`.
+    """
+
+    pattern: str
+    exports: list[str]
+    unspelled: str = "$^"
+
+
 class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=False):
     """One library. Its entries are tried in the order of the lists here, and the first fit wins."""
 
     like: str = ""  # another table, which stands for this one
     includes: list[str] = []  # other tables, whose entries and types are this one's too
-    mentions: str = ""  # a pattern for more places to start reading at
+    mentions: list[str] = []  # patterns for more places to read; a literal start makes one fast
     types: dict[str, str] = field(default_factory=dict)  # the kind of a value of each type
     leading_slash: bool = True  # whether the name of a route is given one
     trailing_slash: bool = True  # see `forms.Route`
@@ -177,6 +195,7 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
     router_member: str = ""  # the member of a router that stands for it
     routes_variable: str = ""  # the variable in which a module lists its routes
     namespace_variable: str = ""  # the variable by which a module names its routes' namespace
+    files: list[FileEntry] = []
     texts: list[TextEntry] = []
     routers: list[RouterEntry] = []
     prefixes: list[PrefixEntry] = []

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import Expr
+from synapse.facts.expressions import Attr, Expr
 from synapse.facts.file import Definition
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables
@@ -67,6 +67,10 @@ def read(reader: Reader, node: Node, shape: s.Shape | None) -> Meaning:
             return of_member(reader, shape, reader.places.expr_of(node))
         case s.Same():
             return reader.meaning(shape.inner)
+        case s.Otherwise():
+            value, default = reader.meaning(shape.value), reader.meaning(shape.default)
+            term = bounded(f.Fallback(value.term, term_of(reader, default, levels=1)))
+            return Meaning(term, default.kind if default.is_described else UNKNOWN)
         case s.Own():
             return Meaning(kind=OWN)
         case s.Function():
@@ -111,15 +115,19 @@ def of_binding(reader: Reader, binding: s.Binding) -> Meaning:
         meaning = Meaning(f.Result(f.Elsewhere(binding.provider), f.Record((), ())))
     elif binding.role == "parameter" and binding.scope:
         function, name = reader.function_key(binding.scope), reader.places.text(binding.name)
-        meaning = Meaning(f.Parameter(function, binding.position, name))
+        default = reader.meaning(binding.value).term if binding.value else None
+        default = default if type(default) is str else None
+        meaning = Meaning(f.Parameter(function, binding.position, name, default))
     elif binding.value:
         meaning = reader.meaning(binding.value)
         if type(meaning.term) is f.Result:
             definition = reader.places.defined_at(binding.name)
             key = f.Key(definition.id) if definition else reader.key(binding.name)
-            meaning = replace(meaning, term=f.Variable(key, meaning.term))
+            meaning = replace(meaning, term=f.Fallback(meaning.term, key))
             if definition:
                 reader.hold(definition.id, f.VALUE, f.Held(meaning.term))
+    if binding.member:
+        return _taken_from(reader, meaning, binding.member)
     if meaning.kind not in (UNKNOWN, DERIVED):
         return meaning
     declared: s.Binding | None = binding
@@ -160,8 +168,16 @@ def field_of(reader: Reader, owner: Meaning, name: str) -> Meaning | None:
     if type(shape) is s.Items and name.isdigit() and int(name) < len(shape.items):
         return reader.meaning(shape.items[int(name)])
     if type(shape) is s.Fields and name in shape.fields:
-        return reader.meaning(shape.fields[name])
+        own = reader.meaning(shape.fields[name])
+        if name == "method" and name in shape.overruled and shape.rest:  # a wrapper's default
+            return Meaning(f.Fallback(f.Field(reader.meaning(shape.rest).term, name), own.term))
+        return own
     return None
+
+
+def is_record(reader: Reader, meaning: Meaning) -> bool:
+    """Whether a value is a record that is written out in this file."""
+    return meaning.source is not None and type(reader.places.shape(meaning.source)) is s.Fields
 
 
 def items_of(reader: Reader, meaning: Meaning) -> list[Meaning]:
@@ -220,6 +236,15 @@ def result_of(reader: Reader, function: Meaning, result: Term, call: Node) -> Me
     if type(shape) is s.Function and shape.result_type:
         return _typed(reader, Meaning(result), shape.result_type, call)
     return Meaning(result)
+
+
+def _taken_from(reader: Reader, owner: Meaning, name: str) -> Meaning:
+    """A member that a pattern takes out of a value."""
+    written = f.Elsewhere(Attr(owner.term.expr, name)) if type(owner.term) is f.Elsewhere else None
+    term = HOLE if owner.term == HOLE else bounded(f.Field(owner.term, name, written))
+    if owner.origin:
+        return _imported(reader, f"{owner.origin}.{name}", term)
+    return field_of(reader, owner, name) or Meaning(term)
 
 
 def _is_url_piece(text: str) -> bool:

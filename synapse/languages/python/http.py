@@ -45,6 +45,8 @@ def _concatenation(walker: PythonWalker, node: Node) -> s.Shape:
 def _operation(walker: PythonWalker, node: Node) -> s.Shape | None:
     left, right = _parts(node)
     operator = walker.text(node.child_by_field_name("operator"))
+    if operator == "or":
+        return s.Otherwise(left, right)
     if operator == "+":
         return s.Text([left, right])
     if operator != "%" or left.type != "string":
@@ -157,7 +159,8 @@ def _parameters(walker: PythonWalker, node: Node) -> s.Shape:
         name = each.named_child(0) if each.type.endswith("_parameter") else each
         if name and name.type == "identifier":
             declared = each.child_by_field_name("type")
-            bindings.append(s.Binding(name, "parameter", function, None, declared, position))
+            default = each.child_by_field_name("value")
+            bindings.append(s.Binding(name, "parameter", function, default, declared, position))
     return s.Bindings(bindings)
 
 
@@ -168,7 +171,8 @@ def _parts(node: Node) -> list[Node]:
 _SHAPES: dict[str, Callable[[PythonWalker, Node], s.Shape | None]] = {
     "string": _string,
     "concatenated_string": _concatenation,
-    "binary_operator": _operation,
+    "integer": lambda walker, node: s.Text([walker.text(node)]),
+    **dict.fromkeys(("binary_operator", "boolean_operator"), _operation),
     "identifier": _word,
     "attribute": _member,
     **dict.fromkeys(("parenthesized_expression", "await", "type", "list_splat"), _same),

@@ -29,6 +29,7 @@ from synapse.languages.typescript import (
     variables,
 )
 from synapse.languages.typescript.configuration import read_configuration
+from synapse.languages.typescript.http import ScriptHttp
 from synapse.languages.typescript.repairs import repair_jsx, repair_types
 from synapse.languages.typescript.rules import ScriptRules
 from synapse.languages.typescript.walker import ScriptWalker
@@ -55,6 +56,7 @@ _TYPESCRIPT = TreeLanguage(
     _RULES,
     stub="library.stub",
     configure=read_configuration,
+    http=ScriptHttp,
 )
 _prelude = cache(_TYPESCRIPT.prelude)
 
@@ -71,6 +73,8 @@ _JAVASCRIPT = Grammar(tree_sitter_javascript.language, [repair_jsx])
 
 LANGUAGES = {
     "typescript": _TYPESCRIPT,
-    "tsx": _Dialect("tsx", Syntax(_TSX, *HANDLERS), ScriptWalker, _RULES),
-    "javascript": _Dialect("javascript", Syntax(_JAVASCRIPT, *HANDLERS), ScriptWalker, _RULES),
+    "tsx": _Dialect("tsx", Syntax(_TSX, *HANDLERS), ScriptWalker, _RULES, http=ScriptHttp),
+    "javascript": _Dialect(
+        "javascript", Syntax(_JAVASCRIPT, *HANDLERS), ScriptWalker, _RULES, http=ScriptHttp
+    ),
 }

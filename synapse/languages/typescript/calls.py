@@ -68,11 +68,7 @@ def _invoke(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> Expr:
     """`read_call`, with the calls that mean more than they say."""
     if walker.uses_tauri:
         frameworks.link_tauri_command(walker, node, callee, at)
-    name = ""
-    if type(callee) is Attr:
-        name = callee.name
-        if walker.uses_express and frameworks.is_express_route(walker, callee):
-            return frameworks.read_express_route(walker, node, callee, at)
+    name = callee.name if type(callee) is Attr else ""
     if name == "assign" and (mixed := prototypes.read_mixin(walker, node)):
         return mixed
     result = read_call(walker, node, callee, at)

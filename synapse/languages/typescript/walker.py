@@ -55,7 +55,6 @@ class ScriptWalker(Walker):
         # What kind of file this is.
         self.is_typed = grammar.id_for_node_kind("type_annotation", True) is not None
         self.is_script = False  # no module: its top-level names are global
-        self.uses_express = b"express" in source
         self.uses_tauri = b"@tauri-apps/api" in source
 
         # Where the walk is. `scope` restores these.
@@ -92,7 +91,6 @@ class ScriptWalker(Walker):
         # What was learnt on the way.
         self.aliases: dict[Binding, Owner] = {}  # as after `const proto = Cart.prototype`
         self.narrows_members = False  # whether frames may have names such as `this.cart`
-        self.route_paths: dict[Expr, list[str]] = {}  # by the result of `router.route(path)`
         self._anonymous: dict[int, int] = {}  # how many unnamed types each definition has
 
     def walk(self, root: Node) -> None:
@@ -238,20 +236,6 @@ class ScriptWalker(Walker):
         """The call that `result` is the result of, if it is one."""
         held = self.slots[result.index] if type(result) is Local else None
         return held if type(held) is Call else None
-
-    def count_sites(self) -> int:
-        """A mark for `calls_since`."""
-        return len(self._sites)
-
-    def calls_since(self, mark: int, offset: int) -> list[Call]:
-        """The calls that the open function has made since `mark`, from an offset on."""
-        sites = zip(self._sites[mark:], self._offsets[mark:], strict=True)
-        called = (
-            self.slots[slot]
-            for (kind, caller, slot), at in sites
-            if kind == EdgeKind.CALLS and caller == self.caller and at >= offset
-        )
-        return [each for each in called if type(each) is Call]
 
     def imported(self, specifier: Node) -> Import:
         """The module that a string names, which this file thereby imports."""
