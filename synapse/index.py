@@ -151,6 +151,7 @@ class Index:
         if not outcome.changed and run.wait and upkeep.may_have_memory(project.root):
             with suppress(SupersededError):  # an earlier writer may have died before its rekey
                 upkeep.rekey(project, None, outcome.after)
+        upkeep.explain_if_empty(project, report)
         project.background.tell_subscribers()
         return report
 

@@ -123,7 +123,7 @@ def doctor(index: Index, args: Namespace) -> int:
     if args.json:
         print_json(checkup)
     else:
-        for part in "graph", "search", "memory":
+        for part in "graph", "search", "memory", "hooks":
             findings = [finding for finding in checkup.findings if finding.part == part]
             for finding in findings:
                 say(

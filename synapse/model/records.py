@@ -109,7 +109,7 @@ class Status(Struct, frozen=True):
 class Finding(Struct, frozen=True):
     """Something that `doctor` found in a `part`. One that is no `fault` only deserves a look."""
 
-    part: Literal["graph", "search", "memory"]
+    part: Literal["graph", "search", "memory", "hooks"]
     message: str
     remedy: str
     fault: bool = True

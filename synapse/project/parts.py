@@ -35,6 +35,7 @@ class Project:
         if not os.path.isdir(self.root):
             raise InvalidInputError(f"{os.fspath(root)} is not a folder")
         self.read_only, self._notify = read_only, notify
+        self.why_empty = ""  # as `notify` was last told
         self.workers = Workers()
         self.generations = Generations(self.root)
         self.background = Background()

@@ -2,8 +2,12 @@
 
 import os
 
+from synapse.languages import Classifier
 from synapse.model.errors import StorageError
+from synapse.model.records import Report
+from synapse.model.settings import load_settings
 from synapse.project.parts import Project
+from synapse.scan.discovery import why_empty
 from synapse.store.snapshot import Snapshot
 from synapse.system.git.layout import find_repository
 from synapse.system.paths import memory_file
@@ -31,6 +35,16 @@ def rekey(project: Project, before: Snapshot | None, after: Snapshot) -> None:
         pass
     except StorageError as error:
         project.store.notify(str(error))
+
+
+def explain_if_empty(project: Project, report: Report) -> None:
+    """Say why an index holds no file, once for as long as the reason stays the same."""
+    reason = ""
+    if report.files.total == 0:
+        reason = why_empty(project.root, Classifier(load_settings(project.root).extensions))
+        if reason != project.why_empty:
+            project.store.notify(f"the index of {project.root} is empty: {reason}")
+    project.why_empty = reason
 
 
 def may_have_memory(root: str) -> bool:

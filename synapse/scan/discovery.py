@@ -79,11 +79,10 @@ def why_left_out(root: str, folder: str) -> str:
 def why_empty(root: str, is_source: Callable[[str], object]) -> str:
     """Why a project has no file to index."""
     reasons: dict[str, str] = {}
-    if any(is_source(path) for path, _ in walk(root, left_out=reasons.__setitem__)):
-        return "its sources were all skipped, and `synapse status` says why"
+    deque(walk(root, left_out=reasons.__setitem__), maxlen=0)
     hidden = (path for path in sorted(reasons) if path.endswith("/") or is_source(path))
     examples = [f"{path} ({reasons[path]})" for path in islice(hidden, _MOST_EXAMPLES)]
     if not examples:
         return "it holds no file in a language that Synapse reads"
     more = ", and more" if next(hidden, None) else ""
-    return f"no source is left without {', '.join(examples)}{more}"
+    return f"all that may be source is left out: {', '.join(examples)}{more}"

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from synapse.scan.discovery import walk, why_empty
+from synapse.scan.discovery import walk
 
 NAMES = ["a", "b.py", "ab.py", "B.PY", "build", "Build", "x y", "#c", "[d]"]
 PATTERNS = [
@@ -127,14 +127,12 @@ def test_an_update_of_any_path_equals_a_full_index(project):
     update(os.fsdecode(b"caf\xe9.py"), 4)
 
 
-def test_an_empty_project_says_why(project):
-    def why():
-        return why_empty(str(project.root), lambda path: path.endswith(".py"))
-
+def test_an_empty_index_says_why(project):
     project.write({"a.txt": "", "b.log": "", ".gitignore": "*.log\nsrc/\n"})
-    assert "no file in a language" in why()
+    assert "no file in a language" in project.cli("reindex").err
     project.write(empty("src/a.py", "env/pyvenv.cfg"))
-    assert "env/ (it is installed code), src/ (.gitignore ignores it)" in why()
+    said = project.cli("search", "a").err
+    assert "env/ (it is installed code), src/ (.gitignore ignores it)" in said
 
 
 def test_a_root_above_the_current_folder_is_explained(project):

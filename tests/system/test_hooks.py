@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -10,7 +11,8 @@ import time
 import pytest
 
 from synapse import InvalidInputError, StorageError
-from synapse.system.git.hooks import HOOKS, Hooks
+from synapse.system.git.hook_scripts import HOOKS
+from synapse.system.git.hooks import Hooks
 
 LOGGER = """\
 import os, sys
@@ -19,6 +21,18 @@ with open("hook.log", "a") as log:
     print(os.path.basename(sys.argv[0]), *sys.argv[1:], len(sys.stdin.read().split()),
           open(beside).read(), file=log)
 """
+
+
+PATH = os.environ["PATH"]
+
+
+@pytest.fixture(autouse=True)
+def without_lfs(tmp_path, monkeypatch):
+    """Git LFS on the `PATH` changes which hooks are used."""
+    (tools := tmp_path / "bin").mkdir()
+    for name in "git", "sh", "bash", "basename", "dirname", "sleep", "touch", "mkdir", "rmdir":
+        (tools / name).symlink_to(shutil.which(name))
+    monkeypatch.setenv("PATH", str(tools))
 
 
 @pytest.fixture
@@ -193,3 +207,101 @@ def test_refusals_name_their_cause(repo, projects):
     repo.git("config", "core.hooksPath", "a.py")
     with pytest.raises(StorageError, match=r"core\.hooksPath"):
         Hooks(str(repo.root)).install()
+
+
+LEFTHOOK = "post-commit:\n  commands:\n    log:\n      run: echo ran >> hook.log\n"
+PRE_COMMIT = """\
+repos:
+- repo: local
+  hooks:
+  - {id: log, name: log, entry: sh -c 'echo ran >> hook.log', language: system,
+     stages: [post-commit], always_run: true}
+"""
+MANAGERS = {
+    "husky": (["husky"], {".husky/post-commit": "echo ran >> hook.log\n"}),
+    "lefthook": ([sys.executable, "-m", "lefthook", "install"], {"lefthook.yml": LEFTHOOK}),
+    "pre-commit": (
+        [sys.executable, "-m", "pre_commit", "install", "-t", "post-commit"],
+        {".pre-commit-config.yaml": PRE_COMMIT},
+    ),
+    "git-lfs": (["git-lfs", "install", "--local"], {}),
+}
+
+
+def set_up(manager, repo, monkeypatch):
+    """Commit a manager's configuration, and give the function that installs its hooks."""
+    command, files = MANAGERS[manager]
+    if not (shutil.which(command[0], path=PATH) or os.environ.get("CI")):
+        pytest.skip(f"{manager} is not installed")
+    if manager == "git-lfs":
+        monkeypatch.setenv("PATH", PATH)
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(repo.root.parent / "cache"))
+    repo.write(files)
+    repo.commit()
+    env = os.environ | {"PATH": PATH}
+    return lambda: subprocess.run(command, cwd=repo.root, env=env, check=True, capture_output=True)
+
+
+def commit_an_edit(repo, calls):
+    repo.write({"a.py": repo.read("a.py") + "x = 1\n"})
+    repo.git("commit", "-qam", "edit")
+    eventually(calls)
+
+
+@pytest.mark.parametrize("manager", MANAGERS)
+def test_a_manager_and_we_do_not_touch_each_others_hooks(manager, repo, calls, monkeypatch):
+    install = set_up(manager, repo, monkeypatch)
+    install()
+    hooks, before = Hooks(str(repo.root)), tree(repo.root)
+    (ours,) = hooks.install()
+    assert [path for path in before if before[path] != tree(repo.root)[path]] == [
+        repo.root / ".git/config"
+    ]
+    install()
+    assert hooks.problem() is None and not repo.git("--no-optional-locks", "status", "-s")
+    commit_an_edit(repo, calls)
+    assert manager == "git-lfs" or repo.read("hook.log") == "ran\n"
+    hooks.uninstall()
+    assert not os.path.exists(ours.path)
+
+
+@pytest.mark.parametrize("manager", MANAGERS)
+def test_a_manager_that_comes_later_is_noticed_or_does_no_harm(manager, repo, calls, monkeypatch):
+    install = set_up(manager, repo, monkeypatch)
+    Hooks(str(repo.root)).install()
+    install()
+    hooks = Hooks(str(repo.root))
+    assert bool(hooks.problem()) == (manager in ("husky", "lefthook"))
+    hooks.install()
+    assert hooks.problem() is None
+    assert not [*repo.root.glob(".git/hooks/*.old"), *repo.root.glob(".git/hooks/*.legacy")]
+    commit_an_edit(repo, calls)
+
+
+def test_no_path_of_this_machine_gets_into_the_work_tree(repo, calls, tmp_path):
+    repo.git("config", "core.hooksPath", ".githooks")
+    Hooks(str(repo.root)).install()
+    assert str(tmp_path) not in repo.read(".githooks/post-commit")
+
+
+def test_a_tracked_hook_is_left_alone_and_a_rebase_reindexes_once(repo, calls):
+    repo.write({".githooks/post-merge": "#!/bin/sh\n"})
+    for name in "abc":
+        repo.write({f"{name}.txt": ""})
+        repo.commit()
+    repo.git("config", "core.hooksPath", ".githooks")
+    assert [done.name for done in Hooks(str(repo.root)).install()] == ["post-index-change"]
+    repo.git("rebase", "-q", "--force-rebase", "HEAD~2")
+    eventually(lambda: calls() and not list(repo.root.glob(".git/synapse-*")))
+    assert calls() == [str(repo.root)]
+
+
+def test_doctor_notices_hooks_that_are_gone(repo):
+    repo.index.reindex()
+    repo.cli("hooks", "install")
+    assert repo.index.doctor().healthy
+    shutil.rmtree(repo.root / ".git/hooks")
+    done = repo.cli("doctor")
+    assert done.status == 1 and "hooks: git no longer reindexes from post-commit" in done.out
+    repo.cli("hooks", "uninstall")
+    assert Hooks(str(repo.root)).problem() is None
