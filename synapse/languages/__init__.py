@@ -33,6 +33,8 @@ ENTRIES: Final = {
     "typescript": Entry("typescript", ".ts .mts .cts", "tree_sitter_typescript", _TS_CONFIGURATION),
     "tsx": Entry("typescript", ".tsx", "tree_sitter_typescript", dialect_of="typescript"),
     "javascript": Entry("typescript", ".js .jsx .mjs .cjs", "tree_sitter_javascript"),
+    "vue": Entry("typescript", ".vue", "tree_sitter_typescript"),
+    "svelte": Entry("typescript", ".svelte", "tree_sitter_typescript"),
     "go": Entry("go", ".go", "tree_sitter_go", r"go\.mod|go\.work"),
     "rust": Entry("rust", ".rs", "tree_sitter_rust", r"Cargo\.toml"),
     "java": Entry("java", ".java", "tree_sitter_java"),

@@ -77,7 +77,7 @@ def test_code_depends_on_the_callbacks_and_modules_that_it_hands_out():
         export const Named = memo(function Body() {});
         export const routes = [{ load: () => import("./page") }];
         export const api = { get() {} };
-        function Form() { useMutation({ onDone: () => {} }); }
+        function Form() { useMutation({ onDone: () => {} }); image.onload = () => {}; }
     """)
     assert derived.pairs("REFERENCES") == {
         ("a.ts:Lazy:constant", "page.ts:Page:function"),
@@ -85,6 +85,7 @@ def test_code_depends_on_the_callbacks_and_modules_that_it_hands_out():
         ("a.ts:routes:constant", "a.ts:load:method"),
         ("a.ts:load:method", "page.ts:Page:function"),
         ("a.ts:Form:function", "a.ts:Form.onDone:method"),
+        ("a.ts:Form:function", "a.ts:Form.image.onload:method"),
     }
 
 

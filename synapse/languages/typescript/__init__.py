@@ -6,6 +6,7 @@ JavaScript is read as TypeScript without annotations, plus JSDoc, CommonJS and p
 Start at `walker.py`, which holds all the state of a pass over one file, and at `modules.py`, where
 that pass begins. Each module in `HANDLERS` reads one family of syntax. `rules.py` is the other
 half: what the facts mean across files. `specifiers.py` finds the file that an import names.
+`components/` reads Vue and Svelte files, and `libraries/` has what is known of frameworks.
 """
 
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ from synapse.languages.typescript import (
     values,
     variables,
 )
+from synapse.languages.typescript.components import svelte, vue
+from synapse.languages.typescript.components.reader import ComponentLanguage
 from synapse.languages.typescript.configuration import read_configuration
 from synapse.languages.typescript.http import ScriptHttp
 from synapse.languages.typescript.repairs import repair_jsx, repair_types
@@ -48,10 +51,15 @@ HANDLERS = (
     variables,
 )
 
+_TS = Syntax(Grammar(tree_sitter_typescript.language_typescript, [repair_types]), *HANDLERS)
+_TSX = Syntax(Grammar(tree_sitter_typescript.language_tsx, [repair_jsx, repair_types]), *HANDLERS)
+_JS = Syntax(Grammar(tree_sitter_javascript.language, [repair_jsx]), *HANDLERS)
+_BY_LANG = {"ts": _TS, "typescript": _TS, "tsx": _TSX, "jsx": _JS, "": _JS}  # of a `<script>`
+
 _RULES = ScriptRules()
 _TYPESCRIPT = TreeLanguage(
     "typescript",
-    Syntax(Grammar(tree_sitter_typescript.language_typescript, [repair_types]), *HANDLERS),
+    _TS,
     ScriptWalker,
     _RULES,
     stub="library.stub",
@@ -68,13 +76,10 @@ class _Dialect(TreeLanguage):
         return _prelude()
 
 
-_TSX = Grammar(tree_sitter_typescript.language_tsx, [repair_jsx, repair_types])
-_JAVASCRIPT = Grammar(tree_sitter_javascript.language, [repair_jsx])
-
 LANGUAGES = {
     "typescript": _TYPESCRIPT,
-    "tsx": _Dialect("tsx", Syntax(_TSX, *HANDLERS), ScriptWalker, _RULES, http=ScriptHttp),
-    "javascript": _Dialect(
-        "javascript", Syntax(_JAVASCRIPT, *HANDLERS), ScriptWalker, _RULES, http=ScriptHttp
-    ),
+    "tsx": _Dialect("tsx", _TSX, ScriptWalker, _RULES, http=ScriptHttp),
+    "javascript": _Dialect("javascript", _JS, ScriptWalker, _RULES, http=ScriptHttp),
+    "vue": ComponentLanguage("vue", vue.split, vue.read, _BY_LANG, _RULES, _prelude),
+    "svelte": ComponentLanguage("svelte", svelte.split, svelte.read, _BY_LANG, _RULES, _prelude),
 }

@@ -134,9 +134,12 @@ def _assigned_function(
         qualifier = owner.qualifier
     if owner is walker.commonjs and name[:1].isupper():
         owner = None  # an exported constructor has its own `this`
-    return define_function(
+    function = define_function(
         walker, node, name, kind, span, at, owner=owner, context=expected, qualifier=qualifier
     )
+    if function and walker.caller and holder and not holder.endswith(".prototype"):
+        walker.reference(Function(function.symbol), -1)  # handed out, as by `image.onload = …`
+    return function
 
 
 def _is_worth_adding(walker: ScriptWalker, holder: str, value: Expr) -> bool:

@@ -10,6 +10,7 @@ from synapse.languages.typescript.arguments import read_call
 from synapse.languages.typescript.forms import Required
 from synapse.languages.typescript.nodes import first_operand, is_constant_text, operands
 from synapse.languages.typescript.parameters import parameter_of
+from synapse.languages.typescript.registry import register_by_call
 from synapse.languages.typescript.values import last_operand, read_callee
 from synapse.languages.typescript.walker import ScriptWalker
 
@@ -76,6 +77,8 @@ def _invoke(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> Expr:
         prototypes.note_inherits(walker, node, result)
     elif name == "setPrototypeOf":
         prototypes.note_set_prototype(walker, node, result)
+    elif name == "component":
+        register_by_call(walker, node, result)
     return result
 
 

@@ -10,4 +10,6 @@ class ScriptConventions(Conventions):
     folder_module = "index"
 
 
-CONVENTIONS = dict.fromkeys(("typescript", "tsx", "javascript"), ScriptConventions())
+CONVENTIONS = dict.fromkeys(
+    ("typescript", "tsx", "javascript", "vue", "svelte"), ScriptConventions()
+)

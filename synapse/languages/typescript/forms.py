@@ -13,6 +13,7 @@ class Global(ScriptForm, frozen=True):
 
     prefixes: tuple[str, ...]
     name: str
+    origin: str
 
     def spelling(self) -> str:
         return self.name
@@ -88,6 +89,21 @@ class Injected(ScriptForm, frozen=True):
     spelling_of_token: str
     token: Expr
     declared: Expr
+
+
+class GlobalComponent(ScriptForm, frozen=True):
+    """A tag in the template of `origin` that the file does not import."""
+
+    origin: str
+    name: str
+
+
+class Registered(ScriptForm, frozen=True):
+    """A `value` that the file `origin` offers to all others: by a call, or by where it lies."""
+
+    origin: str
+    value: Expr
+    by_convention: bool
 
 
 class Setting(ScriptForm, frozen=True):

@@ -46,6 +46,8 @@ def define_function(
     Overload signatures of one `group` and the implementation after them are one symbol. Callers
     do not see the implementation's own signature, so that gives `None`.
     """
+    if walker.in_template:
+        return read_function(walker, node, owner=owner, context=context)
     body = node.child_by_field_name("body")
     qualified_name = walker.prefix + name
     continues = bool(group) and walker.overloads == (len(walker.outline), qualified_name, group)

@@ -29,6 +29,7 @@ from synapse.languages.typescript.hoisting import read_block
 from synapse.languages.typescript.nodes import FUNCTIONS, first_operand, has_token, operands
 from synapse.languages.typescript.objects import read_object, unwrapped
 from synapse.languages.typescript.prototypes import declare_added_members
+from synapse.languages.typescript.registry import component_members, register_exports
 from synapse.languages.typescript.scopes import Binding, GlobalFrame
 from synapse.languages.typescript.walker import ScriptWalker
 from synapse.languages.walker import summary
@@ -41,7 +42,7 @@ def on_program(walker: ScriptWalker, root: Node) -> None:
     """A whole file: an ECMAScript module, a CommonJS module, or a script with global names."""
     statements = root.named_children
     kinds = {statement.type for statement in statements}
-    is_module = "import_statement" in kinds or "export_statement" in kinds
+    is_module = walker.is_component or "import_statement" in kinds or "export_statement" in kinds
     is_stub = walker.path.startswith(PRELUDE)
     if not is_module and (is_stub or not _COMMONJS.search(walker.source)):
         walker.is_script = not walker.path.endswith((".mjs", ".cjs", ".mts", ".cts"))
@@ -53,6 +54,7 @@ def on_program(walker: ScriptWalker, root: Node) -> None:
     declare_added_members(walker)
     _publish(walker)
     _publish_globals(walker)
+    register_exports(walker)
     _describe(walker)
 
 
@@ -215,6 +217,8 @@ def _export_value(walker: ScriptWalker, node: Node, value: Node | None) -> None:
         made = read_class(walker, inner, own_name, span, at)
         _export(walker, name, made)
         _export(walker, n.TYPE + name, made)
+    elif walker.is_component:
+        _export(walker, name, _component_options(walker, inner))
     else:
         binding, signature = walker.own(name, exported=True), walker.header(node)
         opened = walker.define_documented("default", "constant", span, at, signature, scoping=False)
@@ -227,6 +231,15 @@ def _export_value(walker: ScriptWalker, node: Node, value: Node | None) -> None:
                     walker.add(binding, walker.visit(inner))
 
 
+def _component_options(walker: ScriptWalker, value: Node) -> Expr:
+    """They are no symbol, since the file's own stands for the component."""
+    if value.type != "object":
+        return walker.visit(value)
+    options = walker.reserve()
+    walker.fill(options, read_object(walker, value, this=component_members(walker, options)))
+    return options
+
+
 def _export_name(walker: ScriptWalker, alias: str, name: str, at: int = -1) -> None:
     for prefix in "", n.TYPE:
         binding = walker.find(prefix + name)
@@ -237,6 +250,10 @@ def _export_name(walker: ScriptWalker, alias: str, name: str, at: int = -1) -> N
 def _export(walker: ScriptWalker, name: str, value: Expr, at: int = -1) -> None:
     scope = walker.frame.exports
     if not scope:
+        return
+    if walker.is_component and name.removeprefix(n.TYPE) == "default":
+        if name == "default":
+            walker.default_export = value
         return
     walker.declare(scope, name, value)
     if scope == walker.path:

@@ -19,6 +19,9 @@ NAMESPACES: Final = "js:namespace:"
 AUGMENTED: Final = "js:augmented:"  # members that `declare module` adds to an interface
 PACKAGES: Final = "js:package:"
 PROVIDED: Final = "js:provided:"  # what is injected for a token
+COMPONENTS: Final = "js:component:"  # those that a template may use without an import
+AUTO_IMPORTS: Final = "js:auto:"
+ALIASES: Final = "js:aliases:"  # of the bundler that is configured in a folder
 
 TEST_FILE: Final = re.compile(r"\.(?:test|spec)\.[^/]*$|(?:^|/)__tests__/")
 

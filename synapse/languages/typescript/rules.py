@@ -110,7 +110,7 @@ class ScriptRules(Rules):
 
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         if type(form) is forms.Global:
-            return _global(world, form.prefixes, form.name)
+            return _global(world, form.prefixes, form.name) or wiring.auto_imported(world, form)
         if type(form) is forms.Parameter:
             return _parameter(world, world.evaluate(form.function, env), form.position)
         if type(form) is forms.Narrowed:
@@ -123,11 +123,7 @@ class ScriptRules(Rules):
             return several(option for option in located if type(option) is not Instance)
         if type(form) is forms.AllExports:
             return _all_exports(world, world.evaluate(form.module, env))
-        if type(form) is forms.HandedOut:
-            return wiring.handed_out(world, form)
-        if type(form) is forms.Injected:
-            return wiring.injected(world, form, env)
-        return form
+        return wiring.evaluate(world, form, env)
 
 
 def _module(world: World, origin: str, spec: str) -> Scope | Outside | None:

@@ -14,7 +14,7 @@ from synapse.model.ids import module_id
 
 LIBRARIES = Libraries("typescript")
 
-_ENDINGS = ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"
+_ENDINGS = ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"
 _SOURCES = {
     ".js": (".ts", ".tsx", ".js", ".jsx", ".d.ts"),
     ".jsx": (".tsx", ".jsx"),
@@ -43,6 +43,20 @@ def find_module(world: World, folder: str, spec: str) -> Scope | Outside | None:
         return Scope(file, module_id(file))
     stub = LIBRARIES.exactly(spec)
     return Scope(stub.path) if stub else OUTSIDE
+
+
+def package_of(world: World, folder: str) -> str:
+    """The nearest `package.json`."""
+    return _first(_manifests(world, folder))
+
+
+def depends_on(world: World, folder: str, packages: Words) -> bool:
+    """Whether the package of `folder`, or one around it, lists one of `packages`."""
+    return any(
+        _words(world, manifest, f"needs {package}")
+        for manifest in _manifests(world, folder)
+        for package in packages
+    )
 
 
 def _aliased(world: World, folder: str, spec: str) -> str:
@@ -190,7 +204,7 @@ def _file_or_folder(world: World, path: str, only_folder: bool = False) -> str:
 def _file(world: World, path: str) -> str:
     stem, ending = posixpath.splitext(path)
     forms = [stem + source for source in _SOURCES.get(ending, ())]
-    if not forms and ending in _ENDINGS:
+    if not forms and ending in (*_ENDINGS, ".svelte"):
         forms.append(path)
     forms += [path + each for each in _ENDINGS]
     return _first(form for form in forms if world.has_file(form))

@@ -55,6 +55,7 @@ class ScriptWalker(Walker):
         # What kind of file this is.
         self.is_typed = grammar.id_for_node_kind("type_annotation", True) is not None
         self.is_script = False  # no module: its top-level names are global
+        self.is_component = False  # a Vue or Svelte file
         self.uses_tauri = b"@tauri-apps/api" in source
 
         # Where the walk is. `scope` restores these.
@@ -72,6 +73,11 @@ class ScriptWalker(Walker):
 
         # `holding` restores this.
         self.holder: Expr = UNKNOWN  # the module's variable whose value is being read
+
+        # Of a component, whose template is read after its scripts.
+        self.default_export: Expr = UNKNOWN  # its options or its class
+        self.in_template = False  # nothing there is a symbol
+        self.implied_this: Expr = UNKNOWN  # whose members the template names without `this`
 
         # What one handler leaves for the next.
         self.start = -1  # of the `export` or `declare` before the definition that comes next
@@ -144,7 +150,7 @@ class ScriptWalker(Walker):
     def call(self, call: Call, at: int, reserved: Local | None = None) -> Local:
         """A variable such as `Row = memo(() => …)` also depends on what its function calls."""
         if self.holder is not UNKNOWN and not self.caller and not self.function_frame().exports:
-            self.reference(call.callee, -1)
+            self.reference(call.callee, at)
         return super().call(call, at, reserved)
 
     def function_frame(self) -> Frame:
@@ -186,15 +192,25 @@ class ScriptWalker(Walker):
             found = Name(n.AMBIENT + name, name)
         else:
             prefixes = (n.AMBIENT, n.SCRIPTS) if self.is_script else (n.AMBIENT,)
-            found = Special(Global(prefixes, name))
+            found = Special(Global(prefixes, name, self.path))
+        if self.is_component:
+            found = self._in_component(name, found)
         for scope in self.namespaces:  # another block of the namespace may export it
             found = Cast(Name(scope, name), found)
         return found
+
+    def _in_component(self, name: str, otherwise: Expr) -> Expr:
+        if self.implied_this is not UNKNOWN:
+            return Cast(Attr(self.implied_this, name), OUTSIDE if name[0] == "$" else otherwise)
+        store = self.find(name[1:]) if name.startswith("$") else None  # Svelte's `$cart`
+        return Cast(Attr(store.expr, "$value"), otherwise) if store else otherwise
 
     def use(self, name: str, at: int) -> Expr:
         """`lookup`, with a reference to what may be a symbol."""
         binding = self.find(name)
         expr = binding.expr if binding else self.global_name(name)
+        if self.is_component and not binding and name[:1] == "$" and self.find(name[1:]):
+            self.use(name[1:], at + 1)
         may_be_symbol = binding.visible if binding else expr is not OUTSIDE
         if may_be_symbol:
             self.reference(expr, at)
