@@ -155,7 +155,7 @@ class TreeLanguage:
         walker = self._walker(path, source, self._syntax)
         walker.walk(root)
         if self._http:
-            read_http(self._http(walker), root)
+            read_http(self._http(walker, root))
         return walker.finish(unparsed)
 
     def prelude(self) -> Sequence[Declaration]:

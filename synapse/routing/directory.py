@@ -9,7 +9,7 @@ from synapse.facts.file import Role
 from synapse.model.ids import SymbolId, file_of
 from synapse.routing import forms as f
 from synapse.routing import urls
-from synapse.routing.mounts import Mounts, Way
+from synapse.routing.mounts import Mounts, Way, url_of
 from synapse.routing.terms import Surroundings, key_of, reduce, text_of
 from synapse.routing.urls import GAP, Kind, Segment, Target
 
@@ -26,6 +26,11 @@ class Served(NamedTuple):
     segments: tuple[Segment, ...]
     name: str
     way: Way
+
+    def fit(self, target: Target, start: int = 0) -> tuple[Kind, ...] | None:
+        """`urls.fit`, from one of the route's segments on."""
+        given = [s.lower() for s in target.segments] if self.route.ignores_case else target.segments
+        return urls.fit(self.segments[start:], given)
 
 
 class Sent(NamedTuple):
@@ -61,8 +66,10 @@ def served(route: f.Route, language: str, mounts: Mounts, around: Surroundings) 
         return []
     found = []
     for way in mounts.ways_to_route(route, key_of(reduce(route.router, around))):
-        url = urls.join((*way.prefixes, path), trailing_slash=route.trailing_slash)
-        segments = urls.read_route(url, subtree=route.subtree)
+        url = url_of(route, (*way.prefixes, path))
+        segments = urls.read_route(
+            url.lower() if route.ignores_case else url, subtree=route.subtree
+        )
         label = _label(name, way) if type(name) is str else ""
         found.append(Served(route, language, urls.rooted(url), segments, label, way))
     return found
@@ -76,7 +83,7 @@ class Directory:
         self._by_name: dict[str, list[Served]] = {}
         for each in routes:
             literals = [s.text for s in each.segments if s.kind is Kind.LITERAL]
-            self._by_literal.setdefault(literals[-1] if literals else "", []).append(each)
+            self._by_literal.setdefault(literals[-1].lower() if literals else "", []).append(each)
             if each.name:
                 self._by_name.setdefault(each.name, []).append(each)
 
@@ -90,7 +97,7 @@ class Directory:
             return Answer(Role.FOREIGN)
         if not sent.is_readable:
             return Answer(Role.UNKNOWN)
-        literals = dict.fromkeys(["", *map(urls.literal_of, target.segments)])
+        literals = dict.fromkeys(["", *(urls.literal_of(s).lower() for s in target.segments)])
         filed = (each for literal in literals for each in self._by_literal.get(literal, ()))
         candidates = [each for each in filed if _is_open_to(each, sent)]
         if fitting := _best_fits(candidates, target, sent):
@@ -136,7 +143,7 @@ def _best_fits(candidates: list[Served], target: Target, sent: Sent) -> list[Ser
     """Of the routes that take a URL, those that say most about it."""
     ranks: dict[int, tuple[object, ...]] = {}
     for place, each in enumerate(candidates):
-        kinds = urls.fit(each.segments, target.segments)
+        kinds = each.fit(target)
         if kinds is None:
             continue
         is_open_ended = any(segment.kind is Kind.REST for segment in each.segments)
@@ -166,7 +173,7 @@ def _fits_under_a_base(candidates: list[Served], target: Target) -> list[Served]
     def fits() -> Iterator[tuple[tuple[Kind, ...], Served]]:
         for each in candidates:
             for start in range(1, len(each.segments)):
-                kinds = urls.fit(each.segments[start:], target.segments)
+                kinds = each.fit(target, start)
                 if kinds and kinds[0] is Kind.LITERAL:
                     yield kinds, each
 

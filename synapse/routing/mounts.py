@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from synapse.model.ids import file_of
 from synapse.routing import forms as f
+from synapse.routing import urls
 from synapse.routing.terms import Surroundings, key_of, reduce, text_of
 
-_MOST_WAYS = 16
+_MOST_WAYS = 64
 _MOST_DEPTH = 40
 
 
@@ -98,6 +99,14 @@ class Mounts:
                 ways.update(dict.fromkeys(above.then(link.step).then(way) for way in lowest))
         self._ways[router] = _without_repeats(ways or own)
         return self._ways[router]
+
+
+def url_of(route: f.Route, pieces: Iterable[str]) -> str:
+    """A route's prefixes and its path as one."""
+    url = urls.join(pieces, trailing_slash=route.trailing_slash)
+    for token, text in route.tokens:
+        url = url.replace(token, text)
+    return url
 
 
 def application_key(application: str, place: str) -> str:

@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from synapse.languages.csharp import definitions, members, patterns, values
 from synapse.languages.csharp.configuration import read_project
+from synapse.languages.csharp.http import CSharpHttp
 from synapse.languages.csharp.rules import CSharpRules
 from synapse.languages.csharp.walker import CSharpWalker
 from synapse.languages.grammar import Grammar, blank
@@ -43,6 +44,7 @@ LANGUAGES = {
         CSharpWalker,
         CSharpRules(),
         stub="library.stub",
+        http=CSharpHttp,
         configure=read_project,
     )
 }

@@ -122,7 +122,10 @@ def _give_prefix(site: Site, entry: t.PrefixEntry, table: t.Table) -> Meaning | 
     for prefix in prefixes:
         if entry.start:
             prefix = None if prefix in (None, HOLE) else joined([entry.start, prefix])
-        reader.mounts.append(f.Prefix(router, site.spelled(prefix)))
+        reader.mounts.append(f.Prefix(router, prefix))
+    if entry.covers_bases and site.decorated and prefixes:
+        bases = map(f.Elsewhere, reader.places.bases_of(site.decorated))
+        reader.mounts += [f.Mount(base, router, "", replaces=True) for base in bases]
     if entry.continues:
         return None
     return site.receiver if site.is_on_a_value else Meaning()

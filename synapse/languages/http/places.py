@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import Attr, Call, Expr, Local
+from synapse.facts.expressions import Attr, Call, Expr, Local, TypeOf
 from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.http import shapes as s
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
@@ -19,8 +19,8 @@ _LEVELS_ABOVE_A_NAME = 3
 class Places:
     """Each index is made when it is first asked, since most files need few of them."""
 
-    def __init__(self, syntax: s.HttpSyntax, root: Node) -> None:
-        self._syntax, self._root, self._walker = syntax, root, syntax.walker
+    def __init__(self, syntax: s.HttpSyntax) -> None:
+        self._syntax, self._root, self._walker = syntax, syntax.root, syntax.walker
         self._shapes: dict[int, s.Shape | None] = {}
         self._bindings: dict[str, list[s.Binding]] = {}
         self._in_scopes: dict[tuple[str, int], list[s.Binding]] = {}  # by name and scope's node
@@ -141,6 +141,17 @@ class Places:
         calls = self._sites[EdgeKind.CALLS]
         return list(dict.fromkeys(calls[at] for at in self._call_offsets[first:last]))
 
+    def bases_of(self, owner: Definition) -> list[Expr]:
+        """The types that a type of this file extends or implements."""
+        sites = self._sites[EdgeKind.EXTENDS] | self._sites[EdgeKind.IMPLEMENTS]
+        outline = self._walker.outline
+        return [TypeOf(base) for at, base in sites.items() if outline[self.around(at)] is owner]
+
+    def heading(self, definition: Definition) -> str:
+        """A definition's decorators and signature."""
+        before_name = self._walker.source[definition.start : definition.name_start]
+        return before_name.decode("utf-8", "replace") + definition.signature
+
     def _binding_at(self, offset: int) -> s.Binding | None:
         node = self.node_at(offset)
         for _ in range(_LEVELS_ABOVE_A_NAME):
@@ -195,9 +206,9 @@ class Places:
     @cached_property
     def _sites(self) -> dict[int, dict[int, Local]]:
         """By their kind, and then by their offset."""
-        found: dict[int, dict[int, Local]] = {EdgeKind.CALLS: {}, EdgeKind.REFERENCES: {}}
+        found: dict[int, dict[int, Local]] = {kind: {} for kind in EdgeKind}
         for kind, slot, offset in self._walker.sites():
-            if kind in found:
+            if offset >= 0:
                 found[kind][offset] = Local(slot)
         return found
 

@@ -29,18 +29,18 @@ _URL_NAME: Final = re.compile(
 _MOST_DEPTH = 80  # of values that are made of one another
 
 
-def read_http(syntax: s.HttpSyntax, root: Node) -> None:
+def read_http(syntax: s.HttpSyntax) -> None:
     """Add a file's routes, requests and URLs to what its walker has found."""
     if not syntax.walker.path.startswith(PRELUDE):
-        Reader(syntax, root).read()
+        Reader(syntax).read()
 
 
 class Reader:
     """Each node is read once, when it or something that needs it is come upon."""
 
-    def __init__(self, syntax: s.HttpSyntax, root: Node) -> None:
+    def __init__(self, syntax: s.HttpSyntax) -> None:
         self.syntax, self.walker = syntax, syntax.walker
-        self.places, self._root = Places(syntax, root), root
+        self.places = Places(syntax)
 
         # What the file imports.
         self.origins: dict[str, str] = {}  # by the names that it knows them by
@@ -51,7 +51,7 @@ class Reader:
         self.routes: list[routes.Found] = []
         self.symbols: list[Definition] = []  # of those routes, once all are found
         self.mounts: list[f.Mount | f.Prefix] = []
-        self.loose_routers: dict[f.Key, f.Key] = {}  # each with its parent, unless it is mounted
+        self.loose_routers: dict[Term, Term] = {}  # each with its parent, unless the file places it
         self._sent: list[tuple[f.Request | f.Forwarded, int, Definition]] = []  # where, by whom
         self._held: dict[tuple[str, str], list[f.RoutingForm]] = {}
 
@@ -72,8 +72,8 @@ class Reader:
             self._climb(self.places.node_at(self._pending.popleft()))
         for table in self.tables:
             for entry in table.files:
-                routes.register_file(self, entry, table, self._root)
-        mounted = {mount.child for mount in self.mounts if type(mount) is f.Mount}
+                routes.register_file(self, entry, table)
+        mounted = {m.child if isinstance(m, f.Mount) else m.router for m in self.mounts}
         loose = self.loose_routers.items()
         self.mounts += [f.Mount(each, parent) for each, parent in loose if each not in mounted]
         if self.routes:

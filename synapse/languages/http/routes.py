@@ -19,7 +19,7 @@ from synapse.model.ids import FUNCTION_KINDS, format_id
 from synapse.routing import forms as f
 from synapse.routing import urls
 from synapse.routing.forms import HOLE, Term
-from synapse.routing.mounts import Mounts
+from synapse.routing.mounts import Mounts, url_of
 from synapse.routing.terms import key_of, looks_like_url, reduce, text_of, within
 
 if TYPE_CHECKING:
@@ -54,6 +54,9 @@ def register(site: Site, entry: t.RouteEntry, table: t.Table) -> Meaning | None:
     if not paths or (handler and entry.path and handler is site.select(entry.path)):
         return None
     router = site.router()
+    if entry.inherits_prefix and site.decorated:
+        for base in reader.places.bases_of(reader.walker.outline[site.decorated.parent])[:1]:
+            reader.loose_routers[router.term] = f.Elsewhere(base)
     name = site.term(entry.name)
     if name is None and entry.named_after_handler:
         name = _handler_name(site, handler)
@@ -63,9 +66,16 @@ def register(site: Site, entry: t.RouteEntry, table: t.Table) -> Meaning | None:
     for method, each in pairs or [(method, handler) for method in _methods(site, entry, table)]:
         for path in paths:
             route = f.Route(
-                "", method, router.term, path, name, entry.subtree, table.trailing_slash
+                "",
+                method,
+                router.term,
+                path,
+                name,
+                entry.subtree,
+                table.trailing_slash,
+                table.ignores_case,
             )
-            route = _read_path(_in_applications(route, site, entry), entry)
+            route = _read_path(_within_its_class(route, site, entry, table), entry)
             handling = handled_by(reader, route, each, table) if each else _decorating(site, route)
             reader.routes.append(
                 Found(handling, span, site.at.start_byte, parent, table.leading_slash)
@@ -91,13 +101,13 @@ def register_resource(site: Site, entry: t.ResourceEntry, table: t.Table) -> Mea
     return Meaning()
 
 
-def register_file(reader: Reader, entry: t.FileEntry, table: t.Table, root: Node) -> None:
+def register_file(reader: Reader, entry: t.FileEntry, table: t.Table) -> None:
     """State the routes that the file's path gives it, if it is one that `entry` describes."""
     match = re.search(entry.pattern, reader.walker.path)
     if match is None:
         return
     path = re.sub(entry.unspelled, "", match[match.lastindex or 0])
-    for name, value in reader.syntax.exports(root):
+    for name, value in reader.syntax.exports():
         if name in entry.exports:
             route = f.Route("", method_in(name) or "ANY", None, path)
             handling = handled_by(reader, route, reader.meaning(value), table)
@@ -162,10 +172,12 @@ def _paths(site: Site, entry: t.RouteEntry) -> list[Term]:
     if not paths and (site.decorated or not entry.path):
         paths = [site.decorated.name if site.decorated and entry.path_after_handler else ""]
     paths = [path for path in paths if _is_readable(path)]
-    if site.receiver.kind == t.UNKNOWN:  # only its name says that it is a router
+    if (
+        site.receiver.kind == t.UNKNOWN and not entry.is_distinct
+    ):  # only its name says that it is a router
         paths = [path for path in paths if path == "" or looks_like_url(path) or _has_method(path)]
     before, after = entry.path_around
-    return [values.joined([before, site.spelled(path), after]) for path in paths]
+    return [values.joined([before, path, after]) for path in paths]
 
 
 def _is_readable(path: Term) -> bool:
@@ -200,11 +212,16 @@ def _is_adapted(site: Site, entry: t.RouteEntry, table: t.Table) -> bool:
     return site_of(site.reader, source, shape).name in table.handler_adapters
 
 
-def _in_applications(route: f.Route, site: Site, entry: t.RouteEntry) -> f.Route:
-    if not entry.applications or not site.decorated:
+def _within_its_class(route: f.Route, site: Site, entry: t.RouteEntry, table: t.Table) -> f.Route:
+    """Add what a decorator's route takes from the function and the class that it stands on."""
+    if not site.decorated:
         return route
-    owners = site.decorated.id, site.reader.walker.outline[site.decorated.parent].id
-    return replace(route, applications=entry.applications, owners=owners)
+    function, owner = site.decorated, site.reader.walker.outline[site.decorated.parent]
+    if entry.applications:
+        route = replace(route, applications=entry.applications, owners=(function.id, owner.id))
+    named = (table.class_token, owner), (table.function_token, function)
+    tokens = [(token[0], re.sub(token[1], "", each.name)) for token, each in named if token]
+    return replace(route, tokens=tuple(tokens))
 
 
 def _read_path(route: f.Route, entry: t.RouteEntry) -> f.Route:
@@ -279,7 +296,7 @@ def _own_url(reader: Reader, mounts: Mounts, found: Found) -> str:
         path = f"${{{route.path.name}}}"
     elif path.startswith(urls.GAP) and path != urls.GAP:  # a prefix from another file
         path = path.removeprefix(urls.GAP)
-    url = urls.join([*prefixes, path], trailing_slash=route.trailing_slash)
+    url = url_of(route, [*prefixes, path])
     if not url or (found.leading_slash and not url.startswith(("/", "*"))):
         return "/" + url
     return url

@@ -8,7 +8,6 @@ from typing import ClassVar, Literal, NamedTuple, TypeAlias
 from tree_sitter import Node
 
 from synapse.facts.expressions import Expr
-from synapse.facts.file import Definition
 from synapse.languages.builder import Builder
 
 
@@ -39,13 +38,14 @@ class Invocation(NamedTuple):
     """A call, a construction, a decorator or an annotation.
 
     `callee` is the node that is called, or its shape where the grammar has no such node.
-    `decorated` is the name of the definition that it stands on.
+    `decorated` is the name of the definition that it stands on, and `beside` all that do.
     """
 
     callee: Node | Member
     arguments: Sequence[Node] = ()
     keywords: Mapping[str, Node] = {}
     decorated: Node | None = None
+    beside: Sequence[Node] = ()
 
 
 class Items(NamedTuple):
@@ -113,6 +113,7 @@ class Binding(NamedTuple):
     position: int = 0
     provider: Expr | None = None
     member: str = ""
+    extension: str = ""  # the name of the extension method whose receiver this parameter is
 
 
 class Bindings(NamedTuple):
@@ -164,11 +165,11 @@ class HttpSyntax:
     bare_fields: ClassVar[bool] = False
     """Whether a type's fields and methods are visible inside it without `this`."""
 
-    def __init__(self, walker: Builder) -> None:
-        self.walker = walker
+    def __init__(self, walker: Builder, root: Node) -> None:
+        self.walker, self.root = walker, root
 
     def imports(self) -> Iterable[Import]:
-        """All that the file imports. It is asked of every file, so the walker should know it."""
+        """All that the file imports. It is asked of every file, so it must be cheap."""
         raise NotImplementedError
 
     def shape(self, node: Node) -> Shape | None:
@@ -183,7 +184,7 @@ class HttpSyntax:
         """The module that a text stands for where a router is expected."""
         return None
 
-    def exports(self, root: Node) -> Iterable[tuple[str, Node]]:
+    def exports(self) -> Iterable[tuple[str, Node]]:
         """The names that the file exports with their values, for routes that its path gives."""
         return ()
 
@@ -195,7 +196,3 @@ class HttpSyntax:
         """The text of a route. In a chain, what precedes the name belongs to earlier routes."""
         is_chained = self.walker.source.find(b"(", call.start_byte, name.start_byte) >= 0
         return name.start_byte if is_chained else call.start_byte, call.end_byte
-
-    def spell_path(self, path: str, decorated: Definition) -> str:
-        """The path of a decorator, with what the framework fills in from the definition."""
-        return path

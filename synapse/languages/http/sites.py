@@ -60,7 +60,11 @@ class Site:
             kind = t.LIBRARY
         if kind not in entry.on and not self.is_named_as(entry):
             return False
-        if not all(re.fullmatch(text, self._spelling(each)) for each, text in entry.when.items()):
+        if not all(
+            re.fullmatch(text, self._spelling(each), re.S) for each, text in entry.when.items()
+        ):
+            return False
+        if self.decorated and not self._stands_where(entry, self.decorated):
             return False
         return all(self._written(selector) for selector in entry.needs)
 
@@ -128,17 +132,18 @@ class Site:
         if type(meaning.term) is str:
             return meaning.term.upper()
         shape = meaning.source and self.reader.places.shape(meaning.source)
+        if type(shape) is s.Invocation:  # as in `client.post().uri(…)`
+            shape = shape.callee if isinstance(shape.callee, s.Member) else None
         if type(shape) is s.Member:
             return method_in(self.reader.places.text(shape.name)) or meaning.term
         if type(shape) is s.Word and shape.name in _METHODS:
             return shape.name
         return meaning.term
 
-    def spelled(self, path: Term) -> Term:
-        """`HttpSyntax.spell_path`, where it applies."""
-        if self.decorated and type(path) is str:
-            return self.reader.syntax.spell_path(path, self.decorated)
-        return path
+    def _stands_where(self, entry: t.Entry, decorated: Definition) -> bool:
+        owner, heading = self.reader.walker.outline[decorated.parent], self.reader.places.heading
+        patterns = (entry.header, decorated), (entry.owner, owner)
+        return all(re.match(text, heading(each), re.S) for text, each in patterns if text)
 
     def _spelling(self, selector: str) -> str:
         found = self._written(selector)
@@ -156,12 +161,25 @@ class Site:
     def _argument(self, name: str) -> Meaning | None:
         if name == "receiver":
             return self.receiver
+        if name == "extension":
+            return Meaning(values.extended_by(self.name))
+        if name.startswith("@"):
+            return self._argument_beside(name[1:])
         arguments = self.invocation.arguments
         if name.removeprefix("-").isdigit():
             node = arguments[int(name)] if -len(arguments) <= int(name) < len(arguments) else None
         else:
             node = self.invocation.keywords.get(name)
         return self.reader.meaning(node) if node else None
+
+    def _argument_beside(self, name: str) -> Meaning | None:
+        places = self.reader.places
+        for shape in map(places.shape, self.invocation.beside):
+            if type(shape) is not s.Invocation or not shape.arguments:
+                continue
+            if isinstance(shape.callee, Node) and places.text(shape.callee) == name:
+                return self.reader.meaning(shape.arguments[0])
+        return None
 
 
 def site_of(reader: Reader, node: Node, invocation: s.Invocation) -> Site:

@@ -6,6 +6,8 @@ calls or decorators, and says where their arguments are by *selectors*:
     "0", "-1"      an argument by position        "prefix"     by keyword
     "1.method"     a field of an argument         "receiver"   what the call is made on
     "0|path"       the first that is there        "*"          all arguments, for a `child`
+    "@Route"       the argument of the decorator of that name beside it
+    "extension"    the receiver, as an extension method with the call's name gets it
 """
 
 import re
@@ -37,7 +39,8 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
 
     A receiver of unknown kind will do if its text matches the pattern `receiver`. An entry
     that `decorates` is for decorators alone. The selectors in `needs` must all find something,
-    and those in `when` an argument, or nothing, whose text matches that pattern.
+    and those in `when` an argument, or nothing, whose text matches that pattern. `header` and
+    `owner` are patterns for the start of the decorated definition and of its class.
     """
 
     names: list[str]
@@ -46,6 +49,8 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     decorates: Literal["", "class", "function"] = ""
     needs: list[str] = []
     when: dict[str, str] = field(default_factory=dict)
+    header: str = ""
+    owner: str = ""
 
 
 class TextEntry(Entry, kw_only=True):
@@ -77,13 +82,14 @@ class PrefixEntry(Entry, kw_only=True):
 
     With `application`, it is for the routes that name this among their `applications`: all those in
     and below the file's folder, or as a decorator only its own. One that `continues` lets the next
-    entry fit too.
+    entry fit too. With `covers_bases`, it is also for the routes that the class inherits.
     """
 
     prefix: str = ""
     start: str = ""
     application: str = ""
     continues: bool = False
+    covers_bases: bool = False
 
 
 class MountEntry(Entry, kw_only=True):
@@ -113,7 +119,9 @@ class RouteEntry(Entry, kw_only=True):
     Where `method` finds nothing, it is `default_method`, or else the one in the call's name. `name`
     is what `route` texts look up; with `named_after_handler` it has a default. A path that matches
     `absolute` takes no prefix, and loses what matched. With `path_after_handler` the path has a
-    default too, and `path_around` goes before and after it.
+    default too, and `path_around` goes before and after it. With `inherits_prefix`, a class that
+    has no prefix takes that of its base. Unless a name `is_distinct`, a call on an unknown receiver
+    needs a path that starts with a slash.
     """
 
     path: str = ""
@@ -127,6 +135,8 @@ class RouteEntry(Entry, kw_only=True):
     absolute: str = ""
     applications: tuple[str, ...] = ()
     subtree: bool = False
+    inherits_prefix: bool = False
+    is_distinct: bool = False
 
 
 class ResourceRoute(Struct, forbid_unknown_fields=True):
@@ -189,6 +199,10 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
     types: dict[str, str] = field(default_factory=dict)  # the kind of a value of each type
     leading_slash: bool = True  # whether the name of a route is given one
     trailing_slash: bool = True  # see `forms.Route`
+    ignores_case: bool = False
+    # What stands in a path for the name of the class or the function, and what the name loses.
+    class_token: tuple[str, str] | None = None
+    function_token: tuple[str, str] | None = None
     handler_method: str = ""  # the method that serves, where a handler is an object
     handler_adapters: list[str] = []  # methods that make a handler of their receiver
     handler_members: list[str] = []  # the methods that serve, where a handler is a class

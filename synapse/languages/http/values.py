@@ -111,7 +111,9 @@ def of_binding(reader: Reader, binding: s.Binding) -> Meaning:
     if binding.role == "receiver":
         return Meaning(kind=OWN)
     meaning = Meaning()
-    if binding.provider:
+    if binding.extension:
+        meaning = Meaning(extended_by(binding.extension))
+    elif binding.provider:
         meaning = Meaning(f.Result(f.Elsewhere(binding.provider), f.Record((), ())))
     elif binding.role == "parameter" and binding.scope:
         function, name = reader.function_key(binding.scope), reader.places.text(binding.name)
@@ -223,6 +225,11 @@ def joined(parts: Iterable[Term]) -> Term:
 def bounded(term: Term) -> Term:
     """`term`, or a hole if it has grown too large."""
     return HOLE if any(True for _ in islice(within(term), _LARGEST_TERM, None)) else term
+
+
+def extended_by(method: str) -> f.Key:
+    """What an extension method is called on. Only its name tells, as a library makes that value."""
+    return f.Key(f"extension {method}")
 
 
 def last_name(origin: str) -> str:

@@ -10,6 +10,7 @@ import tree_sitter_java
 from synapse.languages.grammar import Grammar
 from synapse.languages.java import definitions, members, statements, values
 from synapse.languages.java.dialect import JAVA
+from synapse.languages.java.http import JavaHttp
 from synapse.languages.java.walker import JavaWalker
 from synapse.languages.nominal import code
 from synapse.languages.nominal.names import Names
@@ -19,4 +20,6 @@ from synapse.languages.walker import Syntax, TreeLanguage
 _SYNTAX = Syntax(Grammar(tree_sitter_java.language), code, definitions, members, statements, values)
 _RULES = NominalRules(Names(JAVA))
 
-LANGUAGES = {"java": TreeLanguage("java", _SYNTAX, JavaWalker, _RULES, stub="library.stub")}
+LANGUAGES = {
+    "java": TreeLanguage("java", _SYNTAX, JavaWalker, _RULES, stub="library.stub", http=JavaHttp)
+}

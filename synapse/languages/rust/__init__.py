@@ -14,6 +14,7 @@ import tree_sitter_rust
 from synapse.languages.grammar import Grammar
 from synapse.languages.rust import calls, definitions, imports, items, macros, types, values
 from synapse.languages.rust.configuration import read_manifest
+from synapse.languages.rust.http import RustHttp
 from synapse.languages.rust.repairs import REPAIRS
 from synapse.languages.rust.rules import RustRules
 from synapse.languages.rust.vocabulary import STUB
@@ -25,6 +26,6 @@ _SYNTAX = Syntax(_GRAMMAR, types, values, calls, items, imports, definitions, ma
 
 LANGUAGES = {
     "rust": TreeLanguage(
-        "rust", _SYNTAX, RustWalker, RustRules(), stub=STUB, configure=read_manifest
+        "rust", _SYNTAX, RustWalker, RustRules(), stub=STUB, http=RustHttp, configure=read_manifest
     )
 }

@@ -47,8 +47,8 @@ class ScriptHttp(s.HttpSyntax):
         binding = self.walker.top.names.get(self.walker.text(node))
         return binding.expr if binding and node.parent and _is_exported(node.parent) else None
 
-    def exports(self, root: Node) -> Iterator[tuple[str, Node]]:
-        for statement in root.named_children:
+    def exports(self) -> Iterator[tuple[str, Node]]:
+        for statement in self.root.named_children:
             if statement.type == "export_statement":
                 yield from _exports(self.walker, statement)
 

@@ -193,6 +193,7 @@ def test_clients_and_their_wrappers():
         --- api.py
         @app.get("/api/orders/{key}")
         def order(key): ...
+        @app.put("/api/orders/{key}")
         @app.post("/api/orders")
         def place(): ...
         @app.get("/api/twin/{a}")

@@ -48,7 +48,7 @@ class ComponentLanguage:
         walker = ScriptWalker(path, source, syntax)
         walker.is_component = True
         walker.walk(root)
-        read_http(ScriptHttp(walker), root)
+        read_http(ScriptHttp(walker, root))
         _import_outer_scripts(walker, blocks.scripts)
         walker.in_template = True
         template = Template(walker, syntax.grammar)
