@@ -1,4 +1,4 @@
-"""Bringing the index up to date: deciding what there is to do, and doing it as the one writer."""
+"""Bringing the index up to date: carrying out a plan as the one writer, and reporting on it."""
 
 import sqlite3
 import time
@@ -9,42 +9,24 @@ from typing import NamedTuple
 import apsw
 from msgspec.structs import replace
 
-from synapse.model.errors import NotIndexedError, StorageError
+from synapse.indexing import siblings
+from synapse.indexing.plan import Plan, Task, full_plan, make_plan, published_state
+from synapse.model.errors import StorageError
 from synapse.model.records import EdgeCounts, FileCounts, Report, SymbolCounts
-from synapse.model.settings import Settings, load_settings
+from synapse.model.settings import load_settings
 from synapse.scan.run import Run
-from synapse.scan.survey import Survey, affected, survey
-from synapse.scan.workers import default_jobs
-from synapse.store.compatibility import outdated
 from synapse.store.delta import Delta, is_shift
 from synapse.store.generations import Generations
-from synapse.store.graph import engine
-from synapse.store.search.words import SEARCH_RULES
-from synapse.store.snapshot import Snapshot, SupersededError, newest
-from synapse.store.state import (
-    DamagedError,
-    OtherVersionError,
-    State,
-    read_state,
-    strays,
-)
+from synapse.store.snapshot import Snapshot
+from synapse.store.state import State, strays
 from synapse.system.git.layout import head_commit
 from synapse.system.paths import db_folder
-
-
-class _Plan(NamedTuple):
-    """What an update has to do. `seen` is the state that this was decided on."""
-
-    seen: State | None
-    before: Snapshot | None
-    why_full: str  # empty where `before` can be built upon
-    changes: Survey
 
 
 class Outcome(NamedTuple):
     """What an update came to. `delta` is `None` if there was nothing to write."""
 
-    plan: _Plan
+    plan: Plan
     after: Snapshot
     delta: Delta | None
     began: float
@@ -90,84 +72,52 @@ def _publish(
     generations: Generations, run: Run, only: list[str], full: bool, held: ExitStack
 ) -> Outcome:
     root, began = generations.root, time.perf_counter()
-    settings, folder, commit = load_settings(root), db_folder(root), head_commit(root)
+    folder = db_folder(root)
+    task = Task(root, load_settings(root), head_commit(root), only, full)
     run.step("scanning")
-    plan = _plan(root, settings, run, generations.held, full, only)
-    if plan.before and _is_current(plan):
+    plan = make_plan(task, run, generations.held)
+    if plan.before and not plan.needs_building:
         state = plan.before.state
-        if state.last_commit_hash == commit and not strays(folder, state):
+        if state.last_commit_hash == task.commit and not strays(folder, state):
             return Outcome(plan, plan.before, None, began)
-
-    if plan.changes.changed and not run.executor:
-        run.workers.warm(1)
-    if not _is_current(plan) and not run.graph_later:
-        engine.load_soon(settings.engine)
+    _warm_up(task, run, plan)
 
     from synapse.indexing.build import build
     from synapse.store.publish import sweep, switch, writing
 
     held.enter_context(writing(folder, (lambda: run.step("waiting")) if run.wait else None))
-    if _state(folder) != plan.seen:  # another writer came first
-        plan = _plan(root, settings, run, plan.before, full, only)
-    delta = None
-    if plan.before and _is_current(plan):
-        state = replace(plan.before.state, last_commit_hash=commit)
+    if published_state(folder) != plan.seen:  # another writer came first
+        plan = make_plan(task, run, plan.before)
+    base = None if plan.why_full else plan.before
+    if plan.sibling and not (base := siblings.copy_of(plan.sibling, folder)):
+        plan = full_plan(task, run, plan)
+    if base and not plan.needs_building:
+        state, delta = replace(base.state, last_commit_hash=task.commit), None
     else:
-        base = None if plan.why_full else plan.before
-        state, delta = build(folder, settings, run, base, plan.changes, commit)
+        state, delta = build(folder, task.settings, run, base, plan.changes, task.commit)
     switch(folder, state)
     after = Snapshot(folder, state, plan.before)
     sweep(folder, state)
     return Outcome(plan, after, delta, began)
 
 
-def _plan(
-    root: str, settings: Settings, run: Run, held: Snapshot | None, full: bool, only: list[str]
-) -> _Plan:
-    folder = db_folder(root)
-    while True:
-        seen, before = _state(folder), None
-        try:
-            before = newest(folder, held)
-            why_full = outdated(before.state, settings)
-            before.verify_all()
-        except SupersededError:
-            continue
-        except OtherVersionError as error:
-            why_full = error.reason
-        except NotIndexedError:
-            why_full = "there was no index"
-        except DamagedError as error:
-            before, why_full = None, f"{error.name} was damaged"
-        break
-    why_full = why_full or ("a full reindex was asked for" if full else "")
-    if before and not why_full:
-        only = affected(root, only, before.catalog.has_file)
-        return _Plan(seen, before, "", survey(root, settings, before.catalog.files(only), only))
-    if not run.executor:
-        run.workers.warm(min(run.jobs or default_jobs(), 2))
-    return _Plan(seen, before, why_full, survey(root, settings, {}))
+def _warm_up(task: Task, run: Run, plan: Plan) -> None:
+    """Start what is slow to start, before the rest of the writer is even imported."""
+    if plan.changes.changed and not run.executor:
+        run.workers.warm(1)
+    if (plan.changes or plan.why_full) and not run.graph_later:
+        from synapse.store.graph.engine import load_soon
+
+        load_soon(task.settings.engine)
 
 
-def _state(folder: str) -> State | None:
-    try:
-        return read_state(folder)
-    except (NotIndexedError, DamagedError):
-        return None
-
-
-def _is_current(plan: _Plan) -> bool:
-    searchable = plan.before is not None and plan.before.state.search_rules == SEARCH_RULES
-    return searchable and not plan.why_full and not plan.changes
-
-
-def _report(plan: _Plan, state: State, delta: Delta | None, began: float) -> Report:
+def _report(plan: Plan, state: State, delta: Delta | None, began: float) -> Report:
     totals, changes = state.totals, plan.changes
     parsed = sum(source.refusal is None for source in changes.changed)
     files = FileCounts(totals.files, parsed, totals.skipped)
     symbols, edges = SymbolCounts(totals.symbols), EdgeCounts(totals.edges)
     seconds = round(time.perf_counter() - began, 3)
-    if delta is None:
+    if delta is None or plan.changes_nothing:
         return Report("unchanged", "no file changed", files, symbols, edges, seconds)
     if plan.why_full:
         symbols, edges = replace(symbols, added=symbols.total), replace(edges, added=edges.total)
@@ -181,11 +131,12 @@ def _report(plan: _Plan, state: State, delta: Delta | None, began: float) -> Rep
         shifted=shifted,
     )
     edges = EdgeCounts(totals.edges, len(delta.edges_added), len(delta.edges_removed))
-    return Report("incremental", _reason(changes), files, symbols, edges, seconds)
+    return Report("incremental", _reason(plan), files, symbols, edges, seconds)
 
 
-def _reason(changes: Survey) -> str:
-    count = len(changes.changed) + len(changes.removed)
-    if count == 0:
-        return "the search rules changed"
-    return "1 file changed" if count == 1 else f"{count} files changed"
+def _reason(plan: Plan) -> str:
+    count = len(plan.changes.changed) + len(plan.changes.removed)
+    files = "1 file" if count == 1 else f"{count} files"
+    if plan.sibling:
+        return f"started from the index of {plan.sibling.root}, and {files} differed"
+    return f"{files} changed" if count else "the search rules changed"

@@ -15,12 +15,13 @@ Positive = Annotated[int, Meta(gt=0)]
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
-    """Past any of these a file is skipped, with a diagnostic."""
+    """Past any of these a file is skipped, or left without edges, with a diagnostic."""
 
     file_bytes: Positive = 8_000_000
     line_bytes: Positive = 1_000_000
     nesting: Annotated[int, Meta(gt=0, le=10_000)] = 2_500
     parse_seconds: Annotated[int, Meta(gt=0, le=86_400)] = 60
+    resolve_seconds: Annotated[int, Meta(gt=0, le=86_400)] = 60
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -25,14 +25,17 @@ class FactSource(Protocol):
 
 
 class Project:
-    """A cache over facts that do not change while it lives."""
+    """A cache over facts that do not change while it lives.
+
+    `files` has the declarations of each file that was loaded, by scope. It may start with some.
+    """
 
     def __init__(self, source: FactSource, language: Callable[[str], Language]) -> None:
         self.source = source
         self.language = language  # by name, for what one language's files state to another's
         self.scopes: dict[str, Names] = {}
         self.remembered: dict[Hashable, tuple[Any, set[Lookup]]] = {}
-        self._files: dict[str, dict[str, Names]] = {}
+        self.files: dict[str, dict[str, Names]] = {}
         self._preludes: dict[Language, dict[str, Names]] = {}
 
     def load(self, scope: str) -> Names:
@@ -55,9 +58,9 @@ class Project:
         return self._preludes[language]
 
     def _file(self, path: str) -> dict[str, Names]:
-        if path not in self._files:
-            self._files[path] = _by_scope(self.source.declarations(path))
-        return self._files[path]
+        if path not in self.files:
+            self.files[path] = _by_scope(self.source.declarations(path))
+        return self.files[path]
 
 
 class Overlay:

@@ -119,7 +119,7 @@ def test_updates_leave_what_a_rebuild_would(own_shop):
 
 def test_other_rules_derive_the_words_again_without_parsing(own_shop, monkeypatch):
     monkeypatch.setattr(words, "SEARCH_RULES", 10)
-    monkeypatch.setattr(sys.modules["synapse.indexing.update"], "SEARCH_RULES", 10)
+    monkeypatch.setattr(sys.modules["synapse.indexing.plan"], "SEARCH_RULES", 10)
     report = own_shop.index.reindex()
     assert (report.reason, report.files.parsed) == ("the search rules changed", 0)
     assert own_shop.index.reindex().mode == "unchanged"

@@ -41,6 +41,16 @@ def worktree_of(folder: str) -> str | None:
     return common if is_link and name == "worktrees" else None
 
 
+def work_trees(repository: Repository) -> list[str]:
+    """The main work tree, unless the repository is bare, and those that `git worktree add` made."""
+    linked = os.path.join(repository.common, "worktrees")
+    names = os.listdir(linked) if os.path.isdir(linked) else []
+    owns = [os.path.join(linked, name) for name in names]
+    pointers = [os.path.join(own, _first_line(os.path.join(own, "gitdir"))) for own in owns]
+    places = map(os.path.split, [repository.common, *pointers])
+    return [folder for folder, name in places if name == ".git"]
+
+
 def head_commit(folder: str) -> str | None:
     """The commit that is checked out, if there is one."""
     repository = find_repository(folder)
