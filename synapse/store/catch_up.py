@@ -15,7 +15,7 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from synapse.model.errors import StorageError
-from synapse.store import journal
+from synapse.store import journal, spare
 from synapse.store.catalog.reader import Catalog
 from synapse.store.delta import Delta
 from synapse.store.graph import store
@@ -32,15 +32,17 @@ MOST_GROWTH = 1.5
 LEAST_DEAD_ROWS = 500
 LEAST_GROWTH_BYTES = 2 << 20
 
+_Copy = Callable[[str, str], object]
 
-def catch_up(folder: str, waiting: Callable[[], None] | None) -> None:
+
+def catch_up(folder: str, waiting: Callable[[], None] | None, *, keep_spare: bool = False) -> None:
     """Publish a graph with all that was saved before. `waiting` is as for `writing`."""
     drafts = os.path.join(folder, GRAPH_DRAFTS)
     with locked(os.path.join(os.path.dirname(folder), "graph.lock"), waiting or refuse):
         while True:
             try:
                 _clear(drafts)
-                return _write_and_publish(newest(folder), drafts, waiting)
+                return _write_and_publish(newest(folder), drafts, waiting, keep_spare)
             except SupersededError:
                 continue
             finally:
@@ -66,7 +68,8 @@ def serve() -> None:
     """The inside of a child that runs `catch_up`, and answers with what went wrong, if anything."""
     answers, problem = children.answer_stream(), ""
     try:
-        catch_up(os.fsdecode(children.receive(sys.stdin.buffer) or b""), lambda: None)
+        folder = os.fsdecode(children.receive(sys.stdin.buffer) or b"")
+        catch_up(folder, lambda: None, keep_spare=True)
     except Exception as error:
         problem = str(error) or type(error).__name__
     children.send(answers, os.fsencode(problem))
@@ -80,15 +83,17 @@ class _PrivateGraph:
         folder = os.path.realpath(tempfile.mkdtemp(prefix="synapse-"))
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self.path = os.path.join(folder, "graph.db")
-        _write(snapshot, self.path)
+        _write(snapshot, self.path, shutil.copyfile)
 
 
-def _write_and_publish(snapshot: Snapshot, drafts: str, waiting: Callable[[], None] | None) -> None:
+def _write_and_publish(
+    snapshot: Snapshot, drafts: str, waiting: Callable[[], None] | None, keep_spare: bool
+) -> None:
     folder, began = snapshot.folder, snapshot.state
     if began.phase == "complete":
         return
     os.mkdir(drafts)
-    wear = _write(snapshot, path := os.path.join(drafts, "graph.db"))
+    wear = _write(snapshot, path := os.path.join(drafts, "graph.db"), spare.copy)
     with open(path, "rb+") as file:  # now, so that saves do not wait for the disk
         os.fsync(file.fileno())
     with writing(folder, waiting):
@@ -104,10 +109,12 @@ def _write_and_publish(snapshot: Snapshot, drafts: str, waiting: Callable[[], No
         except (OSError, StorageError):
             generation.discard()
             raise
+        if keep_spare and now.graph:
+            spare.keep(os.path.join(folder, now.graph.file.name))
         sweep(folder, state)
 
 
-def _write(snapshot: Snapshot, path: str) -> Wear:
+def _write(snapshot: Snapshot, path: str, copy: _Copy) -> Wear:
     """Apply the journal to a copy of the graph; or load afresh, if that is faster or is due."""
     state, catalog = snapshot.state, snapshot.catalog
     if state.graph:
@@ -115,7 +122,7 @@ def _write(snapshot: Snapshot, path: str) -> Wear:
         dead = state.graph.wear.dead_rows + len(delta.removed) + len(delta.edges_removed)
         loaded = state.graph.wear.loaded_bytes
         if _is_worth_applying(delta, dead, state):
-            _copy_graph(snapshot, path)
+            _copy_graph(snapshot, path, copy)
             with Database(state.engine, path) as graph:
                 store.apply(graph, delta)
             if os.path.getsize(path) <= max(loaded * MOST_GROWTH, loaded + LEAST_GROWTH_BYTES):
@@ -134,9 +141,9 @@ def _is_worth_applying(delta: Delta, dead_rows: int, state: State) -> bool:
     return statements <= 200 + rows / 100 and not is_worn
 
 
-def _copy_graph(snapshot: Snapshot, path: str) -> None:
+def _copy_graph(snapshot: Snapshot, path: str, copy: _Copy) -> None:
     try:
-        shutil.copyfile(snapshot.graph_path(), path)
+        copy(snapshot.graph_path(), path)
     except FileNotFoundError:
         snapshot.graph_path()  # raises the better error, if a writer took the file meanwhile
         raise

@@ -2,13 +2,14 @@
 
 import json
 import random
+import sys
 
 import pytest
 
 from probes.edits import EDITS, edit
 from synapse import Index
 from synapse.live import graph_keeper
-from synapse.store import catch_up
+from synapse.store import catch_up, spare
 from synapse.store.publish import writing
 from tests.waiting import until
 
@@ -73,9 +74,9 @@ def test_a_watcher_answers_first_and_writes_the_graph_when_saves_pause(project, 
 def test_an_update_overtakes_the_writing_of_the_graph(behind, monkeypatch, full):
     write = catch_up._write
 
-    def overtaken(snapshot, path):
+    def overtaken(*arguments):
         monkeypatch.setattr(catch_up, "_write", write)
-        wear = write(snapshot, path)
+        wear = write(*arguments)
         behind.write({"m.py": "def c(): ...\n"})
         if full:
             (behind.root / ".synapse/db/index_state.json").unlink()
@@ -111,3 +112,21 @@ def test_many_saves_reach_the_graph_as_one(project, engine):
         files = project.index.cypher("MATCH (f:File) RETURN f.path ORDER BY f.path").rows
         assert [path for (path,) in files] == sorted(f.name for f in project.root.glob("*.py"))
     assert state(project)["graph"]["wear"]["dead_rows"] > 0  # so it was never loaded afresh
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps a spare")
+@pytest.mark.parametrize("is_open", [False, True])
+def test_the_last_graph_is_used_again_unless_someone_has_it_open(behind, monkeypatch, is_open):
+    monkeypatch.setattr(spare, "LEAST_BYTES", 0)
+    folder = behind.root / ".synapse/db"
+    catch_up.catch_up(str(folder), None, keep_spare=True)
+    kept = folder / "graph.spare"
+    kept.write_bytes(damaged := b"noise" + kept.read_bytes()[5:] + b"more")
+    update(behind, {"m.py": "def c(): ...\n"})
+    inode = kept.stat().st_ino
+    with kept.open("rb") as reader:
+        if not is_open:
+            reader.close()
+        assert behind.index.cypher(NAMES).rows == (("c", 1),)
+        (graph,) = folder.glob("graph*")
+        assert reader.read() == damaged if is_open else graph.stat().st_ino == inode
