@@ -50,7 +50,7 @@ def derive(sources):
             key = EdgeKind(link.kind).name, link.source, link.target
             derived.edges[key] = max(link.confidence, derived.edges.get(key, 0))
         derived.addresses += resolution.addresses
-        derived.unbound |= {(caller, name) for name, caller, _ in resolution.unbound}
+        derived.unbound |= {(calls.caller, calls.name) for calls in resolution.unbound}
     for _, source, target in derived.edges:
         assert source in derived.symbols and target in derived.symbols, (source, target)
     return derived

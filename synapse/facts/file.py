@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct, field
 
 from synapse.facts.expressions import Expr
+from synapse.facts.forms import Aim
 from synapse.model.records import Diagnostic, Symbol
 
 # The folder of the stubs that describe standard libraries. No project path starts with it.
@@ -144,15 +145,27 @@ class Address(Struct, frozen=True, array_like=True, gc=False):
     site: int
 
 
+class UnboundCalls(Struct, array_like=True, gc=False):
+    """The calls of `name` in `caller` that have no known target."""
+
+    name: str
+    caller: str
+    aim: Aim
+    sites: list[int]
+
+
 class Resolution(Struct, array_like=True, gc=False):
     """What a file's body comes to in its project.
 
-    `unbound` has the name, the caller and the sites of calls with no known target. `lookups` packs
-    the keys of all that was looked up, found or not: while none changes, neither does the rest.
+    `lookups` packs the keys of all that was looked up, found or not: while none changes, neither
+    does the rest. `static_calls` are the callers and methods between which no call is dispatched.
+    `missed_imports` lead to no file, and are not known to be of a dependency.
     """
 
     links: list[Link] = []
-    unbound: list[tuple[str, str, list[int]]] = []
+    unbound: list[UnboundCalls] = []
     lookups: bytes = b""
     failure: str = ""
     addresses: list[Address] = []
+    static_calls: list[tuple[str, str]] = []
+    missed_imports: list[str] = []

@@ -9,6 +9,7 @@ facts loads no language but the one that wrote them.
 """
 
 from collections.abc import Callable
+from enum import IntEnum
 from functools import cache
 from importlib import import_module
 from typing import Any, Final
@@ -18,14 +19,30 @@ from msgspec import Struct, convert
 ROUTING: Final = "routing"  # the one package with forms that is no language
 
 
+class Aim(IntEnum):
+    """What a call may be of, by how it is written. The numbers are stored."""
+
+    ANYTHING = 0
+    MEMBER = 1  # of a value, as in `reader.decode()`
+    FUNCTION = 2  # of a module, as in `decode()` where methods need a receiver
+
+
 class AnyForm:
     """The type of a field that may hold any language's form. msgspec leaves it to `read_form`."""
 
     __slots__ = ()
 
     def spelling(self) -> str:
-        """The name by which a call of this form asks for its target, if it has one."""
+        """The name by which a call or an import of this form asks for its target, if any."""
         return ""
+
+    def aim(self) -> Aim:
+        """What a call of this form may be of, where its target is not found."""
+        return Aim.ANYTHING
+
+    def is_static(self) -> bool:
+        """Whether a call of this form runs the very method that it names, and no override."""
+        return False
 
 
 class Form(Struct, AnyForm, frozen=True, array_like=True, gc=False):

@@ -103,6 +103,11 @@ class Rules:
         """What an `Import` means: usually a `Scope`, or `OUTSIDE` for a dependency."""
         return OUTSIDE
 
+    def is_foreign(self, world: World, origin: str, spec: str) -> bool:
+        """Whether an `Import` that leads to no file is known to be of a dependency or of the
+        standard library. Answers name the others as places where the graph may be blind."""
+        return False
+
     def member(self, world: World, value: Value, name: str) -> Value:
         """The member `name` of a single, known value."""
         return world.plain_member(value, name)

@@ -32,6 +32,7 @@ class Packed(Struct, array_like=True):
     body: bytes = b""
     offsets: bytes = b""
     lines: bytes = b""
+    quoted: list[str] = []  # the names in its strings that may be those of symbols
 
 
 def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> Packed:

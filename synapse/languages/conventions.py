@@ -8,10 +8,13 @@ may import a grammar or a walker: a query has to answer in milliseconds.
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Literal, Protocol, cast
 
 from synapse.languages import ENTRIES, RUNNERS
 from synapse.model.records import Symbol
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 
 class IndexedProject(Protocol):
@@ -28,6 +31,9 @@ class IndexedProject(Protocol):
     def source(self, path: str) -> str:
         """The text of a file as it was indexed."""
 
+    def imported_by(self, path: str) -> Collection[str]:
+        """The files that a file imports."""
+
     def symbols_in(self, path: str) -> Collection[Symbol]:
         """The symbols of a file in source order, its module first."""
 
@@ -42,13 +48,31 @@ class Conventions:
     """The defaults suit a language with no such habits; each overrides what differs."""
 
     constructor_names: tuple[str, ...] = ()
-    """The methods that run when their type is constructed."""
+    """The methods that run when their type is constructed. The first takes the arguments."""
 
     constructors_take_type_name = False
     """Whether a method that is named as its type is a constructor."""
 
     folder_module = ""
     """The stem of the file that stands for its folder, and whose name therefore says nothing."""
+
+    override_parameters: Literal["same", "at-least", "at-most"] = "same"
+    """What an override must take, beside the method that it overrides."""
+
+    implements_unsaid = False
+    """Whether a type implements an interface by its methods alone, and so perhaps by chance."""
+
+    def checks_arguments(self, project: IndexedProject, path: str) -> bool:
+        """Whether a call in this file fails if it has too few or too many arguments."""
+        return True
+
+    def signature_reader(self) -> "SignatureReader | None":
+        """What reads parameters and arguments, in a worker. Without one, no call is judged."""
+        return None
+
+    def defaults_elsewhere(self, project: IndexedProject, function: Symbol) -> int:
+        """How many of a function's last parameters get defaults from another declaration."""
+        return 0
 
     def top_level_name(self, qualified_name: str) -> str:
         """The name of the top-level symbol to which a symbol belongs."""

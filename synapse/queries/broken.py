@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from synapse.facts import lookups
-from synapse.facts.expressions import Attr, Expr, Positional
+from synapse.facts.expressions import Attr, Expr, Special
 from synapse.facts.file import Body, EdgeKind, Facts, Link, Resolution
 from synapse.facts.packed import Packed, pack, unpack_declarations, unpack_numbers
 from synapse.model.changes import Broken
@@ -117,7 +117,7 @@ class _Revival:
         then, now = dict(self.overlay), dict[str, Packed | None]()
         for path in sorted(importers.union(asking)):
             declarations = catalog.declarations(path)
-            values = [_unwrapped(d.value) for d in declarations if not d.symbol]
+            values = [d.value for d in declarations if not d.symbol]
             if names := [v for v in values if _last_name(v) in self.names]:
                 sites = [(int(EdgeKind.REFERENCES), 0, slot) for slot in range(len(names))]
                 facts = Facts(
@@ -150,17 +150,10 @@ class _Revival:
             raise
 
 
-def _unwrapped(value: Expr) -> Expr:
-    """Without what only qualifies it, as Rust's privacy does."""
-    while type(value) is Positional and not value.words and len(value.operands) == 1:
-        value = value.operands[0]
-    return value
-
-
 def _last_name(value: Expr) -> str:
     """The name by which a declaration takes something from elsewhere, if it does."""
-    if type(value) is Positional and value.words:
-        return value.words[-1]
+    if type(value) is Special:
+        return value.form.spelling()
     return value.name if type(value) is Attr else ""
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from msgspec.structs import asdict
 
 from synapse.facts.file import EdgeKind
+from synapse.facts.forms import Aim
 from synapse.facts.packed import unpack_numbers
 from synapse.languages import family
-from synapse.model.records import CallRow, Calls, UnresolvedSite
+from synapse.model.records import CallRow, Calls, Symbol, UnresolvedSite
 from synapse.queries.lookup import Found
 from synapse.store.catalog.reader import Catalog, StoredEdge, Unbound
 from synapse.store.snapshot import Snapshot
@@ -34,12 +35,14 @@ def callees(snapshot: Snapshot, found: Found) -> Calls:
 
 
 def unbound_towards(catalog: Catalog, found: Found) -> list[Unbound]:
-    """The unbound calls that might be of this symbol: those of its name, in its language."""
+    """The unbound calls that might be of this symbol: those of its name, in its language, that
+    are written as a call of it would be."""
     unbound = catalog.unbound_named(found.symbol.name)
     if not unbound:
         return []
     own = family(catalog.files([found.symbol.file])[found.symbol.file].language)
-    return [calls for calls in unbound if family(calls.language) == own]
+    aims = _aims(found.symbol)
+    return [calls for calls in unbound if family(calls.language) == own and calls.aim in aims]
 
 
 def unresolved_sites(catalog: Catalog, unbound: list[Unbound]) -> tuple[UnresolvedSite, ...]:
@@ -57,6 +60,15 @@ def site_lines(catalog: Catalog, owner: StoredEdge | Unbound) -> Iterable[int]:
     """The lines of an edge's or an unbound name's sites. A site with no text has none."""
     lines = catalog.site_lines(owner.file)
     return (lines[site] for site in unpack_numbers(owner.sites) if lines[site])
+
+
+def _aims(symbol: Symbol) -> tuple[Aim, ...]:
+    """A nested type or variable is a member to some calls, and in scope for others."""
+    if symbol.kind == "method":
+        return Aim.ANYTHING, Aim.MEMBER
+    if symbol.kind == "function" or symbol.qualified_name == symbol.name:
+        return Aim.ANYTHING, Aim.FUNCTION
+    return tuple(Aim)
 
 
 def _rows(catalog: Catalog, edges: dict[int, StoredEdge]) -> list[CallRow]:

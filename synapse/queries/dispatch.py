@@ -1,17 +1,12 @@
 """Where a call may arrive other than at its declared target: overrides and constructors."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from synapse.facts.file import EdgeKind
-from synapse.facts.packed import unpack_numbers
 from synapse.languages.conventions import conventions
-from synapse.model.ids import file_of
 from synapse.store.catalog import network
 from synapse.store.catalog.reader import Catalog, StoredEdge
 from synapse.store.snapshot import Snapshot
-
-_TO_BASE = re.compile(rb"(?:\bsuper(?:\([^()]*\))?\s*\.|\bbase\s*\.)\s*\Z")
 
 
 def dispatch(snapshot: Snapshot) -> "Dispatch":
@@ -28,8 +23,7 @@ class Dispatch:
     """
 
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._to_base: dict[tuple[int, int], bool] = {}
+        self._static = network.static_calls(catalog)
         self.bases: dict[int, list[int]] = {}
         self.heirs: dict[int, list[int]] = {}
         overridden: dict[int, list[int]] = {}
@@ -58,17 +52,8 @@ class Dispatch:
                 self.runs.setdefault(stand_in, []).append(method)
 
     def is_static(self, edge: StoredEdge) -> bool:
-        """Whether an override calls its base by `super`, which reaches no other override."""
-        if edge.target not in self.stand_ins.get(edge.source, ()):
-            return False
-        key = edge.source, edge.target
-        if key not in self._to_base:
-            path = file_of(self._catalog.ids([edge.source])[edge.source])
-            source = self._catalog.source(path)
-            offsets = unpack_numbers(self._catalog.part(path, "offsets"))
-            starts = (offsets[site] for site in unpack_numbers(edge.sites))
-            self._to_base[key] = all(_TO_BASE.search(source, max(at - 120, 0), at) for at in starts)
-        return self._to_base[key]
+        """Whether a call names the type whose method it runs, and so reaches no override."""
+        return (edge.source, edge.target) in self._static
 
 
 def closure(starts: Iterable[int], following: Mapping[int, Iterable[int]]) -> set[int]:

@@ -54,16 +54,18 @@ def impact(
     if found.symbol.kind == "module":
         kinds.append(EdgeKind.IMPORTS)
 
-    def search(inward: bool) -> list[list[Visit]]:
+    def search(kinds: Sequence[EdgeKind], inward: bool) -> list[list[Visit]]:
         return list(islice(walk.levels(snapshot, starts, kinds, inward=inward), min(depth, 10**6)))
 
-    inward = search(inward=True)  # in any direction, the risk is that to the dependants
+    # In any direction, the risk is that to the dependants.
+    uses = [kind for kind in kinds if kind != EdgeKind.DATA_FLOWS]
+    inward = _with_feeders(snapshot, starts, search(uses, inward=True))
     if direction == "in":
         levels = inward
     elif direction == "out":
-        levels = search(inward=False)
+        levels = search(kinds, inward=False)
     else:
-        levels = _merged(inward, search(inward=False))
+        levels = _merged(inward, search(kinds, inward=False))
     reached = [len(level) for level in levels]
     kept = [v for level, n in zip(levels, shares(reached, budget), strict=True) for v in level[:n]]
 
@@ -114,6 +116,17 @@ def shares(sizes: Sequence[int], budget: int) -> list[int]:
     for place, size in enumerate(sizes):
         kept[place] += min(size - kept[place], budget - sum(kept))
     return kept
+
+
+def _with_feeders(
+    snapshot: Snapshot, starts: list[int], levels: list[list[Visit]]
+) -> list[list[Visit]]:
+    """What only feeds data in is a leaf: its other callers do not depend on where the data goes."""
+    reached = {visit.number for level in levels for visit in level}
+    feeding = next(walk.levels(snapshot, starts, [EdgeKind.DATA_FLOWS], inward=True), [])
+    if feeders := [visit for visit in feeding if visit.number not in reached]:
+        return [[*levels[0], *feeders], *levels[1:]] if levels else [feeders]
+    return levels
 
 
 def _merged(inward: list[list[Visit]], outward: list[list[Visit]]) -> list[list[Visit]]:

@@ -37,6 +37,11 @@ class ProjectView:
     def source(self, path: str) -> str:
         return self._catalog.source(path).decode()
 
+    def imported_by(self, path: str) -> Collection[str]:
+        edges = self._catalog.edges_of_file(path)
+        modules = (edge.target for edge in edges if edge.kind == EdgeKind.IMPORTS)
+        return sorted({module.file for module in network.nodes(self._catalog, modules).values()})
+
     def symbols_in(self, path: str) -> Collection[Symbol]:
         return self.numbered_in(path).values()
 

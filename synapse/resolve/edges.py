@@ -9,21 +9,20 @@ from synapse.facts.expressions import (
     Cast,
     Either,
     Expr,
+    Import,
     Item,
     Local,
-    Name,
     Outside,
-    Positional,
     Scope,
-    Special,
     Step,
     form_of,
 )
-from synapse.facts.file import PRELUDE, Body, EdgeKind, Link, Resolution
+from synapse.facts.file import PRELUDE, Body, EdgeKind, Link, Resolution, UnboundCalls
+from synapse.facts.forms import Aim
 from synapse.facts.language import Language
 from synapse.facts.values import Class, Closure, Instance, Named, Several, Value, options, symbol_of
 from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of, module_id
-from synapse.resolve import members
+from synapse.resolve import members, spelling
 from synapse.resolve.evaluator import MOST_STEPS, Evaluator
 from synapse.resolve.http import HttpLinker
 from synapse.resolve.project import Project
@@ -45,7 +44,9 @@ class _Linker:
     def __init__(self, world: Evaluator, body: Body) -> None:
         self.world, self.body = world, body
         self.links: dict[tuple[int, str, str], Link] = {}
-        self.unbound: dict[tuple[str, str], list[int]] = {}
+        self.unbound: dict[tuple[str, str, Aim], list[int]] = {}
+        self.static: set[int] = set()  # the slots of such calls
+        self.missed_imports: set[str] = set()
         self.called: dict[int, list[str]] = {}  # by slot
         self.named: dict[int, list[str]] = {}
         self.http = HttpLinker(world)
@@ -69,9 +70,26 @@ class _Linker:
                     self.relate(kind, source, slot, site)
         self.data_flows()
         self.implied_imports()
-        unbound = [(name, owner, sites) for (name, owner), sites in self.unbound.items()]
-        links, looked_up = list(self.links.values()), lookups.pack(world.lookups)
-        return Resolution(links, unbound, looked_up, addresses=self.http.addresses)
+        unbound = [UnboundCalls(*key, sites) for key, sites in self.unbound.items()]
+        return Resolution(
+            list(self.links.values()),
+            unbound,
+            lookups.pack(world.lookups),
+            addresses=self.http.addresses,
+            static_calls=self.static_calls() if self.static else [],
+            missed_imports=sorted(self.missed_imports),
+        )
+
+    def static_calls(self) -> list[tuple[str, str]]:
+        """The callers and methods between which every call is static."""
+        static = {n for n, (_, _, slot) in enumerate(self.body.sites) if slot in self.static}
+        return [
+            (link.source, link.target)
+            for link in self.links.values()
+            if link.kind == _CALLS
+            and static.issuperset(link.sites)
+            and kind_of(link.target) == "method"
+        ]
 
     def add(self, kind: int, source: str, targets: list[str], site: int, confidence: float) -> None:
         for target in targets:
@@ -104,8 +122,11 @@ class _Linker:
         if 0 < len(targets) <= MOST_CALL_TARGETS:
             self.called[slot] = targets
             self.add(_CALLS, caller, targets, site, _confidence(targets))
-        elif (targets or callee is None) and (name := self.spelling(call.callee)):
-            self.unbound.setdefault((name, caller), []).append(site)
+            if spelling.is_static(world, call.callee, callee):
+                self.static.add(slot)
+        elif (targets or callee is None) and (name := spelling.spelling(world, call.callee)):
+            aim = Aim.ANYTHING if targets else spelling.aim(world, call.callee)
+            self.unbound.setdefault((name, caller, aim), []).append(site)
 
     def relate(self, kind: int, source: str, slot: int, site: int) -> None:
         expr = self.world.slots[slot]
@@ -119,8 +140,16 @@ class _Linker:
             targets = _definitions(self.world.slot(slot))
         if kind == _IMPORTS:
             targets = [module_id(file_of(target)) for target in targets]
+            if type(expr) is Import and self.is_missed(expr, self.world.slot(slot)):
+                self.missed_imports.add(expr.spec)
         for target in targets:
             self.add(_inheritance(kind, source, target), source, [target], site, CERTAIN)
+
+    def is_missed(self, imported: Import, found: Value) -> bool:
+        """Whether an import leads nowhere, and yet may be of a file of the project."""
+        if found is not None and type(found) is not Outside:
+            return False
+        return not self.world.rules.is_foreign(self.world, imported.origin, imported.spec)
 
     def overridden(self, expr: Attr) -> list[Value]:
         """The nearest method of the same name along each direct base."""
@@ -171,20 +200,6 @@ class _Linker:
         used = set(map(file_of, {target for kind, _, target in self.links if kind in uses}))
         files = [file for file in sorted(used) if self.world.rules.implies_import(origin, file)]
         self.add(_IMPORTS, module, [module_id(file) for file in files], -1, CERTAIN)
-
-    def spelling(self, callee: Expr) -> str:
-        """The name by which a call asks for its target, if it has one."""
-        for _ in range(8):
-            if type(callee) is Name or type(callee) is Attr:
-                return callee.name
-            if type(callee) is Special:
-                return callee.form.spelling()
-            if type(callee) is Positional and callee.words:
-                return callee.words[-1]
-            if type(callee) is not Local:
-                break
-            callee = self.world.slots[callee.index]
-        return ""
 
 
 def _symbols(values: Sequence[Value]) -> list[str]:

@@ -28,6 +28,7 @@ class Extract(Struct, frozen=True, array_like=True, tag=0):
 def extract(job: Extract) -> Packed:
     """Never raises: a file that cannot be read comes back skipped, with the reason."""
     from synapse.languages.grammar import TooDeepError
+    from synapse.languages.strings import naming_strings
 
     path, limits = job.path, job.limits
     if _MINIFIED.search(path):
@@ -47,9 +48,10 @@ def extract(job: Extract) -> Packed:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 2000 + _FRAMES_PER_LEVEL * limits.nesting))
     reader = language(job.language)
     try:
-        return pack(
-            path, job.language, digest(job.data), source, reader.extract(path, source, limits)
-        )
+        facts = reader.extract(path, source, limits)
+        file = pack(path, job.language, digest(job.data), source, facts)
+        file.quoted = sorted({string.name for string in naming_strings(job.language, source)})
+        return file
     except (TooDeepError, RecursionError):
         return skipped(job, "too-deep", f"nested over limits.nesting, which is {limits.nesting}")
     except Exception as error:  # a fault of ours must not cost the other files

@@ -9,9 +9,10 @@ from msgspec import msgpack
 
 from synapse.scan.extraction import Extract, extract
 from synapse.scan.resolution import Context, Resolve, Resolver
+from synapse.scan.shapes import ReadShapes, read_shapes
 from synapse.system.children import answer_stream, deadline, receive, send
 
-Job = Extract | Context | Resolve
+Job = Extract | Context | Resolve | ReadShapes
 
 _SOON_NEEDED = ("synapse.languages.walker", "synapse.resolve", "bs4", "zstandard")
 _COLLECT_AFTER = 200_000  # allocations; the default spends a third of the time collecting
@@ -33,6 +34,10 @@ def serve() -> None:
             if isinstance(job, Extract):
                 deadline(job.limits.parse_seconds)
                 answer = msgpack.encode(extract(job))
+                deadline(0)
+            elif isinstance(job, ReadShapes):
+                deadline(job.limits.parse_seconds)
+                answer = msgpack.encode(read_shapes(job))
                 deadline(0)
             elif isinstance(job, Resolve):
                 assert resolver

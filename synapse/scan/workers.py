@@ -12,16 +12,18 @@ from msgspec import msgpack
 
 from synapse.facts.file import Resolution
 from synapse.facts.packed import Packed
+from synapse.facts.signatures import Shapes
 from synapse.model.errors import SynapseError
 from synapse.scan.extraction import Extract, extract, skipped
 from synapse.scan.resolution import Context, Resolve, failed
+from synapse.scan.shapes import ReadShapes
 from synapse.scan.worker import Job
 from synapse.system import children
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-J = TypeVar("J", Extract, Resolve)
+J = TypeVar("J", Extract, Resolve, ReadShapes)
 _BATCH_BYTES = 120_000
 _BATCH_FILES = 24
 _PACKED, _RESOLUTION = msgpack.Decoder(Packed), msgpack.Decoder(Resolution)
@@ -69,6 +71,14 @@ class Workers:
                 yield job.path, _RESOLUTION.decode(answer)
             else:
                 yield job.path, failed(f"the resolver crashed, with status {answer}")
+
+    def read_shapes(self, work: Sequence[ReadShapes]) -> list[Shapes]:
+        """In the order of `work`. Of a file that brings its process down, nothing is read."""
+        done = self._run([[job] for job in work], None, 1)
+        return [
+            msgpack.decode(answer, type=Shapes) if isinstance(answer, bytes) else Shapes()
+            for _, answer in done
+        ]
 
     def trim(self, keep: int = 1) -> None:
         """Stop the idle processes but for `keep`, and those that a large job has made grow."""

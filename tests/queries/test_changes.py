@@ -110,6 +110,23 @@ def test_an_import_that_is_never_used_breaks(project):
     ]
 
 
+def test_an_unused_import_of_a_nested_type_breaks(project):
+    before = {
+        "p/A.java": "package p;\npublic class A { public static class Gone {} }\n",
+        "q/B.java": "package q;\nimport p.A.Gone;\nclass B {}\n",
+        "A.cs": "namespace P { public class Lost {} public class Kept {} }\n",
+        "B.cs": "using Other = P.Lost;\nclass B {}\n",
+    }
+    after = {
+        "p/A.java": "package p;\npublic class A {}\n",
+        "A.cs": "namespace P { public class Kept {} }\n",
+    }
+    assert [site[:2] for site in sites(diff(project, before, after))] == [
+        ("B.cs", 1),
+        ("q/B.java", 2),
+    ]
+
+
 def test_a_lost_re_export_breaks(project):
     before = {
         "pkg/__init__.py": "from .core import f\n",

@@ -202,3 +202,82 @@ def test_bad_arguments(indexed, bad):
     project = indexed(CHAIN)
     with pytest.raises(InvalidInputError, match=next(iter(bad))):
         project.index.impact("price", **bad)
+
+
+def test_what_only_feeds_data_in_is_a_leaf(project):
+    text = (
+        "def get(): return 1\ndef leaf(x): return x\ndef only(): leaf(get()); leaf(again())\n"
+        "def unrelated(): get()\ndef again(): return only()\ndef above(): again()\n"
+    )
+    project.save({"a.py": text})
+    assert depths(project.index.impact("leaf", 3)) == {"only": 1, "get": 1, "again": 2, "above": 3}
+
+
+SIBLINGS = """
+--- a.py
+class A:
+    def run(self): ...
+class B(A):
+    def run(self): ...
+class Named(A):
+    def run(self): A.run(self)
+    def other(self): super().run()
+class Both(A):
+    def run(self, inner: A): A.run(self); inner.run()
+--- a.cpp
+struct A { virtual void run() {} };
+struct B : A { void run() override {} };
+struct Named : A { void run() override { A::run(); } };
+struct Both : A { A *inner; void run() override { A::run(); inner->run(); } };
+--- a.ts
+class A { run() {} }
+class B extends A { run() {} }
+class Named extends A { run() { super /* the base */ .run(); } }
+class Both extends A { inner: A; run() { super.run(); this.inner.run(); } }
+--- A.java
+class A { void run() {} }
+class B extends A { void run() {} }
+class Named extends A { void run() { super.run(); } }
+class Both extends A { A base; void run() { base.run(); } }
+--- A.cs
+class A { public virtual void run() {} }
+class B : A { public override void run() {} }
+class Named : A { public override void run() { base.run(); } }
+class Both : A { A super; public override void run() { super.run(); } }
+"""
+
+
+@pytest.mark.parametrize("file", ["a.py", "a.cpp", "a.ts", "A.java", "A.cs"])
+def test_a_call_that_names_the_base_reaches_no_sibling(indexed, file):
+    assert depths(indexed(SIBLINGS).index.impact(f"{file}:B.run:method", 1)) == {"Both.run": 1}
+
+
+UNBOUND = """
+--- a.py
+import b
+def decode(): ...
+class Codec:
+    def decode(self): ...
+def on_value(x): x.decode()
+def on_module(): b.decode()
+--- b.py
+def bare(): decode()
+--- a.ts
+export function decode() {}
+export class Codec { decode() {} }
+function on_value(x) { x.decode(); }
+--- b.ts
+export function bare() { decode(); }
+"""
+
+
+def test_unbound_calls_are_offered_only_where_they_could_be_of_the_symbol(indexed):
+    def offered(symbol):
+        sites = indexed(UNBOUND).index.callers(symbol).unresolved_sites
+        return {site.caller.split(":")[1] for site in sites}
+
+    assert offered("a.py:decode:function") == {"bare", "on_module"}
+    assert offered("a.ts:decode:function") == {"bare"}
+    assert (
+        offered("a.py:Codec.decode:method") == offered("a.ts:Codec.decode:method") == {"on_value"}
+    )

@@ -34,6 +34,9 @@ class Within(CForm, frozen=True):
     def spelling(self) -> str:
         return self.name
 
+    def is_static(self) -> bool:
+        return True
+
 
 class Under(CForm, frozen=True):
     """A lookup inside `#if`s, without the definitions that their `conditions` rule out."""
@@ -43,6 +46,9 @@ class Under(CForm, frozen=True):
 
     def spelling(self) -> str:
         return self.lookup.name
+
+    def is_static(self) -> bool:
+        return self.lookup.is_static()
 
 
 class Constructs(CForm, frozen=True):

@@ -1,5 +1,18 @@
 """What queries need to know of Go."""
 
 from synapse.languages.conventions import Conventions
+from synapse.languages.signatures import SignatureReader
 
-CONVENTIONS = {"go": Conventions()}
+
+class GoConventions(Conventions):
+    """No type says which interfaces it implements."""
+
+    implements_unsaid = True
+
+    def signature_reader(self) -> SignatureReader:
+        from synapse.languages.go.signatures import GoSignatures
+
+        return GoSignatures()
+
+
+CONVENTIONS = {"go": GoConventions()}

@@ -34,6 +34,10 @@ class GoRules(Rules):
     def module(self, world: World, origin: str, spec: str) -> Value:
         return imported(world, origin, spec)
 
+    def is_foreign(self, world: World, origin: str, spec: str) -> bool:
+        """An import's path is whole, so one that no module here has is another module's."""
+        return True
+
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Instance:
             return type_member(world, value, name)

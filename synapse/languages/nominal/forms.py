@@ -31,6 +31,9 @@ class DottedName(NominalForm, frozen=True):
     context: str
     parts: tuple[str, ...]
 
+    def spelling(self) -> str:
+        return self.parts[-1]
+
 
 class ValueName(NominalForm, frozen=True):
     """A name in an expression that is no local: a field, a type or a namespace."""
@@ -63,9 +66,13 @@ class Method(NominalForm, frozen=True):
     context: str
     name: str
     receiver: Expr | None = None
+    on_super: bool = False
 
     def spelling(self) -> str:
         return self.name
+
+    def is_static(self) -> bool:
+        return self.on_super
 
 
 class MethodGroup(NominalForm, frozen=True):

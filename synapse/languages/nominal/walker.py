@@ -7,10 +7,28 @@ from typing import ClassVar, NamedTuple
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import OUTER, UNKNOWN, Cast, Expr, Local, Of, Special, Type, Var
+from synapse.facts.expressions import (
+    OUTER,
+    UNKNOWN,
+    Cast,
+    Expr,
+    Local,
+    Of,
+    Special,
+    Type,
+    Var,
+    form_of,
+)
 from synapse.facts.file import PRELUDE
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.forms import InNamespace, InType, LibraryType, Method, TypeName
+from synapse.languages.nominal.forms import (
+    InNamespace,
+    InType,
+    LibraryType,
+    Method,
+    SuperOf,
+    TypeName,
+)
 from synapse.languages.walker import Syntax, Walker
 
 
@@ -103,7 +121,8 @@ class NominalWalker(Walker):
     def method(self, name: str, receiver: Expr | None = None) -> Expr:
         """The callee of `receiver.name(…)`, or of a bare `name(…)`."""
         held = None if receiver is None else self.slot(receiver)
-        return Special(Method(self.context, name, held))
+        on_super = receiver is not None and form_of(receiver, SuperOf) is not None
+        return Special(Method(self.context, name, held, on_super))
 
     def enter_namespace(self, context: str, namespace: str, outer: str = "") -> None:
         """Go on in `namespace`, to the end of the file or of `keeping_namespace`."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from synapse.languages.conventions import Conventions, IndexedProject
 from synapse.languages.python.fixtures import fixture_users
+from synapse.languages.signatures import SignatureReader
 from synapse.model.records import Symbol
 
 _SPECIAL_METHOD = re.compile(r"\.__\w+__\Z")
@@ -15,12 +16,18 @@ class PythonConventions(Conventions):
 
     constructor_names = ("__init__", "__new__", "__post_init__")
     folder_module = "__init__"
+    override_parameters = "at-least"
 
     def runs_unnamed(self, symbol: Symbol) -> bool:
         return bool(_SPECIAL_METHOD.search(symbol.qualified_name))
 
     def implicit_users(self, project: IndexedProject, symbol: Symbol) -> Iterable[Symbol]:
         return fixture_users(project, symbol)
+
+    def signature_reader(self) -> SignatureReader:
+        from synapse.languages.python.signatures import PythonSignatures
+
+        return PythonSignatures()
 
 
 CONVENTIONS = {"python": PythonConventions()}

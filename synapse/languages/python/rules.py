@@ -40,7 +40,7 @@ from synapse.languages.python.forms import (
     WithArguments,
 )
 from synapse.languages.python.injection import find_fixture, fixture_value
-from synapse.languages.python.standard import GLOBALS
+from synapse.languages.python.standard import GLOBALS, STANDARD_MODULES
 from synapse.languages.python.vocabulary import (
     BUILTINS,
     ENTER,
@@ -67,6 +67,9 @@ class PythonRules(Rules):
         """An import means the same in all the files of a folder."""
         folder = posixpath.dirname(origin)
         return world.remember(("python", folder, spec), lambda: find_module(world, folder, spec))
+
+    def is_foreign(self, world: World, origin: str, spec: str) -> bool:
+        return spec.partition(".")[0] in STANDARD_MODULES
 
     def member(self, world: World, value: Value, name: str) -> Value:
         """A missing special method, or member of a built-in, is the standard library's."""

@@ -3,6 +3,7 @@
 import re
 
 from synapse.languages.conventions import Conventions
+from synapse.languages.signatures import SignatureReader
 from synapse.model.records import Symbol
 
 _OF_A_TRAIT = re.compile(r"<.* as .*>\.")
@@ -18,6 +19,11 @@ class RustConventions(Conventions):
 
     def runs_unnamed(self, symbol: Symbol) -> bool:
         return bool(_OF_A_TRAIT.match(symbol.qualified_name))
+
+    def signature_reader(self) -> SignatureReader:
+        from synapse.languages.rust.signatures import RustSignatures
+
+        return RustSignatures()
 
 
 CONVENTIONS = {"rust": RustConventions()}

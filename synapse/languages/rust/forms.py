@@ -4,8 +4,8 @@ A `scope` is that of the module or block in which the thing is written. A `refer
 or nothing. `segments` are the names of a path; a leading `::` is an empty one.
 """
 
-from synapse.facts.expressions import Expr
-from synapse.facts.forms import Form, tags_of
+from synapse.facts.expressions import Expr, Special
+from synapse.facts.forms import Aim, Form, tags_of
 
 
 class RustForm(Form, frozen=True, tag=tags_of("rust")):
@@ -22,6 +22,9 @@ class Path(RustForm, frozen=True):
     def spelling(self) -> str:
         return self.segments[-1]
 
+    def aim(self) -> Aim:
+        return Aim.FUNCTION if len(self.segments) == 1 else Aim.ANYTHING
+
 
 class Foreign(RustForm, frozen=True):
     """A path that has left the project. It starts with the name of a crate."""
@@ -34,6 +37,9 @@ class Use(RustForm, frozen=True):
 
     scope: str
     segments: tuple[str, ...]
+
+    def spelling(self) -> str:
+        return self.segments[-1]
 
 
 class Crate(RustForm, frozen=True):
@@ -54,6 +60,9 @@ class Private(RustForm, frozen=True):
     """An item that only its module, and those inside that, can import by a glob."""
 
     item: Expr
+
+    def spelling(self) -> str:
+        return self.item.form.spelling() if type(self.item) is Special else ""
 
 
 class LastModule(RustForm, frozen=True):
@@ -95,6 +104,9 @@ class Method(RustForm, frozen=True):
 
     def spelling(self) -> str:
         return self.name
+
+    def aim(self) -> Aim:
+        return Aim.MEMBER
 
 
 class Associated(RustForm, frozen=True):

@@ -194,6 +194,7 @@ _EVALUATORS: dict[type, Callable[[World, Any, Env | None], Value]] = {
     forms.Path: _path,
     forms.Foreign: _foreign,
     forms.Use: _imported,
+    forms.Private: lambda world, form, env: world.locate(form.item, env),
     forms.ModuleFile: _imported,
     forms.Crate: _imported,
     forms.LastModule: _last_module,

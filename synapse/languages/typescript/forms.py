@@ -1,7 +1,7 @@
 """What TypeScript and JavaScript need to say beyond the shared expressions."""
 
 from synapse.facts.expressions import Expr
-from synapse.facts.forms import Form, tags_of
+from synapse.facts.forms import Aim, Form, tags_of
 
 
 class ScriptForm(Form, frozen=True, tag=tags_of("typescript")):
@@ -17,6 +17,9 @@ class Global(ScriptForm, frozen=True):
 
     def spelling(self) -> str:
         return self.name
+
+    def aim(self) -> Aim:
+        return Aim.FUNCTION
 
 
 class Required(ScriptForm, frozen=True):

@@ -34,7 +34,7 @@ from synapse.facts.values import (
 from synapse.languages.typescript import forms, wiring
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.instances import descends, is_library, is_standard, type_argument
-from synapse.languages.typescript.specifiers import LIBRARIES, find_module
+from synapse.languages.typescript.specifiers import LIBRARIES, find_module, is_dependency
 from synapse.model.ids import kind_of
 
 _DEFAULTS = "default", n.TYPE + "default"
@@ -53,6 +53,11 @@ class ScriptRules(Rules):
 
     def module(self, world: World, origin: str, spec: str) -> Value:
         return _module(world, origin, spec)
+
+    def is_foreign(self, world: World, origin: str, spec: str) -> bool:
+        folder = posixpath.dirname(origin)
+        key = "js:foreign", folder, spec
+        return world.remember(key, lambda: is_dependency(world, folder, spec))
 
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Instance:

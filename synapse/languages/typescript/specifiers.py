@@ -59,6 +59,15 @@ def depends_on(world: World, folder: str, packages: Words) -> bool:
     )
 
 
+def is_dependency(world: World, folder: str, spec: str) -> bool:
+    """Whether `spec` is one word, as Node's modules are, or in a package that is installed."""
+    name, _ = _split(spec)
+    needs = (_words(world, manifest, f"needs {name}") for manifest in _manifests(world, folder))
+    if version := next(filter(None, needs), None):
+        return not version[0].startswith(("workspace:", "file:", "link:"))
+    return spec.startswith(("node:", "fs/")) or spec.replace("_", "").isalnum()
+
+
 def _aliased(world: World, folder: str, spec: str) -> str:
     """By `paths` and `baseUrl`."""
     for chain in world.remember(("tsconfig", folder), lambda: _configurations(world, folder)):

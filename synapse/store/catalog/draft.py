@@ -74,6 +74,7 @@ class Draft:
         parts = [(p, getattr(file, p)) for p in PARTS if getattr(file, p) != old[p]]
         rows = [(part_number(number, part), data) for part, data in parts]
         put_rows(db, "parts", rows)
+        self._put_quoted(number, file.quoted)
         relabelled = known is not None and known.language != file.language
         if file.declarations != old["declarations"]:
             self._put_scopes(number, file, old["declarations"] or b"")
@@ -130,7 +131,7 @@ class Draft:
         numbers = self._numbers
         if not self._first:  # a first draft has numbered them all
             ends = {end for link in resolution.links for end in (link.source, link.target)}
-            ends.update(caller for _, caller, _ in resolution.unbound)
+            ends.update(calls.caller for calls in resolution.unbound)
             if missing := ends.difference(numbers):
                 numbers |= self.catalog.numbers(missing)
         edges: list[_EdgeRow] = [
@@ -140,11 +141,17 @@ class Draft:
         ]
         if not self._first:
             edges = self._retire_edges(path, file, edges)
-            db.execute("DELETE FROM unbound WHERE file = ?", (file,))
-            db.execute("DELETE FROM addresses WHERE file = ?", (file,))
+            for table in "unbound", "addresses", "static_calls", "missed_imports":
+                db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         put_rows(db, "edges", edges)
-        unbound = [(file, n, numbers[c], pack_numbers(s)) for n, c, s in resolution.unbound]
+        unbound = [
+            (file, calls.name, numbers[calls.caller], int(calls.aim), pack_numbers(calls.sites))
+            for calls in resolution.unbound
+        ]
         put_rows(db, "unbound", unbound)
+        static = [(numbers[a], numbers[b]) for a, b in resolution.static_calls if b in numbers]
+        put_rows(db, "static_calls", [(file, *ends) for ends in static])
+        put_rows(db, "missed_imports", [(file, spec) for spec in resolution.missed_imports])
         addresses = [(file, a.symbol, a.role.value, a.text, a.site) for a in resolution.addresses]
         put_rows(db, "addresses", addresses)
         db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
@@ -196,6 +203,13 @@ class Draft:
         query = "SELECT number, language, skipped FROM files WHERE path = ?"
         row = self._db.execute(query, (path,)).fetchone()
         return _StoredFile(*row) if row else None
+
+    def _put_quoted(self, file: int, names: list[str]) -> None:
+        query = "SELECT name FROM quoted WHERE file = ?"
+        old = set() if self._first else {name for (name,) in self._db.execute(query, (file,))}
+        for name in old.difference(names):
+            self._db.execute("DELETE FROM quoted WHERE file = ? AND name = ?", (file, name))
+        put_rows(self._db, "quoted", [(file, name) for name in names if name not in old])
 
     def _put_scopes(self, number: int, file: Packed, packed_before: bytes) -> None:
         before = comparable_declarations(packed_before)

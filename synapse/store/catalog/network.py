@@ -57,6 +57,11 @@ def pairs(catalog: Catalog, kinds: Iterable[int]) -> list[tuple[int, int, int]]:
     return catalog.rows(f"SELECT DISTINCT kind, source, target FROM edges WHERE kind IN ({listed})")
 
 
+def static_calls(catalog: Catalog) -> set[tuple[int, int]]:
+    """The callers and methods between which no call is dispatched to an override."""
+    return set(catalog.rows("SELECT source, target FROM static_calls"))
+
+
 def constructors(
     catalog: Catalog, named: Iterable[tuple[str, str]], named_as_type: Iterable[str]
 ) -> list[Constructor]:

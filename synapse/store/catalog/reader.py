@@ -48,6 +48,7 @@ class Unbound(NamedTuple):
     caller: int
     file: int
     language: str
+    aim: int
     sites: bytes
 
 
@@ -325,7 +326,7 @@ class Catalog:
 
     def _unbound(self, condition: str, *parameters: Any) -> list[Unbound]:
         query = (
-            "SELECT u.name, u.caller, u.file, f.language, u.sites"
+            "SELECT u.name, u.caller, u.file, f.language, u.aim, u.sites"
             f" FROM unbound u JOIN files f ON f.number = u.file WHERE {condition}"
         )
         return list(map(Unbound._make, self.rows(query, *parameters)))

@@ -26,7 +26,13 @@ CREATE TABLE edges (
 ) WITHOUT ROWID;
 -- For each save that the graph's file may lack, its packed delta.
 CREATE TABLE journal (save INTEGER PRIMARY KEY, delta BLOB);
-CREATE TABLE unbound (file INTEGER, name TEXT, caller INTEGER, sites BLOB);
+CREATE TABLE unbound (file INTEGER, name TEXT, caller INTEGER, aim INTEGER, sites BLOB);
+CREATE TABLE static_calls (
+    file INTEGER, source INTEGER, target INTEGER, PRIMARY KEY (file, source, target)
+) WITHOUT ROWID;
+CREATE TABLE missed_imports (file INTEGER, spec TEXT, PRIMARY KEY (file, spec)) WITHOUT ROWID;
+-- The names in a file's strings that may be those of symbols.
+CREATE TABLE quoted (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
 CREATE TABLE addresses (file INTEGER, symbol TEXT, role TEXT, text TEXT, site INTEGER);
 """
 
@@ -39,6 +45,7 @@ EDGE_INDEXES: Final = """
 CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source);
 CREATE INDEX IF NOT EXISTS edges_by_file ON edges (file);
 CREATE INDEX IF NOT EXISTS unbound_by_file ON unbound (file);
+CREATE INDEX IF NOT EXISTS quoted_by_name ON quoted (name);
 CREATE INDEX IF NOT EXISTS unbound_by_name ON unbound (name);
 CREATE INDEX IF NOT EXISTS addresses_by_file ON addresses (file);
 """
