@@ -74,6 +74,7 @@ class Single(NamedTuple):
     arguments: tuple[Argument, ...]
     example: str
     creates: bool
+    waits: bool
 
     def parser(self, prog: str, summary: str) -> ArgumentParser:
         return self.configure(Parser(prog=prog), summary)
@@ -94,11 +95,24 @@ class Single(NamedTuple):
         root = getattr(args, "root", None) or _find_root(self.creates)
         with Index.open(root, notify=warn) as index:
             if REFRESH in self.arguments:
-                with progress_bar() as progress:
-                    fresh = not index.is_stale() if args.no_refresh else index.refresh(progress)
+                fresh = not index.is_stale() if args.no_refresh else self._refresh(index)
                 if not fresh:
                     warn("the index is stale: this answer is from before the latest edits")
             return self.handler(index, args) or 0
+
+    def _refresh(self, index: "Index") -> bool:
+        """Tells whether the index is up to date."""
+        with progress_bar() as progress:
+            try:
+                fresh = index.refresh(progress)
+            except NotIndexedError:
+                if not self.creates:
+                    raise
+            else:
+                if fresh or not self.waits:
+                    return fresh
+            index.reindex(progress=progress)
+        return True
 
 
 class Group(NamedTuple):
@@ -119,11 +133,15 @@ class Group(NamedTuple):
 
 
 def command(
-    *arguments: Argument, example: str, creates: bool = False
+    *arguments: Argument, example: str, creates: bool = False, waits: bool = False
 ) -> Callable[[Handler], Single]:
-    """Make a command of a function. With `REFRESH` among its arguments, the index is refreshed
-    first. One that `creates` an index takes the current folder if there is no project around."""
-    return lambda handler: Single(handler, arguments, example, creates)
+    """Make a command of a function.
+
+    With `REFRESH` among its arguments, the index is refreshed first. One that `waits` lets another
+    writer finish, where others answer from the old index. One that `creates` an index makes it if
+    there is none, in the current folder if there is no project around.
+    """
+    return lambda handler: Single(handler, arguments, example, creates, waits)
 
 
 def _explain_root(root: str, start: str) -> None:

@@ -49,6 +49,7 @@ _TEXT_HELP = "the note; - reads it from standard input"
     argument("text", metavar="TEXT", help=_TEXT_HELP),
     *(_TAGS, _AUTHOR, JSON, REFRESH),
     example='synapse rune add Cart.total "Rounds down on purpose." --tag money',
+    waits=True,
 )
 def _add_rune(index: Index, args: Namespace) -> None:
     added = index.runes.add(args.symbol, _text(args.text), args.tag or (), args.author)
@@ -79,7 +80,7 @@ def _search_runes(index: Index, args: Namespace) -> None:
     _show_runes(index.runes.search(args.text, args.limit), "no rune has all those words", args)
 
 
-@command(_LIMIT, JSON, REFRESH, example="synapse rune check")
+@command(_LIMIT, JSON, REFRESH, example="synapse rune check", creates=True, waits=True)
 def _check_runes(index: Index, args: Namespace) -> int:
     runes = index.runes.list(status="stale") + index.runes.list(status="orphaned")
     _show_runes(runes, "no rune is stale or orphaned", args)
@@ -95,18 +96,19 @@ def _check_runes(index: Index, args: Namespace) -> int:
     argument("--no-tags", action="store_true", help="remove its tags"),
     *(JSON, REFRESH),
     example='synapse rune edit 3fa2 "Rounds half to even."',
+    waits=True,
 )
 def _edit_rune(index: Index, args: Namespace) -> None:
     tags = args.tag or (() if args.no_tags else None)
     _report(index.runes.edit(args.rune, args.text and _text(args.text), tags), "edited", args)
 
 
-@command(_RUNE, JSON, REFRESH, example="synapse rune confirm 3fa2")
+@command(_RUNE, JSON, REFRESH, example="synapse rune confirm 3fa2", waits=True)
 def _confirm_rune(index: Index, args: Namespace) -> None:
     _report(index.runes.confirm(args.rune), "confirmed", args)
 
 
-@command(_RUNE, SYMBOL, JSON, REFRESH, example="synapse rune move 3fa2 Cart.amount")
+@command(_RUNE, SYMBOL, JSON, REFRESH, example="synapse rune move 3fa2 Cart.amount", waits=True)
 def _move_rune(index: Index, args: Namespace) -> None:
     _report(index.runes.move(args.rune, args.symbol), "put", args)
 
@@ -121,6 +123,7 @@ def _remove_rune(index: Index, args: Namespace) -> None:
     Argument(("symbols",), SYMBOL.options | {"nargs": "+"}),
     *(_AUTHOR, JSON, REFRESH),
     example='synapse sigil add "Money rules" Cart.total apply_tax',
+    waits=True,
 )
 def _add_sigil(index: Index, args: Namespace) -> None:
     _show_sigils(index, [index.sigils.add(args.title, args.symbols, args.author)], args)
@@ -140,6 +143,7 @@ def _list_sigils(index: Index, args: Namespace) -> None:
     ),
     *(JSON, REFRESH),
     example='synapse sigil edit "Money rules" --remove apply_tax',
+    waits=True,
 )
 def _edit_sigil(index: Index, args: Namespace) -> None:
     edited = index.sigils.edit(args.sigil, args.title, args.add or (), args.remove or ())
