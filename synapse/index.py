@@ -359,14 +359,18 @@ class Index:
         limit: int | None = None,
         depth: int = DEFAULT_DEPTH,
         progress: OnProgress = None,
+        kind: str | Iterable[str] = (),
+        language: str | Iterable[str] = (),
     ) -> "Heat":
-        """The symbols that are edited most, in the project or in one file or folder.
+        """The symbols that are edited most, in the project or in one file or folder, code first.
 
+        `kind` and `language` are as in `search`.
         Like `cochange` and `history`, it first reads what is new among the last `depth` commits.
         """
         from synapse.project.past import heat
+        from synapse.project.search import filters
 
-        return heat(self._project, path, limit, depth, progress)
+        return heat(self._project, filters(kind, language, path or "", ()), limit, depth, progress)
 
     def cochange(
         self,

@@ -47,6 +47,10 @@ SYMBOL = argument(
     "symbol", metavar="SYMBOL", type=from_here, help="an id, file:line, or a qualified or bare name"
 )
 JSON = argument("--json", action="store_true", help="print one JSON object")
+KIND = argument("--kind", action="append", default=[], help="only this kind; may be repeated")
+LANGUAGE = argument(
+    "--language", action="append", default=[], help="only this one; may be repeated"
+)
 REFRESH = argument("--no-refresh", action="store_true", help="answer from the index as it is")
 
 

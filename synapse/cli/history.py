@@ -2,10 +2,11 @@
 
 import os
 from argparse import Namespace
+from itertools import groupby
 
 from msgspec.structs import replace
 
-from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, positive
+from synapse.cli.command import JSON, KIND, LANGUAGE, REFRESH, SYMBOL, argument, command, positive
 from synapse.cli.output import (
     BOLD,
     DIM,
@@ -20,8 +21,9 @@ from synapse.cli.output import (
 )
 from synapse.cli.sections import say_cut
 from synapse.index import Index
-from synapse.model.history import HALF_LIFE_DAYS, Coverage, HeatRow, HistoryEvent
+from synapse.model.history import HALF_LIFE_DAYS, Coverage, HeatRow, HistoryEvent, heat_text
 from synapse.model.settings import DEFAULT_DEPTH
+from synapse.queries.standing import Standing, standing
 
 _SHOWN = 20
 _LIMIT = argument(
@@ -34,6 +36,11 @@ _DEPTH = argument(
     metavar="N",
     help=f"how many commits to look back ({DEFAULT_DEPTH})",
 )
+_AFTER_CODE = {
+    Standing.PROSE: "Sections and keys",
+    Standing.ROUTINE: "Translations, changelogs and CI",
+    Standing.GENERATED: "Generated",
+}
 _GAPS = {
     "depth": "only the last {} were read; --depth reads more",
     "shallow": "this shallow clone has only {}; `git fetch --unshallow` brings the rest",
@@ -44,6 +51,8 @@ _GAPS = {
 
 @command(
     argument("path", metavar="PATH", nargs="?", default="", help="only this file or folder"),
+    KIND,
+    LANGUAGE,
     _LIMIT,
     _DEPTH,
     JSON,
@@ -54,13 +63,25 @@ def heat(index: Index, args: Namespace) -> None:
     """Print the hottest symbols."""
     path = os.path.abspath(args.path) if os.path.exists(args.path) else args.path
     with progress_bar() as progress:
-        found = index.heat(path, limit=_limit(args), depth=args.depth, progress=progress)
+        found = index.heat(
+            path,
+            limit=_limit(args),
+            depth=args.depth,
+            progress=progress,
+            kind=args.kind,
+            language=args.language,
+        )
     if args.json:
         print_json(found)
     elif found.symbols:
         say(f"Each edit adds 1 to heat, which halves every {HALF_LIFE_DAYS} days", BOLD)
-        symbol_table(found.symbols, lambda row: f"{row.heat:.3g}", _edits, indent="  ")
+        for group, rows in groupby(found.symbols, standing):
+            if group in _AFTER_CODE:
+                say(_AFTER_CODE[group], DIM)
+            symbol_table(list(rows), lambda row: heat_text(row.heat), _edits, indent="  ")
         say_cut(found.total - len(found.symbols), "--limit")
+    elif args.kind or args.language:
+        say("No symbol that passes these filters has any heat.")
     else:
         say("No symbol has any heat: it comes from commits, and from edits since the last one.")
     _warn_of_gaps(found.coverage)
@@ -95,7 +116,7 @@ def history(index: Index, args: Namespace) -> None:
     else:
         symbol, edits = found.symbol, count(found.edits, "edit")
         say(f"{symbol.id} at {symbol.file}:{symbol.start_line}", BOLD)
-        say(f"{edits}, heat {found.heat:.3g}")
+        say(f"{edits}, heat {heat_text(found.heat)}")
         table(map(_event_row, events), (DIM, YELLOW, "", DIM), indent="  ")
         say_cut(len(found.events) - len(events), "--limit")
     _warn_of_gaps(found.coverage)

@@ -6,7 +6,7 @@ from argparse import Namespace
 from itertools import groupby
 
 from synapse.cli.changes import markdown, show_changes
-from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, positive
+from synapse.cli.command import JSON, KIND, LANGUAGE, REFRESH, SYMBOL, argument, command, positive
 from synapse.cli.impact import mermaid, show_impact
 from synapse.cli.output import (
     BOLD,
@@ -23,6 +23,7 @@ from synapse.cli.sections import limit, rune_row, say_cut, section, symbol_row, 
 from synapse.index import Index
 from synapse.languages import RUNNERS
 from synapse.model.errors import SynapseError
+from synapse.model.history import heat_text
 from synapse.model.questions import Shown
 
 _WIDEST_LINE = 300
@@ -30,8 +31,8 @@ _WIDEST_LINE = 300
 
 @command(
     argument("text", metavar="TEXT", nargs="*", help="a name, a part of one, or any words"),
-    argument("--kind", action="append", default=[], help="only this kind; may be repeated"),
-    argument("--language", action="append", default=[], help="only this one; may be repeated"),
+    KIND,
+    LANGUAGE,
     argument("--path", default="", help="only in this file or folder, which may be a glob"),
     argument(
         "--tag", action="append", default=[], help="only with this tag, or as not-TAG without"
@@ -98,7 +99,7 @@ def _show_source(shown: Shown, most: int) -> None:
     symbol, lines = shown.symbol, shown.source.split("\n")
     facts = [f"{symbol.file}:{symbol.start_line}", *symbol.tags]
     if shown.heat:
-        facts.append(f"heat {shown.heat:.2f} from {count(shown.edits, 'commit')}")
+        facts.append(f"heat {heat_text(shown.heat)} from {count(shown.edits, 'commit')}")
     say(symbol.id, BOLD)
     say(", ".join(facts) + "\n", DIM)
     width = len(str(symbol.end_line)) + 2

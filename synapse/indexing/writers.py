@@ -8,10 +8,11 @@ import os
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import NamedTuple
 
 from synapse.facts.file import Resolution
-from synapse.facts.packed import Packed
+from synapse.facts.packed import Packed, unpack_source
 from synapse.model.records import Symbol
 from synapse.store import journal
 from synapse.store.catalog.draft import Draft
@@ -19,7 +20,7 @@ from synapse.store.graph import store
 from synapse.store.graph.database import Database
 from synapse.store.part import PartDraft
 from synapse.store.publish import Generation
-from synapse.store.search import words
+from synapse.store.search import prose, words
 from synapse.store.state import Graph, Part, PartName, State, Totals, Wear
 
 # So many symbols may wait for the search index until the engine loads edges, and a core is free.
@@ -51,10 +52,12 @@ class Writer(ABC):
     def __init__(self, shop: Workshop, catalog: Part | None) -> None:
         self._generation, self._engine, self._opened, self._background = shop
         self.draft = Draft(self._open("catalog", catalog), first=catalog is None)
+        self._prose: dict[str, str] = {}  # of the sections that were put, until they have rows
 
     def put(self, file: Packed, stamp: str) -> None:
         """Store the facts of a file."""
-        self.draft.put(file, stamp)
+        self._prose |= prose.texts_of(file.outline, lambda: unpack_source(file.source))
+        self._pass_on(self.draft.put(file, stamp))
 
     def link(self, path: str, resolution: Resolution) -> None:
         """Store the edges of a file."""
@@ -66,6 +69,9 @@ class Writer(ABC):
     @abstractmethod
     def seal(self) -> Sealed:
         """Finish the files, and take their checksums."""
+
+    def _pass_on(self, symbols: dict[int, Symbol]) -> None:  # noqa: B027
+        """These symbols are new."""
 
     def _open(self, name: PartName, base: Part | None = None) -> PartDraft:
         return self._opened.enter_context(closing(PartDraft(self._generation, name, base)))
@@ -84,9 +90,6 @@ class FirstWriter(Writer):
         self._search = self._new_search()
         self._unsearchable: dict[int, Symbol] = {}
 
-    def put(self, file: Packed, stamp: str) -> None:
-        self._pass_on(self.draft.put(file, stamp))
-
     def seal(self) -> Sealed:
         catalog = self._background.submit(self.draft.finish)
         words.add(self._search.db, self._unsearchable)
@@ -94,6 +97,9 @@ class FirstWriter(Writer):
         return Sealed(Totals(*self.draft.file_counts(), *self._row_counts()), 0, part, search, None)
 
     def _pass_on(self, symbols: dict[int, Symbol]) -> None:
+        if self._prose:
+            prose.add(self._search.db, symbols, self._prose)
+            self._prose = {}
         self._unsearchable |= symbols
         if len(self._unsearchable) > _MOST_UNSEARCHABLE:
             words.add(self._search.db, self._unsearchable)
@@ -168,12 +174,19 @@ class NextWriter(Writer):
     def _update_search(self) -> Part:
         if self._base.search_rules != words.SEARCH_RULES:
             search = self._new_search()
-            for page in self.draft.catalog.symbol_pages():
+            catalog = self.draft.catalog
+            for path, _ in catalog.indexed_files():
+                self._prose |= prose.texts_of(catalog.outline(path), partial(catalog.source, path))
+            for page in catalog.symbol_pages():
                 words.add(search.db, page)
+                prose.add(search.db, page, self._prose)
             return search.seal()
         deleted, inserted = words.changes(self.draft.delta)
-        if not deleted and not inserted:
+        gone, written = prose.changes(self.draft.delta)
+        if not (deleted or inserted or gone or written):
             return self._base.search
         search = self._open("search", self._base.search)
         words.apply(search.db, deleted, inserted)
+        prose.remove(search.db, gone)
+        prose.add(search.db, written, self._prose)
         return search.seal()

@@ -11,6 +11,7 @@ from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, Call, Expr, Local
 from synapse.facts.file import Body, Declaration, Definition, EdgeKind, Facts
 from synapse.facts.text import line_starts, measure
+from synapse.languages.generated import is_generated
 from synapse.model.ids import FUNCTION_KINDS, MODULE_NAME, format_id
 from synapse.model.records import Diagnostic
 
@@ -184,6 +185,9 @@ class Builder:
 
     def finish(self, unparsed: Iterable[tuple[int, int]] = ()) -> Facts:
         measure(self.outline, self.source)
+        if is_generated(self.path, self.source):
+            for definition in self.outline:
+                definition.tags += ("generated",)
         declarations = []
         for scope, name, value, symbol in self._declarations:
             self._inlined = 0

@@ -9,7 +9,7 @@ from lsprotocol import types
 from synapse import Located, Sites
 from synapse.lsp.server import Server
 from synapse.model.errors import StorageError
-from synapse.model.history import Warmth
+from synapse.model.history import Warmth, heat_text
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 from synapse.model.notes import Rune
 from synapse.system.terminal import printable
@@ -41,7 +41,7 @@ class Known(NamedTuple):
             text = _count(len(self.runes), "rune") + (f" ({stale} stale)" if stale else "")
             facts.append((text, SHOW_SYMBOL))
         if self.warmth:
-            text = f"heat {self.warmth.heat:.2g} ({_count(self.warmth.edits, 'edit')})"
+            text = f"heat {heat_text(self.warmth.heat)} ({_count(self.warmth.edits, 'edit')})"
             facts.append((text, SHOW_SYMBOL))
         return facts
 

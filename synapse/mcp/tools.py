@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from synapse import Index
 from synapse.mcp.answer import DEFAULT_BYTES, LEAST_BYTES, Section, listing
 from synapse.model.errors import InvalidInputError
+from synapse.model.history import heat_text
 from synapse.model.notes import Rune
 from synapse.model.records import CallRow, Symbol
 from synapse.system.terminal import one_line
@@ -87,7 +88,7 @@ class Show(Question):
 
     def run(self, index: Index) -> list[Section]:
         shown = index.show(self.symbol)
-        heat = f", heat {shown.heat:.2g} from {shown.edits} commits" if shown.heat else ""
+        heat = f", heat {heat_text(shown.heat)} from {shown.edits} commits" if shown.heat else ""
         tags = "".join(f" #{tag}" for tag in shown.symbol.tags)
         others = [
             f"{'<-' if n.direction == 'in' else '->'}{n.edge} {n.id}" for n in shown.neighbours

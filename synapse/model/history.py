@@ -140,6 +140,11 @@ def commit_of(reading: str) -> str:
     return reading.partition("@")[0]
 
 
+def heat_text(heat: float) -> str:
+    """For people, to whom 1.1e-09 and 0.004 both mean that a symbol is cold."""
+    return "<0.01" if 0 < heat < 0.01 else f"{heat:.2f}".rstrip("0").rstrip(".")
+
+
 def weight_of(edited: int) -> float:
     """What each of a commit's `edited` symbols gains. Past `BULK`, even their sum falls."""
     return 1.0 if edited <= BULK else (BULK / edited) ** 2

@@ -7,19 +7,20 @@ from synapse.model.history import Cochange, Heat, Past, SymbolHistory
 from synapse.model.records import OnProgress, Symbol
 from synapse.project.parts import Project
 from synapse.queries import heat as queries
+from synapse.queries.search import Filters, check
 from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
-from synapse.system.paths import StrPath
 
 
 def heat(
-    project: Project, path: StrPath | None, limit: int | None, depth: int, progress: OnProgress
+    project: Project, filters: Filters, limit: int | None, depth: int, progress: OnProgress
 ) -> Heat:
     """`Index.heat`."""
     _check_positive(limit=limit, depth=depth)
+    check(filters, limit or 1)
 
     def query(snapshot: Snapshot) -> Heat:
-        return queries.heat(snapshot, read_past(project, snapshot, depth, progress), path, limit)
+        return queries.heat(snapshot, read_past(project, snapshot, depth, progress), filters, limit)
 
     return project.read(query)
 

@@ -56,7 +56,9 @@ class Serving:
         project = self._project
 
         def measure(progress: OnProgress) -> None:
-            past.heat(project, None, 1, DEFAULT_DEPTH, progress)
+            project.read(
+                lambda snapshot: past.read_past(project, snapshot, DEFAULT_DEPTH, progress)
+            )
 
         project.background.keep(Warmer(project.root, measure))
 

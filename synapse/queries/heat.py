@@ -36,6 +36,8 @@ from synapse.model.ids import SymbolId, file_of
 from synapse.model.notes import Step
 from synapse.model.records import Symbol
 from synapse.queries.lookup import project_path
+from synapse.queries.search import Filters, passing
+from synapse.queries.standing import standing
 from synapse.store.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -52,23 +54,28 @@ class _Tally:
         return Warmth(float(f"{self.heat:.4g}"), len(self.commits - {UNCOMMITTED}))
 
 
-def heat(
-    snapshot: Snapshot, past: Past, path: str | os.PathLike[str] | None, limit: int | None
-) -> Heat:
-    """The hottest symbols of the project, or of the file or folder at `path`."""
-    tallies = dict(_tallies(_edits(past), past.adopted))
-    if inside := project_path(snapshot.root, path or ""):
-        if not (files := snapshot.catalog.files([inside])):
+def heat(snapshot: Snapshot, past: Past, filters: Filters, limit: int | None) -> Heat:
+    """The hottest symbols that pass the filters, code before all else."""
+    tallies, catalog = dict(_tallies(_edits(past), past.adopted)), snapshot.catalog
+    if inside := project_path(snapshot.root, filters.path):
+        if not (files := catalog.files([inside])):
             raise SymbolLookupError(f"nothing is indexed at {inside!r}")
         tallies = {i: tally for i, tally in tallies.items() if file_of(i) in files}
-    ranked = sorted(tallies, key=lambda i: (-tallies[i].heat, -len(tallies[i].commits), i))
-    symbols, total = _live(snapshot, ranked, limit)
+    numbers = catalog.numbers(tallies)
+    live = {numbers[symbol_id] for symbol_id in tallies if symbol_id in numbers}
+    allowed = passing(snapshot, filters._replace(path=""), {})
+    found = catalog.numbered(live if allowed is None else live & allowed).values()
+
+    def rank(symbol: Symbol) -> tuple[int, float, int, str]:
+        tally = tallies[symbol.id]
+        return standing(symbol), -tally.heat, -len(tally.commits), symbol.id
+
     rows = []
-    for symbol in symbols:
+    for symbol in sorted(found, key=rank)[:limit]:
         tally = tallies[symbol.id]
         fields, saved = asdict(symbol) | asdict(tally.warmth()), UNCOMMITTED in tally.commits
         rows.append(HeatRow(**fields, uncommitted=saved, last_edit=_moment(tally.last)))
-    return Heat(tuple(rows), total, past.coverage)
+    return Heat(tuple(rows), len(found), past.coverage)
 
 
 def cochange(snapshot: Snapshot, past: Past, symbol: Symbol, limit: int | None) -> Cochange:

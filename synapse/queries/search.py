@@ -1,8 +1,9 @@
-"""Finding symbols by their words: exact names first, then prefixes, then the best of the rest."""
+"""Finding symbols by their words: code first, and in it exact names, prefixes, then the rest."""
 
 import heapq
 import math
 from collections.abc import Collection, Mapping
+from itertools import takewhile
 from typing import Final, NamedTuple
 
 import apsw
@@ -15,6 +16,7 @@ from synapse.model.questions import Match, Matches, MatchKind
 from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.lookup import project_path, storable
+from synapse.queries.standing import Standing, standing
 from synapse.queries.tags import Overrides, holders, retagged
 from synapse.store.catalog import network, selection
 from synapse.store.catalog.reader import Catalog
@@ -60,9 +62,9 @@ def search(
     `similar` has the symbols that are near in meaning, if those were asked for.
     """
     catalog, text = snapshot.catalog, query_text(text)
-    allowed = _allowed(snapshot, filters, overrides)
+    allowed = passing(snapshot, filters, overrides)
     if text:
-        hits = _by_words(snapshot, text, allowed, limit)
+        hits = _by_words(snapshot, text, allowed, limit, overrides)
     else:
         listed = _best(catalog, dict.fromkeys(allowed or (), 0.0), limit + 1)
         hits = [_Hit(n, symbol, "filter") for n, symbol in catalog.numbered(listed).items()]
@@ -93,7 +95,8 @@ def check(filters: Filters, limit: int) -> None:
             )
 
 
-def _allowed(snapshot: Snapshot, filters: Filters, overrides: Overrides) -> set[int] | None:
+def passing(snapshot: Snapshot, filters: Filters, overrides: Overrides) -> set[int] | None:
+    """The numbers of the symbols that pass the filters, or `None` if there are no filters."""
     sets = [holders(snapshot, storable(tag), overrides) for tag in filters.tags]
     if filters.kinds or filters.languages or filters.path:
         path = project_path(snapshot.root, filters.path[:_LONGEST_TEXT])
@@ -102,7 +105,9 @@ def _allowed(snapshot: Snapshot, filters: Filters, overrides: Overrides) -> set[
     return set.intersection(*sets) if sets else None
 
 
-def _by_words(snapshot: Snapshot, text: str, allowed: set[int] | None, limit: int) -> list[_Hit]:
+def _by_words(
+    snapshot: Snapshot, text: str, allowed: set[int] | None, limit: int, overrides: Overrides
+) -> list[_Hit]:
     """Candidates are chosen by cheap scores, and only those are read whole and ranked."""
     catalog, terms, squashed = snapshot.catalog, words.terms(text), _squashed(text)
     starting: dict[int, float] = {}  # the shorter the name, the better
@@ -113,18 +118,17 @@ def _by_words(snapshot: Snapshot, text: str, allowed: set[int] | None, limit: in
             if starts:
                 starting[number] = -length
     complete |= _with_words(snapshot, terms, allowed, every=True)
-    most = limit + _CANDIDATES
-    chosen = {*_best(catalog, starting, most), *_best(catalog, complete, most)}
+    chosen = _candidates(catalog, starting, limit) | _candidates(catalog, complete, limit)
     scores = complete
     if len(complete) <= limit and len(terms) > 1:
         telling = [term for term in terms if term not in _COMMON] or terms
         partial = _with_words(snapshot, telling, allowed, every=False)
-        chosen.update(_best(catalog, partial, most))
+        chosen |= _candidates(catalog, partial, limit)
         scores = partial | complete
     used = network.in_degrees(catalog, chosen, walk.USES)
 
     hits, ranks = [], {}
-    for number, symbol in catalog.numbered(chosen).items():
+    for number, symbol in chosen.items():
         tier = _tier(symbol, text, squashed, terms)
         if number not in complete and tier != _EXACT:
             tier = _PARTIAL
@@ -136,8 +140,29 @@ def _by_words(snapshot: Snapshot, text: str, allowed: set[int] | None, limit: in
             if symbol.name.startswith(text):  # with the very case and underscores
                 score *= 2
         hits.append(_Hit(number, symbol, _TIERS[tier]))
-        ranks[number] = tier, -round(score, 9), symbol.id
+        ranks[number] = _group(retagged(symbol, overrides), tier, text), -round(score, 9), symbol.id
     return sorted(hits, key=lambda hit: ranks[hit.number])
+
+
+def _candidates(catalog: Catalog, scores: Mapping[int, float], limit: int) -> dict[int, Symbol]:
+    """Those that score best, and as many more as it takes for keys not to crowd out the code."""
+    most = limit + _CANDIDATES
+    while True:
+        symbols = catalog.numbered(_best(catalog, scores, most))
+        code = sum(standing(symbol) == Standing.CODE for symbol in symbols.values())
+        if code > limit or most >= len(scores):
+            return symbols
+        most *= 8
+
+
+def _group(symbol: Symbol, tier: int, text: str) -> tuple[bool, Standing, float]:
+    """What has all of the text comes first, then code, then the closer match."""
+    own = standing(symbol)
+    if text in (symbol.id, symbol.file) and tier == _EXACT:
+        return False, Standing.CODE, _EXACT
+    if own == Standing.GENERATED and text == symbol.name and symbol.kind not in ("key", "section"):
+        return False, Standing.CODE, _NAME + 0.5  # or all that mention it would hide it
+    return tier == _PARTIAL, own, tier
 
 
 def _with_words(
@@ -197,7 +222,9 @@ def _fused(catalog: Catalog, hits: list[_Hit], near: list[int]) -> list[_Hit]:
     for rank, hit in enumerate(hits):
         share = 0.5 if hit.match == "partial" else 1
         scores[hit.number] = scores.get(hit.number, 0) + share / (_FUSION + rank)
-    first = [hit for hit in hits if hit.match in ("exact", "prefix")]
+    first = list(takewhile(lambda hit: hit.match in ("exact", "prefix"), hits))
     others = catalog.numbered(set(near) - {hit.number for hit in hits})
     rest = hits[len(first) :] + [_Hit(n, symbol, "meaning") for n, symbol in others.items()]
-    return first + sorted(rest, key=lambda hit: (-scores[hit.number], hit.symbol.id))
+    return first + sorted(
+        rest, key=lambda hit: (standing(hit.symbol), -scores[hit.number], hit.symbol.id)
+    )

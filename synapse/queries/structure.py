@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from synapse.facts.file import EdgeKind
 from synapse.model.errors import InvalidInputError
+from synapse.model.ids import FUNCTION_KINDS
 from synapse.model.records import Symbol
 from synapse.model.structure import (
     Chain,
@@ -114,7 +115,7 @@ def _flow_kind(entry: Symbol) -> FlowKind:
 def _flow(snapshot: Snapshot, entry: Found, depth: int, most: int) -> Flow:
     levels = islice(walk.levels(snapshot, [entry.number], walk.CONTROL, inward=False), depth)
     visits = [visit for level in levels for visit in level]
-    kept = visits[:most]
+    kept = _worth_a_step(visits, most)
     symbols = snapshot.catalog.numbered(visit.number for visit in kept)
     lines = walk.use_lines(snapshot.catalog, kept)
     children: dict[int, list[tuple[int, FlowStep]]] = defaultdict(list)
@@ -133,6 +134,19 @@ def _flow(snapshot: Snapshot, entry: Found, depth: int, most: int) -> Flow:
         steps.append(step)
         pending += children[number]
     return Flow(entry.symbol, _flow_kind(entry.symbol), len(visits), tuple(steps))
+
+
+def _worth_a_step(visits: list[Visit], most: int) -> list[Visit]:
+    """The nearest functions with what leads to them. Types and variables fill what room is left."""
+    kept: dict[int, Visit] = {}
+    for visit in sorted(visits, key=lambda each: each.node.kind not in FUNCTION_KINDS):
+        way = {}
+        step: Visit | None = visit
+        while step and step.depth > 0 and step.number not in kept:
+            way[step.number], step = step, step.previous
+        if len(kept) + len(way) <= most:
+            kept |= way
+    return list(kept.values())
 
 
 def _path(snapshot: Snapshot, start: Found, end: Found, kinds: list[int]) -> tuple[Link, ...]:

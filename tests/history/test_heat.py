@@ -348,3 +348,22 @@ def test_the_terminal_forms(repo, code):
     told = repo.cli("history", "h").out
     assert "[was a.py:f:function] rename \\u001b[31m" in told and "step 0" in told
     assert "nothing is indexed at" in repo.cli("heat", "nowhere").err
+
+
+def test_code_comes_first_and_old_heat_is_readable(project, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2015-01-01T00:00:00Z")
+    project.write({"a.py": "def f(): ...\n"})
+    project.commit()
+    monkeypatch.delenv("GIT_AUTHOR_DATE")
+    others = ["app.yml", "CHANGELOG.md", "pnpm-lock.yaml"]
+    for edited in range(3):
+        project.write(dict.fromkeys(others[edited:], f"k: {edited}\n"))
+        project.commit()
+    project.index.reindex()
+    files = [row.file for row in project.index.heat().symbols]
+    assert list(dict.fromkeys(files)) == ["a.py", *others]
+    assert [row.name for row in project.index.heat(kind="function").symbols] == ["f"]
+    assert project.json("heat", "--language", "markdown")["total"] == 1
+    assert "is no kind" in project.cli("heat", "--kind", "klass").err
+    for command in ["heat"], ["history", "f"], ["show", "f"]:
+        assert "<0.01" in project.cli(*command).out

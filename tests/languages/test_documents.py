@@ -1,6 +1,8 @@
 import pytest
 
+from synapse.languages import language
 from synapse.languages.markdown.sections import slug
+from synapse.model.settings import Limits
 from tests.fixture import derive
 
 
@@ -97,3 +99,27 @@ def test_yaml_keys_two_levels_deep():
 def test_templated_yaml_keeps_its_keys():
     text = "{{- if .Values.on }}\nkind: Job\nspec:\n  name: {{ .Name }}\n{{- end }}\n"
     assert {"t.yaml:kind:key", "t.yaml:spec.name:key"} <= derive({"t.yaml": text}).symbols.keys()
+
+
+def test_yaml_in_pieces_reads_as_it_does_whole(monkeypatch):
+    block = (
+        "# note\ntop{0}:\n  list:\n  - a: 1\n    b: 2\n  - c\n\n  text: |\n    x: 1\n    y\n"
+        "  deep:\n    a:\n" + "      b: 1\n" * 30 + "  last: 1\nitems{0}:\n" + "- k: v\n" * 25
+    )
+    source = ("".join(map(block.format, range(3))) + "---\nnext: 1").encode()
+    whole = language("yaml").extract("a.yml", source, Limits())
+    for most in range(4, 60, 3):
+        monkeypatch.setattr("synapse.languages.yaml.pieces.MOST_LINES", most)
+        assert language("yaml").extract("a.yml", source, Limits()) == whole, most
+
+
+def test_yaml_past_the_lines_that_its_grammar_can_count():
+    source = b"all:\n  first:\n" + b"    k: 1\n" * 33_000 + b"  second: 1\nend: 1\n"
+    facts = language("yaml").extract("a.yml", source, Limits())
+    spans = [(key.qualified_name, key.start_line, key.end_line) for key in facts.outline[1:]]
+    assert not facts.diagnostics and spans == [
+        ("all", 1, 33_003),
+        ("all.first", 2, 33_002),
+        ("all.second", 33_003, 33_003),
+        ("end", 33_004, 33_004),
+    ]

@@ -129,3 +129,42 @@ def test_other_rules_derive_the_words_again_without_parsing(own_shop, monkeypatc
 def test_the_terminal_form(shop):
     assert shop.cli("search", "shopping", "cart").out.startswith("shop/cart.py:1")
     assert "No symbol matches" in shop.cli("search", "zebra").out
+
+
+def test_code_comes_first_however_many_keys_match_better(project):
+    locales = {f"locales/de{n:03}/de.yml": "system_proxy: Proxy\n" for n in range(130)}
+    project.save(
+        locales
+        | {
+            "proxy.py": "def enable_system_proxy(): ...\ndef other(x: SystemProxy): ...",
+            "api_pb2.py": "class SystemProxy: ...",
+            "app.yml": "system_proxy: true\n",
+        }
+    )
+
+    def names(text):
+        return [row.name for row in project.index.search(text, limit=3).symbols]
+
+    files = [row.file for row in project.index.search("system proxy", limit=200).symbols]
+    assert files[:-1] == ["proxy.py", "proxy.py", "app.yml", *locales, "api_pb2.py"]
+    assert names("system proxy") == ["enable_system_proxy", "other", "system_proxy"]
+    assert names("SystemProxy") == ["enable_system_proxy", "SystemProxy", "other"]
+    assert project.index.search("app.yml:system_proxy:key").symbols[0].file == "app.yml"
+
+
+def test_a_section_is_found_by_its_whole_text_as_that_changes(project, monkeypatch):
+    def sections(text):
+        return [row.name for row in project.index.search(text).symbols]
+
+    text = "# Zoo\n\nFirst.\n\nAn okapi.\n\n## Pond\n\nFirst.\n\n```\nnewts\n```\n"
+    project.save({"a.md": text})
+    assert (sections("okapis"), sections("newt")) == (["zoo"], ["pond"])
+    project.save({"a.md": text.replace("okapi", "ibex").replace("Pond", "Lake")})
+    assert (sections("okapi"), sections("ibex"), sections("newt")) == ([], ["zoo"], ["lake"])
+    monkeypatch.setattr(words, "SEARCH_RULES", words.SEARCH_RULES + 1)
+    project.save({"b.md": "# Farm\n\nFirst.\n\nAn ibex.\n"})
+    assert sorted(sections("ibex")) == ["farm", "zoo"]
+    monkeypatch.undo()
+    project.save({"a.md": None})
+    project.save({"b.md": None})
+    assert not sections("ibex")

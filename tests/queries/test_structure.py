@@ -148,3 +148,18 @@ def test_networkx_has_the_exported_graph(indexed, tmp_path):
     assert len(graph) == len(rows) - len(edges)
     assert graph.nodes["app.py:keep:function"]["start_line"] == 9
     networkx.write_graphml(graph, tmp_path / "graph.xml")
+
+
+def test_a_flow_spends_its_steps_on_functions(project):
+    project.save(
+        {
+            "app.py": "A = 1\nB = 2\ndef far(): ...\ndef near(): far()\n",
+            "test_app.py": "from app import A, B, near\ndef test_it(): print(A, B, near())\n",
+        }
+    )
+
+    def steps(most):
+        (flow,) = project.index.flows(kind="test", steps=most).flows
+        return {step.name for step in flow.steps}
+
+    assert steps(2) == {"near", "far"} and steps(3) == {"near", "far", "A"}

@@ -12,10 +12,11 @@ import apsw
 from synapse.model.records import Symbol
 from synapse.store.delta import Delta
 from synapse.store.layers import Stack
+from synapse.store.search import prose
 from synapse.store.sqlite import open_published
 
-# Raise this when `_row` or the table changes. The index is then derived again from the catalog.
-SEARCH_RULES: Final = 1
+# Raise this when a row or a table changes. The index is then derived again from the catalog.
+SEARCH_RULES: Final = 2
 
 _TABLE = """
 CREATE VIRTUAL TABLE words USING fts5(
@@ -48,21 +49,28 @@ def find(stack: Stack, words: list[str], *, every: bool) -> dict[int, float]:
         return {}
     # A whole word counts twice. One or two letters would be the prefix of too much.
     options = (f'("{w}" OR "{w}"*)' if every and len(w) > 2 else f'"{w}"' for w in words)
+    query = [(" AND " if every else " OR ").join(options)]
     with closing(open_published(stack)) as db:
-        return dict(db.execute(_FIND, [(" AND " if every else " OR ").join(options)]))
+        found: dict[int, float] = dict(db.execute(_FIND, query))
+        for number, score in db.execute(prose.FIND, query):
+            found[number] = found.get(number, 0) + score
+        return found
 
 
 def numbers(stack: Stack) -> set[int]:
     """The symbols that have a row, or whose words are still listed."""
     with closing(open_published(stack)) as db:
         db.execute("CREATE VIRTUAL TABLE temp.listed USING fts5vocab(main, words, instance)")
-        rows = db.execute("SELECT rowid FROM words UNION SELECT doc FROM listed")
+        rows = db.execute(
+            "SELECT rowid FROM words UNION SELECT doc FROM listed UNION SELECT rowid FROM prose"
+        )
         return {number for (number,) in rows}
 
 
 def create(db: apsw.Connection) -> None:
-    """Make the table of a new index."""
+    """Make the tables of a new index."""
     db.execute(_TABLE)
+    db.execute(prose.TABLE)
 
 
 def add(db: apsw.Connection, symbols: Mapping[int, Symbol]) -> None:
