@@ -70,6 +70,12 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _breakage(site: Broken) -> str:
+    if site.edge == "REQUESTS":
+        fate = (
+            "no route serves that URL now" if site.certain else "another route now takes that URL"
+        )
+        heir = f", which is now {_name(site.became)}" if site.became else ""
+        return f"requests {_name(site.target)}{heir}; {fate}"
     fate = f"which is now {site.became}" if site.became else "which is gone"
     doubt = "" if site.certain else "; it may now reach a builtin or a dependency"
     return f"{verb(site.edge)} {_name(site.target)}, {fate}{doubt}"

@@ -69,6 +69,8 @@ def status(index: Index, args: Namespace) -> None:
         ("edges", f"{found.edges:,}, and {count(found.unresolved, 'call site')} not bound"),
         ("size", f"{found.bytes / 1e6:.1f} MB ({found.engine})"),
     ]
+    if found.requests:
+        rows.append(("requests", _tally(found.requests)))
     if found.unindexed:
         rows.append(("not indexed", _tally(found.unindexed)))
     table(rows, [DIM])

@@ -97,7 +97,7 @@ def show(index: Index, args: Namespace) -> None:
 
 def _show_source(shown: Shown, most: int) -> None:
     symbol, lines = shown.symbol, shown.source.split("\n")
-    facts = [f"{symbol.file}:{symbol.start_line}", *symbol.tags]
+    facts = [f"{symbol.file}:{symbol.start_line}", *symbol.tags, *shown.urls]
     if shown.heat:
         facts.append(f"heat {heat_text(shown.heat)} from {count(shown.edits, 'commit')}")
     say(symbol.id, BOLD)

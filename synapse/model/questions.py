@@ -79,6 +79,7 @@ class Shown(Struct, frozen=True):
     runes: tuple[Rune, ...] = ()
     heat: float = 0.0
     edits: int = 0
+    urls: tuple[str, ...] = ()  # of a route: its method with each whole URL
 
 
 class Recalled(Rune, frozen=True):

@@ -92,7 +92,11 @@ class Report(Struct, frozen=True):
 
 
 class Status(Struct, frozen=True):
-    """The published index. `unindexed` counts source files by a language that is not read."""
+    """The published index. `unindexed` counts source files by a language that is not read.
+
+    `requests` counts those over HTTP that are `linked` to a route, name a `foreign` host, are a
+    `tie` between routes, are `unmatched`, or whose URL is `unknown`.
+    """
 
     stale: bool
     files: int
@@ -104,6 +108,7 @@ class Status(Struct, frozen=True):
     languages: dict[str, int]
     unindexed: dict[str, int]
     diagnostics: tuple[Diagnostic, ...]
+    requests: dict[str, int] = {}
 
 
 class Finding(Struct, frozen=True):

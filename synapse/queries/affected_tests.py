@@ -16,8 +16,11 @@ from synapse.model.changes import SelectedTest
 from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.project import ProjectView
+from synapse.queries.requests import possible_requesters
 from synapse.store.catalog import network, selection
 from synapse.store.snapshot import Snapshot
+
+_RUNNING = EdgeKind.CALLS, EdgeKind.ROUTES_TO, EdgeKind.REQUESTS
 
 
 def tests_reaching(snapshot: Snapshot, changed: Iterable[int]) -> list[SelectedTest]:
@@ -70,6 +73,7 @@ class _Guesser:
         code = {number: symbol for number, symbol in symbols.items() if number not in self.tests}
         return {
             *self.unbound_callers(code),
+            *self.requesters(code),
             *self.owners(code),
             *self.tests_inside(code),
             *self.framework_users(code),
@@ -84,10 +88,16 @@ class _Guesser:
             if (name, family(language)) in spelled:
                 yield caller
 
+    def requesters(self, symbols: dict[int, Symbol]) -> list[int]:
+        """What makes a request that has no edge, and may be for one of these routes."""
+        routes = {symbol.id for symbol in symbols.values() if symbol.kind == "route"}
+        ids = possible_requesters(self.catalog, self.project, routes) if routes else set()
+        return [number for each, number in self.catalog.numbers(ids).items() if each in ids]
+
     def owners(self, symbols: dict[int, Symbol]) -> Iterator[int]:
         """What is never called by name runs when its owner is used: an operator, a property, a
         hook of a framework, a method that is looked up at run time, a decorated inner function."""
-        called = network.in_degrees(self.catalog, symbols, [EdgeKind.CALLS])
+        called = network.in_degrees(self.catalog, symbols, _RUNNING)
         implicit = [
             number
             for number, symbol in symbols.items()

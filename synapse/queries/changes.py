@@ -17,6 +17,7 @@ from synapse.queries.affected_tests import tests_reaching
 from synapse.queries.base import read_base
 from synapse.queries.broken import losses
 from synapse.queries.heat import cochange
+from synapse.queries.requests import lost_routes
 from synapse.scan.workers import Workers
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
@@ -62,7 +63,9 @@ def changes(
     removed = [old.symbols[i] for i in old.symbols.keys() - became.keys()]
 
     lost = losses(snapshot, workers, base.files, became)
-    touched = {symbol.id for symbol in (*added, *changed, *renamed)} | lost.users
+    unserved = lost_routes(catalog, workers, base.files, became)
+    broken = {(b.file, b.line, b.target): b for b in (*lost.broken, *unserved.broken)}
+    touched = {symbol.id for symbol in (*added, *changed, *renamed)} | lost.users | unserved.users
     touched |= _owners(base.files, {s.id for s in removed} | {s.former_id for s in renamed}, became)
     numbers = catalog.numbers(touched)
     tests = tests_reaching(snapshot, (numbers[symbol_id] for symbol_id in touched))
@@ -72,7 +75,7 @@ def changes(
         _in_order(removed),
         _in_order(changed),
         _in_order(renamed),
-        tuple(lost.broken),
+        tuple(broken[place] for place in sorted(broken)),
         tuple(tests),
         len(walk.tagged(snapshot, "test")),
         runners.arguments(snapshot, tests),

@@ -8,6 +8,7 @@ from synapse.languages import Classifier
 from synapse.languages.unread import UNREAD_LANGUAGES
 from synapse.model.records import Status
 from synapse.model.settings import load_settings
+from synapse.queries.requests import request_counts
 from synapse.scan.discovery import walk
 from synapse.scan.survey import survey
 from synapse.store.compatibility import outdated
@@ -32,6 +33,7 @@ def status(snapshot: Snapshot) -> Status:
         languages=dict(sorted(languages.items())),
         unindexed=dict(sorted(unindexed.items())),
         diagnostics=tuple(catalog.diagnostics()),
+        requests=request_counts(catalog),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import asdict
 
-from synapse.facts.file import EdgeKind
+from synapse.facts.file import EdgeKind, Role
 from synapse.model.ids import module_id
 from synapse.model.questions import Neighbour, Shown
 from synapse.queries import calls, walk
@@ -29,6 +29,7 @@ def show(snapshot: Snapshot, found: Found) -> Shown:
     neighbours.sort(key=lambda n: (n.direction != "out", n.edge, n.file, n.start_line, n.id))
     lines = catalog.source(symbol.file).split(b"\n")[symbol.start_line - 1 : symbol.end_line]
     callers, callees = calls.callers(snapshot, found), calls.callees(snapshot, found)
+    served = catalog.addresses(Role.SERVED) if symbol.kind == "route" else []
     return Shown(
         symbol,
         b"\n".join(lines).decode(),
@@ -37,6 +38,7 @@ def show(snapshot: Snapshot, found: Found) -> Shown:
         tuple(neighbours),
         callers.unresolved,
         callees.unresolved,
+        urls=tuple(each.text for each in served if each.symbol == symbol.id),
     )
 
 

@@ -8,3 +8,7 @@ routes by `directory.py`, which compares URLs as `urls.py` reads them.
 All of it is pure, because it runs twice. `languages/http/` runs it on one file, to give routes
 their ids. `resolve/http.py` runs it on the project, to make the edges.
 """
+
+from typing import Final
+
+SCOPES: Final = "http:"  # how the names of all the scopes that hold these statements start

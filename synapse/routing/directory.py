@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from synapse.facts.file import Role
 from synapse.model.ids import SymbolId, file_of
@@ -13,7 +13,6 @@ from synapse.routing.mounts import Mounts, Way, url_of
 from synapse.routing.terms import Surroundings, key_of, reduce, text_of
 from synapse.routing.urls import GAP, Kind, Segment, Target
 
-_EVERY_METHOD: Final = frozenset({"ANY", "ALL"})
 _NAMESPACE_MARK = re.compile(r"[:.]")
 
 
@@ -132,7 +131,7 @@ def _label(name: str, way: Way) -> str:
 
 def _is_open_to(each: Served, sent: Sent) -> bool:
     method = each.route.method
-    if sent.method and method != sent.method and method not in _EVERY_METHOD:
+    if sent.method and method != sent.method and method not in urls.EVERY_METHOD:
         return False
     if sent.client.in_process and each.language != sent.language:
         return False

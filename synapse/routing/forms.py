@@ -10,11 +10,12 @@ from typing import Final, TypeAlias
 
 from synapse.facts.expressions import Expr
 from synapse.facts.forms import ROUTING, Form, tags_of
+from synapse.routing import SCOPES
 
 # Scopes. In the first two, a declaration's name is that of the language that made it.
-ROUTES: Final = "http:routes"
-MOUNTS: Final = "http:mounts"  # and prefixes
-HELD: Final = "http:held:"  # followed by a `Key`: what that variable, function or type holds
+ROUTES: Final = SCOPES + "routes"
+MOUNTS: Final = SCOPES + "mounts"  # and prefixes
+HELD: Final = SCOPES + "held:"  # followed by a `Key`: what that variable, function or type holds
 
 # Names in `HELD`, beside those of fields.
 VALUE: Final = ""

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 GAP: Final = "{*}"  # a piece of text that is not known; in a route, any number of segments
+EVERY_METHOD: Final = frozenset({"ANY", "ALL"})
 
 _BRACKETED = r"\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>|\((?:[^()]|\([^()]*\))*\)|\[+[^\[\]]*\]+"
 _SEGMENT = re.compile(rf"(?:{_BRACKETED}|[^/])+")
@@ -118,6 +119,19 @@ def fit(route: Sequence[Segment], request: Sequence[str]) -> tuple[Kind, ...] | 
             return None
         ways = further
     return ways.get(len(request))
+
+
+def may_request(request: str, route: str) -> bool:
+    """Whether a route could serve a request, whatever its gaps hold. Each has its method first."""
+    (method, _, url), (own_method, _, own_url) = request.partition(" "), route.partition(" ")
+    if method != own_method and EVERY_METHOD.isdisjoint((method, own_method)):
+        return False
+    target, segments = read_request(url), read_route(own_url)
+    if fit(segments, target.segments) is not None:
+        return True
+    spelled = {segment.text for segment in segments}
+    literals = [literal_of(each) for each in target.segments if not each.startswith(GAP)]
+    return GAP in url.partition("?")[0] and all(each in spelled or "{" in each for each in literals)
 
 
 def literal_of(request_segment: str) -> str:

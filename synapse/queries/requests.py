@@ -1,0 +1,105 @@
+"""Requests that have no edge: those that a diff left without their route, and those that may
+reach a route although that cannot be told."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+
+from msgspec.structs import asdict, replace
+
+from synapse.facts.file import Address, Declaration, EdgeKind, Link, Role
+from synapse.facts.packed import Packed, comparable_declarations, unpack_numbers
+from synapse.languages import family
+from synapse.model.changes import Broken
+from synapse.model.ids import file_of
+from synapse.queries.broken import Losses
+from synapse.queries.project import ProjectView
+from synapse.routing import SCOPES
+from synapse.routing.urls import may_request
+from synapse.scan.resolution import Context
+from synapse.scan.workers import Workers
+from synapse.store.catalog.reader import Catalog
+
+_REQUESTS = tuple(role for role in Role if role is not Role.SERVED)
+
+
+def request_counts(catalog: Catalog) -> dict[str, int]:
+    """How many requests there are, by what became of them."""
+    counts = Counter(each.role for each in catalog.addresses(*_REQUESTS))
+    return {role.value: counts[role] for role in _REQUESTS if counts[role]}
+
+
+def possible_requesters(
+    catalog: Catalog, project: ProjectView, routes: Collection[str]
+) -> set[str]:
+    """The symbols with a request that has no edge, and may be for one of the `routes`.
+
+    A request of which nothing can be read counts only in a test of a route's own language.
+    """
+    urls = {each.text for each in catalog.addresses(Role.SERVED) if each.symbol in routes}
+    families = {family(project.languages[file_of(route)]) for route in routes}
+    found = {
+        request.symbol
+        for request in catalog.addresses(Role.TIE, Role.UNMATCHED)
+        if any(may_request(request.text, url) for url in urls)
+    }
+    for request in catalog.addresses(Role.UNKNOWN):
+        file = file_of(request.symbol)
+        if file in project.test_files and family(project.languages[file]) in families:
+            found.add(request.symbol)
+    return found
+
+
+def lost_routes(
+    catalog: Catalog, workers: Workers, base: Mapping[str, Packed | None], became: Mapping[str, str]
+) -> Losses:
+    """Today's requests that the routes of `base` would serve, and today's do not.
+
+    A route is also lost when a prefix or a constant in another file moves it, so the requests are
+    resolved again with all that the differing files declared then.
+    """
+    old = {path: file for path, file in base.items() if file and not file.skipped}
+    if all(
+        _stated(file.declarations) == _stated(catalog.part(path, "declarations"))
+        for path, file in old.items()
+    ):
+        return Losses([], set())
+    overlay: dict[str, Packed | None] = {
+        path: replace(file, body=catalog.part(path, "body")) for path, file in old.items()
+    }
+    requests: dict[str, list[Address]] = {}
+    for request in catalog.addresses(Role.LINKED, Role.UNMATCHED):
+        requests.setdefault(file_of(request.symbol), []).append(request)
+    broken: list[Broken] = []
+    for path, then in workers.resolve(Context(catalog.stack, overlay), sorted(requests)):
+        links = [link for link in then.links if link.kind == EdgeKind.REQUESTS]
+        broken += _lost_in(catalog, path, requests[path], links, became)
+    return Losses(broken, {each.id for each in broken})
+
+
+def _stated(packed: bytes) -> list[Declaration]:
+    return [each for each in comparable_declarations(packed) if each.scope.startswith(SCOPES)]
+
+
+def _lost_in(
+    catalog: Catalog, path: str, now: list[Address], then: list[Link], became: Mapping[str, str]
+) -> Iterator[Broken]:
+    """A request that has fallen to another route, such as `/{key}`, is not certainly broken."""
+    unmatched = {each.site for each in now if each.role is Role.UNMATCHED}
+    edges = [edge for edge in catalog.edges_of_file(path) if edge.kind == EdgeKind.REQUESTS]
+    ids = catalog.ids(edge.target for edge in edges)
+    served = {(site, ids[edge.target]) for edge in edges for site in unpack_numbers(edge.sites)}
+    linked = {site for site, _ in served}
+    symbols = {symbol.id: symbol for symbol in catalog.in_file(path).values()}
+    lines = unpack_numbers(catalog.part(path, "lines"))
+    for link in then:
+        heir = became.get(link.target, link.target)
+        for site in link.sites:
+            if (site, heir) not in served and (site in unmatched or site in linked):
+                yield Broken(
+                    **asdict(symbols[link.source]),
+                    line=lines[site],
+                    edge=EdgeKind.REQUESTS.name,
+                    target=link.target,
+                    became=heir if heir != link.target else None,
+                    certain=site in unmatched,
+                )
