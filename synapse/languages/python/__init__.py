@@ -23,14 +23,14 @@ from synapse.languages.python import (
 )
 from synapse.languages.python.configuration import read_configuration
 from synapse.languages.python.http import PythonHttp
-from synapse.languages.python.repairs import blank_type_parameter_defaults, join_dedented_lines
+from synapse.languages.python.repairs import REPAIRS
 from synapse.languages.python.rules import PythonRules
 from synapse.languages.python.vocabulary import STUB
 from synapse.languages.python.walker import PythonWalker
 from synapse.languages.walker import Syntax, TreeLanguage
 
 _GRAMMAR = Grammar(
-    tree_sitter_python.language, [join_dedented_lines, blank_type_parameter_defaults]
+    tree_sitter_python.language, REPAIRS
 )
 _SYNTAX = Syntax(
     _GRAMMAR, modules, classes, functions, imports, assignments, branches, calls, values

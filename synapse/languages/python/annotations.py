@@ -93,6 +93,8 @@ def _type(walker: PythonWalker, node: ast.expr, line_starts: list[int]) -> Expr:
         case ast.Subscript(base, index):
             args = index.elts if isinstance(index, ast.Tuple) else [index]
             return _generic(walker, base, args, line_starts) if args else UNKNOWN
+        case ast.Call():  # a type that a function makes, such as `constr(min_length=1)`
+            _use_metadata(walker, node, line_starts)
     return UNKNOWN
 
 

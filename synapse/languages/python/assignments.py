@@ -111,6 +111,9 @@ def on_type_alias_statement(walker: PythonWalker, node: Node) -> None:
     """`type Name[T] = value`."""
     left = node.child_by_field_name("left")
     name, at = walker.text(left).partition("[")[0].strip(), (left or node).start_byte
+    if not name.isidentifier():  # the grammar's reading of `type(a).b = c`
+        walker.children(node)
+        return
     with walker.define(name, "type", node.byte_range, at, signature=walker.header(node)) as alias:
         value = annotation(walker, node.child_by_field_name("right"))
     walker.bind(name, Alias(value, alias.id))
@@ -221,7 +224,9 @@ def _type_or_value(walker: PythonWalker, name: str, typed: Node | None, right: N
     if right and right.type == "call" and form == "NewType":
         arguments = right.named_children[-1].named_children
         return Alias(annotation(walker, arguments[-1] if arguments else None))
-    if walker.last_name(typed) == "TypeAlias" or form in _TYPE_FORMS:
+    if walker.last_name(typed) == "TypeAlias" or (
+        right and right.type == "subscript" and form in _TYPE_FORMS
+    ):
         return Alias(annotation(walker, right))
     value = walker.visit(right)
     if right and right.type == "binary_operator" and "|" in walker.text(right.child(1)):

@@ -108,7 +108,7 @@ def _relate(walker: PythonWalker, arguments: Node, made: Call, slot: Local) -> N
     if first is None or not _CLASS_NAME.fullmatch(text):
         return
     holder = walker.owner.instance
-    model, target = walker.outline[walker.place].name, (made.args or made.keywords)[0]
+    model, target = walker.owner.name, (made.args or made.keywords)[0]
     if text == "self":
         text, target = model, TypeOf(holder)
     elif first.type == "string":

@@ -15,11 +15,13 @@ from synapse.facts.expressions import (
     Local,
     Name,
     Passed,
+    Special,
     Step,
     Super,
     TypeOf,
 )
 from synapse.languages.python.annotations import annotation
+from synapse.languages.python.forms import After
 from synapse.languages.python.standard import GLOBALS
 from synapse.languages.python.vocabulary import ITERATE
 from synapse.languages.python.walker import BuiltinUse, Frame, PythonWalker
@@ -30,6 +32,8 @@ _OVER_ITEMS = frozenset({"sorted", "sort", "min", "max", "map", "filter"})
 def on_call(walker: PythonWalker, node: Node) -> Expr:
     """A call site, and its result."""
     function, arguments = node.child(0), node.child_by_field_name("arguments")
+    if function.type == "list_splat":  # the grammar's reading of `*name()`
+        function = function.named_children[-1]
     kind, at, name = function.type, function.start_byte, ""
     callee: Expr
     if kind == "attribute" and (attribute := function.child_by_field_name("attribute")):
@@ -50,6 +54,8 @@ def on_call(walker: PythonWalker, node: Node) -> Expr:
     else:
         call = _call(walker, callee, arguments, result)
     if type(callee) is Name and name in GLOBALS:
+        if name == "super":
+            return _super(walker, call, arguments)
         return _builtin_call(walker, name, call, at, result)
     if walker.in_header:  # the code around makes the call, but the definition depends on it
         walker.reference(callee, at)
@@ -76,9 +82,14 @@ def on_lambda(
     return Function(returns=returns, variadic=True)
 
 
-def _builtin_call(walker: PythonWalker, name: str, call: Call, at: int, result: Local) -> Expr:
-    if name == "super":
+def _super(walker: PythonWalker, call: Call, arguments: Node) -> Expr:
+    named = walker.text(arguments.named_child(0)) if call.args else ""
+    if named in ("", walker.owner.name) or "__class__" in named or named.startswith("type("):
         return Super(walker.owner.instance)
+    return Special(After(walker.owner.instance, call.args[0]))
+
+
+def _builtin_call(walker: PythonWalker, name: str, call: Call, at: int, result: Local) -> Expr:
     if name == "type" and len(call.args) == 1:
         return TypeOf(call.args[0])
     walker.fill(result, call)
@@ -98,7 +109,8 @@ def _call(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) ->
         elif kind == "lambda":
             args.append(on_lambda(walker, child, partial(Passed, result, len(args))))
         elif kind != "comment":
-            args.append(walker.visit(child))
+            value = walker.visit(child)
+            args.append(UNKNOWN if walker.is_starred(child) else value)
     return Call(callee, tuple(args), tuple(keywords))
 
 

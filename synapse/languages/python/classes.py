@@ -52,7 +52,8 @@ def on_class_definition(
         frame.is_enumeration = bool(_ENUMERATION.search(listed))
         generics = tuple(generic.names) if generic else ()
         own = Type(definition.id, definition.id, bases, generics or inherited)
-        owner = ClassBody(Of(walker.slot(own), tuple(map(Var, own.generics))), bool(bases))
+        instance = Of(walker.slot(own), tuple(map(Var, own.generics)))
+        owner = ClassBody(instance, bool(bases), definition.name)
         with walker.inside_class(owner), walker.inside(frame):
             walker.children(node.child_by_field_name("body"))
     supersede(walker, definition.name, whole)

@@ -8,13 +8,17 @@ from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Value, unnamed
 from synapse.languages.libraries import Libraries
-from synapse.languages.python.forms import ExportList, ImportRoots, Library, StarImport
+from synapse.languages.python.forms import AddedRoots, ExportList, ImportRoots, Library, StarImport
 from synapse.languages.python.standard import STANDARD_MODULES
 from synapse.languages.python.vocabulary import (
+    ADDED_TO_PATH,
+    AS_PACKAGE,
     BUILTINS,
+    DEPENDENCIES,
     EXISTS,
     EXPORTED,
     FOLDERS,
+    IMPORTS_OWN_NAME,
     LIBRARY,
     ON_PATH,
     PACKAGES,
@@ -57,8 +61,9 @@ _SYNONYMS = {
 }
 
 
-def find_module(world: World, folder: str, spec: str) -> Value:
-    """The module that `spec`, such as `a.b` or `..c`, names in the files of `folder`."""
+def find_module(world: World, folder: str, spec: str, added: AddedRoots) -> Value:
+    """The module that `spec`, such as `a.b` or `..c`, names in a file of `folder` that has
+    `added` to the import path."""
     name = spec.lstrip(".")
     relative = name.replace(".", "/")
     if dots := len(spec) - len(name):
@@ -71,7 +76,7 @@ def find_module(world: World, folder: str, spec: str) -> Value:
     if folder.startswith(PRELUDE):
         return _library(name)
     bare_folder = None
-    for root in _roots(world, folder, top):
+    for root in _roots(world, folder, top, added):
         found = _module_at(world, join(root, relative))
         if found and found.symbol:
             return found
@@ -79,6 +84,12 @@ def find_module(world: World, folder: str, spec: str) -> Value:
         if world.has_file(join(root, f"{top}/__init__.py")):
             return found
     return bare_folder or _library(name)
+
+
+def added_roots(world: World, path: str) -> AddedRoots:
+    """What the file at `path` adds to `sys.path`."""
+    declared = world.declared(path, ADDED_TO_PATH)
+    return (form_of(declared[0].value, AddedRoots) if declared else None) or AddedRoots()
 
 
 def module_member(world: World, module: Scope, name: str) -> Value:
@@ -128,21 +139,40 @@ def _leads_to_stub(name: str) -> bool:
     return any(f"{described}.".startswith(f"{name}.") for described in LIBRARIES.stubs)
 
 
-def _roots(world: World, folder: str, top: str) -> Iterator[str]:
+def _roots(world: World, folder: str, top: str, added: AddedRoots) -> Iterator[str]:
     """Where an absolute import is sought: the nearest folders first, then the whole project."""
-    while folder:
-        if not world.has_file(f"{folder}/__init__.py"):
-            yield from (folder, f"{folder}/src")
-        folder = posixpath.dirname(folder)
-    yield from ("", "src")
-    for declaration in world.declared(ROOTS, ON_PATH):
-        if roots := form_of(declaration.value, ImportRoots):
-            yield from roots.folders
+    upward = [folder]
+    while upward[-1]:
+        upward.append(posixpath.dirname(upward[-1]))
+    additions = [added, *(added_roots(world, join(each, "conftest.py")) for each in upward)]
+    yield from (root for addition in additions for root in addition.before)
+    for each in upward:
+        if not each or _may_be_root(world, each, top):
+            yield from (each, join(each, "src"))
+        if each == folder:
+            yield from (root for addition in additions for root in addition.after)
+    configured = (form_of(each.value, ImportRoots) for each in world.declared(ROOTS, ON_PATH))
+    nearness = {home: place for place, home in enumerate(upward)}
+    for roots in sorted(filter(None, configured), key=lambda r: nearness.get(r.home, len(upward))):
+        yield from roots.folders
     homes = world.declared_in(PACKAGES + top)
     tops = [home for home in homes if not world.has_file(join(home, "__init__.py"))]
     # Among tests and examples, a package of a dependency's name is a stand-in, not the real one.
     if len(tops) == 1 and posixpath.basename(tops[0]) in ("src", "lib", "python"):
         yield tops[0]
+
+
+def _may_be_root(world: World, folder: str, top: str) -> bool:
+    """A folder without `__init__.py` may be a package too. Then its `redis.py` is not `redis`."""
+    if world.has_file(f"{folder}/__init__.py"):
+        return False
+    sibling = f"{folder}/{top}.py"
+    if world.has_file(sibling) and world.declared(sibling, IMPORTS_OWN_NAME):
+        return False
+    is_namesake = world.has_file(sibling) or world.has_file(f"{folder}/{top}/__init__.py")
+    if not is_namesake or not world.declared(DEPENDENCIES, top.lower()):
+        return True
+    return not world.declared(AS_PACKAGE + posixpath.basename(folder), EXISTS)
 
 
 def _module_at(world: World, path: str) -> Scope | None:

@@ -53,9 +53,24 @@ class TypedKeys(PythonForm, frozen=True):
 
 
 class ImportRoots(PythonForm, frozen=True):
-    """The folders that one file puts on the import path, relative to the project."""
+    """The `folders` that a configuration file in `home` puts on the import path."""
 
+    home: str
     folders: tuple[str, ...]
+
+
+class AddedRoots(PythonForm, frozen=True):
+    """The folders that a module puts at the start and at the end of `sys.path`."""
+
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+class After(PythonForm, frozen=True):
+    """`super(Base, self)`: an instance whose members are sought in the classes after `base`."""
+
+    instance: Expr
+    base: Expr
 
 
 class Library(PythonForm, frozen=True):

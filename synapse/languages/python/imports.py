@@ -1,10 +1,13 @@
 """Import statements: the names that they bind, and their edges."""
 
+import posixpath
+
 from tree_sitter import Node
 
 from synapse.facts.expressions import Attr, Import, Special
 from synapse.facts.file import EdgeKind
 from synapse.languages.python.forms import Submodule
+from synapse.languages.python.standard import STANDARD_MODULES
 from synapse.languages.python.walker import PythonWalker
 
 
@@ -15,6 +18,7 @@ def on_import_statement(walker: PythonWalker, node: Node) -> None:
         if not dotted:
             continue
         walker.link(EdgeKind.IMPORTS, Import(walker.path, dotted), item.start_byte)
+        _note_packages(walker, dotted.rpartition(".")[0])
         module = dotted if alias else dotted.partition(".")[0]
         name = alias or module
         if walker.frame or walker.imported.get(name) != module:
@@ -28,6 +32,7 @@ def on_import_from_statement(walker: PythonWalker, node: Node) -> None:
     spec = "".join(walker.text(origin).split())
     module = Import(walker.path, spec)
     walker.link(EdgeKind.IMPORTS, module, origin.start_byte)
+    _note_packages(walker, spec)
     for item in items:
         name, alias = _name_and_alias(walker, item)
         if item.type == "wildcard_import":
@@ -42,6 +47,14 @@ def on_import_from_statement(walker: PythonWalker, node: Node) -> None:
 
 def on_future_import_statement(walker: PythonWalker, node: Node) -> None:
     """Its names are switches of the compiler, and no references."""
+
+
+def _note_packages(walker: PythonWalker, spec: str) -> None:
+    """Only the last two names can be a folder whose modules are imported by its name."""
+    if spec.startswith("."):
+        walker.packages.add(posixpath.basename(posixpath.dirname(walker.path)))
+    if spec and spec.partition(".")[0] not in STANDARD_MODULES:
+        walker.packages.update(filter(None, spec.split(".")[-2:]))
 
 
 def _name_and_alias(walker: PythonWalker, item: Node) -> tuple[str, str]:

@@ -9,7 +9,15 @@ from synapse.facts.file import EdgeKind
 from synapse.languages.python import classes, functions
 from synapse.languages.python.definitions import docstring
 from synapse.languages.python.forms import ExportList, StarImport
-from synapse.languages.python.vocabulary import EXISTS, EXPORTED, FOLDERS, PACKAGES
+from synapse.languages.python.search_path import declare_added_roots
+from synapse.languages.python.vocabulary import (
+    AS_PACKAGE,
+    EXISTS,
+    EXPORTED,
+    FOLDERS,
+    IMPORTS_OWN_NAME,
+    PACKAGES,
+)
 from synapse.languages.python.walker import PythonWalker
 
 
@@ -22,6 +30,7 @@ def on_module(walker: PythonWalker, root: Node) -> None:
     walker.children(root)
     _use_shadowed_builtins(walker)
     _declare_folders(walker)
+    declare_added_roots(walker, root)
     _export(walker)
 
 
@@ -48,11 +57,15 @@ def _use_shadowed_builtins(walker: PythonWalker) -> None:
 
 
 def _declare_folders(walker: PythonWalker) -> None:
-    """Say where this package is, and that the folders above exist, for namespace packages."""
+    """Say where this package is, and, for namespace packages, which folders are used as such."""
     folder, file = posixpath.split(walker.path)
     if file.startswith("__init__.") and folder:
         home, package = posixpath.split(folder)
         walker.declare(PACKAGES + package, home, OUTSIDE)
+    if file.removesuffix(".py") in (name.partition(".")[0] for name in walker.imported.values()):
+        walker.declare(walker.path, IMPORTS_OWN_NAME, OUTSIDE)
+    for package in sorted(walker.packages):
+        walker.declare(AS_PACKAGE + package, EXISTS, OUTSIDE)
     while folder.strip("/"):
         walker.declare(FOLDERS + folder, EXISTS, OUTSIDE)
         folder = posixpath.dirname(folder)

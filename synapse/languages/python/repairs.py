@@ -2,12 +2,30 @@
 
 import re
 
+from synapse.languages.grammar import blank
+
 _PARAMETERS = re.compile(rb"\b(?:def|class|type)[ \t]+\w+[ \t]*\[")
 # A string, a line end with the comment before it and the indent after it, or a bracket.
 _TOKEN = re.compile(
     rb"""('''|\"\"\"|['"])(?:\\.|(?!\1)[^\\])*+\1|(?:\#[^\n]*+)?\n(?P<indent>[ \t]*+)|[()\[\]{}]""",
     re.DOTALL,
 )
+
+# In a tuple without brackets, the grammar takes a star only before a name.
+blank_bare_stars = blank(
+    rb"(?:[,=\[][ \t\\\n]*+|\b(?:return|yield|in) *+|^[ \t]*+(?=\*\S))(\*) *+(?:[-(\[{\d]|\w{0,2}['\"]|await\b)",
+    re.MULTILINE,
+)
+# A comment that is indented less than the decorator above it would end the block.
+blank_comments_after_decorators = blank(
+    rb"^[ \t]+(?:@.*|\))\n((?:[ \t]*(?:#.*)?\n)++)(?=[ \t]+(?:@|def |async |class ))", re.MULTILINE
+)
+_CONTINUED_GENERIC = re.compile(rb"(?:(?<=: )|(?<=-> ))\w+\[[^\[\]()\n]*\](?=[\[(]| (?:if|[-+*@&]) )")
+
+
+def mask_continued_generics(source: bytes) -> bytes:
+    """In an annotation, nothing but `|` may follow `list[T]`. A name has no such limit."""
+    return _CONTINUED_GENERIC.sub(lambda match: b"_" * len(match[0]), source)
 
 
 def blank_type_parameter_defaults(source: bytes) -> bytes:
@@ -49,3 +67,6 @@ def join_dedented_lines(source: bytes) -> bytes:
         elif len(token["indent"]) < indent:
             dedents.append(token.span())
     return bytes(repaired)
+
+
+REPAIRS = (join_dedented_lines, blank_type_parameter_defaults, blank_bare_stars, blank_comments_after_decorators, mask_continued_generics)

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from synapse.facts.expressions import OUTSIDE, Scope
+from synapse.facts.expressions import OUTSIDE, Of, Scope, Type
 from synapse.facts.file import PRELUDE
 from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
@@ -20,12 +20,14 @@ from synapse.facts.values import (
 from synapse.languages.python.attributes import named_class, read_attribute, reverse_accessor
 from synapse.languages.python.finder import (
     LIBRARIES,
+    added_roots,
     find_module,
     library_member,
     module_member,
     starred_member,
 )
 from synapse.languages.python.forms import (
+    After,
     Assigned,
     ClassAttribute,
     ClassNamed,
@@ -64,9 +66,10 @@ class PythonRules(Rules):
     constructors = ("__init__",)
 
     def module(self, world: World, origin: str, spec: str) -> Value:
-        """An import means the same in all the files of a folder."""
-        folder = posixpath.dirname(origin)
-        return world.remember(("python", folder, spec), lambda: find_module(world, folder, spec))
+        """An import means the same in all the files of a folder that leave `sys.path` alone."""
+        folder, added = posixpath.dirname(origin), added_roots(world, origin)
+        key = "python", folder, spec, added
+        return world.remember(key, lambda: find_module(world, folder, spec, added))
 
     def is_foreign(self, world: World, origin: str, spec: str) -> bool:
         return spec.partition(".")[0] in STANDARD_MODULES
@@ -105,6 +108,8 @@ class PythonRules(Rules):
             case Excluding():
                 value, denied = world.evaluate(form.value, env), world.evaluate(form.instances, env)
                 return several(o for o in options(value) if not _is_instance(world, o, denied))
+            case After():
+                return _after(world, world.evaluate(form.instance, env), world.evaluate(form.base))
             case ClassAttribute():
                 return read_attribute(world, form, env)
             case ClassNamed():
@@ -137,6 +142,19 @@ class PythonRules(Rules):
         if name == ENTER and _enters_by_outside_base(world, value):
             return value  # such an `__enter__` nearly always returns the object itself
         return _run(world, value, _METHODS[name])
+
+
+def _after(world: World, instance: Value, base: Value) -> Value:
+    """An instance of a class that has only the ancestors that follow `base`."""
+    if type(base) is not Class:
+        return base
+    order = world.ancestors(instance) if type(instance) is Instance else ()
+    scopes = [each.type.scope if type(each) is Instance else "" for each in order]
+    if base.type.scope not in scopes:
+        return Instance(base.type, above=True)
+    rest = order[scopes.index(base.type.scope) + 1 :]
+    bases = tuple(Of(each.type) if type(each) is Instance else OUTSIDE for each in rest)
+    return Instance(Type(f"{scopes[0]} after {base.type.scope}", bases=bases), above=True)
 
 
 def _with_arguments(world: World, form: WithArguments, env: Env | None) -> Value:

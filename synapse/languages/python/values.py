@@ -126,6 +126,8 @@ def on_parenthesized_expression(walker: PythonWalker, node: Node) -> Expr:
 
 
 on_await = on_parenthesized_expression
+# The grammar often reads `*a.b()` as `(*a).b()`, so the star is left to what is around the item.
+on_list_splat = on_parenthesized_expression
 
 
 def on_boolean_operator(walker: PythonWalker, node: Node) -> Expr:
@@ -150,7 +152,10 @@ def on_conditional_expression(walker: PythonWalker, node: Node) -> Expr:
 
 def on_tuple(walker: PythonWalker, node: Node) -> Expr:
     """A short tuple keeps the type of each item."""
-    items = [walker.visit(child) for child in node.named_children if not child.is_extra]
+    children = [child for child in node.named_children if not child.is_extra]
+    items = [_item(walker, child) for child in children]
+    if any(map(walker.is_starred, children)):
+        return builtin("tuple", either(*items[:_MOST_ITEMS]))
     return Tuple(tuple(items)) if len(items) <= _MOST_ITEMS else builtin("tuple")
 
 
@@ -218,7 +223,5 @@ def _joined(walker: PythonWalker, one: Expr, other: Expr) -> Expr:
 
 
 def _item(walker: PythonWalker, node: Node) -> Expr:
-    if node.type != "list_splat":
-        return walker.visit(node)
-    items = on_parenthesized_expression(walker, node)
-    return UNKNOWN if items is UNKNOWN else Step(items, ITERATE)
+    value = walker.visit(node)
+    return Step(value, ITERATE) if value is not UNKNOWN and walker.is_starred(node) else value

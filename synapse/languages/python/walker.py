@@ -41,6 +41,7 @@ class PythonWalker(Walker):
         self.defined: set[str] = set()  # its functions and classes that are under no condition
         self.variables: dict[str, str] = {}  # its variables, with their ids
         self.imported: dict[str, str] = {}  # a name in any scope, and the dotted name it imports
+        self.packages: set[str] = set()  # the names that its imports lead through
         self.stars: list[Expr] = []  # the modules of its `import *`s
         self.reexports: list[str] = []  # what it imports in order to pass it on
         self.exported: list[str] | None = None  # the strings of `__all__`
@@ -84,6 +85,10 @@ class PythonWalker(Walker):
     def last_name(self, node: Node | None) -> str:
         """`original_name` for the text of a node."""
         return self.original_name(self.text(node))
+
+    def is_starred(self, item: Node) -> bool:
+        """Whether an item of a list or a call is unpacked. A repair may have blanked its star."""
+        return b"*" in self.source[item.start_byte - 1 : item.start_byte + 1]
 
     def closure(self) -> Frame | None:
         """The frame that a function defined here can see, which is never a class body."""
@@ -136,6 +141,7 @@ class ClassBody(Struct):
 
     instance: Expr
     inherits: bool = False
+    name: str = ""
     methods: Deferred = []  # their bodies, read after the class's own
     members: set[str] = set()  # the names of its methods and inner classes
     fields: dict[str, list[Expr]] = {}  # what is assigned to `self.name`
