@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from synapse.facts.text import digest
 from synapse.history.changes import Sides, Version, changes_of
-from synapse.languages import Classifier, is_configuration
+from synapse.languages import Classifier, is_configuration, may_be_script
 from synapse.lineage.fingerprint import ID_SCHEME
 from synapse.model.history import UNCOMMITTED, Reading, reading_id
 from synapse.model.ids import file_of
@@ -91,14 +91,14 @@ class Reader:
     def work_tree(self, heads: Commits, known: Reading | None) -> Reading:
         """What leads from `heads` to the index. `known` is given back if it still holds."""
         repositories, indexed = self.repositories, self._indexed
-        differing = repositories.work_tree_differences(heads, self._language)
+        differing = repositories.work_tree_differences(heads, self._may_have_symbols)
         before = {f.path: f.before for f in differing if f.path in indexed or not f.exists}
         # Where the index lags behind a commit or a checkout, ids must lead to it all the same.
         behind = survey(self._root, self._settings, indexed)
         lagging = {*behind.removed, *(source.path for source in behind.changed)}
         lagging = {path for path in lagging if repositories.place_of(path) in heads}
         committed = repositories.committed_files(heads) if lagging else {}
-        before |= {path: committed.get(path) for path in filter(self._language, lagging)}
+        before |= {path: committed.get(path) for path in filter(self._may_have_symbols, lagging)}
         edited = {f.path: self._saved_at(f.path) for f in differing if f.path in before}
         states = {path: indexed[path].digest for path in before if path in indexed}
         tips = {place: reading_id(head, place) for place, head in heads.items() if head}
@@ -131,7 +131,7 @@ class Reader:
         sides: dict[Commit, list[list[Difference]]] = {commit: [] for commit in commits}
         found = self.repositories.commit_differences(place, [(c.id, p) for c, p in pairs])
         for (commit, _), differences in zip(pairs, found, strict=True):
-            sides[commit].append([d for d in differences if self._language(d.path)])
+            sides[commit].append([d for d in differences if self._may_have_symbols(d.path)])
         return sides
 
     def _reading(
@@ -158,12 +158,12 @@ class Reader:
         jobs, names = [], {}
         for path, blob in named:
             data = contents.get(blob)
-            if data is None:
+            if data is None or not (language := self._classify(path, data)):
                 yield (path, blob), _SKIPPED
             elif path in self._indexed and self._indexed[path].digest == digest(data):
                 yield (path, blob), self._indexed_version(path)
             else:
-                jobs.append(Extract(path, self._language(path), data, limits))
+                jobs.append(Extract(path, language, data, limits))
                 names[path, digest(data)] = blob
         with closing(self._run.workers.extract(jobs)) as results:
             for packed in results:
@@ -176,11 +176,12 @@ class Reader:
             catalog.outline(path), catalog.part(path, "source"), catalog.diagnostics(path)
         )
 
-    def _language(self, path: str) -> str:
-        """Empty for a file that has no symbols, or was installed rather than written."""
+    def _may_have_symbols(self, path: str) -> bool:
+        """Not if it is no code, or was installed rather than written."""
+        if "/node_modules/" in f"/{path}" and path not in self._indexed:
+            return False
         language = self._classify(path)
-        installed = "/node_modules/" in f"/{path}" and path not in self._indexed
-        return "" if not language or installed or is_configuration(language, path) else language
+        return not is_configuration(language, path) if language else may_be_script(path)
 
     def _saved_at(self, path: str) -> int:
         try:

@@ -24,12 +24,16 @@ class Entry(NamedTuple):
     dialect_of: str = ""  # the language that users also mean it by
 
 
+_PY_CONFIGURATION = (
+    r"pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(?:ini|toml)"
+    r"|[^/]*requirements[^/]*\.txt|requirements/[^/]*\.txt"
+)
 _TS_CONFIGURATION = (
     r"package\.json|[^/]*[tj]sconfig[^/]*\.json|[^/]*(?:ts|typescript-)config/[^/]*\.json"
 )
 
 ENTRIES: Final = {
-    "python": Entry("python", ".py .pyi .pyw", "tree_sitter_python", r"pyproject\.toml|setup\.cfg"),
+    "python": Entry("python", ".py .pyi .pyw .ipynb", "tree_sitter_python", _PY_CONFIGURATION),
     "typescript": Entry("typescript", ".ts .mts .cts", "tree_sitter_typescript", _TS_CONFIGURATION),
     "tsx": Entry("typescript", ".tsx", "tree_sitter_typescript", dialect_of="typescript"),
     "javascript": Entry("typescript", ".js .jsx .mjs .cjs", "tree_sitter_javascript"),
@@ -44,6 +48,19 @@ ENTRIES: Final = {
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
 }
+
+# The programs that a script's `#!` line may name, without their versions.
+INTERPRETERS: Final = {
+    "python": "python pythonw pypy ipython micropython uv",
+    "javascript": "node nodejs zx gjs qjs",
+    "typescript": "deno bun tsx ts-node ts-node-script ts-node-esm",
+    "go": "gorun",
+    "rust": "rust-script cargo",
+    "java": "java jbang",
+    "csharp": "dotnet dotnet-script",
+    "c": "tcc",
+}
+SCRIPT_HEAD: Final = 256  # as many bytes as it takes to tell a script's language
 
 # The test runners, each with the package whose `runners.py` provides it.
 RUNNERS: Final = {
@@ -89,17 +106,38 @@ class Classifier:
         patterns = (f"(?P<{n}>{e.configuration})" for n, e in ENTRIES.items() if e.configuration)
         self._configuration = re.compile(rf"(?:^|/)(?:{'|'.join(patterns)})\Z")
 
-    def __call__(self, path: str) -> str | None:
+    def __call__(self, path: str, data: bytes = b"") -> str | None:
+        """`data` is the file's content, or its start. Only a script's language depends on it."""
         found, dot = None, len(path)
         for _ in range(self._longest):
             dot = max(path.rfind(".", 0, dot), 0)
             found = self._by_extension.get(path[dot:].lower(), found)
         if found is None and (match := self._configuration.search(path)):
             return match.lastgroup
+        if found is None and data and may_be_script(path):
+            return _interpreted(data)
         return found
+
+
+def may_be_script(path: str) -> bool:
+    """A file without an extension is in the language that its `#!` line names, if it has one."""
+    return "." not in path.rpartition("/")[2][1:]
 
 
 def is_configuration(name: str, path: str) -> bool:
     """Whether `path` configures the language `name`, as `go.mod` does."""
     pattern = ENTRIES[name].configuration
     return bool(pattern and re.search(rf"(?:^|/)(?:{pattern})\Z", path))
+
+
+def _interpreted(data: bytes) -> str | None:
+    """The first program on the line that is known: those before it only start it, as `env` does."""
+    head = data[:SCRIPT_HEAD].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    if not head.startswith(b"#!"):
+        return None
+    for word in head[2:].decode("latin-1").partition("\n")[0].split():
+        program = re.sub(r".*[/\\]|[\d.]*(?:\.exe)?$", "", word.strip("\"'"))
+        for name, programs in INTERPRETERS.items():
+            if program in programs.split():
+                return name
+    return None

@@ -46,7 +46,7 @@ class Grammar:
             lost += (match.span() for match in _CONFLICT_MARKER.finditer(source))
             source = _CONFLICT_MARKER.sub(lambda match: b" " * len(match[0]), source)
             root = parser.parse(source).root_node
-        for repair in self._repairs:
+        for repair in (_blank_interpreter_line, *self._repairs):
             if root.has_error and (repaired := repair(source)) != source:
                 other = parser.parse(repaired).root_node
                 if _damage(other) < _damage(root):
@@ -79,6 +79,9 @@ def blank(pattern: bytes, flags: int = 0) -> Repair:
         return match[0][:start] + re.sub(rb"[^\n]", b" ", match[1]) + match[0][end:]
 
     return lambda source: compiled.sub(spaces, source)
+
+
+_blank_interpreter_line = blank(rb"\A(#! ?/.*)")
 
 
 def _within(root: Node, nesting: int) -> Node:

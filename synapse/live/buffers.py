@@ -60,7 +60,7 @@ class Buffers:
         jobs = [
             Extract(path, language, self._texts[path], snapshot.state.limits)
             for path in differing
-            if (language := classify(path))
+            if (language := classify(path, self._texts[path]))
             and not is_configuration(language, path)
             and not _is_ignored(snapshot, path)
         ]

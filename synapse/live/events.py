@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from synapse.languages import Classifier
+from synapse.languages import Classifier, may_be_script
 from synapse.model.errors import InvalidInputError
 from synapse.model.settings import SETTINGS_FILE, load_settings
 from synapse.scan.discovery import walk
@@ -106,7 +106,7 @@ class Listener:
                 return News(structural=True)
             if came_or_went and os.path.isdir(whole) and not os.path.islink(whole):
                 new_folders.add(path)
-            elif self._classify(path):
+            elif self._classify(path) or may_be_script(path):
                 paths.add(path)
         entered = _folders(self._root, new_folders) if new_folders else set()
         return News(paths, not entered.isdisjoint(new_folders))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from synapse.facts.packed import Packed
-from synapse.languages import Classifier, is_configuration
+from synapse.languages import Classifier, is_configuration, may_be_script
 from synapse.model.records import Diagnostic
 from synapse.model.settings import load_settings
 from synapse.scan.extraction import Extract
@@ -36,7 +36,10 @@ def read_base(snapshot: Snapshot, workers: Workers, revision: Revision) -> Base:
     base = Base({}, [Diagnostic(place, "base-unread", gap) for place, gap in gaps.items()])
     old_versions = []
     for path, blob, exists in repositories.work_tree_differences(commits, _is_project_file):
-        language, faults = classify(path), catalog.diagnostics(path)
+        language, faults = classify(path) or indexed.get(path), catalog.diagnostics(path)
+        if language is None and blob and may_be_script(path):  # it may have been one
+            old = repositories.read_blobs([blob], snapshot.state.limits.file_bytes)
+            language = classify(path, old.get(blob, b""))
         base.diagnostics.extend(faults)
         if language is None or is_configuration(language, path):
             base.diagnostics.append(Diagnostic(path, "not-code", "its effect is not followed"))

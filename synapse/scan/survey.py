@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from synapse.facts.file import FileState
 from synapse.facts.text import digest
-from synapse.languages import Classifier
+from synapse.languages import SCRIPT_HEAD, Classifier, may_be_script
 from synapse.model.records import Diagnostic
 from synapse.model.settings import SETTINGS_FILE, Settings
 from synapse.scan.discovery import walk
@@ -61,6 +61,8 @@ def survey(
     settled = time.time_ns() - _SETTLED_NS
     for path, entry in walk(root, only):
         language = classify(path)
+        if language is None and may_be_script(path) and entry.is_file(follow_symlinks=False):
+            language = classify(path, _head(entry))
         if language is None and (entry.is_file(follow_symlinks=False) or not _is_folder(entry)):
             continue
         try:
@@ -128,6 +130,14 @@ def _examine(
     if is_pointer(data):
         return _refuse(path, language, "lfs-pointer", "its content is not here; run `git lfs pull`")
     return Source(path, FileState(language, digest(data), stamp), data)
+
+
+def _head(entry: os.DirEntry[str]) -> bytes:
+    try:
+        with open(os.open(entry.path, _OPEN), "rb", buffering=0) as file:
+            return file.read(SCRIPT_HEAD)
+    except OSError:
+        return b""
 
 
 def _refuse(path: str, language: str, code: str, message: str) -> Source:

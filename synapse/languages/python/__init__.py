@@ -27,7 +27,8 @@ from synapse.languages.python.repairs import REPAIRS
 from synapse.languages.python.rules import PythonRules
 from synapse.languages.python.vocabulary import STUB
 from synapse.languages.python.walker import PythonWalker
-from synapse.languages.walker import Syntax, TreeLanguage
+from synapse.languages.walker import Syntax
+from synapse.languages.python.notebooks import PythonLanguage
 
 _GRAMMAR = Grammar(
     tree_sitter_python.language, REPAIRS
@@ -37,7 +38,7 @@ _SYNTAX = Syntax(
 )
 
 LANGUAGES = {
-    "python": TreeLanguage(
+    "python": PythonLanguage(
         "python",
         _SYNTAX,
         PythonWalker,
