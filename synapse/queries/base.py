@@ -34,12 +34,12 @@ def read_base(snapshot: Snapshot, workers: Workers, revision: Revision) -> Base:
     classify, indexed = Classifier(load_settings(root).extensions), languages_of(catalog)
     repositories, commits, gaps = revision
     base = Base({}, [Diagnostic(place, "base-unread", gap) for place, gap in gaps.items()])
-    old_versions = []
+    old_versions, limit = [], snapshot.state.limits.file_bytes
     for path, blob, exists in repositories.work_tree_differences(commits, _is_project_file):
         language, faults = classify(path) or indexed.get(path), catalog.diagnostics(path)
         if language is None and blob and may_be_script(path):  # it may have been one
-            old = repositories.read_blobs([blob], snapshot.state.limits.file_bytes)
-            language = classify(path, old.get(blob, b""))
+            small = [b for b, size in repositories.blob_sizes([blob]).items() if size <= limit]
+            language = classify(path, repositories.read_blobs(small, limit).get(blob, b""))
         base.diagnostics.extend(faults)
         if language is None or is_configuration(language, path):
             base.diagnostics.append(Diagnostic(path, "not-code", "its effect is not followed"))

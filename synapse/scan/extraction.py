@@ -2,6 +2,7 @@
 
 import re
 import sys
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -25,6 +26,15 @@ class Extract(Struct, frozen=True, array_like=True, tag=0):
     limits: Limits
 
 
+@runtime_checkable
+class Embedded(Protocol):
+    """A `Language` whose code may lie in a file of data, as in a notebook."""
+
+    def stored_text(self, path: str, source: bytes) -> bytes:
+        """The code alone, on the lines and columns that it has in the file. The offsets of the
+        file's facts refer to this. Raises `ValueError` if the file is not of its format."""
+
+
 def extract(job: Extract) -> Packed:
     """Never raises: a file that cannot be read comes back skipped, with the reason."""
     from synapse.languages.grammar import TooDeepError
@@ -40,17 +50,21 @@ def extract(job: Extract) -> Packed:
     source = normalise(job.data)
     if b"\0" in source[:8000]:
         return skipped(job, "binary", "the file is not text")
+    reader = language(job.language)
+    try:
+        text = reader.stored_text(path, source) if isinstance(reader, Embedded) else source
+    except ValueError as error:
+        return skipped(job, "unreadable", str(error))
     longest = limits.line_bytes
-    if len(source) > longest and max(map(len, source.split(b"\n"))) > longest:
+    if len(text) > longest and max(map(len, text.split(b"\n"))) > longest:
         return skipped(
             job, "line-too-long", f"a line is over limits.line_bytes, which is {longest}"
         )
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 2000 + _FRAMES_PER_LEVEL * limits.nesting))
-    reader = language(job.language)
     try:
         facts = reader.extract(path, source, limits)
-        file = pack(path, job.language, digest(job.data), source, facts)
-        file.quoted = sorted({string.name for string in naming_strings(job.language, source)})
+        file = pack(path, job.language, digest(job.data), text, facts)
+        file.quoted = sorted({string.name for string in naming_strings(job.language, text)})
         return file
     except (TooDeepError, RecursionError):
         return skipped(job, "too-deep", f"nested over limits.nesting, which is {limits.nesting}")

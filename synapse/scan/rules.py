@@ -18,7 +18,7 @@ IGNORE_FILES: Final = (".gitignore", ".synapseignore")
 _MARKS_OF_INSTALLED: Final = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
 # Entries whose coming or going changes what is indexed in their folder.
 MARKS: Final = (".git", *_MARKS_OF_INSTALLED)
-_NAMES_OF_INSTALLED: Final = ("node_modules/", "__pycache__/")
+_NAMES_OF_INSTALLED: Final = ("node_modules/", "__pycache__/", ".ipynb_checkpoints/")
 
 Entries = Mapping[str, os.DirEntry[str]]
 

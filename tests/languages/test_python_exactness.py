@@ -48,7 +48,9 @@ def test_configuration_puts_a_folder_on_the_path(path, text):
 )
 def test_a_file_adds_a_folder_that_it_spells_from_its_own(code, is_found):
     run = "jobs/daily/run.py"
-    assert vat({run: f"{code}\n{RATES[run]}"}) == ({"lib/rates.py:vat:function"} if is_found else set())
+    assert vat({run: f"{code}\n{RATES[run]}"}) == (
+        {"lib/rates.py:vat:function"} if is_found else set()
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,10 @@ def test_a_file_adds_a_folder_that_it_spells_from_its_own(code, is_found):
         ({"main.py": "import app.core.locks"}, True),
         ({"requirements.txt": "PyJWT"}, True),
         ({"main.py": "import app.core.locks", "requirements/base.txt": "PyJWT>=2"}, False),
-        ({"app/core/a.py": "from . import b", "pyproject.toml": "project.dependencies=['jwt']"}, False),
+        (
+            {"app/core/a.py": "from . import b", "pyproject.toml": "project.dependencies=['jwt']"},
+            False,
+        ),
         ({"app/core/jwt.py": "import jwt\ndef sign(): ..."}, False),
     ],
 )

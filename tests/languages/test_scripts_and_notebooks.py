@@ -35,14 +35,14 @@ def test_a_script_has_runes_heat_and_changes(project):
     project.commit()
     assert project.index.status().diagnostics == ()
     project.index.runes.add("bin/tool:run:function", "Mind the order.", author="Ada")
-    assert {row.id: row.edits for row in project.index.heat().symbols} == {
+    assert {row.id: row.edits for row in project.index.heat().symbols if row.kind != "module"} == {
         "bin/tool:run:function": 2,
         "bin/other:Tool:class": 1,
         "bin/other:Tool.go:method": 1,
     }
     project.save({"bin/tool": script.format("start", 2), "bin/other": None})
-    assert [rune.symbol_id for rune in project.index.runes.list()] == ["bin/tool:start:function"]
-    assert "bin/other:Tool:class" in {row.id for row in project.index.changes().symbols}
+    assert [rune.symbol for rune in project.index.runes.list()] == ["bin/tool:start:function"]
+    assert "bin/other:Tool:class" in {row.id for row in project.index.changes().removed}
     project.save({"bin/tool": "#!/bin/sh\n"})
     assert project.index.status().symbols == 0
 
@@ -102,7 +102,7 @@ def test_running_a_notebook_is_no_edit_and_a_rune_follows_a_function_out_of_it(p
     assert {row.edits for row in project.index.heat().symbols} == {1}
     project.index.runes.add("prepare", "Keeps the order.", author="Ada")
     project.save({"a.ipynb": notebook(*CELLS[:-1]), "clean.py": CLEAN + PREPARE})
-    assert [rune.symbol_id for rune in project.index.runes.list()] == ["clean.py:prepare:function"]
+    assert [rune.symbol for rune in project.index.runes.list()] == ["clean.py:prepare:function"]
 
 
 def test_a_notebook_that_cannot_be_read_says_why(project):

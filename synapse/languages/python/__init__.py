@@ -23,16 +23,14 @@ from synapse.languages.python import (
 )
 from synapse.languages.python.configuration import read_configuration
 from synapse.languages.python.http import PythonHttp
+from synapse.languages.python.notebooks import PythonLanguage
 from synapse.languages.python.repairs import REPAIRS
 from synapse.languages.python.rules import PythonRules
 from synapse.languages.python.vocabulary import STUB
 from synapse.languages.python.walker import PythonWalker
 from synapse.languages.walker import Syntax
-from synapse.languages.python.notebooks import PythonLanguage
 
-_GRAMMAR = Grammar(
-    tree_sitter_python.language, REPAIRS
-)
+_GRAMMAR = Grammar(tree_sitter_python.language, REPAIRS)
 _SYNTAX = Syntax(
     _GRAMMAR, modules, classes, functions, imports, assignments, branches, calls, values
 )

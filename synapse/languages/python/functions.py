@@ -231,6 +231,7 @@ def _is_followed(walker: PythonWalker, stub: Node, name: str) -> bool:
         after = after.next_named_sibling
     if after is None:  # under `if TYPE_CHECKING:`, the implementation follows the block
         guard = stub.parent and stub.parent.parent
-        return bool(guard and guard.type == "if_statement")
+        is_implemented = walker.source.find(f"def {name}(".encode(), stub.end_byte) >= 0
+        return bool(guard and guard.type == "if_statement") and is_implemented
     function = after.child_by_field_name("definition") or after
     return walker.text(function.child_by_field_name("name")) == name

@@ -35,7 +35,7 @@ class PythonLanguage(TreeLanguage):
     """Python, in files of its own or in notebooks."""
 
     def stored_text(self, path: str, source: bytes) -> bytes:
-        """See `Embedded`."""
+        """What the index keeps of a file, and what the offsets of its facts refer to."""
         return _Notebook(source).text if _is_notebook(path) else source
 
     def extract(self, path: str, source: bytes, limits: Limits) -> Facts:

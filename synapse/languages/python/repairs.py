@@ -13,14 +13,17 @@ _TOKEN = re.compile(
 
 # In a tuple without brackets, the grammar takes a star only before a name.
 blank_bare_stars = blank(
-    rb"(?:[,=\[][ \t\\\n]*+|\b(?:return|yield|in) *+|^[ \t]*+(?=\*\S))(\*) *+(?:[-(\[{\d]|\w{0,2}['\"]|await\b)",
+    rb"(?:[,=\[][ \t\\\n]*+|\b(?:return|yield|in) *+|^[ \t]*+(?=\*\S))"
+    rb"(\*) *+(?:[-(\[{\d]|\w{0,2}['\"]|await\b)",
     re.MULTILINE,
 )
 # A comment that is indented less than the decorator above it would end the block.
 blank_comments_after_decorators = blank(
     rb"^[ \t]+(?:@.*|\))\n((?:[ \t]*(?:#.*)?\n)++)(?=[ \t]+(?:@|def |async |class ))", re.MULTILINE
 )
-_CONTINUED_GENERIC = re.compile(rb"(?:(?<=: )|(?<=-> ))\w+\[[^\[\]()\n]*\](?=[\[(]| (?:if|[-+*@&]) )")
+_CONTINUED_GENERIC = re.compile(
+    rb"(?:(?<=: )|(?<=-> ))\w+\[[^\[\]()\n]*\](?=[\[(]| (?:if|[-+*@&]) )"
+)
 
 
 def mask_continued_generics(source: bytes) -> bytes:
@@ -69,4 +72,10 @@ def join_dedented_lines(source: bytes) -> bytes:
     return bytes(repaired)
 
 
-REPAIRS = (join_dedented_lines, blank_type_parameter_defaults, blank_bare_stars, blank_comments_after_decorators, mask_continued_generics)
+REPAIRS = (
+    join_dedented_lines,
+    blank_type_parameter_defaults,
+    blank_bare_stars,
+    blank_comments_after_decorators,
+    mask_continued_generics,
+)
