@@ -2,29 +2,33 @@
 
 import argparse
 import random
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 from benchmarks.corpora import scratch_copy
-from benchmarks.measuring import SYNAPSE, hardware, median_ms, run_watched, seconds
-from benchmarks.speed import CORPORA, prepare
+from benchmarks.measuring import SYNAPSE, hardware, run, run_watched, seconds
+from benchmarks.speed import CORPORA, commit
 from probes.edits import EDITS, edit
 from synapse import Index, Symbol
 
 
-def updates(name: str) -> None:
-    """A first index, then `Index.update` of one large file, published."""
-    with scratch_copy(name) as root, Index.open(root) as index:
+def first_index(name: str) -> None:
+    """A first index, a second in a new worktree with 20 files edited, and a server's."""
+    with scratch_copy(name) as root, tempfile.TemporaryDirectory() as other:
+        commit(root)
         took, peak = run_watched([SYNAPSE, "reindex"], root)
-        size = index.status().bytes
-        print(
-            f"{name}: cold {took:.1f} s, {peak / 1e6:.0f} MB of memory, {size / 1e6:.0f} MB on disk"
-        )
-        for step in "shift", "edit":
-            times = []
-            for number in range(15):
-                prepare(name, root, step, number)
-                times.append(seconds(lambda: index.update([CORPORA[name][1]])))
-            print(f"{name}: open index, {step} {median_ms(times):.0f} ms")
+        size = _size(root)
+        print(f"{name}: {took:.1f} s, {peak / 1e6:.0f} MB of memory, {size / 1e6:.0f} MB on disk")
+        run(["git", "worktree", "add", "-b", "other", other], root)
+        for file in sorted(Path(other).rglob(CORPORA[name][0][1]))[:20]:
+            file.write_bytes(b"\n" + file.read_bytes())
+        second = run([SYNAPSE, "reindex"], Path(other))
+        print(f"{name}: a new worktree {second:.2f} s, {second / took:.2f} of that")
+    with scratch_copy(name) as root, Index.open(root) as index:
+        answering = seconds(lambda: index.watch().catch_up())
+        loading = seconds(index.close)
+        print(f"{name}: a server answers after {answering:.1f} s; its graph {loading:.1f} s later")
 
 
 def copies() -> None:
@@ -44,10 +48,12 @@ def growth(kinds: tuple[str, ...], rounds: int = 1000) -> None:
         functions = (s for s in index.export() if isinstance(s, Symbol) and s.kind == "method")
         files = sorted({symbol.file for symbol in functions})
         first = peak = index.status().bytes
-        for _ in range(rounds):
+        for number in range(1, rounds + 1):
             edit(index, path := rng.choice(files), rng.choice(kinds), rng)
             index.update([path])
-            peak = max(peak, sum(f.stat().st_size for f in (root / ".synapse" / "db").iterdir()))
+            if number % 10 == 0:  # the graph's file is written, as in a pause
+                index.reindex()
+            peak = max(peak, _size(root))
         last = index.status().bytes
         index.reindex(full=True)
         fresh = index.status().bytes
@@ -57,10 +63,14 @@ def growth(kinds: tuple[str, ...], rounds: int = 1000) -> None:
     print(f"{last / fresh:.2f} times a fresh one, {peak / fresh:.2f} at most")
 
 
+def _size(root: Path) -> int:
+    return sum(file.stat().st_size for file in (root / ".synapse" / "db").iterdir())
+
+
 def main() -> None:
     measures: dict[str, Callable[[], None]] = {
-        "django": lambda: updates("django"),
-        "gostd": lambda: updates("gostd"),
+        "django": lambda: first_index("django"),
+        "gostd": lambda: first_index("gostd"),
         "copies": copies,
         "shifts": lambda: growth(("shift",)),
         "edits": lambda: growth(EDITS),

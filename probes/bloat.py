@@ -1,4 +1,8 @@
-"""Make N commits in a scratch clone of a repository, reindex after each, and report the bytes."""
+"""Make N commits in a scratch clone of a repository, reindex after each, and report the bytes.
+
+"Save wrote" is what the update wrote, and "graph wrote" what it took to make the graph's file
+current, which a watcher does only when the saves pause.
+"""
 
 import argparse
 import random
@@ -9,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from probes.edits import EDITS, edit
+from probes.written import written_by
 from synapse import Index, Symbol, SynapseError
 
 
@@ -37,13 +42,14 @@ def _run(clone: str, commits: int, kinds: Sequence[str], rng: random.Random) -> 
         if not files:
             raise SynapseError("the repository has no file in a language that is indexed")
         first = index.status().bytes
-        print(f"{'commit':>6}  {'edit':8}{'bytes':>14}\n{0:6}  {'':8}{first:14,}")
+        print(f"{'commit':>6}  {'edit':8}{'bytes':>14}{'save wrote':>14}{'graph wrote':>14}")
+        print(f"{0:6}  {'':8}{first:14,}")
         for number in range(1, commits + 1):
             kind = rng.choice(kinds)
-            edit(index, rng.choice(files), kind, rng)
+            edit(index, path := rng.choice(files), kind, rng)
             _git(clone, "commit", "--quiet", "--all", "--allow-empty", "--no-verify", "-m", kind)
-            index.reindex()
-            print(f"{number:6}  {kind:8}{index.status().bytes:14,}")
+            save, graph = written_by(index.update, [path]), written_by(index.reindex)
+            print(f"{number:6}  {kind:8}{index.status().bytes:14,}{save:14,.0f}{graph:14,.0f}")
         last = index.status().bytes
         index.reindex(full=True)
         fresh = index.status().bytes

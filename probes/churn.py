@@ -14,10 +14,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from probes.arms import ARMS, BASELINE_ARMS, MOST_ROUNDS, Arm
 from probes.baseline import LineKeyedGraph
+from probes.written import written_by
 from synapse import Index
 
 OLD_UNITS_PER_SLOT = 32
@@ -27,7 +29,10 @@ SLOTS = "CALL STORAGE_INFO('Symbol') WHERE column_name = 'start_line' RETURN num
 
 @dataclass
 class Series:
-    """Readings before the first round and after each."""
+    """Readings before the first round and after each. `bytes` is the size of the graph's file.
+
+    The bytes that were written are those of the save, and those of bringing that file up to it.
+    """
 
     engine: str
     ids: str
@@ -35,6 +40,8 @@ class Series:
     expected: int
     slots: list[int] = field(default_factory=list)
     bytes: list[int] = field(default_factory=list)
+    save_written: list[float] = field(default_factory=list)
+    graph_written: list[float] = field(default_factory=list)
     ids_kept: bool = True
 
     def record(self, rows: Sequence[Sequence[Any]], graph: Path) -> None:
@@ -55,6 +62,14 @@ class Series:
             return self.growth(self.slots) == self.expected
         return self.ids_kept and self.old_units <= LINE_SHIFT_LIMIT
 
+    def line(self) -> str:
+        """A row of the printed table."""
+        churn = f"{self.growth(self.slots):7g}{self.old_units:11g}{self.growth(self.bytes):9.0f}"
+        save = f"{mean(self.save_written):,.0f}" if self.save_written else "-"
+        written = f"{save:>12}{mean(self.graph_written[1:]):13,.0f}"
+        verdict = "ok" if self.passes else "WRONG"
+        return f"{self.engine:9}{self.ids:12}{self.arm:13}{churn}{written}  {verdict}"
+
 
 def measure(engine: str, name: str, arm: Arm, rounds: int) -> Series:
     series, seen = Series(engine, "stable", name, arm.slots), set()
@@ -62,7 +77,9 @@ def measure(engine: str, name: str, arm: Arm, rounds: int) -> Series:
         (index.root / "synapse.toml").write_text(f'engine = "{engine}"\n')
         for n in range(rounds + 1):
             (index.root / "probe.py").write_text(arm.source(n))
-            index.reindex()
+            if n:
+                series.save_written.append(written_by(index.update, ["probe.py"]))
+            series.graph_written.append(written_by(index.reindex))
             (graph,) = index.root.glob(".synapse/db/graph-*.db")
             series.record(index.cypher(SLOTS).rows, graph)
             seen.add(tuple(symbol.id for symbol in index.symbols("probe.py")))
@@ -75,7 +92,7 @@ def measure_baseline(engine: str, name: str, arm: Arm, rounds: int) -> Series:
     with tempfile.TemporaryDirectory() as scratch:
         graph = LineKeyedGraph(engine, Path(scratch))
         for n in range(rounds + 1):
-            graph.save("probe.py", arm.source(n))
+            series.graph_written.append(written_by(graph.save, "probe.py", arm.source(n)))
             series.record(graph.query(SLOTS), graph.path)
     return series
 
@@ -94,13 +111,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("--plot needs matplotlib, which the dev extra installs")
     os.environ.pop("SYNAPSE_ENGINE", None)  # it would override each arm's engine
     results = []
-    print(f"{'engine':9}{'ids':12}{'arm':13}{'slots':>7}{'old units':>11}{'bytes':>9}  a round")
+    print(
+        f"{'engine':9}{'ids':12}{'arm':13}{'slots':>7}{'old units':>11}{'grown':>9}"
+        f"{'save wrote':>12}{'graph wrote':>13}  a round"
+    )
     for engine in args.engine or engines:
         for run, arms in (measure, ARMS), (measure_baseline, BASELINE_ARMS):
             for name, arm in arms.items():
                 results.append(s := run(engine, name, arm, args.rounds))
-                figures = f"{s.growth(s.slots):7g}{s.old_units:11g}{s.growth(s.bytes):9.0f}"
-                print(f"{engine:9}{s.ids:12}{name:13}{figures}  {'ok' if s.passes else 'WRONG'}")
+                print(s.line())
     go = all(series.passes for series in results)
     shift = max(s.old_units for s in results if s.ids == "stable" and s.arm.startswith("line_"))
     verdict = "GO" if go else "NO-GO"
