@@ -35,7 +35,7 @@ def build(
             shop = Workshop(generation, settings.engine, opened, background)
             writer = _writer(shop, run, base)
             _parse(run, settings, changes, writer)
-            _resolve(run, writer)
+            _resolve(run, settings, writer)
             run.step("publishing")
             sealed = writer.seal()
             run.step("publishing", 1, 1)
@@ -84,10 +84,10 @@ def _parse(run: Run, settings: Settings, changes: Survey, writer: Writer) -> Non
             writer.put(Packed(path, state.language, state.digest, [refusal]), state.stamp)
 
 
-def _resolve(run: Run, writer: Writer) -> None:
+def _resolve(run: Run, settings: Settings, writer: Writer) -> None:
     draft = writer.draft
     paths = draft.invalidated()
-    context = Context(draft.share() if paths else ())
+    context = Context(draft.share() if paths else (), limits=settings.limits)
     writer.has_all_symbols()
     with closing(run.workers.resolve(context, paths, run.jobs)) as results:
         for done, (file, resolution) in enumerate(results, 1):

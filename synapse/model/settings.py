@@ -21,7 +21,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     line_bytes: Positive = 1_000_000
     nesting: Annotated[int, Meta(gt=0, le=10_000)] = 2_500
     parse_seconds: Annotated[int, Meta(gt=0, le=86_400)] = 60
-    resolve_seconds: Annotated[int, Meta(gt=0, le=86_400)] = 60
+    resolve_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 60.0
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):

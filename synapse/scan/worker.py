@@ -8,7 +8,7 @@ from importlib import import_module
 from msgspec import msgpack
 
 from synapse.scan.extraction import Extract, extract
-from synapse.scan.resolution import Context, Resolve, Resolver
+from synapse.scan.resolution import Context, Loaded, Resolve, Resolver
 from synapse.scan.shapes import ReadShapes, read_shapes
 from synapse.system.children import answer_stream, deadline, receive, send
 
@@ -25,6 +25,7 @@ def serve() -> None:
     requests, answers = sys.stdin.buffer, answer_stream()
     decoder = msgpack.Decoder(list[Job])
     resolver: Resolver | None = None
+    kept: dict[str, Loaded] = {}
     for module in _SOON_NEEDED:  # the parent is still looking at the files
         import_module(module)
     gc.freeze()
@@ -41,10 +42,12 @@ def serve() -> None:
                 deadline(0)
             elif isinstance(job, Resolve):
                 assert resolver
+                deadline(resolver.limits.resolve_seconds)
                 answer = msgpack.encode(resolver.resolve(job.path))
+                deadline(0)
             else:
                 if resolver:
-                    resolver.close()
-                resolver, answer = Resolver(job) if job.catalog else None, b""
+                    kept = resolver.close()
+                resolver, answer = Resolver(job, kept) if job.catalog else None, b""
             send(answers, answer)
     os._exit(0)

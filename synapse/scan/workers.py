@@ -15,7 +15,7 @@ from synapse.facts.packed import Packed
 from synapse.facts.signatures import Shapes
 from synapse.model.errors import SynapseError
 from synapse.scan.extraction import Extract, extract, skipped
-from synapse.scan.resolution import Context, Resolve, failed
+from synapse.scan.resolution import Context, Resolve, failed, timed_out
 from synapse.scan.shapes import ReadShapes
 from synapse.scan.worker import Job
 from synapse.system import children
@@ -69,6 +69,8 @@ class Workers:
         for job, answer in self._run(batches, context, jobs):
             if isinstance(answer, bytes):
                 yield job.path, _RESOLUTION.decode(answer)
+            elif answer == children.TIMED_OUT:
+                yield job.path, timed_out(context.limits)
             else:
                 yield job.path, failed(f"the resolver crashed, with status {answer}")
 

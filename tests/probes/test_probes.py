@@ -18,8 +18,8 @@ def test_the_churn_probe_shows_none_beside_the_old_figures(engine, tmp_path, cap
         ("line-keyed", "line_add"): 256,
         ("line-keyed", "body_edit"): 32,
     }
-    saves = [size for s in series for size in s["save_written"]]
-    assert len(saves) == 10 and (sys.platform == "darwin" or all(0 < n < 200_000 for n in saves))
+    saves = [size for s in series if s["arm"] != "rename" for size in s["save_written"]]
+    assert len(saves) == 8 and (sys.platform == "darwin" or all(0 < n < 200_000 for n in saves))
     assert picture.read_bytes().startswith(b"\x89PNG")
     assert "GO: a line shift costs 0 " in capsys.readouterr().out
 

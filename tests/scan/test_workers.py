@@ -47,6 +47,17 @@ def test_a_file_that_takes_too_long_costs_that_file(project):
     assert project.index.symbol("a").file == "a.py"
 
 
+def test_a_resolution_that_takes_too_long_costs_that_file_its_edges(project):
+    sources = {"synapse.toml": "[limits]\nresolve_seconds = 1e-6", "a.py": "def a(): a()"}
+    project.save(sources)
+    (fault,) = project.index.status().diagnostics
+    assert (fault.path, fault.code) == ("a.py", "resolution-failed")
+    assert "limits.resolve_seconds, which is 1e-06" in fault.message
+    assert project.index.callers("a").symbols == ()
+    project.save({"synapse.toml": None})
+    assert project.index.status().diagnostics == () and project.index.callers("a").symbols
+
+
 def test_extraction_on_a_dask_cluster_gives_the_same_export(project):
     project.save(SOURCES)
     local = list(project.index.export())

@@ -11,7 +11,7 @@ from synapse.facts.packed import Packed, comparable_declarations, pack_numbers
 from synapse.model.ids import ordinal_of
 from synapse.model.records import Edge, Symbol
 from synapse.store.catalog import schema
-from synapse.store.catalog.reader import Catalog, NumberedEdge
+from synapse.store.catalog.reader import Catalog, NumberedEdge, StoredEdge
 from synapse.store.catalog.schema import PARTS, part_number, scope_key
 from synapse.store.delta import Delta
 from synapse.store.layers import Stack
@@ -129,18 +129,16 @@ class Draft:
         assert known, path
         file = known.number
         numbers = self._numbers
+        stored = [] if self._first else self.catalog.edges_of_file(path)
         if not self._first:  # a first draft has numbered them all
-            ends = {end for link in resolution.links for end in (link.source, link.target)}
-            ends.update(calls.caller for calls in resolution.unbound)
-            if missing := ends.difference(numbers):
-                numbers |= self.catalog.numbers(missing)
+            self._number_ends(resolution, stored)
         edges: list[_EdgeRow] = [
             (target, link.kind, source, file, link.confidence, pack_numbers(link.sites))
             for link in resolution.links
             if (target := numbers.get(link.target)) and (source := numbers.get(link.source))
         ]
         if not self._first:
-            edges = self._retire_edges(path, file, edges)
+            edges = self._retire_edges(file, stored, edges)
             for table in "unbound", "addresses", "static_calls", "missed_imports":
                 db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         put_rows(db, "edges", edges)
@@ -254,9 +252,21 @@ class Draft:
         put_rows(self._db, "symbols", rows)
         return added
 
-    def _retire_edges(self, path: str, file: int, edges: list[_EdgeRow]) -> list[_EdgeRow]:
+    def _number_ends(self, resolution: Resolution, stored: list[StoredEdge]) -> None:
+        """Most are ends of the file's `stored` edges, and only the rest have to be sought."""
+        ends = {end for link in resolution.links for end in (link.source, link.target)}
+        ends.update(calls.caller for calls in resolution.unbound)
+        if ends.difference(self._numbers):
+            known = self.catalog.ids({end for e in stored for end in (e.source, e.target)})
+            self._numbers |= {symbol_id: number for number, symbol_id in known.items()}
+        if missing := ends.difference(self._numbers):
+            self._numbers |= self.catalog.numbers(missing)
+
+    def _retire_edges(
+        self, file: int, before: list[StoredEdge], edges: list[_EdgeRow]
+    ) -> list[_EdgeRow]:
         """Delete the file's edges that are not among `edges`, and give those to write."""
-        old = {(e.target, e.kind, e.source): e for e in self.catalog.edges_of_file(path)}
+        old = {(e.target, e.kind, e.source): e for e in before}
         written = []
         for edge in edges:
             target, kind, source, _, confidence, sites = edge

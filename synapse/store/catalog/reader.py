@@ -89,6 +89,11 @@ class Catalog:
     def digests(self) -> dict[str, str]:
         return dict(self.rows("SELECT path, digest FROM files"))
 
+    def versions(self, paths: Iterable[str]) -> dict[str, str]:
+        """For each of these files that was read, a text that changes whenever its facts do."""
+        query = f"SELECT path, language || ' ' || digest FROM files WHERE path {_AMONG}"
+        return dict(self.rows(f"{query} AND NOT skipped", _array(paths)))
+
     def paths(self, files: Iterable[int]) -> dict[int, str]:
         """The paths of numbered files."""
         query = f"SELECT number, path FROM files WHERE number {_AMONG}"
