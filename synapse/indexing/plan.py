@@ -61,7 +61,10 @@ def make_plan(task: Task, run: Run, held: Snapshot | None) -> Plan:
     why_full = why_full or ("a full reindex was asked for" if task.full else "")
     if before and not why_full:
         only = affected(root, task.only, before.catalog.has_file)
-        return Plan(seen, before, "", survey(root, settings, before.catalog.files(only), only))
+        found = survey(root, settings, before.catalog.files(only), only)
+        if found.is_too_narrow:
+            found = survey(root, settings, before.catalog.files())
+        return Plan(seen, before, "", found)
     if why_full == NO_INDEX and not task.full and (plan := _plan_from_sibling(task)):
         return plan
     return full_plan(task, run, Plan(seen, before, why_full, Survey()))

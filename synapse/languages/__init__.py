@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     grammar: str
     configuration: str = ""  # a pattern for the end of a path, from a folder boundary
     dialect_of: str = ""  # the language that users also mean it by
+    base_ending: str = ""  # of files that configure if another names them, by `bases.py`
 
 
 _PY_CONFIGURATION = (
@@ -34,7 +35,13 @@ _TS_CONFIGURATION = (
 
 ENTRIES: Final = {
     "python": Entry("python", ".py .pyi .pyw .ipynb", "tree_sitter_python", _PY_CONFIGURATION),
-    "typescript": Entry("typescript", ".ts .mts .cts", "tree_sitter_typescript", _TS_CONFIGURATION),
+    "typescript": Entry(
+        "typescript",
+        ".ts .mts .cts",
+        "tree_sitter_typescript",
+        _TS_CONFIGURATION,
+        base_ending=".json",
+    ),
     "tsx": Entry("typescript", ".tsx", "tree_sitter_typescript", dialect_of="typescript"),
     "javascript": Entry("typescript", ".js .jsx .mjs .cjs", "tree_sitter_javascript"),
     "vue": Entry("typescript", ".vue", "tree_sitter_typescript"),
@@ -126,7 +133,9 @@ def may_be_script(path: str) -> bool:
 
 def is_configuration(name: str, path: str) -> bool:
     """Whether `path` configures the language `name`, as `go.mod` does."""
-    pattern = ENTRIES[name].configuration
+    pattern, base_ending = ENTRIES[name].configuration, ENTRIES[name].base_ending
+    if base_ending and path.endswith(base_ending):
+        return True
     return bool(pattern and re.search(rf"(?:^|/)(?:{pattern})\Z", path))
 
 

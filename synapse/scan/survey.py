@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from synapse.facts.text import digest
 from synapse.languages import SCRIPT_HEAD, Classifier, may_be_script
 from synapse.model.records import Diagnostic
 from synapse.model.settings import SETTINGS_FILE, Settings
+from synapse.scan.bases import find_bases, may_be_base
 from synapse.scan.discovery import walk
 from synapse.scan.rules import IGNORE_FILES, MARKS
 from synapse.system.git.lfs import is_pointer
@@ -33,11 +34,15 @@ class Source(NamedTuple):
 
 
 class Survey(Struct):
-    """`restamped` files were touched, but hold what they held."""
+    """`restamped` files were touched, but hold what they held.
+
+    A survey of a part `is_too_narrow` if files elsewhere decide what counts in it, or the reverse.
+    """
 
     changed: list[Source] = []
     removed: list[str] = []
     restamped: dict[str, str] = {}
+    is_too_narrow: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.removed)
@@ -57,12 +62,11 @@ def survey(
     A file is read unless its stamp is the known one. The stamp includes the inode's change time,
     which no tool can set back, so an edit that keeps size and mtime is found too.
     """
-    classify, result, seen = Classifier(settings.extensions), Survey(), set()
+    result, seen = Survey(), set()
     settled = time.time_ns() - _SETTLED_NS
-    for path, entry in walk(root, only):
-        language = classify(path)
-        if language is None and may_be_script(path) and entry.is_file(follow_symlinks=False):
-            language = classify(path, _head(entry))
+    result.is_too_narrow = bool(only) and any(map(may_be_base, (*only, *known)))
+    for path, entry, language in _candidates(root, settings, only):
+        result.is_too_narrow |= bool(only) and may_be_base(path)
         if language is None and (entry.is_file(follow_symlinks=False) or not _is_folder(entry)):
             continue
         try:
@@ -79,6 +83,23 @@ def survey(
             result.restamped[source.path] = source.state.stamp
     result.removed = sorted(known.keys() - seen)
     return result
+
+
+def _candidates(
+    root: str, settings: Settings, only: Collection[str]
+) -> Iterator[tuple[str, os.DirEntry[str], str | None]]:
+    """All that the walk finds, each with its language, and then the bases of configuration."""
+    classify = Classifier(settings.extensions)
+    configurations: dict[str, str] = {}
+    for path, entry in walk(root, only):
+        language = classify(path)
+        if language is None and may_be_script(path) and entry.is_file(follow_symlinks=False):
+            language = classify(path, _head(entry))
+        if language and may_be_base(path) and entry.is_file(follow_symlinks=False):
+            configurations[path] = language
+        yield path, entry, language
+    if not only:
+        yield from find_bases(root, configurations)
 
 
 def _to_survey(root: str, path: str, was_file: Callable[[str], bool]) -> str:

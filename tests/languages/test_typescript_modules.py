@@ -206,3 +206,106 @@ def test_scripts_share_globals_which_modules_do_not_see():
         "a.js:Box.open:method",
     }
     assert derived.targets("module.js:run:function") == {"types.d.ts:ambient:function"}
+
+
+def test_a_file_has_the_aliases_of_the_project_that_includes_it():
+    def project(folder, lists):
+        return f'{{"compilerOptions": {{"paths": {{"@/*": ["{folder}/*"]}}}}, {lists}}}'
+
+    sources = {
+        "tsconfig.json": '{"files": [], "references": [{"path": "./tsconfig.web.json"},'
+        ' {"path": "./tools"}]}',
+        "tsconfig.web.json": project("web", '"include": ["app"], "exclude": ["**/*.node.ts"]'),
+        "tools/tsconfig.json": project("../server", '"include": ["../app/**/*.node.ts"]'),
+        "web/log.ts": "",
+        "server/log.ts": "",
+    }
+    assert reached("@/log", sources, "app/deep/a.ts") == {"web/log.ts"}
+    assert reached("@/log", sources, "app/deep/a.node.ts") == {"server/log.ts"}
+
+
+@pytest.mark.parametrize(
+    ("spec", "options", "expected"),
+    [
+        ("./made", '"rootDirs": ["app", "generated"]', "generated/made.ts"),
+        ("./x", '"moduleSuffixes": [".a", ""]', "app/x.a.ts"),
+        ("#c", "", "app/x.ts"),
+        ("#c", '"customConditions": ["browser"]', "app/x.a.ts"),
+        ("#p/x.js", "", "app/x.ts"),
+    ],
+)
+def test_options_and_conditions_are_read_as_the_compiler_reads_them(spec, options, expected):
+    sources = dict.fromkeys(["generated/made.ts", "app/x.ts", "app/x.a.ts", "any/x.js.ts"], "")
+    sources["tsconfig.json"] = f'{{"compilerOptions": {{{options}}}}}'
+    sources["package.json"] = """{"imports": {
+        "#c": {"browser": "./app/x.a.ts", "default": "./app/x.ts"},
+        "#p/*": "./any/*.ts", "#p/*.js": "./app/*.ts"
+    }}"""
+    assert reached(spec, sources) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "expected"),
+    [
+        ("ui", "workspace:*", {"libs/ui/index.ts"}),
+        ("other", "workspace:ui@^", {"libs/ui/index.ts"}),
+        ("other", "workspace:../libs/old/ui", {"libs/old/ui/index.ts"}),
+        ("ui", "npm:elsewhere@1", set()),
+        ("ui", "^9.0.0", set()),
+    ],
+)
+def test_pnpm_lists_the_packages_of_its_workspace(name, version, expected):
+    sources = {
+        "pnpm-workspace.yaml": "packages:\n  - app # the site\n  - 'libs/**'\n  - '!**/old/**'\n",
+        "app/package.json": f'{{"dependencies": {{"{name}": "{version}"}}}}',
+    }
+    for home in "libs/ui", "libs/old/ui", "starter/ui":
+        sources[f"{home}/package.json"] = '{"name": "ui", "version": "1.0.0"}'
+        sources[f"{home}/index.ts"] = ""
+    assert reached(name, sources) == expected
+
+
+@pytest.mark.parametrize(
+    "alias",
+    [
+        '{ "@": path.resolve(__dirname, "src") }',
+        '{ "@": fileURLToPath(new URL("./src", import.meta.url)) }',
+        '{ "@/": `${root}/src/`, "@x": "/other" }',
+        '{ "@": "/src" }',
+        '[{ find: "@", replacement: __dirname + "/src" }]',
+        '[{ find: /^@\\//, replacement: new URL("src/", import.meta.url).pathname }]',
+    ],
+)
+def test_the_aliases_of_a_bundler_hold_below_its_configuration(alias):
+    root = "const root = dirname(fileURLToPath(import.meta.url));"
+    sources = dict.fromkeys(["app/src/db.ts", "src/db.ts", "app/other/db.ts"], "")
+    sources["app/vite.config.ts"] = f"{root} export default {{ resolve: {{ alias: {alias} }} }};"
+    assert reached("@/db", sources) == {"app/src/db.ts"}
+    assert reached("@/db", sources, "elsewhere/main.ts") == set()
+
+
+@pytest.mark.parametrize(
+    ("dependency", "kit", "spec", "expected"),
+    [
+        ("@sveltejs/kit", "", "$lib/db", {"app/src/lib/db.ts"}),
+        ("@sveltejs/kit", 'files: { lib: "own" }', "$lib/db", {"app/own/db.ts"}),
+        ("@sveltejs/kit", 'alias: { "$own/*": "own/*" }', "$own/db", {"app/own/db.ts"}),
+        ("nuxt", "", "~/own/db", {"app/own/db.ts"}),
+        ("vue", "", "~/own/db", set()),
+    ],
+)
+def test_the_aliases_of_a_framework(dependency, kit, spec, expected):
+    sources = dict.fromkeys(["app/src/lib/db.ts", "app/own/db.ts"], "")
+    sources["app/package.json"] = f'{{"devDependencies": {{"{dependency}": "2"}}}}'
+    sources["app/svelte.config.js"] = f"export default {{ kit: {{ {kit} }} }};"
+    assert reached(spec, sources) == expected
+
+
+def test_the_files_of_react_natives_platforms_are_twins():
+    twins = {"app/x/index.ios.tsx", "app/x/index.android.js", "app/x/index.ts"}
+    sources = dict.fromkeys([*twins, "app/x/index.mock.ts"], "")
+    sources["app/all.ts"] = 'export * from "./x";'
+    assert reached("./x", sources) == {"app/x/index.ts"}
+    sources["package.json"] = '{"dependencies": {"react-native": "1"}}'
+    assert reached("./x", sources) == reached("./all", sources) == twins
+    assert reached("./x/index.ios", sources) == {"app/x/index.ios.tsx"}

@@ -143,3 +143,29 @@ def test_further_extensions_and_languages_that_are_not_read(project):
 def test_bad_settings_are_named(project, text, named):
     with pytest.raises(InvalidInputError, match=f"synapse.toml.*{named}"):
         project.save({"synapse.toml": text.encode("utf-16")})
+
+
+def test_a_configurations_base_counts_whatever_its_name_and_although_it_is_ignored(project):
+    def aliased(folder):
+        return f'{{"compilerOptions": {{"paths": {{"@/*": ["../{folder}/*"]}}}}}}'
+
+    def called():
+        return {row.file for row in project.index.callees("go").symbols}
+
+    project.save(
+        {
+            ".gitignore": ".made\n",
+            "tsconfig.json": '{"extends": ["./config/base", "../outside.json"]}',
+            "config/base.json": '{"extends": "../.made/paths.json"}',
+            "config/data.json": "[",
+            ".made/paths.json": aliased("one"),
+            "one/a.ts": "export function f() {}",
+            "two/a.ts": "export function f() {}",
+            "main.ts": 'import { f } from "@/a";\nexport function go() { f(); }',
+        }
+    )
+    assert (called(), codes(project)) == ({"one/a.ts"}, {})
+    project.save({".made/paths.json": aliased("two")})
+    assert called() == {"two/a.ts"}
+    project.save({"config/base.json": "{}"})
+    assert called() == set()

@@ -1,5 +1,7 @@
 """Type syntax. Each handler gives an instance of the type that it reads."""
 
+import re
+
 from tree_sitter import Node
 
 from synapse.facts.expressions import (
@@ -7,18 +9,23 @@ from synapse.facts.expressions import (
     UNKNOWN,
     Attr,
     Call,
+    Either,
     Expr,
+    Import,
     Of,
     Step,
     Tuple,
     Var,
     either,
 )
+from synapse.facts.file import EdgeKind
+from synapse.facts.values import MOST_OPTIONS
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.nodes import first_operand, operands
 from synapse.languages.typescript.scopes import Binding
 from synapse.languages.typescript.walker import ScriptWalker
 
+_IMPORTED = re.compile(r"""import\(\s*["']([^"']*)["'][^)]*\)((?:\.[\w$]+)*)""")
 _VOID = frozenset({"any", "unknown", "never", "void", "undefined", "null", "object"})
 
 
@@ -50,6 +57,8 @@ def type_name(walker: ScriptWalker, node: Node | None) -> Expr:
     """The type itself that a name, or a name with arguments, stands for."""
     if node is not None and node.type == "generic_type":
         node = node.child_by_field_name("name")
+    if imported := _IMPORTED.fullmatch(walker.text(node)):
+        return _imported(walker, imported, n.TYPE)
     *path, name = "".join(walker.text(node).split()).split(".")
     if not path:
         return walker.lookup(n.TYPE + name)
@@ -63,7 +72,19 @@ def on_type_annotation(walker: ScriptWalker, node: Node) -> Expr:
 
 on_constraint = on_default_type = on_parenthesized_type = on_type_annotation
 on_readonly_type = on_optional_type = on_type_predicate_annotation = on_type_annotation
-on_opting_type_annotation = on_omitting_type_annotation = on_type_query = on_type_annotation
+on_opting_type_annotation = on_omitting_type_annotation = on_type_annotation
+
+
+def on_type_query(walker: ScriptWalker, node: Node) -> Expr:
+    """`typeof value`, and `typeof import("x")["name"]`."""
+    value = first_operand(node)
+    is_indexed = value is not None and value.type == "subscript_expression"
+    imported = _IMPORTED.fullmatch(walker.text(first_operand(value) if is_indexed else value))
+    if imported is None:
+        return walker.visit(value)
+    found = _imported(walker, imported, "")
+    index = value.child_by_field_name("index") if value else None
+    return Attr(found, walker.key(index)) if index else found
 
 
 def on_predefined_type(walker: ScriptWalker, node: Node) -> Expr:
@@ -122,7 +143,11 @@ def on_union_type(walker: ScriptWalker, node: Node) -> Expr:
         sides += parts[1:]
     if left.type != kind:
         sides.append(left)
-    return either(*map(walker.visit, reversed(sides)))
+    known = dict.fromkeys(
+        side for side in map(walker.visit, reversed(sides)) if side is not UNKNOWN
+    )
+    # `either` keeps fewer sides than a discriminant may have to choose from.
+    return Either(tuple(known)[:MOST_OPTIONS]) if len(known) > 1 else either(*known)
 
 
 on_intersection_type = on_union_type
@@ -161,6 +186,16 @@ def on_lookup_type(walker: ScriptWalker, node: Node) -> Expr:
 def on_type_predicate(walker: ScriptWalker, node: Node) -> Expr:
     """`value is Cart`."""
     return n.library("$Guard", walker.visit(node.child_by_field_name("type")))
+
+
+def _imported(walker: ScriptWalker, written: re.Match[str], prefix: str) -> Expr:
+    """`import("x").a.B` by its text, since a repair may have hidden it from the grammar."""
+    specifier, names = written[1], written[2].split(".")[1:]
+    found: Expr = Import(walker.path, specifier)
+    walker.link(EdgeKind.IMPORTS, found)
+    for name in names[:-1]:
+        found = Attr(found, name)
+    return Attr(found, prefix + names[-1]) if names else found
 
 
 def _shallow(bound: Expr) -> Expr:

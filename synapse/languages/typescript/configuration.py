@@ -18,6 +18,11 @@ _STRING = r'("(?:[^"\\\n]|\\.)*+")'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 _DEPENDENCIES = "dependencies", "devDependencies", "peerDependencies", "optionalDependencies"
+# The conditions of `exports` that hold only if they are asked for.
+_ENVIRONMENTS = frozenset(
+    {"browser", "worker", "workerd", "edge-light", "deno", "bun", "electron"}
+    | {"react-native", "react-server"}
+)
 
 _Entries = Iterator[tuple[str, ScriptForm]]
 
@@ -51,7 +56,7 @@ def _package(data: dict[str, Any]) -> _Entries:
         exports = {".": exports}
     for key, table in ("exports", exports), ("imports", data.get("imports")):
         for pattern, targets in _table(table).items():
-            yield key, PathMapping(pattern, tuple(_targets(targets)))
+            yield key, _conditional(pattern, targets)
     for key in _DEPENDENCIES:
         for name, version in _table(data.get(key)).items():
             yield f"needs {name}", _setting(version)
@@ -63,6 +68,12 @@ def _compiler(data: dict[str, Any]) -> _Entries:
     references = data.get("references")
     if isinstance(references, list):
         yield "references", _setting([_table(reference).get("path") for reference in references])
+    for key in "files", "include", "exclude":
+        if isinstance(data.get(key), list):
+            yield key, _setting(data[key])
+    for key in "rootDirs", "moduleSuffixes", "customConditions":
+        if isinstance(options.get(key), list):
+            yield key, _setting(options[key])
     for key in "baseUrl", "rootDir", "outDir":
         if isinstance(options.get(key), str):
             yield key, _setting(options[key])
@@ -72,14 +83,19 @@ def _compiler(data: dict[str, Any]) -> _Entries:
             yield "paths", PathMapping(pattern, tuple(_strings(targets)))
 
 
-def _targets(value: object) -> list[str]:
+def _conditional(pattern: str, value: object) -> PathMapping:
     """The files under all conditions. Code comes before its type declarations."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if not isinstance(value, list):
-        return _strings(value)
-    files = dict.fromkeys(file for item in value for file in _targets(item))
-    return sorted(files, key=lambda file: ".d." in file)
+    found = sorted(dict.fromkeys(_targets(value, "")), key=lambda pair: ".d." in pair[0])
+    return PathMapping(pattern, tuple(file for file, _ in found), tuple(each for _, each in found))
+
+
+def _targets(value: object, environment: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield value, environment
+    for item in value if isinstance(value, list) else ():
+        yield from _targets(item, environment)
+    for condition, item in _table(value).items():
+        yield from _targets(item, condition if condition in _ENVIRONMENTS else environment)
 
 
 def _setting(value: object) -> Setting:

@@ -1,21 +1,25 @@
 """Blocks, loops and conditions, with the narrowing that tests imply."""
 
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Expr, Special, Step, either
+from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Expr, Local, Special, Step, either
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.forms import Narrowed
+from synapse.languages.typescript.forms import Discriminated, Narrowed
 from synapse.languages.typescript.hoisting import hoist, read_block
+from synapse.languages.typescript.literals import spellings
 from synapse.languages.typescript.nodes import first_operand, has_token, operands
 from synapse.languages.typescript.patterns import destructure
 from synapse.languages.typescript.scopes import Binding
 from synapse.languages.typescript.walker import ScriptWalker
 
 _JUMPS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
+_NARROWABLE = "identifier", "member_expression"
 _LOGICAL = frozenset({"&&", "||", "??"})
+_COMPARISONS = frozenset({"===", "==", "!==", "!="})
 _SAME_SCOPE = nullcontext()
 
 # Names, or paths such as `this.cart`, with what they are known to hold.
@@ -30,6 +34,17 @@ class _Test(NamedTuple):
     if_false: Known
 
 
+class _Field(NamedTuple):
+    """`name.key`, where `name` has the value `held`."""
+
+    name: str
+    held: Expr
+    key: str
+
+    def knowing(self, literals: tuple[str, ...], holds: bool) -> Known:
+        return {self.name: Special(Discriminated(self.held, self.key, literals, holds))}
+
+
 def on_statement_block(walker: ScriptWalker, node: Node) -> None:
     """Statements with names of their own."""
     with walker.scope():
@@ -39,15 +54,18 @@ def on_statement_block(walker: ScriptWalker, node: Node) -> None:
 on_for_statement = on_else_clause = on_statement_block
 
 
-def on_switch_body(walker: ScriptWalker, node: Node) -> None:
+def on_switch_statement(walker: ScriptWalker, node: Node) -> None:
     """The cases share their names, but what one narrows, the next does not know."""
-    cases = node.named_children
+    subject = first_operand(node.child_by_field_name("value"))
+    field = _discriminant(walker, subject, walker.visit(subject))
+    cases = operands(node.child_by_field_name("body"))
     with walker.scope():
         for case in cases:
             hoist(walker, case.named_children)
         names = walker.frame.names
-        for case in cases:
+        for case, known in zip(cases, _known_in_cases(walker, field, cases), strict=True):
             walker.frame.names = dict(names)
+            _assume(walker, known)
             walker.children(case)
 
 
@@ -144,6 +162,8 @@ def _binary(walker: ScriptWalker, node: Node) -> _Test:
         subject, other = walker.visit(left), walker.visit(right)
         if operator == "instanceof":
             return _narrowing(walker, OUTSIDE, left, subject, Attr(other, "prototype"))
+        if operator in _COMPARISONS:
+            return _comparison(walker, operator, (left, right), (subject, other))
         return _Test(OUTSIDE, {}, {})
     first = _test(walker, left)
     with _knowing(walker, first.if_true if operator == "&&" else first.if_false):
@@ -158,11 +178,57 @@ def _binary(walker: ScriptWalker, node: Node) -> _Test:
     return _Test(either(first.value, second.value), on_both_sides, first.if_false | second.if_false)
 
 
+def _comparison(
+    walker: ScriptWalker,
+    operator: str,
+    sides: tuple[Node | None, Node | None],
+    values: tuple[Expr, Expr],
+) -> _Test:
+    """`shape.kind === "circle"`, either way round."""
+    for side, value, other in zip(sides, values, reversed(sides), strict=True):
+        if (field := _discriminant(walker, side, value)) and (literals := spellings(walker, other)):
+            is_equal = operator.startswith("=")
+            if_true = field.knowing(literals, is_equal)
+            return _Test(OUTSIDE, if_true, field.knowing(literals, not is_equal))
+    return _Test(OUTSIDE, {}, {})
+
+
+def _discriminant(walker: ScriptWalker, node: Node | None, value: Expr) -> _Field | None:
+    """The field that `node` reads, if a test of it can narrow what has it."""
+    if not walker.is_typed or node is None or node.type != "member_expression":
+        return None
+    holder = node.child_by_field_name("object")
+    read = walker.slots[value.index] if type(value) is Local else value
+    if holder is None or holder.type not in _NARROWABLE or type(read) is not Attr:
+        return None
+    return _Field(walker.text(holder), read.base, read.name)
+
+
+def _known_in_cases(walker: ScriptWalker, field: _Field | None, cases: list[Node]) -> list[Known]:
+    """A case is also reached from those above that fall through, and `default` by no label."""
+    if field is None:
+        return [{} for _ in cases]
+    labels = [spellings(walker, case.child_by_field_name("value")) for case in cases]
+    known: list[Known] = []
+    reaching: list[tuple[str, ...]] = []
+    for case, label in zip(cases, labels, strict=True):
+        reaching.append(label)
+        if all(reaching):
+            known.append(field.knowing(tuple(chain(*reaching)), holds=True))
+        elif case.type == "switch_default" and len(reaching) == 1:
+            known.append(field.knowing(tuple(chain(*labels)), holds=False))
+        else:
+            known.append({})
+        if _leaves(next(reversed(operands(case)), None)):
+            reaching = []
+    return known
+
+
 def _narrowing(
     walker: ScriptWalker, value: Expr, subject: Node | None, held: Expr, tested: Expr
 ) -> _Test:
     """A test of whether `subject`, which has the value `held`, is of the type `tested`."""
-    if subject is None or subject.type not in ("identifier", "member_expression"):
+    if subject is None or subject.type not in _NARROWABLE:
         return _Test(value, {}, {})
     name = walker.text(subject)
     if_true = Special(Narrowed(held, tested, holds=True))

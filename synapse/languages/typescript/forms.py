@@ -63,6 +63,21 @@ class Narrowed(ScriptForm, frozen=True):
     holds: bool
 
 
+class Literals(ScriptForm, frozen=True):
+    """The spellings of the values that a field may hold, as in `kind: "circle" | "oval"`."""
+
+    spellings: tuple[str, ...]
+
+
+class Discriminated(ScriptForm, frozen=True):
+    """`value` where a test has shown that its field `key` holds one of `spellings`, or none."""
+
+    value: Expr
+    key: str
+    spellings: tuple[str, ...]
+    holds: bool
+
+
 class Augmentation(ScriptForm, frozen=True):
     """`declare module` gives the interface `target` the members of `addition`."""
 
@@ -116,7 +131,11 @@ class Setting(ScriptForm, frozen=True):
 
 
 class PathMapping(ScriptForm, frozen=True):
-    """One entry of `paths`, `exports` or `imports`. A `*` in `pattern` is copied to `targets`."""
+    """One entry of `paths`, `exports` or `imports`. A `*` in `pattern` is copied to `targets`.
+
+    In a package's tables, `conditions` has the environment that each target is for, or "".
+    """
 
     pattern: str
     targets: tuple[str, ...]
+    conditions: tuple[str, ...] = ()

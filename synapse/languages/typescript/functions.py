@@ -21,10 +21,22 @@ from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import type_parameters
 from synapse.languages.typescript.forms import Record
 from synapse.languages.typescript.hoisting import read_block
-from synapse.languages.typescript.nodes import FUNCTIONS, first_operand, has_token, imported_by
+from synapse.languages.typescript.nodes import (
+    FUNCTIONS,
+    arguments,
+    first_operand,
+    has_token,
+    imported_by,
+)
 from synapse.languages.typescript.parameters import Argument, Context, read_parameters
 from synapse.languages.typescript.scopes import Binding, Overloads, Owner, Results, WrappedHandler
 from synapse.languages.typescript.walker import ScriptWalker
+
+_BINDS_THIS = "bind", "call", "apply"
+_TAKES_THIS_LAST = frozenset(
+    {"map", "flatMap", "forEach", "each", "filter", "some", "every", "from"}
+    | {"find", "findIndex", "findLast", "findLastIndex"}
+)
 
 
 def define_function(
@@ -81,7 +93,7 @@ def read_function(
     kind, body = node.type, node.child_by_field_name("body")
     with walker.scope(is_function=True):
         if body and kind != "arrow_function":
-            walker.this = owner.this if owner else _given_this(walker, context)
+            walker.this = owner.this if owner else _given_this(walker, node, context)
             walker.owner = owner
             if kind in FUNCTIONS and (name := node.child_by_field_name("name")):
                 walker.frame.names[walker.text(name)] = Binding(Function(symbol))
@@ -187,11 +199,33 @@ def _read_decorators(walker: ScriptWalker, decorators: tuple[Node, ...]) -> None
     walker.caller = decorated
 
 
-def _given_this(walker: ScriptWalker, context: Context) -> Expr:
-    """The `this` parameter of the function type that is expected."""
+def _given_this(walker: ScriptWalker, function: Node, context: Context) -> Expr:
+    """What the function is bound to, else the `this` parameter of the type that is expected."""
+    is_expression = function.type == "function_expression"
+    if is_expression and (bound := _this_argument(walker, function)):
+        return walker.this if bound.type == "this" else walker.lookup(walker.text(bound))
     if context is UNKNOWN or not walker.is_typed:
         return UNKNOWN
     return Attr(context.expected if isinstance(context, Argument) else context, "this")
+
+
+def _this_argument(walker: ScriptWalker, function: Node) -> Node | None:
+    """The `x` of `function () {}.bind(x)`, or of `items.map(function () {}, x)`."""
+    around = function.parent
+    while around is not None and around.type == "parenthesized_expression":
+        around = around.parent
+    call = around.parent if around else None
+    if around is None or call is None or call.type != "call_expression":
+        return None
+    callee, args = call.child_by_field_name("function"), arguments(call)
+    method = walker.text(callee.child_by_field_name("property")) if callee else ""
+    if around == callee and method in _BINDS_THIS:
+        given = args[:1]
+    elif method in _TAKES_THIS_LAST and args[-2:-1] == [function]:
+        given = args[-1:]
+    else:
+        return None
+    return next((each for each in given if each.type in ("this", "identifier")), None)
 
 
 def _result(

@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import CALL, UNKNOWN, Attr, Expr, Function, Scope, TypeOf
+from synapse.facts.expressions import CALL, UNKNOWN, Attr, Expr, Function, Scope, Special, TypeOf
 from synapse.facts.file import EdgeKind
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
+from synapse.languages.typescript.forms import Literals
 from synapse.languages.typescript.functions import define_function, read_function
+from synapse.languages.typescript.literals import spellings
 from synapse.languages.typescript.nodes import FUNCTIONS, has_token, operands
 from synapse.languages.typescript.providers import read_decorator
 from synapse.languages.typescript.scopes import Owner
@@ -109,9 +111,18 @@ def _field(
     """A field's declared type is final; its first value is one assignment among others."""
     held = walker.value(node.child_by_field_name("value"), declared)
     is_annotated = node.child_by_field_name("type") is not None
+    if literals := spellings(walker, _fixed_value(node)):
+        owner.add(n.TAG + name, Special(Literals(literals)))
     if not is_annotated and declared is UNKNOWN:
         declared = jsdoc.documented(walker, start).get("@type", UNKNOWN)
     if is_annotated or declared is not UNKNOWN:
         owner.add(name, declared)
     elif held is not UNKNOWN:
         owner.assigned.setdefault(name, []).append(held)
+
+
+def _fixed_value(field: Node) -> Node | None:
+    """A field's type, or a first value that it cannot leave."""
+    value = field.child_by_field_name("value")
+    is_fixed = value is not None and (value.type == "as_expression" or has_token(field, "readonly"))
+    return field.child_by_field_name("type") or (value if is_fixed else None)

@@ -22,6 +22,7 @@ from synapse.facts.expressions import (
 from synapse.facts.file import PRELUDE, EdgeKind
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
+from synapse.languages.typescript.aliases import declare_aliases
 from synapse.languages.typescript.classes import read_class
 from synapse.languages.typescript.forms import AllExports, Defined, Required
 from synapse.languages.typescript.functions import define_function
@@ -55,6 +56,7 @@ def on_program(walker: ScriptWalker, root: Node) -> None:
     _publish(walker)
     _publish_globals(walker)
     register_exports(walker)
+    declare_aliases(walker, root)
     _describe(walker)
 
 
@@ -99,14 +101,20 @@ def on_ambient_declaration(walker: ScriptWalker, node: Node) -> None:
     inner = first_operand(node)
     with walker.ambient():
         if inner is not None and inner.type == "statement_block":
-            scope = walker.anonymous_scope()
-            with walker.namespace(scope, scope) as frame:
-                walker.global_frames.append(GlobalFrame(n.AMBIENT, frame))
-                _read_top_level(walker, inner.named_children, exported=True)
+            _read_global(walker, inner)
         else:
             walker.start = walker.take_start(node)
             walker.visit(inner)
     walker.start = -1
+
+
+def on_labeled_statement(walker: ScriptWalker, node: Node) -> None:
+    """A repair makes one of `global {…}` inside `declare module`."""
+    body = node.child_by_field_name("body")
+    if body and walker.is_ambient and walker.text(first_operand(node)) == "global":
+        _read_global(walker, body)
+    else:
+        walker.visit(body)
 
 
 def on_internal_module(walker: ScriptWalker, node: Node) -> None:
@@ -135,6 +143,13 @@ def on_internal_module(walker: ScriptWalker, node: Node) -> None:
 
 
 on_module = on_internal_module
+
+
+def _read_global(walker: ScriptWalker, block: Node) -> None:
+    scope = walker.anonymous_scope()
+    with walker.namespace(scope, scope) as frame:
+        walker.global_frames.append(GlobalFrame(n.AMBIENT, frame))
+        _read_top_level(walker, block.named_children, exported=True)
 
 
 def _read_top_level(walker: ScriptWalker, statements: Sequence[Node], exported: bool) -> None:

@@ -8,6 +8,7 @@ from synapse.facts.expressions import Expr, Name, Of
 # Prefixes of declared names. Types live beside values of the same name, statics beside members.
 TYPE: Final = "~"
 STATIC: Final = "."
+TAG: Final = "=="  # the literals that a field is declared to hold
 
 WHOLE: Final = "="  # what `module.exports = x` or `export = x` exports
 INDEX: Final = "[]"  # the member that an index signature declares, and the step that takes it

@@ -31,14 +31,16 @@ from synapse.facts.values import (
     several,
     unnamed,
 )
-from synapse.languages.typescript import forms, wiring
+from synapse.languages.typescript import forms, narrowing, wiring
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.instances import descends, is_library, is_standard, type_argument
-from synapse.languages.typescript.specifiers import LIBRARIES, find_module, is_dependency
+from synapse.languages.typescript.resolution.specifiers import LIBRARIES, are_twins, find_module
+from synapse.languages.typescript.resolution.workspaces import is_dependency
 from synapse.model.ids import kind_of
 
 _DEFAULTS = "default", n.TYPE + "default"
 _INHERENT = frozenset({"hasOwnProperty", "toString", "valueOf", "name", "length", "call", "apply"})
+_NEVER_INDEXED = CALL, "hasOwnProperty", "toString", "valueOf"  # by an index signature
 _BIND = Function(returns=Var("bound"))
 _ITERABLE = n.library("Iterable", Var("item"))
 
@@ -52,7 +54,7 @@ class ScriptRules(Rules):
     libraries = LIBRARIES
 
     def module(self, world: World, origin: str, spec: str) -> Value:
-        return _module(world, origin, spec)
+        return find_module(world, origin, spec)
 
     def is_foreign(self, world: World, origin: str, spec: str) -> bool:
         folder = posixpath.dirname(origin)
@@ -119,21 +121,18 @@ class ScriptRules(Rules):
         if type(form) is forms.Parameter:
             return _parameter(world, world.evaluate(form.function, env), form.position)
         if type(form) is forms.Narrowed:
-            value, tested = world.evaluate(form.value, env), world.evaluate(form.tested, env)
-            return _narrowed(world, value, tested, form.holds)
+            return narrowing.narrowed(world, form, env)
+        if type(form) is forms.Discriminated:
+            return narrowing.discriminated(world, form, env)
         if type(form) is forms.Required:
-            return _required(world, world.evaluate(form.module, env))
+            modules = options(world.evaluate(form.module, env))
+            return several(_required(world, module) for module in modules)
         if type(form) is forms.Defined:
             located = options(world.locate(form.value, env))
             return several(option for option in located if type(option) is not Instance)
         if type(form) is forms.AllExports:
-            return _all_exports(world, world.evaluate(form.module, env))
+            return _all_exports(world, options(world.evaluate(form.module, env)))
         return wiring.evaluate(world, form, env)
-
-
-def _module(world: World, origin: str, spec: str) -> Scope | Outside | None:
-    folder = posixpath.dirname(origin)
-    return world.remember(("js:module", folder, spec), lambda: find_module(world, folder, spec))
 
 
 def _export(world: World, module: Scope, name: str) -> Value:
@@ -146,17 +145,23 @@ def _export(world: World, module: Scope, name: str) -> Value:
         return world.value_of(world.declared(key, n.TYPE + n.WHOLE))
     found: Value = OUTSIDE if key.startswith(PRELUDE) else None  # a stub is not the whole library
     if world.declared(key, STAR):
-        home = world.remember(("js:export", key, name), lambda: _exporter(world, key, name))
-        found = world.plain_member(home, name) or world.plain_member(module, name)
+        homes = world.remember(("js:export", key, name), lambda: _exporters(world, key, name))
+        found = several(world.plain_member(home, name) for home in homes)
+        found = found or world.plain_member(module, name)
     if found is None and world.declared(key, n.WHOLE):
         whole_value = unnamed(world.plain_member(module, n.WHOLE))
         return world.once((key, n.WHOLE, name), lambda: world.member(whole_value, name))
     return found
 
 
-def _exporter(world: World, key: str, name: str) -> Scope | None:
-    """The module behind a barrel that declares `name`: a shortcut that all files share."""
-    return next((Scope(each) for each in _behind(world, key) if world.declared(each, name)), None)
+def _exporters(world: World, key: str, name: str) -> list[Scope]:
+    """The module behind a barrel that declares `name`, with its twins for other platforms."""
+    behind = _behind(world, key)
+    home = next((each for each in behind if world.declared(each, name)), None)
+    if home is None:
+        return []
+    twins = (each for each in behind if are_twins(each, home))
+    return [Scope(each) for each in twins if world.declared(each, name)]
 
 
 def _behind(world: World, key: str) -> list[str]:
@@ -166,8 +171,9 @@ def _behind(world: World, key: str) -> list[str]:
         keys, seen = [key], {key}
         for each in keys:
             for star in world.declared(each, STAR):
-                if type(star.value) is Import:
-                    module = _module(world, star.value.origin, star.value.spec)
+                if type(star.value) is not Import:
+                    continue
+                for module in options(find_module(world, star.value.origin, star.value.spec)):
                     if type(module) is Scope and module.key not in seen:
                         seen.add(module.key)
                         keys.append(module.key)
@@ -176,9 +182,9 @@ def _behind(world: World, key: str) -> list[str]:
     return world.remember(("js:barrel", key), search)
 
 
-def _all_exports(world: World, module: Value) -> Value:
+def _all_exports(world: World, modules: tuple[Value, ...]) -> Value:
     found: dict[str, list[Value]] = {}
-    for key in _behind(world, module.key) if type(module) is Scope else ():
+    for key in (k for each in modules if type(each) is Scope for k in _behind(world, each.key)):
         for name, declarations in world.declared_in(key).items():
             if name not in found and name not in _DEFAULTS and name[-1:] not in (STAR, n.WHOLE):
                 values = (
@@ -218,7 +224,7 @@ def _instance_member(world: World, instance: Instance, name: str) -> Value:
             target = world.evaluate(augmentation.target)
             if type(target) is Instance and descends(world, instance, target):
                 return world.plain_member(world.evaluate(augmentation.addition), name)
-    if found is None and name != CALL and not is_standard(instance, "Array"):
+    if found is None and name not in _NEVER_INDEXED and not is_standard(instance, "Array"):
         found = world.plain_member(instance, n.INDEX)
     if found is None and (name in _INHERENT or not is_standard(instance, "Record")):
         ancestors = world.ancestors(instance)
@@ -274,26 +280,3 @@ def _parameter(world: World, callee: Value, position: int) -> Value:
             if type(closure) is Closure and position < len(closure.function.params):
                 found.append(world.evaluate(closure.function.params[position], closure.env))
     return several(found)
-
-
-def _narrowed(world: World, value: Value, tested: Value, holds: bool) -> Value:
-    wanted = [option for option in options(tested) if type(option) is Instance]
-    if not wanted:
-        return value or (tested if holds else None)
-    kept = several(
-        option
-        for option in options(value)
-        if holds == (type(option) is Instance and any(descends(world, option, w) for w in wanted))
-    )
-    if kept or not holds:
-        return kept or value
-    # An interface may describe only a part of the value, which then keeps its other members.
-    partial = any(not each.type.symbol or kind_of(each.type.symbol) != "class" for each in wanted)
-    related = any(
-        type(option) is Instance and descends(world, each, option)
-        for option in options(value)
-        for each in wanted
-    )
-    return (
-        several([tested, value]) if partial and not related and type(value) is Instance else tested
-    )

@@ -10,6 +10,7 @@ from synapse.facts.expressions import (
     Cast,
     Expr,
     Item,
+    Of,
     Step,
     Super,
     Tuple,
@@ -19,10 +20,11 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import type_arguments
-from synapse.languages.typescript.nodes import first_operand, operands
+from synapse.languages.typescript.nodes import first_operand, imported_by, operands
 from synapse.languages.typescript.walker import ScriptWalker
 
 _OPERATIONS = frozenset({"binary_expression", "unary_expression", "await_expression"})
+_OF_PROMISES = "then", "catch", "finally"
 _LONGEST_TUPLE = 6
 
 
@@ -214,6 +216,9 @@ def _member(walker: ScriptWalker, node: Node) -> tuple[Expr, int]:
         if walker.text(holder) in n.GLOBAL_OBJECTS:
             return Cast(walker.global_name(text), OUTSIDE), at
         return OUTSIDE, at
+    if type(base) is Of and holder and text not in _OF_PROMISES and imported_by(holder):
+        # The grammar gives the type `import("x").Cart` as an expression.
+        return Of(walker.reference(Attr(base.args[0], n.TYPE + text), at)), at
     if text == "constructor":
         return TypeOf(base), at
     return Attr(base, text), at

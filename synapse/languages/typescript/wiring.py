@@ -9,7 +9,8 @@ from synapse.facts.values import Env, Instance, Value, options, several, symbol_
 from synapse.languages.typescript import forms
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.instances import descends, is_standard
-from synapse.languages.typescript.specifiers import LIBRARIES, depends_on, package_of
+from synapse.languages.typescript.resolution.settings import depends_on, first, manifests
+from synapse.languages.typescript.resolution.specifiers import LIBRARIES
 
 # The packages that make names global by where a file lies.
 _FINDS_COMPONENTS = "nuxt", "@nuxt/components", "unplugin-vue-components"
@@ -95,8 +96,10 @@ def _offers(world: World, prefix: str, name: str) -> list[forms.Registered]:
 def _in_same_package(
     world: World, origin: str, offers: list[forms.Registered]
 ) -> list[forms.Registered]:
-    own = package_of(world, posixpath.dirname(origin))
-    return [each for each in offers if package_of(world, posixpath.dirname(each.origin)) == own]
+    def package_of(path: str) -> str:
+        return first(manifests(world, posixpath.dirname(path)))
+
+    return [each for each in offers if package_of(each.origin) == package_of(origin)]
 
 
 def _only(world: World, offers: list[forms.Registered]) -> Value:

@@ -6,10 +6,12 @@ import tree_sitter_yaml
 from msgspec import Struct
 from tree_sitter import Node
 
+from synapse.facts.expressions import Special
 from synapse.facts.file import Declaration, Facts
 from synapse.facts.language import Rules
 from synapse.languages.builder import Builder
 from synapse.languages.grammar import Grammar, blank
+from synapse.languages.yaml.forms import Listed
 from synapse.languages.yaml.pieces import Piece, pieces
 from synapse.model.settings import Limits
 
@@ -20,6 +22,10 @@ _PAIRS = frozenset({"block_mapping_pair", "flow_pair"})
 _AROUND_PAIRS = frozenset(
     {"document", "block_node", "flow_node", "block_mapping", "flow_mapping", "ERROR"}
 )
+_AROUND_ITEMS = frozenset(
+    {"block_node", "flow_node", "block_sequence", "flow_sequence", "block_sequence_item"}
+)
+_SCALARS = frozenset({"plain_scalar", "single_quote_scalar", "double_quote_scalar"})
 
 
 class Yaml:
@@ -37,6 +43,9 @@ class Yaml:
             unparsed += [piece.in_source(*span) for span in lost]
         builder = Builder(path, source)
         _define(builder, keys)
+        for key in keys.values():
+            if key.listed:  # a setting, perhaps
+                builder.declare(path, key.name, Special(Listed(tuple(key.listed))))
         return builder.finish(unparsed)
 
     def prelude(self) -> Sequence[Declaration]:
@@ -49,6 +58,7 @@ class _Key(Struct):
     name_start: int
     signature: str
     end: int = 0
+    listed: list[str] = []  # the plain items of its list
     nested: dict[int, "_Key"] = {}  # by where each starts
 
 
@@ -66,6 +76,15 @@ def _gather(keys: dict[int, _Key], piece: Piece, node: Node, levels: int) -> Non
         found.end = max(found.end, end)
         if value and levels > 1:
             _gather(found.nested, piece, value, levels - 1)
+            found.listed += _listed(piece, value)
+
+
+def _listed(piece: Piece, node: Node, in_list: bool = False) -> Iterator[str]:
+    for child in node.named_children:
+        if child.type in _AROUND_ITEMS:
+            yield from _listed(piece, child, in_list or child.type.endswith("_sequence"))
+        elif in_list and child.type in _SCALARS:
+            yield _text(piece, *child.byte_range).strip("'\"")
 
 
 def _define(builder: Builder, keys: dict[int, _Key]) -> None:
