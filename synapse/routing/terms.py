@@ -106,7 +106,10 @@ class _Reduction:
                 return self._held(function, f.RETURNED, inner, otherwise=HOLE)
             case f.Fallback():
                 value = self.reduce(term.value, frame)
-                return self.reduce(term.default, frame) if value in (None, HOLE) else value
+                if value not in (None, HOLE):
+                    return value
+                is_identity = type(term.default) is f.Key  # of the variable that holds this term
+                return term.default if is_identity else self.reduce(term.default, frame)
             case f.Record():
                 return self._record(term, frame)
             case f.Client():

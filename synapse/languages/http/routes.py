@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import Attr, Expr, Scope, Special
+from synapse.facts.expressions import Attr, Expr, Local, Name, Scope, Special
 from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables as t
@@ -292,14 +292,23 @@ def _own_url(reader: Reader, mounts: Mounts, found: Found) -> str:
         shared -= 1
     prefixes = [prefix.replace(urls.GAP, "") for prefix in first[len(first) - shared :]]
     path = text_of(reduce(route.path, reader))
-    if path == urls.GAP and type(route.path) is f.Field:
-        path = f"${{{route.path.name}}}"
+    if path == urls.GAP:  # a constant from another file, which goes by its name
+        path = f"${{{_name_of(reader, route.path)}}}"
     elif path.startswith(urls.GAP) and path != urls.GAP:  # a prefix from another file
         path = path.removeprefix(urls.GAP)
     url = url_of(route, [*prefixes, path])
     if not url or (found.leading_slash and not url.startswith(("/", "*"))):
         return "/" + url
     return url
+
+
+def _name_of(reader: Reader, constant: Term) -> str:
+    if type(constant) is not f.Elsewhere:
+        return constant.name if type(constant) is f.Field else ""
+    expr = (
+        reader.walker.slots[constant.expr.index] if type(constant.expr) is Local else constant.expr
+    )
+    return expr.name if isinstance(expr, Attr | Name) else ""
 
 
 def _qualifier(outline: list[Definition], place: int) -> str:

@@ -101,8 +101,8 @@ class Binding(NamedTuple):
     `name` is the node that spells it. `scope` is the node in which it is visible; for a parameter
     that is its `Function`, and `position` counts the arguments of a call. A `receiver` is a name
     for `Own`. A `field` belongs to the type around it, an `export` to the module, and an
-    `assignment` to the variable of its name. `provider` is the function whose result a framework
-    passes for a parameter, whose `value` is its default. With `member`, the name gets only that.
+    `assignment` to the variable of its name. A parameter's `value` is its default. With `member`,
+    the name gets only that member of the value.
     """
 
     name: Node
@@ -111,7 +111,6 @@ class Binding(NamedTuple):
     value: Node | None = None
     type: Node | None = None
     position: int = 0
-    provider: Expr | None = None
     member: str = ""
     extension: str = ""  # the name of the extension method whose receiver this parameter is
 
@@ -179,6 +178,10 @@ class HttpSyntax:
     def expr_of(self, node: Node) -> Expr | None:
         """What a `Word` or a `Member` means to the rules, where the walker left no site at it."""
         return None
+
+    def types_lending(self, name: str) -> list[Expr]:
+        """The types whose field a bare name may be, by the file's imports."""
+        return []
 
     def module_named(self, text: str) -> Expr | None:
         """The module that a text stands for where a router is expected."""

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import Attr, Expr
+from synapse.facts.expressions import Attr, Expr, either
 from synapse.facts.file import Definition
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables
@@ -113,8 +113,9 @@ def of_binding(reader: Reader, binding: s.Binding) -> Meaning:
     meaning = Meaning()
     if binding.extension:
         meaning = Meaning(extended_by(binding.extension))
-    elif binding.provider:
-        meaning = Meaning(f.Result(f.Elsewhere(binding.provider), f.Record((), ())))
+    elif binding.role == "parameter" and (provider := reader.places.named_at(binding.name)):
+        # Its name refers to the function whose result a framework passes, as to a fixture.
+        meaning = Meaning(f.Result(f.Elsewhere(provider), f.Record((), ())))
     elif binding.role == "parameter" and binding.scope:
         function, name = reader.function_key(binding.scope), reader.places.text(binding.name)
         default = reader.meaning(binding.value).term if binding.value else None
@@ -264,7 +265,9 @@ def _of_word(reader: Reader, node: Node, name: str) -> Meaning:
     if binding and (binding.value or binding.scope or name not in reader.origins):
         return of_binding(reader, binding)
     expr = places.expr_of(node)
-    elsewhere = f.Elsewhere(expr) if expr else HOLE
+    elsewhere: Term = f.Elsewhere(expr) if expr else HOLE
+    if reader.syntax.bare_fields and name.isupper():
+        elsewhere = _constant_elsewhere(reader, name, node)
     if name in reader.origins:
         return _imported(reader, reader.origins[name], elsewhere)
     visible = [each for each in places.functions_named(name) if _is_visible(reader, each, node)]
@@ -273,6 +276,15 @@ def _of_word(reader: Reader, node: Node, name: str) -> Meaning:
     if reader.syntax.bare_fields and (field := of_field(reader, name, node)):
         return field
     return Meaning(elsewhere)
+
+
+def _constant_elsewhere(reader: Reader, name: str, use: Node) -> Term:
+    """A field that is inherited or imported. It is no symbol, so only its type leads to it."""
+    around = reader.walker.outline[reader.places.around(use.start_byte, TYPE_KINDS)]
+    owners = reader.places.bases_of(around) + reader.syntax.types_lending(name)
+    if not owners:
+        return HOLE
+    return f.Elsewhere(Attr(either(*owners), name))
 
 
 def _is_visible(reader: Reader, function: Definition, use: Node) -> bool:

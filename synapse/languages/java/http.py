@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
+from synapse.facts.expressions import Expr
 from synapse.languages.http import shapes as s
 from synapse.languages.http.places import ancestors
 from synapse.languages.java.walker import JavaWalker
@@ -24,6 +25,13 @@ class JavaHttp(s.HttpSyntax):
             if node.type == "import_declaration":
                 origin = self.walker.text(node).rstrip("; ").rpartition(" ")[2]
                 yield s.Import(origin.rpartition(".")[2], origin)
+
+    def types_lending(self, name: str) -> list[Expr]:
+        paths = (each.origin.split(".")[:-1] for each in self.imports() if each.name in (name, "*"))
+        module = self.walker.module
+        return [
+            self.walker.named(path, module) for path in paths if path and path[-1][:1].isupper()
+        ]
 
     def shape(self, node: Node) -> s.Shape | None:
         read = _SHAPES.get(node.type)

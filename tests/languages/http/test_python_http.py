@@ -20,6 +20,9 @@ def test_fastapi():
         router = APIRouter(prefix="/items")
         admin = AdminRouter(prefix="/admin")
         made = make()
+        plain = AdminRouter()
+        @plain.get("/two")
+        def two(): ...
         @router.get("/{key}")
         def read(key): ...
         @router.get("/latest")
@@ -38,8 +41,15 @@ def test_fastapi():
         sub = FastAPI()
         sub.include_router(items.admin)
         sub.include_router(items.made)
+        sub.include_router(items.plain)
         app.include_router(items.router, prefix=settings.API_V1_STR)
         app.mount("/sub", sub)
+        --- tests/conftest.py
+        import httpx, pytest
+        @pytest.fixture
+        def browser():
+            with httpx.Client(base_url="http://localhost/sub") as made:
+                yield made
         --- tests/test_items.py
         import httpx, requests
         from fastapi.testclient import TestClient
@@ -53,6 +63,7 @@ def test_fastapi():
                 c.get(ITEMS + "/latest?page=2")
         def test_write(client): client.request("POST", "{}/items".format(settings.API_V1_STR))
         def test_wipe(): httpx.Client(base_url="http://localhost/sub").delete("/admin/all")
+        def test_fixture(browser): browser.get("/two")
         def test_method(client): client.patch(ITEMS)
         def test_foreign(): requests.get("https://example.com/sub/made/one")
         def test_foreign_base():
@@ -67,6 +78,7 @@ def test_fastapi():
         "PUT /api/v1/items": "write",
         "DELETE /sub/admin/all": "wipe",
         "GET /sub/made/one": "one",
+        "GET /sub/two": "two",
     }
     assert "app/items.py:GET /items/{key}:route" in graph.symbols
     assert requests(graph) == {
@@ -74,6 +86,7 @@ def test_fastapi():
         "test_latest": "latest",
         "test_write": "write",
         "test_wipe": "wipe",
+        "test_fixture": "two",
         "test_method": "(unmatched)",
         "test_foreign": "(foreign)",
         "test_foreign_base": "(foreign)",

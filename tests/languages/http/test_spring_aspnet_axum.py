@@ -8,11 +8,12 @@ def test_spring():
     graph = derive("""
         --- shop/Paths.java
         package shop;
-        public class Paths { public static final String API = "/api"; }
+        public class Paths { public static final String API = "/api", BY_ID = "/{id}"; }
         --- shop/Crud.java
         package shop;
         import org.springframework.web.bind.annotation.DeleteMapping;
-        abstract class Crud { @DeleteMapping("/{id}") void remove() {} }
+        import static shop.Paths.BY_ID;
+        abstract class Crud { @DeleteMapping(BY_ID) void remove() {} }
         --- shop/Books.java
         package shop;
         import org.springframework.web.bind.annotation.*;
@@ -47,6 +48,7 @@ def test_spring():
         "PUT /api/books/b": "Books.both",
         "DELETE /api/books/{id}": "Crud.remove",
     }
+    assert "shop/Crud.java:Crud.DELETE /${BY_ID}:route" in graph.symbols
     assert "shop/Books.java:Books.POST /books:route" in graph.symbols
     assert requests(graph) == {
         "Remote.add": "Books.add",
