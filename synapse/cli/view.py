@@ -25,9 +25,7 @@ from synapse.view.page import render
 def view(index: Index, args: Namespace) -> None:
     """Write the map, and print where it is."""
     with progress_bar() as progress:
-        atlas = survey(index, progress)
-    for gap in atlas.gaps:
-        warn(gap)
+        atlas = survey(index, progress, warn)
     page = render(atlas)
     path = Path(args.output).absolute() if args.output else Path(view_file(str(index.root)))
     try:

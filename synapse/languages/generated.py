@@ -4,7 +4,7 @@ import re
 
 _PATH = re.compile(
     r"""(?:^|/)(?:__)?generated(?:__)?/
-    | [._-]lock\.ya?ml\Z
+    | (?:(?:pnpm|conda)-|\.)lock\.ya?ml\Z
     | (?:_pb2(?:_grpc)?|_pb|\.pb(?:\.gw)?|[._]gen|[._]generated|\.g|\.designer)(?:\.d)?\.\w+\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -16,7 +16,7 @@ _NOTICE = re.compile(
     | ^\W* (?:code\ | auto-?\ ?| automatically\ ) generated\b
     | ^\W* (?-i:Generated|GENERATED)\ (?:by|from|with|using|automatically|code|file)\b
     | ^\W* th(?:is|e)\ (?:file|code|class)\ (?:is|was|has\ been)
-      \ (?:auto-?|automatically\ )? generated
+      \ (?:auto-?\ ?|automatically\ )? generated
     | generated\b.*\bdo\ not\ (?:edit|modify)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )

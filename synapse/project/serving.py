@@ -18,6 +18,7 @@ from synapse.notes.notebook import Notebook
 from synapse.notes.runes import runes_on
 from synapse.project import past, watching
 from synapse.project.parts import Project
+from synapse.queries.calls import unbound_counts
 from synapse.queries.heat import known_heat
 from synapse.scan.run import Run
 from synapse.system.paths import StrPath, memory_file, state_file
@@ -50,6 +51,10 @@ class Serving:
     def known_heat(self, saved_ids: Iterable[str]) -> dict[str, Warmth]:
         """Heat as it was last measured. Symbols that have none are absent."""
         return known_heat(self._project.root, saved_ids)
+
+    def unbound_counts(self) -> dict[str, int]:
+        """By id, how many unbound calls might be of each symbol, where any might."""
+        return self._project.read(unbound_counts)
 
     def keep_heat_current(self) -> None:
         """Read new commits in a thread, until the index is closed."""

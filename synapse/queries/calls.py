@@ -45,6 +45,21 @@ def unbound_towards(catalog: Catalog, found: Found) -> list[Unbound]:
     return [calls for calls in unbound if family(calls.language) == own and calls.aim in aims]
 
 
+def unbound_counts(snapshot: Snapshot) -> dict[str, int]:
+    """By id, the `unresolved` of `callers` for each symbol that has any."""
+    catalog, counts = snapshot.catalog, {}
+    languages = dict(catalog.indexed_files())
+    by_kin: dict[tuple[object, ...], int] = {}  # namesakes are many, and often get the same answer
+    for number, symbol in catalog.symbols():
+        kin = symbol.name, languages[symbol.file], _aims(symbol)
+        if kin not in by_kin:
+            unbound = unbound_towards(catalog, Found(number, symbol))
+            by_kin[kin] = sum(1 for calls in unbound for _ in site_lines(catalog, calls))
+        if by_kin[kin]:
+            counts[symbol.id] = by_kin[kin]
+    return counts
+
+
 def unresolved_sites(catalog: Catalog, unbound: list[Unbound]) -> tuple[UnresolvedSite, ...]:
     """A record for each of the calls, by file and line."""
     owners = catalog.numbered({calls.caller for calls in unbound}) if unbound else {}

@@ -11,6 +11,7 @@ from synapse.model.errors import StorageError, SynapseError
 from synapse.model.history import HALF_LIFE_DAYS, HeatRow
 from synapse.model.notes import Rune
 from synapse.model.records import Edge, Progress, Symbol
+from synapse.queries.standing import standing
 
 _UNLISTED_EDGES: Final = frozenset({"MEMBER_OF", "EXPORTS", "DATA_FLOWS"})
 
@@ -35,12 +36,15 @@ class Place(Struct, frozen=True, array_like=True):
     community: int | None
     heat: float
     edits: int
+    unbound: int
+    standing: int
 
 
 class Atlas(Struct, frozen=True):
     """`edges` has a source, a target and a confidence for each edge of a kind.
 
-    `gaps` say what could not be read. `history` is the extent of what heat rests on.
+    `hottest` is in the order of `synapse heat`, and `history` is the extent of what that rests on.
+    `gaps` say what could not be read, but not why: an error may name a path of this machine.
     """
 
     project: str
@@ -48,14 +52,22 @@ class Atlas(Struct, frozen=True):
     edges: dict[str, list[tuple[int, int, float]]]
     communities: list[str]
     runes: tuple[Rune, ...]
+    hottest: list[int]
     history: str
     commits: int
     half_life: int
     gaps: list[str]
 
 
-def survey(index: Index, progress: Callable[[Progress], None] | None = None) -> Atlas:
-    """Gather the atlas. If the runes or the history cannot be read, it has a gap for them."""
+def survey(
+    index: Index,
+    progress: Callable[[Progress], None] | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Atlas:
+    """Gather the atlas.
+
+    If the runes or the history cannot be read, it has a gap, and `warn` is told why.
+    """
     records = list(index.export())
     symbols = [record for record in records if isinstance(record, Symbol)]
     edges = [record for record in records if isinstance(record, Edge)]
@@ -65,28 +77,33 @@ def survey(index: Index, progress: Callable[[Progress], None] | None = None) -> 
         runes = index.runes.list()
     except StorageError as error:
         runes = ()
-        gaps.append(f"runes are left out: {error}")
+        gaps.append("runes are left out; `synapse doctor` says why")
+        warn(f"runes are left out: {error}")
     try:
         heat = index.heat(progress=progress)
     except SynapseError as error:
         heat = None
-        gaps.append(f"heat is left out: {error}")
+        gaps.append("heat is left out; `synapse heat` says why")
+        warn(f"heat is left out: {error}")
     positions = {symbol.id: position for position, symbol in enumerate(symbols)}
+    hot = {row.id: row for row in heat.symbols if row.id in positions} if heat else {}
     return Atlas(
         project=index.root.name.encode(errors="replace").decode() or "/",
         places=_places(
             symbols,
             {child: positions[parent] for child, parent in _parents(symbols, edges).items()},
             {member: rank for rank, each in enumerate(communities) for member in each.members},
-            {row.id: row for row in heat.symbols} if heat else {},
+            hot,
+            index.serving.unbound_counts(),
         ),
         edges=_links(edges, positions),
         communities=[community.label for community in communities],
         runes=runes,
+        hottest=[positions[symbol_id] for symbol_id in hot],
         history=heat.coverage.extent if heat else "unreadable",
         commits=heat.coverage.commits if heat else 0,
         half_life=HALF_LIFE_DAYS,
-        gaps=[gap.encode(errors="replace").decode() for gap in gaps],
+        gaps=gaps,
     )
 
 
@@ -95,6 +112,7 @@ def _places(
     parents: dict[str, int],
     communities: dict[str, int],
     heat: dict[str, HeatRow],
+    unbound: dict[str, int],
 ) -> list[Place]:
     lines = _own_lines(symbols)
     return [
@@ -111,8 +129,10 @@ def _places(
             symbol.doc,
             symbol.tags,
             communities.get(symbol.id),
-            round(heat[symbol.id].heat, 2) if symbol.id in heat else 0,
+            heat[symbol.id].heat if symbol.id in heat else 0,
             heat[symbol.id].edits if symbol.id in heat else 0,
+            unbound.get(symbol.id, 0),
+            standing(symbol),
         )
         for symbol in symbols
     ]

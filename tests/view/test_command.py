@@ -51,7 +51,8 @@ def test_damaged_runes_leave_a_map_that_says_so(project):
     done = project.cli("view")
     assert done.status == 0
     assert "runes are left out" in done.err
-    assert "runes are left out" in project.read(".synapse/view.html")
+    page = project.read(".synapse/view.html")
+    assert "runes are left out" in page and str(project.root) not in page
 
 
 def test_open_hands_the_file_to_the_browser(project, tmp_path, monkeypatch):

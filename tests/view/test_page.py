@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -29,8 +30,8 @@ def legacy():
 --- web/pages/checkout/pay.py
 from shop.cart import Cart
 
-def checkout():
-    return Cart().total([1])
+def checkout(other):
+    return Cart().total([1]), other.total([2])
 '''
 TOTAL = "#symbol=shop/cart.py:Cart.total:method"
 PIXELS = """() => {
@@ -283,3 +284,84 @@ def test_no_git_and_no_runes(visit, project):
     expect(page.locator("#legend")).to_contain_text("no git history")
     expect(part(page, "Runes")).to_contain_text("None yet")
     assert page.evaluate("document.documentElement.scrollWidth") == 400
+
+
+def test_search_finds_tags_places_and_orphaned_runes(visit, shop):
+    page = visit(shop)
+    for text, name in ("#money", "Cart.total"), ("cart.py:5", "Cart.total"), ("nobody", "Nobody"):
+        search(page, text)
+        expect(page.locator("#results .name")).to_have_text([re.compile(name)])
+        page.keyboard.press("Enter")
+    page.reload()
+    expect(page.locator("#panel .note.orphaned")).to_contain_text("Nobody uses this.")
+
+
+@pytest.fixture(scope="module")
+def crowd(tmp_path_factory):
+    """The map of many small functions, edited long ago, of which `hub` calls twelve."""
+    project = Project(tmp_path_factory.mktemp("view").resolve() / "crowd")
+    small = "".join(f"def function_number_{n}(): ...\n" for n in range(400))
+    calls = "; ".join(f"function_number_{n * 30}()" for n in range(12))
+    with project.index, pytest.MonkeyPatch.context() as patch:
+        for year, edited in (2015, ""), (2016, "7"), (2017, "399"):
+            patch.setenv("GIT_AUTHOR_DATE", f"{year}-01-01T00:00:00Z")
+            small = small.replace(f"_{edited}(): ...", f"_{edited}(): pass")
+            project.save({"pkg/a.py": f"{small}def hub(): {calls}\n"})
+            project.write({"pkg/b.py": "hub()\nhub()\n"})
+            project.commit()
+        hottest = [row["name"] for row in project.json("heat", "--limit", 2)["symbols"]]
+        unbound = project.json("callers", "hub")["unresolved"]
+        return Path(project.json("view")["path"]), hottest, unbound
+
+
+HUB = "#symbol=pkg/a.py:hub:function"
+# Keeps where each text was last drawn.
+TEXTS = """() => {
+    const pen = document.getElementById("map").getContext("2d"), draw = pen.fillText.bind(pen);
+    const clear = pen.clearRect.bind(pen);
+    pen.clearRect = (...box) => { window.texts = {}; clear(...box); };
+    pen.fillText = (text, x, y) => { window.texts[text] = [x, y]; draw(text, x, y); };
+}"""
+
+
+def texts(page):
+    page.wait_for_selector("#map[aria-busy=false]")
+    box = page.locator("#map").bounding_box()
+    drawn = page.evaluate("window.texts").items()
+    return {text: (x + box["x"], y + box["y"]) for text, (x, y) in drawn if x > 0 and y > 0}
+
+
+def test_old_heat_and_unbound_calls_are_as_the_commands_give_them(visit, crowd):
+    path, hottest, unbound = crowd
+    page = visit(path)
+    assert part(page, "Hottest").locator(".name").all_inner_texts()[:2] == hottest
+    assert hottest == ["function_number_399", "function_number_7"]
+    expect(part(page, "Hottest")).to_contain_text("heat <0.01")
+    search(page, "hub")
+    page.keyboard.press("Enter")
+    assert unbound == 2
+    expect(part(page, "Callers")).to_contain_text("2 unbound calls")
+
+
+def test_a_click_on_a_label_picks_its_symbol(visit, crowd):
+    page = visit(crowd[0], HUB)
+    page.evaluate(TEXTS)
+    page.locator("#theme").click()
+    x, y = texts(page)["function_number_150"]
+    page.mouse.click(x + 3, y - 4)
+    expect(title(page)).to_have_text("function_number_150")
+
+
+def test_back_keeps_the_zoom_and_open_lists_and_names_stay_in_sight(visit, crowd):
+    page = visit(crowd[0], HUB)
+    page.evaluate(TEXTS)
+    part(page, "Callees").get_by_role("button").click()
+    for _ in range(3):
+        page.locator("#zoom-in").click()
+    near = texts(page)
+    assert {"pkg", "a.py"} <= near.keys()
+    part(page, "Callees").get_by_role("link").last.click()
+    assert texts(page) != near
+    page.go_back()
+    expect(part(page, "Callees").get_by_role("link")).to_have_count(12)
+    assert texts(page) == {text: pytest.approx(place) for text, place in near.items()}

@@ -3,6 +3,7 @@
 const HUES = [262, 165, 25, 85, 310, 215, 135, 355, 55, 285, 190, 110];
 const COLOURED = HUES.length * 2; // each hue in two tones; smaller communities are grey
 const HEAT_STEPS = 24;
+const COLD = 0.01;
 
 // Lightness, chroma and hue. One ink can be read on every tile of a theme.
 const THEMES = {
@@ -53,7 +54,7 @@ function communityColour(rank) {
 
 /** By the square root, or a few hot symbols would leave all the rest looking alike. */
 function heatColour(heat) {
-  return heat ? palette.heat[Math.round(Math.sqrt(heat / hottest) * HEAT_STEPS)] : palette.neutral;
+  return heat >= COLD ? palette.heat[Math.round(Math.sqrt(heat / hottest) * HEAT_STEPS)] : palette.neutral;
 }
 
 function showLegend() {
@@ -88,7 +89,7 @@ function heatLegend(key) {
   const ramp = swatch(`linear-gradient(to right, ${palette.heat})`, "ramp");
   return [
     key(swatch(palette.neutral), "cold"),
-    root.peak > 0 && element("span", {}, "0", ramp, numeral(hottest)),
+    root.peak >= COLD && element("span", {}, "0", ramp, numeral(hottest)),
     element("span", {}, `Each edit adds up to 1, which halves every ${atlas.half_life} days. ${basis}`),
   ];
 }

@@ -3,14 +3,20 @@
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 const colourButtons = [...byId("colouring").children];
 
+// For each entry of the browser's history: its open lists, and how the map and the panel were left.
+const stops = new Map();
+let stop = null;
+
 const fragment = (hash = location.hash) => new URLSearchParams(hash.slice(1));
 
 function focusOf(parameters) {
-  const [id, path, label] = ["symbol", "folder", "community"].map((key) => parameters.get(key));
+  const [id, path, label, runeId] = ["symbol", "folder", "community", "rune"].map((key) => parameters.get(key));
   const node = id ? symbolsById.get(id) : path && folders.get(path);
   const community = communities.find((each) => each.label === label);
+  const rune = atlas.runes.find((each) => String(each.id) === runeId);
   if (node) return { node };
-  return community ? { community } : { missing: id ?? path ?? label };
+  if (rune) return { rune };
+  return community ? { community } : { missing: id ?? path ?? label ?? runeId };
 }
 
 /** What should be in sight: a symbol with its file, its callers and its callees. */
@@ -25,16 +31,29 @@ function show() {
   document.title = [node?.title ?? community?.label, atlas.project, "Synapse"].filter(Boolean).join(" · ");
   for (const button of colourButtons) button.ariaPressed = button.value === palette.by;
   showLegend();
-  showPanel(map.focus);
+  showPanel(map.focus, stop.openLists);
   redraw();
 }
 
+/** Shows the current entry of the history, as it was left if it has been seen before. */
 function follow({ moves }) {
+  if (stop) Object.assign(stop, { view: viewpoint(), framed: map.framed, scroll: byId("panel").scrollTop });
+  if (!stops.has(history.state)) {
+    history.replaceState(Math.random(), "");
+    stops.set(history.state, { openLists: new Map() });
+  }
+  const isAnother = stop !== stops.get(history.state);
+  stop = stops.get(history.state);
   palette.by = fragment().get("colour") === "heat" ? "heat" : "community";
   map.focus = focusOf(fragment());
   show();
-  byId("panel").scrollTop = 0;
-  if (moves) frame(sightOf(map.focus));
+  byId("panel").scrollTop = stop.scroll ?? 0;
+  if (isAnother && stop.view) {
+    flyTo(within(screen, stop.view));
+    map.framed = stop.framed;
+  } else if (moves) {
+    frame(sightOf(map.focus));
+  }
 }
 
 function go(address, { moves = true, colour = palette.by } = {}) {

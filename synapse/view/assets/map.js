@@ -9,8 +9,9 @@ const pen = canvas.getContext("2d");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const screen = { x: 0, y: 0, w: 0, h: 0 };
 
-/** `world` is the root's box on the screen, and `goal` is where a flight will leave it. */
-const map = { world: screen, goal: screen, flight: null, frame: 0, focus: {}, framed: [root] };
+/** `world` is the root's box on the screen, and `goal` is where a flight will leave it.
+ *  `labels` are the names that were last drawn over other nodes' tiles. */
+const map = { world: screen, goal: screen, flight: null, frame: 0, focus: {}, framed: [root], labels: [] };
 
 function startMap(onPick) {
   new ResizeObserver(measure).observe(canvas);
@@ -34,6 +35,12 @@ function frame(nodes) {
   map.framed = nodes;
 }
 
+/** Where the map is, in shares of the screen, which may have another size when it is restored. */
+function viewpoint() {
+  const { x, y, w, h } = map.goal;
+  return { x: x / screen.w, y: y / screen.h, w: w / screen.w, h: h / screen.h };
+}
+
 /** Outlines a node, or none. */
 function outline(node) {
   const hover = byId("hover");
@@ -49,7 +56,7 @@ function redraw() {
   map.frame ||= requestAnimationFrame(() => {
     map.frame = 0;
     if (map.flight) advance();
-    paint(pen, screen, map.world, map.focus);
+    map.labels = paint(pen, screen, map.world, map.focus);
     if (map.flight) redraw();
     else canvas.ariaBusy = false;
   });
@@ -145,8 +152,10 @@ function nodeAt(point, world = map.world, node = root, box = world) {
   return child ? nodeAt(point, world, child, within(inside, child.tile)) : node;
 }
 
-/** The mark of a caller or callee may be bigger than its tile, and then it wins. */
+/** What is drawn uppermost at a point: a label, the mark of a caller or callee, or a tile. */
 function targetAt(point) {
+  const label = map.labels.findLast(({ box }) => holds(box, point));
+  if (label) return label.node;
   const { inward = [], outward = [] } = map.focus.node ?? {};
   const isHit = (node) => holds(around(centreOf(boxOf(node, map.world)), 5), point);
   return calling([...inward, ...outward]).findLast(isHit) ?? nodeAt(point);
@@ -207,7 +216,7 @@ function describe(node, point) {
   tip.hidden = !node || node === root;
   outline(tip.hidden ? null : node);
   if (tip.hidden) return;
-  const shade = palette.by === "heat" ? node.heat && `heat ${node.heat}` : communities[node.community]?.label;
+  const shade = palette.by === "heat" ? node.heat && heatText(node.heat) : communities[node.community]?.label;
   const facts = [node.kind, count(node.lines, "line"), shade].filter(Boolean);
   fill(tip, [
     element("b.clip", {}, node.isFile || node.isFolder ? node.name : node.title),

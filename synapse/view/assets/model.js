@@ -48,10 +48,10 @@ function placeOf(node) {
 }
 
 function symbolOf(place) {
-  const [id, name, title, kind, parent, start, end, own, signature, doc, tags, community, heat, edits] = place;
+  const [id, name, title, kind, parent, start, end, own, signature, doc, tags, community, heat, edits, unbound, standing] = place;
   const isFile = parent === null;
   return {
-    id, name, title, start, end, own, signature, doc, tags, community, heat, edits, isFile,
+    id, name, title, start, end, own, signature, doc, tags, community, heat, edits, unbound, standing, isFile,
     kind: isFile ? "file" : kind,
     children: [], inward: [], outward: [], runes: [],
   };

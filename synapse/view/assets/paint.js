@@ -5,10 +5,10 @@ const MOST_CURVES = 150; // on each side; every caller and callee still has its 
 const MOST_TAGS = 40;
 const FADED = 0.5;
 
-/** `focus` is {node} or {community}, or neither. */
+/** `focus` is {node} or {community}, or neither. Gives the {node, box} of each name that floats. */
 function paint(pen, screen, world, focus) {
   pen.clearRect(0, 0, screen.w, screen.h);
-  if (!files.length) return;
+  if (!files.length) return [];
   const { node: chosen, community } = focus;
   const callers = calling(chosen?.inward ?? []);
   const callees = calling(chosen?.outward ?? []);
@@ -25,31 +25,34 @@ function paint(pen, screen, world, focus) {
     pen.fillRect(x, y, crisp(box.x + box.w) - x - gap, crisp(box.y + box.h) - y - gap);
   };
 
-  const visit = (node, box, depth, inLit) => {
+  const visit = (node, box, depth, inLit, trailEnd) => {
     if (!overlap(box, screen)) return;
     const isLit = inLit || lit.has(node);
     const strength = (rank) => (isLit || rank === community?.rank ? 1 : FADED);
     if (!isOpen(node, box)) {
       tile(box, colourOf(node.leading, node.peak), strength(node.leading));
-      if (box.w > 34 && box.h > 15) labels.push({ node, box, alpha: strength(node.leading) });
+      if (box.w > 34 && box.h > 15) labels.push(placeName(pen, node, box, trailEnd, strength(node.leading)));
     } else {
       const inside = interior(node, box);
       if (node.parent) tile(box, frameColour(node, depth));
-      if (inside.y - box.y > HEADING - 3) labels.push({ node, box, alpha: 1 });
+      const heading = inside.y - box.y > HEADING - 3 ? placeName(pen, node, box, trailEnd, 1) : null;
+      if (heading) labels.push(heading);
+      const end = heading?.backing ? heading.box.x + heading.box.w : trailEnd;
       if (node.ownTile) {
         const own = within(inside, node.ownTile);
         tile(own, colourOf(node.community, node.heat), 0.7 * strength(node.community));
       }
       const passesOn = inLit || node === chosen;
-      for (const child of node.children) visit(child, within(inside, child.tile), depth + 1, passesOn);
+      for (const child of node.children) visit(child, within(inside, child.tile), depth + 1, passesOn, end);
     }
     if (isOpen(node, box) ? node.runes.length : node.holdsRunes) labels.push({ box, isRune: true });
   };
 
-  visit(root, world, 0, !chosen && !community);
+  visit(root, world, 0, !chosen && !community, 0);
   for (const label of labels) (label.isRune ? paintRune : paintName)(pen, label);
   pen.globalAlpha = 1;
-  if (chosen) paintCalls(pen, screen, world, chosen, [[callees, "callee"], [callers, "caller"]]);
+  const tags = chosen ? paintCalls(pen, screen, world, chosen, [[callees, "callee"], [callers, "caller"]]) : [];
+  return [...labels.filter((label) => label.backing), ...tags];
 }
 
 function isOpen(node, box) {
@@ -61,14 +64,35 @@ function frameColour(node, depth) {
   return node.isFile ? palette.file : palette.type;
 }
 
-function paintName(pen, { node, box, alpha }) {
-  const x = Math.max(box.x, 0) + 4;
-  const weight = node.isFolder ? 700 : 400;
+/**
+ * Where a name goes: at the top left of what is in sight of its box. Headings that have left the
+ * screen line up along its top edge like a path, which so far reaches to `trailEnd`.
+ */
+function placeName(pen, node, box, trailEnd, alpha) {
   const size = node.children.length || box.h < 40 || box.w < 140 ? 11 : 13;
-  pen.font = `${weight} ${size}px ${palette.font}`;
+  const font = `${node.isFolder ? 700 : 400} ${size}px ${palette.font}`;
+  let [x, y] = [Math.max(box.x, 0), Math.max(box.y, 0)];
+  const isCovered = y < HEADING && x < trailEnd;
+  const floats = isOpen(node, box) && (box.y < 0 || isCovered);
+  if (floats) [x, y] = [Math.max(x, trailEnd), 0];
+  else if (isCovered) y = HEADING;
+  pen.font = font;
+  const text = y + size < box.y + box.h ? shortened(pen, node.name, box.x + box.w - x - 7) : "";
+  const backing = floats && text ? palette.surface : null;
+  const w = backing ? pen.measureText(text).width + 9 : 0;
+  return { node, text, font, size, alpha, backing, box: { x, y, w, h: HEADING } };
+}
+
+function paintName(pen, { text, font, size, alpha, backing, box }) {
+  if (backing) {
+    pen.globalAlpha = 1;
+    pen.fillStyle = backing;
+    pen.fillRect(box.x, box.y, box.w - 1, box.h);
+  }
+  pen.font = font;
   pen.fillStyle = palette.ink;
   pen.globalAlpha = alpha < 1 ? 0.6 : 0.95;
-  pen.fillText(shortened(pen, node.name, box.x + box.w - x - 3), x, box.y + size + 1.5);
+  pen.fillText(text, box.x + 4, box.y + size + 1.5);
 }
 
 function paintRune(pen, { box }) {
@@ -101,7 +125,7 @@ function paintCalls(pen, screen, world, chosen, sides) {
   }
   const taken = ends.length > MOST_TAGS ? [box] : [box, ...ends.map((end) => around(centreOf(end.box), 5))];
   const tagged = [{ node: chosen, role: "ink", box }, ...ends.slice(0, MOST_TAGS)];
-  for (const each of tagged) if (!each.node.isFolder) paintTag(pen, screen, each, taken);
+  return tagged.map((each) => !each.node.isFolder && paintTag(pen, screen, each, taken)).filter(Boolean);
 }
 
 /** Calls in and calls out bend opposite ways, so that a mutual pair shows as two. */
@@ -141,7 +165,7 @@ function paintTag(pen, screen, { node, role, box }, taken) {
   pen.font = `700 11px ${palette.font}`;
   const text = shortened(pen, node.isFile ? node.name : node.title, 240);
   const [w, h] = [pen.measureText(text).width + 12, 18];
-  if (box.w > w && box.h > 40) return;
+  if (box.w > w && box.h > 40) return null;
   const near = role === "ink" ? box : around(centreOf(box), 4);
   const { x, y } = centreOf(near);
   const spot = [
@@ -151,7 +175,7 @@ function paintTag(pen, screen, { node, role, box }, taken) {
     { x: x - w / 2, y: near.y + near.h + 5, w, h },
   ].find((each) => holds(screen, each) && holds(screen, { x: each.x + w, y: each.y + h })
     && (role === "ink" || !taken.some((other) => overlap(each, other))));
-  if (!spot) return;
+  if (!spot) return null;
   taken.push(spot);
   pen.fillStyle = palette[role];
   pen.beginPath();
@@ -159,6 +183,7 @@ function paintTag(pen, screen, { node, role, box }, taken) {
   pen.fill();
   pen.fillStyle = palette.ground;
   pen.fillText(text, spot.x + 6, spot.y + 13);
+  return { node, box: spot };
 }
 
 function around({ x, y }, radius) {

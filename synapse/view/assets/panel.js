@@ -3,6 +3,8 @@
 const FIRST_ROWS = 8;
 const MORE_ROWS = 200;
 
+let openLists = new Map();
+
 // For each kind of edge but calls: the heading over those that come in, and over those that go out.
 const RELATIONS = {
   EXTENDS: ["Extended by", "Extends"],
@@ -16,11 +18,14 @@ const RELATIONS = {
   LINKS_TO: ["Linked from", "Links to"],
 };
 
-function showPanel({ node, community, missing }) {
+/** `unfolded` has how many rows to show of the lists that have been opened, by title. */
+function showPanel({ node, community, rune, missing }, unfolded) {
+  openLists = unfolded;
   const panel = byId("panel");
   const hadFocus = panel.contains(document.activeElement);
   const notices = [missing && `${missing} is not on this map.`, ...atlas.gaps].filter(Boolean);
   if (community) fill(panel, communityDetails(community));
+  else if (rune) fill(panel, [trail([root]), element("h1", {}, "A rune"), runeCard(rune, true)]);
   else if (node) fill(panel, node.isFolder ? folderDetails(node) : symbolDetails(node));
   else fill(panel, [notices.map((text) => element("p.notice", {}, text)), ...overview()]);
   if (hadFocus) panel.focus();
@@ -42,12 +47,12 @@ function nodeRow(node, aside = node.kind, { terse = false } = {}) {
 
 function overview() {
   const figure = (number, noun) => element("p", {}, element("b", {}, numeral(number)), noun + (number === 1 ? "" : "s"));
-  const hot = symbols.filter((node) => node.heat).sort((a, b) => b.heat - a.heat);
+  const hot = atlas.hottest.map((position) => symbols[position]);
   const urgency = (rune) => ["orphaned", "stale", "current"].indexOf(rune.status);
   const runes = [...atlas.runes].sort((a, b) => urgency(a) - urgency(b));
   const lists = [
     section("Communities", communities, communityRow),
-    section("Hottest", hot, (node) => nodeRow(node, `heat ${node.heat}`)),
+    section("Hottest", hot, (node) => nodeRow(node, heatText(node.heat))),
   ];
   return [
     element("h1", {}, atlas.project),
@@ -68,24 +73,26 @@ function folderDetails(node) {
 function symbolDetails(node) {
   const community = communities[node.community];
   const related = (edges, kind) => edges.filter((edge) => edge.kind === kind);
-  const calls = (title, edges, mark) => section(title, related(edges, "CALLS"), edgeRow, {
+  const calls = (title, edges, mark, doubt) => section(title, related(edges, "CALLS"), edgeRow, {
     mark,
-    none: ["function", "method"].includes(node.kind) && "None known. A call whose target could not be bound is not listed.",
+    doubt,
+    none: ["function", "method"].includes(node.kind) && "None known.",
   });
+  const unbound = node.unbound && `${count(node.unbound, "unbound call")} of this name may also lead here.`;
   return [
     ...heading(node),
     element("p", {}, element("code.place", {}, placeOf(node))),
     element(
       "div.chips", {},
       [node.kind, count(node.end - node.start + 1, "line"), ...node.tags].map(chip),
-      (node.heat || node.edits) && chip([swatch(heatColour(node.heat)), `heat ${node.heat}, ${count(node.edits, "edit")}`]),
+      (node.heat || node.edits) && chip([swatch(heatColour(node.heat)), `${heatText(node.heat)}, ${count(node.edits, "edit")}`]),
       community && communityLink(community),
       element("button", { onclick: () => frame([node]) }, "Zoom to it"),
     ),
     node.signature && element("pre", {}, node.signature),
     node.doc && element("p.prose", {}, node.doc),
     section("Runes", node.runes, (rune) => runeCard(rune, false)),
-    calls("Callers", node.inward, "caller"),
+    calls("Callers", node.inward, "caller", unbound),
     calls("Callees", node.outward, "callee"),
     contents(node),
     ...Object.entries(RELATIONS).flatMap(([kind, [inward, outward]]) => [
@@ -119,12 +126,16 @@ function contents(node) {
   return section("Contains", node.children, (child) => nodeRow(child, count(child.lines, "line"), { terse: true }));
 }
 
-/** A titled list that shows its first rows, and more on request. `none` stands for an empty one. */
-function section(title, items, rowOf, { mark, none } = {}) {
-  if (!items.length && !none) return null;
+/**
+ * A titled list that shows its first rows, and more on request. `none` stands for an empty one, and
+ * `doubt` says what it may lack.
+ */
+function section(title, items, rowOf, { mark, none, doubt } = {}) {
+  if (!items.length && !none && !doubt) return null;
   const more = element("button.more");
   const head = element("h2", {}, mark && element(`i.mark.${mark}`), title, element("span", {}, numeral(items.length)));
-  const made = element("section", { ariaLabel: title }, head, !items.length && element("p.muted", {}, none), more);
+  const remark = [!items.length && none, doubt].filter(Boolean).join(" ");
+  const made = element("section", { ariaLabel: title }, head, remark && element("p.muted", {}, remark), more);
   let shown = 0;
   const reveal = (number) => {
     const rows = items.slice(shown, shown + number).map(rowOf);
@@ -134,8 +145,11 @@ function section(title, items, rowOf, { mark, none } = {}) {
     if (shown === items.length) more.remove();
     return rows;
   };
-  more.onclick = () => reveal(MORE_ROWS)[0].focus({ preventScroll: true });
-  reveal(items.length > FIRST_ROWS + 1 ? FIRST_ROWS : items.length);
+  more.onclick = () => {
+    reveal(MORE_ROWS)[0].focus({ preventScroll: true });
+    openLists.set(title, shown);
+  };
+  reveal(openLists.get(title) ?? (items.length > FIRST_ROWS + 1 ? FIRST_ROWS : items.length));
   return made;
 }
 
@@ -153,6 +167,16 @@ function communityRow({ label, rank, members }) {
     swatch(communityColour(rank)),
     element("span.name.clip", { title: label }, label),
     element("span.muted", {}, count(members.length, "symbol")),
+  );
+}
+
+function runeRow(rune) {
+  return element(
+    "a.row", { href: link("rune", rune.id) },
+    element("i.mark.rune"),
+    element("span.name.clip", { title: rune.text }, rune.text),
+    element("span.muted", {}, `${rune.status} rune`),
+    element("span.detail.muted.clip", {}, rune.symbol),
   );
 }
 

@@ -1,4 +1,4 @@
-// The search box: every word must occur in a name, a path or a rune.
+// The search box: every word must occur in a name, a path, a tag or a rune. Or it is `file:line`.
 
 const MOST_MATCHES = 50;
 
@@ -24,8 +24,8 @@ function startSearch() {
   };
   const update = () => {
     const matches = find(searchBox.value);
-    const rows = matches.slice(0, MOST_MATCHES).map((node, index) =>
-      Object.assign(nodeRow(node), { id: `match-${index}`, role: "option", tabIndex: -1 }));
+    const rows = matches.slice(0, MOST_MATCHES).map(({ node, rune }, index) =>
+      Object.assign(node ? nodeRow(node) : runeRow(rune), { id: `match-${index}`, role: "option", tabIndex: -1 }));
     const cut = rows.length < matches.length ? `The best ${rows.length} of ` : "";
     fill(results, rows);
     byId("tally").textContent = rows.length ? cut + count(matches.length, "match", "matches") : "Nothing matches";
@@ -51,15 +51,24 @@ function startSearch() {
   results.addEventListener("click", () => byId("panel").focus());
 }
 
-/** Whole names first, then beginnings, then parts; among equals, the most used. */
+/** Each match is a {node}, or a {rune} that is on no symbol of the map. */
 function find(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (!words.length) return [];
+  const placed = atPlace(query.trim());
+  if (placed.length) return placed.map((node) => ({ node }));
+  const hasAll = (text) => words.every((word) => text.includes(word));
+  const loose = atlas.runes.filter((rune) => !bearerOf(rune) && hasAll(wordsOf(rune).toLowerCase()));
+  return [...byWords(query, words, hasAll), ...loose.map((rune) => ({ rune }))];
+}
+
+/** Code first. Then whole names, beginnings and parts; among equals, the most used. */
+function byWords(query, words, hasAll) {
   searchable ??= [...symbols, ...new Set(folders.values())].filter((node) => node !== root).map((node) => ({
     node,
     name: node.name.toLowerCase(),
     title: node.title.toLowerCase(),
-    all: [node.title, node.id, node.file?.title, ...node.runes.map((rune) => rune.text)].join("\n").toLowerCase(),
+    all: [node.title, node.id, node.file?.title, hashed(node.tags ?? []), ...node.runes.map(wordsOf)].join("\n").toLowerCase(),
   }));
   const distance = ({ node, name, title }, word) => [
     (name === word || title === word) && query.includes(node.name),
@@ -70,8 +79,30 @@ function find(query) {
     true,
   ].indexOf(true);
   return searchable
-    .filter(({ all }) => words.every((word) => all.includes(word)))
-    .map((entry) => ({ node: entry.node, rank: words.reduce((sum, word) => sum + distance(entry, word), 0) }))
-    .sort((a, b) => a.rank - b.rank || b.node.inward.length - a.node.inward.length)
-    .map(({ node }) => node);
+    .filter(({ all }) => hasAll(all))
+    .map((entry) => ({
+      node: entry.node,
+      standing: entry.node.isFile && words.includes(entry.name) ? 0 : entry.node.standing ?? 0,
+      rank: words.reduce((sum, word) => sum + distance(entry, word), 0),
+    }))
+    .sort((a, b) => a.standing - b.standing || a.rank - b.rank || b.node.inward.length - a.node.inward.length);
+}
+
+/** The innermost symbol at `file:line` or `file:line:column`, in each file whose path ends so. */
+function atPlace(query) {
+  const [, path, line] = query.replaceAll("\\", "/").match(/^(?:\.\/)?(.+?):(\d+)(?::\d+)?:?$/) ?? [];
+  const isMeant = ({ title }) => `/${title}`.endsWith(`/${path}`) || path.endsWith(`/${title}`);
+  const inside = (node) => [node, ...node.children.flatMap(inside)];
+  const innermost = (file) => inside(file)
+    .filter(({ start, end }) => start <= line && line <= end)
+    .reduce((best, node) => (node.end - node.start <= best.end - best.start ? node : best), file);
+  return path ? files.filter(isMeant).map(innermost) : [];
+}
+
+function wordsOf(rune) {
+  return [rune.text, rune.symbol, rune.status, hashed(rune.tags)].join("\n");
+}
+
+function hashed(tags) {
+  return tags.map((tag) => `#${tag}`).join(" ");
 }

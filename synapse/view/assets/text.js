@@ -24,4 +24,5 @@ function swatch(background, shape = "swatch") {
 
 const numeral = (number) => number.toLocaleString("en");
 const count = (number, one, many = `${one}s`) => `${numeral(number)} ${number === 1 ? one : many}`;
+const heatText = (heat) => `heat ${heat > 0 && heat < 0.01 ? "<0.01" : Number(heat.toFixed(2))}`;
 const link = (key, value) => `#${new URLSearchParams({ [key]: value })}`.replace(/%2F|%3A/g, decodeURIComponent);
