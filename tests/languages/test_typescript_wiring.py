@@ -34,6 +34,7 @@ def test_a_wrapped_handler_is_a_function(value, use):
     [
         ("xs.reduce((sum, n) => sum + send(n), 0)", "return x;"),
         ("useMemo(() => send(), [])", "x();"),
+        ("useAsyncData(async () => send())", "return { x };"),
         ("setTimeout(() => { send(); })", "return x;"),
         ("onChange(() => { send(); })", "x();"),
         ("useCart((state) => state[send()])", "x();"),
@@ -202,3 +203,20 @@ def test_this_is_the_whole_store_or_component():
     called = {"a.js:save:method", "a.js:shared.methods.log:method"}
     assert derived.targets("a.js:mounted:method") == called
     assert derived.targets("a.js:two:method") == {"a.js:one:method"}
+
+
+def test_an_object_hands_out_its_methods_where_no_call_can_name_them():
+    derived = derive("""
+        --- a.ts
+        import { Step, grid } from "elsewhere";
+        const options = { source: { query() {} } };
+        export const step: Step = { up() {} };
+        function whole() { grid(options); }
+        function part() { options.source; }
+    """)
+    assert derived.pairs("REFERENCES") == {
+        ("a.ts:step:constant", "a.ts:step.up:method"),
+        ("a.ts:whole:function", "a.ts:options:constant"),
+        ("a.ts:whole:function", "a.ts:options.source.query:method"),
+        ("a.ts:part:function", "a.ts:options:constant"),
+    }

@@ -46,7 +46,7 @@ _PLATFORM_VALUES = """
     document encodeURI encodeURIComponent escape eval fetch getComputedStyle global globalThis
     history isFinite isNaN localStorage location module navigator parseFloat parseInt performance
     process queueMicrotask requestAnimationFrame require self sessionStorage setImmediate
-    setInterval setTimeout structuredClone unescape window
+    $localize setInterval setTimeout structuredClone unescape window
 """
 _TEST_RUNNERS = (
     "after afterAll afterEach before beforeAll beforeEach describe expect it jest test vi"

@@ -163,18 +163,20 @@ class _Literal:
         has_modifier = part is node and key.start_byte > part.start_byte
         if function is None or (has_modifier and has_token(part, "set")):
             return
-        if self.is_new and (walker.caller or not owner.qualifier):
-            _hand_out(walker, name, Function(function.symbol))
+        if self.is_new:
+            self._hand_out(name, Function(function.symbol))
         is_getter = has_modifier and has_token(part, "get")
         owner.add(name, replace(function, getter=True) if is_getter else function)
 
-
-def _hand_out(walker: ScriptWalker, name: str, callback: Function) -> None:
-    """Code depends on the callbacks that it gives away, since the graph may never see them run."""
-    if walker.caller or walker.holder is UNKNOWN:
-        walker.reference(callback, -1)
-    else:
-        walker.reference(Special(HandedOut(callback, name, walker.holder)), -1)
+    def _hand_out(self, name: str, callback: Function) -> None:
+        """Code depends on the callbacks that it gives away: the graph may never see them run."""
+        walker, holder = self.walker, self.walker.holder
+        if walker.caller or (holder is UNKNOWN and not self.owner.qualifier):
+            walker.reference(callback, -1)
+        elif self.owner.qualifier and not walker.is_in_function():
+            walker.callbacks.setdefault(holder, []).append(callback)  # its users name its methods
+        else:
+            walker.reference(Special(HandedOut(callback, name, holder)), -1)
 
 
 def _is_returned(literal: Node) -> bool:

@@ -10,6 +10,7 @@ from synapse.facts.expressions import (
     Cast,
     Expr,
     Item,
+    Name,
     Of,
     Step,
     Super,
@@ -61,8 +62,13 @@ def last_operand(walker: ScriptWalker, node: Node | None) -> tuple[Node | None, 
 
 
 def on_identifier(walker: ScriptWalker, node: Node) -> Expr:
-    """A name that is read."""
-    return walker.use(walker.text(node), node.start_byte)
+    """A name that is read. Who passes on a whole object hands out its methods."""
+    value = walker.use(walker.text(node), node.start_byte)
+    callbacks = walker.callbacks.get(value) if walker.callbacks and type(value) is Name else None
+    if callbacks and node.parent is not None and node.parent.type != "member_expression":
+        for callback in callbacks:
+            walker.reference(callback, -1)
+    return value
 
 
 on_shorthand_property_identifier = on_identifier

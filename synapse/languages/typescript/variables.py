@@ -121,6 +121,9 @@ def _read_data(
     form = inner.type if inner else ""
     if inner and form == "object":
         held = read_object(walker, inner, declared, walker.text(variable.pattern))
+        if variable.annotation:  # calls go to the type's methods, so none will name these
+            for callback in walker.callbacks.pop(binding.expr, ()):
+                walker.reference(callback, -1)
     else:
         held = walker.value(inner, declared)
     if not walker.is_typed:

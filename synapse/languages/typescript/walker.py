@@ -14,6 +14,7 @@ from synapse.facts.expressions import (
     Cast,
     Either,
     Expr,
+    Function,
     Import,
     Local,
     Name,
@@ -95,6 +96,7 @@ class ScriptWalker(Walker):
         self.exported_bindings: list[Binding] = []  # by name, maybe before they are declared
 
         # What was learnt on the way.
+        self.callbacks: dict[Expr, list[Function]] = {}  # the methods in a variable's literal
         self.aliases: dict[Binding, Owner] = {}  # as after `const proto = Cart.prototype`
         self.narrows_members = False  # whether frames may have names such as `this.cart`
         self._anonymous: dict[int, int] = {}  # how many unnamed types each definition has
@@ -149,9 +151,13 @@ class ScriptWalker(Walker):
 
     def call(self, call: Call, at: int, reserved: Local | None = None) -> Local:
         """A variable such as `Row = memo(() => …)` also depends on what its function calls."""
-        if self.holder is not UNKNOWN and not self.caller and not self.function_frame().exports:
+        if self.holder is not UNKNOWN and not self.caller and self.is_in_function():
             self.reference(call.callee, at)
         return super().call(call, at, reserved)
+
+    def is_in_function(self) -> bool:
+        """Whether any function is open, be it without a name."""
+        return not self.function_frame().exports
 
     def function_frame(self) -> Frame:
         """The frame in which a `var` is declared."""

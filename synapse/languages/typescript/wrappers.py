@@ -18,10 +18,11 @@ from synapse.languages.typescript.walker import ScriptWalker
 # Callees by the words in their names.
 _WRAPS = re.compile(
     r"(?i:callback|debounce|throttle|memoize|curry|wrap|handler)(?:d|Fn|Func\w*|Callback)?$"
-    r"|Fn$|^(?:memo|forwardRef|once|use(?:Effect)?Event)$"
+    r"|Fn$|^(?:defineComponent|memo|forwardRef|once|use(?:Effect)?Event)$"
 )
 _COMPUTES = re.compile(
     r"^(?:use|create)\w*(?:Memo|State|Selector|Store|Ref|Effect|Reducer|Query|Signal|Resource)$"
+    r"|^use\w*(?:Async|Data|Fetch|Request|Mutation)$"
     r"|^(?:set|request)(?:Timeout|Interval|Immediate|AnimationFrame|IdleCallback)$"
     r"|^(?:computed|effect|autorun|untrack|watch|subscribe|listen|on|add\w*Listener)(?:[A-Z]|$)"
 )
