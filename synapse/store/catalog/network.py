@@ -81,7 +81,8 @@ def constructors(
 
 def languages(catalog: Catalog) -> list[str]:
     """The languages that the project has files in."""
-    return [name for (name,) in catalog.rows("SELECT DISTINCT language FROM files")]
+    rows = catalog.rows("SELECT DISTINCT language FROM files WHERE NOT skipped")
+    return [name for (name,) in rows]
 
 
 def tagged(catalog: Catalog, tag: str) -> set[int]:
