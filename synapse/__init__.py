@@ -13,7 +13,15 @@ if TYPE_CHECKING:
     from synapse.live.document import Document, Span
     from synapse.live.sites import Located, Mention, Sites, Use
     from synapse.live.watch import Watch
-    from synapse.model.changes import Broken, Changed, Changes, Partner, Renamed, SelectedTest
+    from synapse.model.changes import (
+        Broken,
+        Changed,
+        Changes,
+        Command,
+        Partner,
+        Renamed,
+        SelectedTest,
+    )
     from synapse.model.errors import (
         CancelledError,
         InvalidInputError,
@@ -55,6 +63,7 @@ if TYPE_CHECKING:
         Shown,
     )
     from synapse.model.records import (
+        BlindSpot,
         CallRow,
         Calls,
         Checkup,
@@ -81,6 +90,7 @@ if TYPE_CHECKING:
 __all__ = [
     "INDEX_FEATURE_VERSION",
     "Adoption",
+    "BlindSpot",
     "Broken",
     "CallRow",
     "Calls",
@@ -91,6 +101,7 @@ __all__ = [
     "Checkup",
     "Cochange",
     "CochangeRow",
+    "Command",
     "Communities",
     "Community",
     "Conflict",

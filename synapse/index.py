@@ -292,8 +292,9 @@ class Index:
     ) -> "Changes":
         """The work tree, as it was last indexed, against a git revision.
 
-        `main...` is the commit at which this branch left `main`. `partners` asks for the untouched
-        symbols that usually change with the touched ones, for which history is read.
+        `main...` is the commit at which this branch left `main`, and `A..B` compares two commits.
+        `partners` asks for the untouched symbols that usually change with the touched ones, for
+        which history is read.
         """
         from synapse.project.changes import changes
 

@@ -3,8 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from synapse.cli.output import BOLD, DIM, say
-from synapse.cli.sections import Row, rune_row, section, symbol_row, verb
+from synapse.cli.output import BOLD, DIM, YELLOW, say
+from synapse.cli.sections import (
+    BLIND_SPOTS,
+    Row,
+    blind_spot_rows,
+    rune_row,
+    section,
+    symbol_row,
+    verb,
+)
+from synapse.cli.testing import caveat
 from synapse.model.changes import Broken, Changed, Changes, Renamed
 from synapse.model.ids import SymbolId
 from synapse.system.terminal import one_line
@@ -15,9 +24,10 @@ def show_changes(changes: Changes, most: int) -> None:
     say(_summary(changes), BOLD)
     for title, rows in _sections(changes):
         section(title, rows, most)
-    if changes.test_arguments:
-        runners = "|".join(changes.test_arguments)
-        say(f"\n`--format {runners}` prints the tests as arguments.", DIM)
+    if text := caveat(changes):
+        say(f"\n{text[0].upper()}{text[1:]}.", YELLOW)
+    if changes.commands:
+        say("\n`--run` runs the tests.", DIM)
 
 
 def markdown(changes: Changes, most: int) -> str:
@@ -29,6 +39,8 @@ def markdown(changes: Changes, most: int) -> str:
             lines += ["- " + " ".join(_code(cell) for cell in row if cell) for row in rows[:most]]
             if len(rows) > most:
                 lines.append(f"- and {len(rows) - most:,} more")
+    if caveat(changes):
+        lines += ["", "The selection cannot vouch for the files that were not analysed."]
     return "\n".join([*lines, ""])
 
 
@@ -41,7 +53,8 @@ def _summary(changes: Changes) -> str:
         "renamed": changes.renamed,
         "added": changes.added,
         "removed": changes.removed,
-        "broken": changes.broken,
+        "broken": [row for row in changes.broken if row.certain],
+        "perhaps broken": [row for row in changes.broken if not row.certain],
     }
     counts = ", ".join(f"{len(rows):,} {word}" for word, rows in parts.items() if rows)
     if not counts:
@@ -51,13 +64,18 @@ def _summary(changes: Changes) -> str:
 
 
 def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
-    yield "Broken", [symbol_row(site, _breakage(site), site.line) for site in changes.broken]
+    for title, certain in ("Broken", True), ("Perhaps broken", False):
+        rows = (row for row in changes.broken if row.certain == certain)
+        yield title, [symbol_row(row, _breakage(row), row.line) for row in rows]
+    yield BLIND_SPOTS, blind_spot_rows(changes.blind_spots)
     yield "Changed", [symbol_row(s, _former_signature(s)) for s in changes.changed]
     yield "Renamed or moved", [symbol_row(s, _origin(s)) for s in changes.renamed]
     yield "Added", [symbol_row(s) for s in changes.added]
     yield "Removed", [symbol_row(s) for s in changes.removed]
     tests = sorted(changes.tests, key=lambda test: not test.certain)
     yield "Tests to run", [symbol_row(test, "" if test.certain else "possibly") for test in tests]
+    if changes.test_total:
+        yield "Reached by no test", [symbol_row(symbol) for symbol in changes.untested]
     yield "Runes to re-read", [rune_row(rune) for rune in changes.runes]
     yield (
         "Usually changed too, but not touched",
@@ -70,6 +88,8 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _breakage(site: Broken) -> str:
+    if site.reason == "signature":
+        return f"{verb(site.edge)} {_name(site.target)}: {site.detail}"
     if site.edge == "REQUESTS":
         fate = (
             "no route serves that URL now" if site.certain else "another route now takes that URL"
@@ -77,7 +97,11 @@ def _breakage(site: Broken) -> str:
         heir = f", which is now {_name(site.became)}" if site.became else ""
         return f"requests {_name(site.target)}{heir}; {fate}"
     fate = f"which is now {site.became}" if site.became else "which is gone"
-    doubt = "" if site.certain else "; it may now reach a builtin or a dependency"
+    doubt = (
+        ""
+        if site.certain or site.edge == "OVERRIDES"
+        else "; it may now reach a builtin or a dependency"
+    )
     return f"{verb(site.edge)} {_name(site.target)}, {fate}{doubt}"
 
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from synapse.cli.output import BOLD, DIM, GREEN, RED, YELLOW, count, say
-from synapse.cli.sections import rune_row, section, symbol_row, verb
+from synapse.cli.sections import BLIND_SPOTS, blind_spot_rows, rune_row, section, symbol_row, verb
 from synapse.model.ids import SymbolId
 from synapse.model.questions import Impact, ImpactRow
 from synapse.system.terminal import one_line
@@ -26,6 +26,7 @@ def show_impact(impact: Impact, most: int) -> None:
             say(f"\nDepth {depth} ({total:,}): all cut; --budget shows them", DIM)
     sites = [(f"{s.file}:{s.line}", f"{s.name}(…)") for s in impact.unresolved_sites]
     section("Calls that could not be bound, and may belong here", sites, most, impact.unresolved)
+    section(BLIND_SPOTS, blind_spot_rows(impact.blind_spots), most)
     section("Flows touched", [symbol_row(s) for s in impact.flows], most, impact.flow_count)
     section("Tests reached", [symbol_row(s) for s in impact.tests], most, impact.test_count)
     section("Communities crossed", [(label,) for label in impact.communities], most)

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, from_here
 from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, count, print_json, say, symbol_table, table
-from synapse.cli.sections import limit, say_cut
+from synapse.cli.sections import BLIND_SPOTS, blind_spot_rows, limit, say_cut, section
 from synapse.index import Index
 from synapse.model.records import CallRow, Calls
 
@@ -58,6 +58,7 @@ def _show(calls: Calls, noun: str, rows: list[tuple[str, str, str]], args: Names
     for listed, styles in (rows, (CYAN, "", DIM)), (sites, (CYAN, "", YELLOW)):
         table(listed[: args.limit], styles, indent="  ")
         say_cut(len(listed) - args.limit, "--limit")
+    section(BLIND_SPOTS, blind_spot_rows(calls.blind_spots), args.limit)
 
 
 def _note(row: CallRow, lines: tuple[int, ...]) -> str:

@@ -1,7 +1,6 @@
 """Commands that say what breaks, what to test, and where things are."""
 
 import os
-import shlex
 from argparse import Namespace
 from itertools import groupby
 
@@ -19,12 +18,23 @@ from synapse.cli.output import (
     symbol_table,
     warn,
 )
-from synapse.cli.sections import limit, rune_row, say_cut, section, symbol_row, verb
+from synapse.cli.sections import (
+    BLIND_SPOTS,
+    blind_spot_rows,
+    limit,
+    rune_row,
+    say_cut,
+    section,
+    symbol_row,
+    verb,
+)
+from synapse.cli.testing import print_arguments, run_tests
 from synapse.index import Index
 from synapse.languages import RUNNERS
-from synapse.model.errors import SynapseError
+from synapse.model.errors import InvalidInputError, SynapseError
 from synapse.model.history import heat_text
 from synapse.model.questions import Shown
+from synapse.system.git.revisions import split_range
 
 _WIDEST_LINE = 300
 
@@ -110,6 +120,7 @@ def _show_source(shown: Shown, most: int) -> None:
 
 
 def _show_surroundings(shown: Shown, most: int) -> None:
+    section(BLIND_SPOTS, blind_spot_rows(shown.blind_spots), most)
     section("Runes", [rune_row(rune) for rune in shown.runes], most)
     section("Callers", [symbol_row(c, line=min(c.lines, default=0)) for c in shown.callers], most)
     section("Callees", [symbol_row(callee) for callee in shown.callees], most)
@@ -157,7 +168,8 @@ def impact(index: Index, args: Namespace) -> None:
         metavar="REV",
         nargs="?",
         default="HEAD",
-        help="what to compare the work tree with (HEAD); main... is where this branch left main",
+        help="what to compare the work tree with (HEAD); main... is where this branch left main,"
+        " and A..B compares two commits",
     ),
     argument(
         "--format",
@@ -165,14 +177,21 @@ def impact(index: Index, args: Namespace) -> None:
         default="text",
         help="how to print it; a test runner's name prints only the arguments for it",
     ),
+    argument("--check", action="store_true", help="exit with 1 if something is certainly broken"),
+    argument("--run", action="store_true", help="run the selected tests; exit with 1 if any fails"),
     argument("--no-partners", action="store_true", help="read no history for co-change partners"),
     limit(25, "rows of each list"),
     JSON,
     REFRESH,
-    example="synapse changes main... --format pytest | xargs -r pytest",
+    example="synapse changes main... --check --run",
 )
-def changes(index: Index, args: Namespace) -> None:
+def changes(index: Index, args: Namespace) -> int:
     """Print what a diff did, or only the arguments that run its tests."""
+    if args.run and split_range(args.revision):
+        raise InvalidInputError(
+            "--run tests the work tree, which a range leaves out",
+            remedy="check out its end, and give only its start",
+        )
     only_tests = args.format in RUNNERS and not args.json
     with progress_bar() as progress:
         partners = not (args.no_partners or only_tests)
@@ -180,13 +199,12 @@ def changes(index: Index, args: Namespace) -> None:
     if args.json:
         print_json(found)
     elif only_tests:
-        if unread := sorted({diagnostic.path for diagnostic in found.diagnostics}):
-            warn(f"tests may be missing for {count(len(unread), 'file')}, such as {unread[0]}")
-        if arguments := found.test_arguments.get(args.format):
-            print_text(shlex.join(arguments) + "\n")
-        else:
-            warn(f"no test for {args.format} reaches the changes")
+        print_arguments(found, args.format, index.root)
     elif args.format == "markdown":
         print_text(markdown(found, args.limit))
     else:
         show_changes(found, args.limit)
+    is_document = args.json or args.format != "text"
+    tests_fail = args.run and not run_tests(found, index.root, keep_output=is_document)
+    is_broken = args.check and any(row.certain for row in found.broken)
+    return 1 if tests_fail or is_broken else 0

@@ -5,13 +5,19 @@ from typing import TYPE_CHECKING
 
 from synapse.cli.command import Argument, argument, positive
 from synapse.cli.output import BOLD, CYAN, DIM, say, table
-from synapse.model.records import Symbol
+from synapse.model.records import BlindSpot, Symbol
 
 if TYPE_CHECKING:
     from synapse.model.notes import Rune
 
 Row = tuple[str, ...]
 
+BLIND_SPOTS = "Blind spots"
+_BLINDNESS = {
+    "unread-file": "in a file that is not read",
+    "unresolved-import": "behind an import that did not resolve",
+    "string": "in a string",
+}
 _VERBS = {
     "DATA_FLOWS": "feeds",
     "DISPATCH": "may run",
@@ -47,6 +53,11 @@ def say_cut(number: int, flag: str, indent: str = "  ") -> None:
 def symbol_row(symbol: Symbol, note: str = "", line: int = 0) -> Row:
     """A symbol's place, name and a note. The place is its start, unless a `line` is given."""
     return f"{symbol.file}:{line or symbol.start_line}", symbol.qualified_name, note
+
+
+def blind_spot_rows(spots: Sequence[BlindSpot]) -> list[Row]:
+    """Each place, the name that is there, and why the graph cannot see it."""
+    return [(f"{spot.file}:{spot.line}", spot.name, _BLINDNESS[spot.reason]) for spot in spots]
 
 
 def rune_row(rune: "Rune") -> Row:

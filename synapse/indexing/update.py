@@ -58,6 +58,7 @@ def publishing(
         with ExitStack() as held:
             outcome = _publish(generations, run, list(paths), full, held)
             generations.held = outcome.after
+            outcome.after.surveyed_at = time.monotonic()
             yield outcome
     except (OSError, apsw.Error, sqlite3.Error) as error:
         raise StorageError(

@@ -5,12 +5,12 @@ says such things in its own `conventions.py`, and how its tests are run in its `
 may import a grammar or a walker: a query has to answer in milliseconds.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, Protocol, cast
 
-from synapse.languages import ENTRIES, RUNNERS
+from synapse.languages import ENTRIES
 from synapse.model.records import Symbol
 
 if TYPE_CHECKING:
@@ -30,6 +30,12 @@ class IndexedProject(Protocol):
 
     def source(self, path: str) -> str:
         """The text of a file as it was indexed."""
+
+    def exists(self, path: str) -> bool:
+        """Whether the project has a file, be it indexed or not."""
+
+    def text(self, path: str) -> str:
+        """The text of any file of the project; empty if there is none."""
 
     def imported_by(self, path: str) -> Collection[str]:
         """The files that a file imports."""
@@ -87,23 +93,8 @@ class Conventions:
         return ()
 
 
-Runner = Callable[[IndexedProject, Sequence[Symbol]], tuple[str, ...]]
-"""Gives the arguments that make one test runner run the given tests."""
-
-
 @cache
 def conventions(language: str) -> Conventions:
     """Those of a language, by its name in `ENTRIES`."""
     module = import_module(f"synapse.languages.{ENTRIES[language].package}.conventions")
     return cast(Conventions, module.CONVENTIONS[language])
-
-
-def runner(name: str) -> Runner:
-    """A test runner, by its name in `RUNNERS`."""
-    module = import_module(f"synapse.languages.{RUNNERS[name]}.runners")
-    return cast(Runner, module.RUNNERS[name])
-
-
-def path_argument(path: str) -> str:
-    """A path, written so that no runner takes it for an option or for a file of arguments."""
-    return f"./{path}" if path.startswith(("-", "@")) else path

@@ -51,6 +51,9 @@ def show_impact(ls: Server, symbol: str) -> object:
     heading = f"{impact.symbol.qualified_name}: risk {impact.risk}, {impact.risk_reason}"
     if rest > 0:
         rows.append(f"and {rest:,} more")
+    rows += [
+        f"{s.file}:{s.line}  blind spot ({s.reason})" for s in impact.blind_spots[:_MOST_SHOWN]
+    ]
     ls.show("\n".join(map(one_line, [heading, *rows])))
     return impact
 

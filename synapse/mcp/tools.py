@@ -1,5 +1,6 @@
 """The tools. Each is the record of its arguments, and its docstring is what the agent reads."""
 
+import shlex
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Final, Literal
 
@@ -11,7 +12,7 @@ from synapse.mcp.answer import DEFAULT_BYTES, LEAST_BYTES, Section, listing
 from synapse.model.errors import InvalidInputError
 from synapse.model.history import heat_text
 from synapse.model.notes import Rune
-from synapse.model.records import CallRow, Symbol
+from synapse.model.records import BlindSpot, CallRow, Symbol
 from synapse.system.terminal import one_line
 
 Spelling = Annotated[str, Meta(description="id, file:line or name")]
@@ -99,6 +100,7 @@ class Show(Question):
             Section("source:", shown.source.split("\n"), weight=5, prose=True),
             listing("callers", _calls(shown.callers)),
             _unbound(shown.unresolved_callers, "elsewhere have this name"),
+            _blind_spots(shown.blind_spots),
             listing("callees", _calls(shown.callees)),
             _unbound(shown.unresolved_callees, "are made here"),
             listing("neighbours", list(map(one_line, others))),
@@ -126,6 +128,7 @@ class Impact(Question):
             listing("tests", _ids(found.tests), found.test_count),
             listing("entry points", _ids(found.flows), found.flow_count),
             _unbound(found.unresolved, "might also lead here"),
+            _blind_spots(found.blind_spots),
         ]
 
 
@@ -139,7 +142,7 @@ class Changes(Question):
         found = index.changes(self.revision)
         broken = [
             f"{b.id} L{b.line} uses {b.target}"
-            + (f", now {b.became}" if b.became else ", now gone")
+            + (f": {b.detail}" if b.detail else f", now {b.became or 'gone'}")
             + ("" if b.certain else " (uncertain)")
             for b in found.broken
         ]
@@ -150,16 +153,20 @@ class Changes(Question):
         renamed = [f"{s.former_id} -> {s.id}{' (edited)' * s.edited}" for s in found.renamed]
         partners = [f"{p.id} with {p.partner_of} in {p.count} commits" for p in found.partners]
         unread = [f"{d.path}: {d.message}" for d in found.diagnostics]
+        commands = [f"in {each.cwd}: {shlex.join(each.argv)}" for each in found.commands]
         sections = [
             listing("broken", list(map(one_line, broken)), weight=3),
+            _blind_spots(found.blind_spots),
             listing("changed", list(map(one_line, changed)), weight=2),
             listing("renamed", list(map(one_line, renamed))),
             listing("added", _ids(found.added)),
             listing("removed", _ids(found.removed)),
             listing("tests to run", _ids(found.tests), weight=2),
+            listing("commands that run them", list(map(one_line, commands))),
+            listing("reached by no test", _ids(found.untested) if found.test_total else []),
             _runes("runes to review", found.runes),
             listing("untouched, but usually changed too", list(map(one_line, partners))),
-            listing("not fully read", list(map(one_line, unread))),
+            listing("not fully read, so tests may be missing", list(map(one_line, unread))),
         ]
         nothing = Section(one_line(f"No symbol differs from {self.revision}."))
         return sections if any(section.heading for section in sections) else [nothing]
@@ -266,6 +273,11 @@ def _doubt(confidence: float) -> str:
 
 def _unbound(count: int, what: str) -> Section:
     return Section(f"Calls with no known target that {what}: {count}." if count else "")
+
+
+def _blind_spots(spots: Iterable[BlindSpot]) -> Section:
+    rows = [one_line(f"{spot.file}:{spot.line} {spot.name} ({spot.reason})") for spot in spots]
+    return listing("blind spots, which name it without an edge", rows, weight=2)
 
 
 def _runes(title: str, runes: Iterable[Rune]) -> Section:

@@ -1,9 +1,11 @@
 """The answer to `changes`."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from synapse.model.notes import Rune
-from synapse.model.records import Diagnostic, Symbol
+from synapse.model.records import BlindSpot, Diagnostic, Symbol
 
 
 class Changed(Symbol, frozen=True):
@@ -20,9 +22,10 @@ class Renamed(Symbol, frozen=True):
 
 
 class Broken(Symbol, frozen=True):
-    """The symbol that still uses `target` on `line`, though it is gone or `became` another.
+    """The symbol that uses `target` on `line` in a way that no longer works.
 
-    It is not `certain` if the name may now mean something outside the project.
+    For the `reason` `gone`, the target was removed or `became` another. For `signature`, the call
+    or the override does not fit it, as `detail` says. A row that is not `certain` needs a look.
     """
 
     line: int
@@ -30,6 +33,8 @@ class Broken(Symbol, frozen=True):
     target: str
     became: str | None
     certain: bool
+    reason: Literal["gone", "signature"] = "gone"
+    detail: str = ""
 
 
 class SelectedTest(Symbol, frozen=True):
@@ -46,11 +51,20 @@ class Partner(Symbol, frozen=True):
     confidence: float
 
 
-class Changes(Struct, frozen=True):
-    """The work tree against `commit`. A `removed` symbol has its lines as they were there.
+class Command(Struct, frozen=True):
+    """A program with its arguments, to start without a shell. `cwd` is from the project's root."""
 
-    `test_arguments` has those for each of pytest, go, cargo, vitest and jest that has tests to
-    run. `diagnostics` name the differing files that were not read, or only in part.
+    cwd: str
+    argv: tuple[str, ...]
+
+
+class Changes(Struct, frozen=True):
+    """The work tree, or the end of a range, against `commit`.
+
+    A `removed` symbol has its lines as they were there. `commands` run the selected `tests`, and
+    `test_arguments` has the same for each of pytest, go, cargo, vitest and jest that has any.
+    `untested` is the edited code that no test reaches. `diagnostics` name the differing files that
+    were not read or only in part, and those whose tests no command runs.
     """
 
     commit: str | None
@@ -66,3 +80,6 @@ class Changes(Struct, frozen=True):
     runes: tuple[Rune, ...] = ()
     partners: tuple[Partner, ...] = ()
     nested_commits: dict[str, str | None] = {}  # as `commit`, for each submodule or clone
+    blind_spots: tuple[BlindSpot, ...] = ()
+    untested: tuple[Symbol, ...] = ()
+    commands: tuple[Command, ...] = ()

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from synapse.model.notes import Rune
-from synapse.model.records import CallRow, Symbol, UnresolvedSite
+from synapse.model.records import BlindSpot, CallRow, Symbol, UnresolvedSite
 
 Direction = Literal["in", "out", "both"]
 Risk = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
@@ -51,6 +51,7 @@ class Impact(Struct, frozen=True):
     unresolved: int
     unresolved_sites: tuple[UnresolvedSite, ...]
     runes: tuple[Rune, ...] = ()
+    blind_spots: tuple[BlindSpot, ...] = ()
 
 
 class Match(Symbol, frozen=True):
@@ -80,6 +81,7 @@ class Shown(Struct, frozen=True):
     heat: float = 0.0
     edits: int = 0
     urls: tuple[str, ...] = ()  # of a route: its method with each whole URL
+    blind_spots: tuple[BlindSpot, ...] = ()
 
 
 class Recalled(Rune, frozen=True):

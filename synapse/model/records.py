@@ -143,6 +143,16 @@ class UnresolvedSite(Struct, frozen=True, order=True):
     caller: str
 
 
+class BlindSpot(Struct, frozen=True, order=True):
+    """A place that has a symbol's `name` where the graph cannot see: in a file that is not read,
+    behind an import that did not resolve, or in a string."""
+
+    file: str
+    line: int
+    reason: Literal["unread-file", "unresolved-import", "string"]
+    name: str
+
+
 class Calls(Struct, frozen=True):
     """The callers or callees of `symbol`, and the sites that might belong among them."""
 
@@ -150,6 +160,7 @@ class Calls(Struct, frozen=True):
     symbols: tuple[CallRow, ...]
     unresolved: int
     unresolved_sites: tuple[UnresolvedSite, ...]
+    blind_spots: tuple[BlindSpot, ...] = ()
 
 
 class Table(Struct, frozen=True):

@@ -10,29 +10,51 @@ from synapse.notes.rekey.graph import LiveGraph
 from synapse.notes.runes import Runes
 from synapse.project.parts import Project
 from synapse.project.past import read_past
+from synapse.project.past_tree import indexed_at
 from synapse.project.runes import runes_among
-from synapse.queries import changes as queries
+from synapse.queries.diff import answer as queries
+from synapse.queries.diff.base import read_base
+from synapse.queries.diff.partners import missed_partners
 from synapse.scan.discovery import repositories
 from synapse.store.snapshot import Snapshot
+from synapse.system.git.repositories import Repositories, Revision
+from synapse.system.git.revisions import split_range
 
 
 def changes(project: Project, revision: str, partners: bool, progress: OnProgress) -> Changes:
     """`Index.changes`."""
-    base = repositories(project.root).resolve(revision)
+    start, end = _ends(repositories(project.root), revision)
+
+    def compared(snapshot: Snapshot) -> Changes:
+        base = read_base(snapshot, project.workers, start, end)
+        answer = queries.changes(snapshot, project.workers, base, LiveGraph(snapshot).is_copy)
+        nested = {place: commit for place, commit in start.commits.items() if place}
+        return replace(answer, commit=start.commits.get(""), nested_commits=nested)
 
     def query(snapshot: Snapshot) -> Changes:
-        answer = queries.changes(snapshot, project.workers, base, LiveGraph(snapshot).is_copy)
+        if end is None:
+            answer = compared(snapshot)
+        else:
+            with indexed_at(project, end, progress) as past_snapshot:
+                answer = compared(past_snapshot)
         answer = replace(answer, runes=_touched_runes(project, snapshot, answer))
         if partners and (answer.changed or answer.renamed):
             with project.dispensable("co-change partners"):
                 past = read_past(project, snapshot, DEFAULT_DEPTH, progress)
-                answer = replace(answer, partners=queries.missed_partners(snapshot, past, answer))
+                answer = replace(answer, partners=missed_partners(snapshot, past, answer))
         return answer
 
     try:
         return project.read(query)
     finally:
         project.workers.trim()
+
+
+def _ends(held: Repositories, revision: str) -> tuple[Revision, Revision | None]:
+    """What is compared with what. Only `A..B` has an end other than the work tree."""
+    if ends := split_range(revision):
+        return held.resolve(ends[0]), held.resolve(ends[1])
+    return held.resolve(revision), None
 
 
 def _touched_runes(project: Project, snapshot: Snapshot, answer: Changes) -> tuple[Rune, ...]:

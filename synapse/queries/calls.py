@@ -9,6 +9,7 @@ from synapse.facts.forms import Aim
 from synapse.facts.packed import unpack_numbers
 from synapse.languages import family
 from synapse.model.records import CallRow, Calls, Symbol, UnresolvedSite
+from synapse.queries.blind_spots.search import blind_spots
 from synapse.queries.lookup import Found
 from synapse.store.catalog.reader import Catalog, StoredEdge, Unbound
 from synapse.store.snapshot import Snapshot
@@ -21,7 +22,7 @@ def callers(snapshot: Snapshot, found: Found) -> Calls:
     rows = _rows(catalog, {edge.source: edge for edge in edges})
     rows.sort(key=lambda row: (row.file, row.lines, row.id))
     sites = unresolved_sites(catalog, unbound_towards(catalog, found))
-    return Calls(found.symbol, tuple(rows), len(sites), sites)
+    return Calls(found.symbol, tuple(rows), len(sites), sites, blind_spots(snapshot, found.symbol))
 
 
 def callees(snapshot: Snapshot, found: Found) -> Calls:

@@ -11,9 +11,11 @@ from synapse.model.errors import InvalidInputError
 from synapse.model.questions import Direction, Impact, ImpactRow, Risk
 from synapse.model.records import Symbol
 from synapse.queries import walk
+from synapse.queries.blind_spots.search import blind_spots
 from synapse.queries.calls import unbound_towards, unresolved_sites
 from synapse.queries.lookup import Found
 from synapse.queries.partition import Partition
+from synapse.queries.tests import Tests
 from synapse.queries.walk import Visit
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
@@ -79,7 +81,7 @@ def impact(
     direct = [visit for visit in at_risk if visit.depth == 1]
     spread = Spread(len(direct), len(at_risk), len(crossed(at_risk)))
     leading = walk.dependants(snapshot, starts)
-    tests = leading & walk.tagged(snapshot, "test")
+    tests = Tests(snapshot).among(leading & walk.tagged(snapshot, "test"))
     entries = leading & walk.tagged(snapshot, "entry")
     unbound = []
     if direction != "out":
@@ -87,13 +89,14 @@ def impact(
     if direction != "in":
         unbound += catalog.unbound_in(found.number)
     sites = unresolved_sites(catalog, list(dict.fromkeys(unbound)))
+    unseen = blind_spots(snapshot, found.symbol)
     return Impact(
         found.symbol,
         _rows(catalog, kept),
         tuple(reached),
         truncated=len(kept) < sum(reached),
         risk=_risk(spread),
-        risk_reason=_reason(spread),
+        risk_reason=_reason(spread, len(unseen)),
         community_crossings=len(labels),
         communities=tuple(sorted(labels)),
         flows=_first(catalog, entries, budget),
@@ -102,6 +105,7 @@ def impact(
         test_count=len(tests),
         unresolved=len(sites),
         unresolved_sites=sites[:budget],
+        blind_spots=unseen,
     )
 
 
@@ -156,11 +160,12 @@ def _risk(spread: Spread) -> Risk:
     return "LOW"
 
 
-def _reason(spread: Spread) -> str:
-    return (
+def _reason(spread: Spread, unseen: int) -> str:
+    counted = (
         f"dependants beside tests: {spread.direct} direct, {spread.total} in all;"
         f" other communities: {spread.crossings}"
     )
+    return f"{counted}; it may be higher, for blind spots: {unseen}" if unseen else counted
 
 
 def _rows(catalog: Catalog, visits: list[Visit]) -> tuple[ImpactRow, ...]:

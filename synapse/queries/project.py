@@ -1,9 +1,12 @@
 """The index as languages may ask about it: by paths and symbols, with no numbers and no SQL."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from synapse.facts.file import EdgeKind
+from synapse.model.decoding import decode
 from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.dispatch import closure, dispatch
@@ -19,6 +22,7 @@ class ProjectView:
         self._catalog = snapshot.catalog
         self._files: dict[str, dict[int, Symbol]] = {}
         self._numbers: dict[str, int] = {}
+        self._existing: dict[str, bool] = {}
 
     @cached_property
     def languages(self) -> dict[str, str]:
@@ -36,6 +40,19 @@ class ProjectView:
 
     def source(self, path: str) -> str:
         return self._catalog.source(path).decode()
+
+    def exists(self, path: str) -> bool:
+        if path not in self._existing:
+            self._existing[path] = os.path.isfile(os.path.join(self._snapshot.root, path))
+        return self._existing[path]
+
+    def text(self, path: str) -> str:
+        if path in self.languages:
+            return self.source(path)
+        if self.exists(path):
+            with suppress(OSError), open(os.path.join(self._snapshot.root, path), "rb") as file:
+                return decode(file.read())
+        return ""
 
     def imported_by(self, path: str) -> Collection[str]:
         edges = self._catalog.edges_of_file(path)
@@ -58,6 +75,11 @@ class ProjectView:
     def ancestors(self, of_type: Symbol) -> Collection[Symbol]:
         numbers = closure(self.numbers([of_type]), dispatch(self._snapshot).bases)
         return self._catalog.numbered(numbers).values()
+
+    def owner_of(self, member: Symbol) -> Symbol | None:
+        """The symbol of which one is a member."""
+        edges = self._catalog.edges_out_of(self.numbers([member]), [EdgeKind.MEMBER_OF])
+        return next(iter(self._catalog.numbered(edge.target for edge in edges).values()), None)
 
     def numbered_in(self, path: str) -> dict[int, Symbol]:
         """The symbols of a file by their numbers, read once."""

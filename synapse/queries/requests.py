@@ -11,7 +11,7 @@ from synapse.facts.packed import Packed, comparable_declarations, unpack_numbers
 from synapse.languages import family
 from synapse.model.changes import Broken
 from synapse.model.ids import file_of
-from synapse.queries.broken import Losses
+from synapse.queries.diff.gone import Losses
 from synapse.queries.project import ProjectView
 from synapse.routing import SCOPES
 from synapse.routing.urls import may_request

@@ -38,6 +38,7 @@ def show(snapshot: Snapshot, found: Found) -> Shown:
         tuple(neighbours),
         callers.unresolved,
         callees.unresolved,
+        blind_spots=callers.blind_spots,
         urls=tuple(each.text for each in served if each.symbol == symbol.id),
     )
 

@@ -88,10 +88,19 @@ def levels(
         yield level
 
 
-def dependants(snapshot: Snapshot, starts: Iterable[int], known: Collection[int] = ()) -> set[int]:
+def dependants(
+    snapshot: Snapshot, starts: Collection[int], known: Collection[int] = ()
+) -> set[int]:
     """`starts` and all that uses them at any depth, without going through what is `known`."""
+    return set(starts).union(*waves(snapshot, starts, known))
+
+
+def waves(
+    snapshot: Snapshot, starts: Collection[int], known: Collection[int] = ()
+) -> Iterator[set[int]]:
+    """What `dependants` adds to `starts`, the nearest first."""
     catalog, table = snapshot.catalog, dispatch(snapshot)
-    found = frontier = set(starts)
+    found, frontier = set(starts), set(starts)
     asked: set[int] = set()
     while frontier:
         stand_ins = {s for n in table.stand_ins.keys() & frontier for s in table.stand_ins[n]}
@@ -101,7 +110,7 @@ def dependants(snapshot: Snapshot, starts: Iterable[int], known: Collection[int]
         users.update(edge.source for edge in indirect if not table.is_static(edge))
         frontier = {number for number in users - found if number not in known}
         found |= frontier
-    return found
+        yield frontier
 
 
 def tagged(snapshot: Snapshot, tag: str) -> set[int]:

@@ -27,6 +27,7 @@ class Snapshot:
 
     catalog: Catalog
     _cache: dict[Hashable, Any]
+    surveyed_at = 0.0  # by the monotonic clock: when an update last looked at the files
 
     def __init__(self, folder: str, state: State, earlier: "Snapshot | None" = None) -> None:
         self.folder, self.state = folder, state

@@ -4,7 +4,7 @@ import tree_sitter_c
 import tree_sitter_cpp
 from tree_sitter import Node
 
-from synapse.facts.signatures import Parameter, Signature
+from synapse.facts.signatures import Arguments, Parameter, Signature
 from synapse.languages.signatures import SignatureReader, has_token, items, written
 
 _PLAIN = "parameter_declaration", "optional_parameter_declaration"
@@ -18,6 +18,19 @@ class CSignatures(SignatureReader):
 
     def __init__(self, is_cpp: bool) -> None:
         super().__init__(tree_sitter_cpp.language if is_cpp else tree_sitter_c.language)
+
+    def given(self, name: Node) -> Arguments | None:
+        """In `Cart cart(1)`, the name of a variable stands between the type and its arguments."""
+        holder = name.parent
+        while holder and holder.type in ("qualified_identifier", "template_type"):
+            holder = holder.parent
+        if holder is None or holder.type != "declaration":
+            return super().given(name)
+        declarator = holder.child_by_field_name("declarator")
+        if declarator and declarator.type == "identifier":
+            return Arguments()
+        listed = declarator and declarator.child_by_field_name("value")
+        return self.arguments(listed) if listed and listed.type == "argument_list" else None
 
     def signature(self, listed: Node, definition: Node) -> Signature:
         plain = [item for item in items(listed) if item.type in _PLAIN and written(item) != "void"]

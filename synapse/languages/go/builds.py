@@ -68,6 +68,18 @@ def builds_of(path: str, preamble: str) -> str:
     return EVERY_BUILD if builds == _ALL else f"{builds:x}"
 
 
+def tags_to_build(path: str, preamble: str, system: str, cpu: str) -> tuple[str, ...] | None:
+    """The tags with which a file is built on one port; `None` if it is not built there at all."""
+    builds = _bits(builds_of(path, preamble))
+    port = _PLATFORMS.get(system, _ALL) & _PLATFORMS.get(cpu, _ALL)
+    if builds & port & _DEFAULT:
+        return ()
+    conditions = " ".join(condition for _, condition in _CONSTRAINT.findall(preamble))
+    asked = set(re.findall(r"(?<![!\w.])[\w.]+", conditions)) - _PLATFORMS.keys()
+    tags = sorted(tag for tag in asked if not _term([tag]) & _DEFAULT)
+    return tuple(tags) if builds & port and tags and "ignore" not in tags else None
+
+
 def narrow(world: World, twins: Sequence[Declaration], viewer: Value) -> Sequence[Declaration]:
     """Of all the declarations of a name, those that are built with the file that views them."""
     builds, path = (viewer.builds, viewer.inside) if type(viewer) is Package else (EVERY_BUILD, "")

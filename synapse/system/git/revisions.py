@@ -23,6 +23,13 @@ def resolve(root: str, revision: str) -> str | None:
     return _commit(root, revision) if revision == "HEAD" else _required(root, revision)
 
 
+def split_range(revision: str) -> tuple[str, str] | None:
+    """The two ends of `A..B`. One that is left out is `HEAD`."""
+    start, dots, end = revision.partition("..")
+    is_range = dots and not end.startswith(".") and not revision.startswith(":/")
+    return (start or "HEAD", end or "HEAD") if is_range else None
+
+
 def _required(root: str, revision: str) -> str:
     try:
         commit = _commit(root, revision)

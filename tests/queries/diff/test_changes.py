@@ -251,6 +251,36 @@ def test_files_that_were_not_read_are_named_and_remove_nothing(project):
     ]
 
 
+def test_a_range_compares_two_commits_and_leaves_the_work_tree_alone(project):
+    project.write(SHOP | {"page.html": "{{ price(1) }}"})
+    project.commit()
+    project.write({"lib.py": LIBRARY.replace("price", "gross")})
+    project.commit()
+    project.write({"app.py": SHOP["app.py"].replace("price", "gross"), "page.html": None})
+    project.commit()
+    project.save({"lib.py": None})
+    changes = project.index.changes("HEAD~2..HEAD~1", partners=False)
+    assert sites(changes) == [("app.py", 4, "lib.py:price:function")]
+    assert [spot.file for spot in changes.blind_spots] == ["page.html"]
+    assert [command.argv[-1] for command in changes.commands] == ["test_app.py"]
+    assert project.git("status", "--porcelain").split() == ["D", "lib.py"]
+    assert project.cli("changes", "HEAD~2..", "--check", "--no-partners").status == 0
+    assert "work tree" in project.cli("changes", "HEAD~2..", "--run").err
+
+
+def test_untested_is_the_edited_code_that_no_test_reaches(project):
+    library = LIBRARY.replace("grams", "ounces") + "def new(): inner()\ndef inner(): ...\n"
+    tests = SHOP["test_app.py"] + "def spare_helper(): ...\n"
+    changes = diff(project, SHOP, {"lib.py": library, "test_app.py": tests})
+    assert names(changes.untested) == ["new", "inner"]
+
+
+def test_the_selection_does_not_vouch_for_data(project):
+    diff(project, SHOP | {"rates.yml": "vat: 5\n"}, {"rates.yml": "vat: 6\n"})
+    assert "cannot vouch for rates.yml" in project.cli("changes", "--no-partners").out
+    assert "cannot vouch for rates.yml" in project.cli("changes", "--format", "pytest").err
+
+
 def test_revisions(project):
     project.save(SHOP)
     with pytest.raises(InvalidInputError, match="no git repository"):

@@ -48,6 +48,17 @@ def losses(
     return Losses([broken[place] for place in sorted(broken)], revival.users)
 
 
+def resolve_with(
+    snapshot: Snapshot, workers: Workers, overlay: dict[str, Packed | None], paths: list[str]
+) -> dict[str, Resolution]:
+    """The edges of files, in a project where those of `overlay` stand in for today's."""
+    try:
+        return dict(workers.resolve(Context(snapshot.catalog.stack, overlay), paths))
+    except OSError:
+        snapshot.stack("catalog")  # raises the better error, if a writer took the file
+        raise
+
+
 class _Revival:
     def __init__(self, snapshot: Snapshot, workers: Workers, became: Mapping[str, str]) -> None:
         self.snapshot, self.catalog = snapshot, snapshot.catalog
@@ -143,11 +154,7 @@ class _Revival:
         )
 
     def resolve(self, overlay: dict[str, Packed | None], paths: list[str]) -> dict[str, Resolution]:
-        try:
-            return dict(self.workers.resolve(Context(self.catalog.stack, overlay), paths))
-        except OSError:
-            self.snapshot.stack("catalog")  # raises the better error, if a writer took the file
-            raise
+        return resolve_with(self.snapshot, self.workers, overlay, paths)
 
 
 def _last_name(value: Expr) -> str:

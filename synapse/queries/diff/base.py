@@ -11,6 +11,7 @@ from synapse.scan.extraction import Extract
 from synapse.scan.workers import Workers
 from synapse.store.catalog.selection import languages_of
 from synapse.store.snapshot import Snapshot
+from synapse.system.git.files import Uncommitted
 from synapse.system.git.repositories import Repositories, Revision
 from synapse.system.paths import HOME
 
@@ -28,14 +29,19 @@ class Base(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def read_base(snapshot: Snapshot, workers: Workers, revision: Revision) -> Base:
-    """Extract the old version of each source file that differs from `revision`."""
+def read_base(
+    snapshot: Snapshot, workers: Workers, revision: Revision, end: Revision | None = None
+) -> Base:
+    """Extract the old version of each source file that differs from `revision`.
+
+    `snapshot` is of the work tree, or of the commit `end` if that is given.
+    """
     root, catalog = snapshot.root, snapshot.catalog
     classify, indexed = Classifier(load_settings(root).extensions), languages_of(catalog)
-    repositories, commits, gaps = revision
+    repositories, gaps = revision.repositories, {**revision.gaps, **(end.gaps if end else {})}
     base = Base({}, [Diagnostic(place, "base-unread", gap) for place, gap in gaps.items()])
     old_versions, limit = [], snapshot.state.limits.file_bytes
-    for path, blob, exists in repositories.work_tree_differences(commits, _is_project_file):
+    for path, blob, exists in _differing(revision, end):
         language, faults = classify(path) or indexed.get(path), catalog.diagnostics(path)
         if language is None and blob and may_be_script(path):  # it may have been one
             small = [b for b, size in repositories.blob_sizes([blob]).items() if size <= limit]
@@ -57,6 +63,17 @@ def read_base(snapshot: Snapshot, workers: Workers, revision: Revision) -> Base:
             base.files[old.path] = old
     base.diagnostics.sort(key=lambda diagnostic: diagnostic.path)
     return Base(dict(sorted(base.files.items())), base.diagnostics)
+
+
+def _differing(revision: Revision, end: Revision | None) -> list[Uncommitted]:
+    repositories, commits, _ = revision
+    if end is None:
+        return repositories.work_tree_differences(commits, _is_project_file)
+    return [
+        Uncommitted(path, before, after is not None)
+        for path, before, after in repositories.differences(commits, end.commits)
+        if _is_project_file(path)
+    ]
 
 
 class _OldVersion(NamedTuple):

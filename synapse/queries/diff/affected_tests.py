@@ -4,7 +4,8 @@ To miss a test is worse than to run one too many. So where the edges end, the se
 guesses from names and conventions, and a test that is found only so is marked as not certain.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import asdict
 
@@ -13,42 +14,90 @@ from synapse.facts.packed import unpack_numbers
 from synapse.languages import family
 from synapse.languages.conventions import Conventions, conventions
 from synapse.model.changes import SelectedTest
+from synapse.model.ids import FUNCTION_KINDS
 from synapse.model.records import Symbol
 from synapse.queries import walk
 from synapse.queries.project import ProjectView
 from synapse.queries.requests import possible_requesters
+from synapse.queries.tests import Tests
 from synapse.store.catalog import network, selection
 from synapse.store.snapshot import Snapshot
 
 _RUNNING = EdgeKind.CALLS, EdgeKind.ROUTES_TO, EdgeKind.REQUESTS
 
 
-def tests_reaching(snapshot: Snapshot, changed: Iterable[int]) -> list[SelectedTest]:
-    """The tests that use one of the numbered symbols, at any depth, in source order."""
-    tests = walk.tagged(snapshot, "test")
-    if not tests:
-        return []
-    changed = set(changed)
-    guesser = _Guesser(snapshot, tests)
-    certain = walk.dependants(snapshot, changed)
-    found, frontier = set(certain), certain
-    guessed = guesser.in_edited_modules(changed)
-    while frontier:
-        guessed |= guesser.users(frontier, found)
-        frontier = walk.dependants(snapshot, guessed - found, found)
-        found |= frontier
-    symbols = snapshot.catalog.numbered(found & tests)
-    rows = (SelectedTest(**asdict(s), certain=n in certain) for n, s in symbols.items())
-    return sorted(rows, key=lambda test: (test.file, test.start_line, test.id))
+class Selector:
+    """Searches from code to tests. `total` counts all tests, examples in documentation included."""
+
+    def __init__(self, tests: Tests) -> None:
+        self.snapshot, self.project = tests.snapshot, tests.project
+        self.tests = tests.all()
+        examples = {
+            s: names for runner in tests.runners() for s, names in runner.examples().items()
+        }
+        self.examples = dict(zip(self.project.numbers(examples), examples.values(), strict=True))
+        self.total = len(self.tests) + len(self.examples)
+
+    def reaching(self, changed: set[int]) -> list[SelectedTest]:
+        """The tests that use one of the numbered symbols, at any depth, in source order."""
+        if not self.total:
+            return []
+        certain = walk.dependants(self.snapshot, changed)
+        found: set[int] = set().union(*self._search(changed, ()))
+        symbols = self.snapshot.catalog.numbered(found & self.tests | self._examples_of(found))
+        rows = (SelectedTest(**asdict(s), certain=n in certain) for n, s in symbols.items())
+        return sorted(rows, key=lambda test: (test.file, test.start_line, test.id))
+
+    def untested(self, edited: Iterable[Symbol]) -> Iterator[Symbol]:
+        """The functions outside test files from which not even a guess leads to a test."""
+        tested, barren = self.tests | self.examples.keys(), set[int]()
+        beside_tests = {s.file for s in self.snapshot.catalog.numbered(self.tests).values()}
+        for symbol in edited:
+            (number,) = self.project.numbers([symbol])
+            if symbol.kind not in FUNCTION_KINDS or number in self.tests:
+                continue
+            seen: set[int] = set()
+            for wave in self._search({number}, barren) if self.total else ():
+                seen |= wave
+                if not tested.isdisjoint(wave) or self._examples_of(wave):
+                    tested.add(number)
+                    break
+            else:
+                barren |= seen
+                if not (symbol.file in beside_tests and "test" in symbol.file.lower()):
+                    yield symbol
+
+    def _search(self, changed: set[int], known: Collection[int]) -> Iterator[set[int]]:
+        """All that may use `changed`, in waves, so that a search for any one test can end early."""
+        guesser, found = _Guesser(self.project, self.snapshot, self.tests), set(known)
+        starts = changed | guesser.in_edited_modules(changed)
+        while starts := starts - found:
+            reached = set(starts)
+            yield starts
+            for wave in walk.waves(self.snapshot, starts, found):
+                reached |= wave
+                yield wave
+            found |= reached
+            starts = guesser.users(reached, found - set(known))
+
+    def _examples_of(self, found: set[int]) -> set[int]:
+        """The examples of these symbols, and those that name one with what it is a member of."""
+        if not self.examples:
+            return set()
+        symbols = self.snapshot.catalog.numbered(found).values()
+        spellings = {frozenset(re.findall(r"\w+", symbol.qualified_name)) for symbol in symbols}
+        return {
+            number
+            for number, names in self.examples.items()
+            if number in found or any(spelling.issubset(names) for spelling in spellings)
+        }
 
 
 class _Guesser:
     """Finds what may use a symbol although no edge says so."""
 
-    def __init__(self, snapshot: Snapshot, tests: set[int]) -> None:
-        self.catalog = snapshot.catalog
-        self.project = ProjectView(snapshot)
-        self.tests = tests
+    def __init__(self, project: ProjectView, snapshot: Snapshot, tests: set[int]) -> None:
+        self.catalog, self.project, self.tests = snapshot.catalog, project, tests
         self.reached_modules: dict[int, Symbol] = {}
 
     def in_edited_modules(self, changed: set[int]) -> set[int]:

@@ -1,0 +1,97 @@
+"""What differs between a commit and the index, symbol by symbol, and what follows from it."""
+
+from collections.abc import Callable, Container, Iterator
+from itertools import islice
+
+from synapse.model.changes import Broken, Changes
+from synapse.model.ids import FUNCTION_KINDS, file_of
+from synapse.model.records import BlindSpot, Diagnostic, Symbol
+from synapse.queries.blind_spots.search import blind_spots
+from synapse.queries.diff.affected_tests import Selector
+from synapse.queries.diff.base import Base
+from synapse.queries.diff.commands import plan
+from synapse.queries.diff.difference import Difference, difference, in_order
+from synapse.queries.diff.gone import losses
+from synapse.queries.diff.signatures import misfits
+from synapse.queries.requests import lost_routes
+from synapse.queries.tests import Tests
+from synapse.scan.workers import Workers
+from synapse.store.snapshot import Snapshot
+
+_MOST_BLIND_SPOTS = 50
+_DATA = "its keys are compared, but the code that reads them is not known"
+
+
+def changes(
+    snapshot: Snapshot, workers: Workers, base: Base, is_copy: Callable[[str, Container[str]], bool]
+) -> Changes:
+    """The index against `base`, without the commits, the runes and the partners.
+
+    `is_copy` tells lineage whether a new symbol's original still lives outside the given ids.
+    """
+    catalog, diff = snapshot.catalog, difference(snapshot.catalog, base.files, is_copy)
+    lost = losses(snapshot, workers, base.files, diff.became)
+    unserved = lost_routes(catalog, workers, base.files, diff.became)
+    rows = *misfits(snapshot, workers, diff), *lost.broken, *unserved.broken
+    by_place = {(row.file, row.line, row.target): row for row in sorted(rows, key=_certainty)}
+    broken = tuple(by_place[place] for place in sorted(by_place))
+
+    touched = {symbol.id for symbol in (*diff.added, *diff.changed, *diff.renamed, *broken)}
+    touched |= lost.users | unserved.users | _owners(diff)
+    numbers, tests = catalog.numbers(touched), Tests(snapshot)
+    selector = Selector(tests)
+    selected = selector.reaching({numbers[symbol_id] for symbol_id in touched})
+    to_run = plan(tests, selected)
+    return Changes(
+        None,
+        diff.added,
+        diff.removed,
+        diff.changed,
+        diff.renamed,
+        broken,
+        tuple(selected),
+        selector.total,
+        to_run.arguments,
+        tuple(sorted([*base.diagnostics, *_data(diff), *to_run.diagnostics], key=lambda d: d.path)),
+        blind_spots=tuple(sorted(set(islice(_unseen(snapshot, diff, broken), _MOST_BLIND_SPOTS)))),
+        untested=in_order(selector.untested(diff.edited)),
+        commands=tuple(to_run.commands),
+    )
+
+
+def _certainty(row: Broken) -> bool:
+    return row.certain
+
+
+def _owners(diff: Difference) -> set[str]:
+    """The types that lost a member. They count as changed, since an override or an operator has no
+    callers through which to find its tests."""
+    gone = {symbol.id for symbol in diff.removed} | {symbol.former_id for symbol in diff.renamed}
+    owners: set[str] = set()
+    for file in filter(None, (diff.base[path] for path in set(map(file_of, gone)))):
+        parents = (d.parent for d in file.outline if d.id in gone and d.parent > 0)
+        owners.update(file.outline[parent].id for parent in parents)
+    return {diff.became[owner] for owner in owners if owner in diff.became}
+
+
+def _data(diff: Difference) -> list[Diagnostic]:
+    """The files of keys and values that differ."""
+    symbols: tuple[Symbol, ...] = *diff.added, *diff.removed, *diff.changed, *diff.renamed
+    paths = {symbol.file for symbol in symbols if symbol.kind == "key"}
+    return [Diagnostic(path, "not-code", _DATA) for path in sorted(paths)]
+
+
+def _unseen(
+    snapshot: Snapshot, diff: Difference, broken: tuple[Broken, ...]
+) -> Iterator[BlindSpot]:
+    """Those of what is gone come first, then those of edited functions."""
+    for old in (*diff.removed, *(diff.old[each.former_id] for each in diff.renamed)):
+        users = {row.file for row in broken if row.target == old.id}
+        namesakes = snapshot.catalog.named(old.name).values()
+        # A file that names no module is served by the same name anywhere.
+        lives = any(each.qualified_name == old.qualified_name for each in namesakes)
+        spots = blind_spots(snapshot, old, users | set(diff.base))
+        yield from (spot for spot in spots if not (lives and spot.reason == "unread-file"))
+    for symbol in sorted(diff.changed, key=lambda each: not each.former_signature):
+        if symbol.kind in FUNCTION_KINDS:
+            yield from blind_spots(snapshot, symbol)

@@ -1,0 +1,95 @@
+import pytest
+
+from synapse.queries.blind_spots.search import MOST_SPOTS
+
+SHOP = """
+--- shop/__init__.py
+--- shop/money.py
+def format_price(x): ...
+def rebate(): ...
+def title(): ...
+def main(): ...
+def outer():
+    def inner_helper(): ...
+class Cart:
+    def total(self): ...
+    def is_empty(self): ...
+--- shop/views.py
+from shop.money import rebate
+def view(): rebate()
+--- page.html
+<title>The title, the total and format_price</title>
+{{ format_price(3) }} {{ page.title }} {{ inner_helper() }}
+{{ cart.total }}
+{{ invoice.total }} {% if basket.is_empty %}
+--- style.css
+.format_price { }
+--- test_a.py
+patch("shop.money.rebate")
+patch("shop.views.rebate")
+patch.object(money, "rebate")
+patch("other.money.rebate"); say("rebate"); t("shop.title"); getattr(page, "title")
+patch("shop.money.Cart.total")
+--- pyproject.toml
+[project.scripts]
+shop = "shop.money:main"
+main = "main"
+--- src/api.ts
+export function forecast() {}
+export function debounce() {}
+--- src/card.ts
+import { forecast } from '~~/api'
+import { debounce } from '@vendor/api'
+--- src/other.ts
+import { forecast } from '~~/elsewhere'
+--- package.json
+{"dependencies": {"@vendor/api": "1"}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("symbol", "expected"),
+    [
+        ("format_price", [("page.html", 2, "unread-file")]),
+        ("rebate", [("test_a.py", line, "string") for line in (1, 2, 3)]),
+        ("total", [("page.html", 3, "unread-file"), ("test_a.py", 5, "string")]),
+        ("is_empty", [("page.html", 4, "unread-file")]),
+        ("shop/money.py:main:function", [("pyproject.toml", 2, "string")]),
+        ("forecast", [("src/card.ts", 1, "unresolved-import")]),
+        ("title", []),
+        ("inner_helper", []),
+        ("debounce", []),
+    ],
+)
+def test_only_likely_uses_are_named(indexed, symbol, expected):
+    spots = indexed(SHOP).index.callers(symbol).blind_spots
+    assert [(spot.file, spot.line, spot.reason) for spot in spots] == expected
+
+
+def test_a_risk_with_blind_spots_says_so(indexed):
+    project = indexed(SHOP)
+    assert "blind spots: 1" in project.index.impact("format_price").risk_reason
+    assert "blind" not in project.index.impact("title").risk_reason
+    for command in "callers", "impact", "show":
+        assert "page.html:2" in project.cli(command, "format_price").out
+
+
+def test_a_template_is_read_again_after_an_update_and_the_list_is_bounded(project):
+    project.save({"a.py": "def format_price(): ...\n"})
+    assert project.index.callers("format_price").blind_spots == ()
+    project.save({"a.jinja": "\r\n{{ 1|format_price }}".encode("utf-16")})
+    assert [spot.line for spot in project.index.callers("format_price").blind_spots] == [2]
+    project.save({f"{n}.jinja": "{{ format_price() }}" for n in range(2 * MOST_SPOTS)})
+    assert len(project.index.callers("format_price").blind_spots) == MOST_SPOTS
+
+
+def test_changes_names_those_of_what_is_gone(project):
+    project.write(SHOP)
+    project.commit()
+    text = project.read("shop/money.py").replace("format_price", "show").replace("rebate", "cut")
+    project.save({"shop/money.py": text})
+    spots = project.index.changes(partners=False).blind_spots
+    assert [(spot.name, spot.line) for spot in spots] == [
+        ("format_price", 2),
+        *(("rebate", line) for line in (1, 2, 3)),
+    ]
