@@ -16,25 +16,31 @@ from msgspec.structs import replace
 
 from synapse.facts.file import Definition
 from synapse.facts.text import own_texts
+from synapse.languages.notations import notation, usual_language
+from synapse.lineage.meaning import Meaning, meaning
 from synapse.lineage.rereading import misreadings
 from synapse.lineage.wording import MOST_TOKENS, Wording, token_hash, unpack_tokens, wording
 from synapse.model.errors import InvalidInputError
-from synapse.model.ids import SymbolId, kind_of
+from synapse.model.ids import SymbolId, file_of, kind_of
 
 # Raise this when the same source would give a symbol another id. 0 is any other program's scheme.
 ID_SCHEME: Final = 1
-ANCHOR_FORMAT: Final = 1
+ANCHOR_FORMAT: Final = 2
 
+_READABLE_FORMATS = ("1", "2")  # the first lacks `language` and `meaning`
 _MOST_MEMBERS = MOST_TOKENS // 2
 _LARGEST_ANCHOR = 1 << 20
 
 
-class Fingerprint(Struct, frozen=True, array_like=True, gc=False, omit_defaults=True):
+class Fingerprint(Struct, frozen=True, array_like=True, gc=False):
     """`code` hashes the symbol's own text without its spacing and the name that it defines.
 
     `tokens` packs a hash of each of that text's first tokens, of which `head` come before its body.
     `members` has a hash of the name and one of the code of each definition directly inside.
-    `before` and `after` are the ids of the adjacent siblings. `text` is never stored.
+    `before` and `after` are the ids of the adjacent siblings.
+
+    One that was just taken has its own `text`, in which the name stands at `name_at`. One that was
+    stored has the `meaning` of that text instead, which is too slow to work out for every symbol.
     """
 
     id: str
@@ -48,7 +54,9 @@ class Fingerprint(Struct, frozen=True, array_like=True, gc=False, omit_defaults=
     before: str
     after: str
     language: str = ""
+    meaning: Meaning | None = None
     text: bytes | None = None
+    name_at: int = 0
 
 
 class Anchor(Struct, frozen=True, array_like=True):
@@ -74,8 +82,33 @@ def fingerprints(
 
 
 def same_code(was: Fingerprint, now: Fingerprint) -> bool:
-    """Whether a symbol is unchanged, but for its name and those of what encloses it."""
-    return same_wording(was, now) or _was_misread(was, now)
+    """Whether a symbol is unchanged, but for its layout, its comments and its qualified name."""
+    if was.text is not None and was.text == now.text:
+        return True
+    old, new = _meaning(was), _meaning(now)
+    if not old or not new or old.edition != new.edition:
+        return same_wording(was, now) or _was_misread(was, now)
+    # A rename may spare a namesake in the body, or be of several words, which a meaning misses.
+    return old == new or (_qualified_name(was) != _qualified_name(now) and same_wording(was, now))
+
+
+def renewed(anchor: Anchor, live: Fingerprint, before: Fingerprint | None = None) -> Anchor:
+    """An earlier release's anchor with the meaning that it lacks, so that formatters spare it too.
+
+    That is taken from the symbol as it is, or was `before`, if it still has the anchor's code.
+    """
+    was = anchor.fingerprint
+    if was.meaning and was.meaning.edition == notation(language_of(live)).edition:
+        return anchor
+    for version in live, before:
+        if version and same_code(was, version) and (found := _meaning(version)):
+            return replace(anchor, fingerprint=replace(was, meaning=found))
+    return anchor
+
+
+def language_of(fingerprint: Fingerprint) -> str:
+    """The language that it was taken with, or else the usual one of its file."""
+    return fingerprint.language or usual_language(file_of(fingerprint.id))
 
 
 def same_wording(a: Fingerprint, b: Fingerprint) -> bool:
@@ -99,7 +132,10 @@ def signature_hash(signature: str, name: str) -> int:
 
 def encode_anchor(anchor: Anchor) -> str:
     """One line of ASCII that starts with its format."""
-    stored = replace(anchor, fingerprint=replace(anchor.fingerprint, text=None))
+    taken = anchor.fingerprint
+    stored = Anchor(
+        replace(taken, meaning=_meaning(taken), text=None, name_at=0), anchor.lookalikes
+    )
     packed = b2a_base64(zlib.compress(msgpack.encode(stored)), newline=False)
     return f"{ANCHOR_FORMAT}:{packed.decode()}"
 
@@ -107,7 +143,7 @@ def encode_anchor(anchor: Anchor) -> str:
 def decode_anchor(text: str) -> Anchor:
     """Raises `InvalidInputError` for anything that `encode_anchor` cannot have written."""
     version, _, packed = text.partition(":")
-    if version != str(ANCHOR_FORMAT):
+    if version not in _READABLE_FORMATS:
         raise InvalidInputError("the anchor is damaged, or comes from a newer release of Synapse")
     try:
         compressed = a2b_base64(packed, strict_mode=True)
@@ -154,35 +190,47 @@ class _File:
             before=self._before.get(place, ""),
             after=self._after.get(place, ""),
             language=self._language,
-            text=self._nameless(place),
+            text=self._texts[place],
+            name_at=definition.name_start - definition.start,
         )
 
     def _wording(self, place: int) -> Wording:
         definition = self._outline[place]
         name_at = definition.name_start - definition.start
-        return wording(self._nameless(place), name_at, definition.kind)
+        text = _nameless(self._texts[place], definition.name, name_at, definition.kind)
+        return wording(text, name_at, definition.kind)
 
-    def _nameless(self, place: int) -> bytes:
-        definition, text = self._outline[place], self._texts[place]
-        if definition.kind == "section":  # its name is made from its heading
-            return text.partition(b"\n")[2]
-        at, name = definition.name_start - definition.start, definition.name.encode()
-        if at >= 0 and text.startswith(name, at):
-            return text[:at] + b" " + text[at + len(name) :]
-        return text
+
+def _nameless(text: bytes, name: str, name_at: int, kind: str) -> bytes:
+    if kind == "section":  # its name is made from its heading
+        return text.partition(b"\n")[2]
+    written = name.encode()
+    if name_at >= 0 and text.startswith(written, name_at):
+        return text[:name_at] + b" " + text[name_at + len(written) :]
+    return text
+
+
+def _meaning(fingerprint: Fingerprint) -> Meaning | None:
+    if fingerprint.text is None:
+        return fingerprint.meaning
+    return meaning(fingerprint.text, _qualified_name(fingerprint), language_of(fingerprint))
 
 
 def _was_misread(was: Fingerprint, now: Fingerprint) -> bool:
     """Whether `was` is what the first release stored for the bytes that `now` was read from."""
     if was.text is not None or now.text is None:
         return False
-    for text in misreadings(now.text):
-        then = wording(text, 0, kind_of(now.id))
+    kind = kind_of(now.id)
+    for text in misreadings(_nameless(now.text, now.name, now.name_at, kind)):
+        then = wording(text, now.name_at, kind)
         if same_wording(was, replace(now, code=then.code, tokens=then.tokens)):
             return True
     return False
 
 
+def _qualified_name(fingerprint: Fingerprint) -> str:
+    return SymbolId.parse(fingerprint.id).qualified_name
+
+
 def _name_hashes(fingerprint: Fingerprint) -> set[int]:
-    qualified_name = SymbolId.parse(fingerprint.id).qualified_name
-    return set(map(token_hash, re.findall(r"\w+", qualified_name)))
+    return set(map(token_hash, re.findall(r"\w+", _qualified_name(fingerprint))))

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from synapse.languages.notations import notation, usual_language
-from synapse.lineage.fingerprint import Fingerprint, same_wording
+from synapse.languages.notations import notation
+from synapse.lineage.fingerprint import Fingerprint, language_of, same_wording
 from synapse.lineage.wording import is_word, token_hash, unpack_tokens
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS, SymbolId
 
@@ -98,7 +98,7 @@ class Profile:
 
     @cached_property
     def _language(self) -> str:
-        return self.fingerprint.language or usual_language(self.file)
+        return language_of(self.fingerprint)
 
     def _body(self) -> tuple[int, ...]:
         return unpack_tokens(self.fingerprint.tokens)[self.fingerprint.head :]

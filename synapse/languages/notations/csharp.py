@@ -1,6 +1,23 @@
-"""How C# is written."""
+"""How C# is written. Its formatters change little but spacing."""
+
+import re
+from collections.abc import Iterator
 
 from synapse.languages.notations.notation import Notation
+from synapse.languages.notations.scanning import QUOTED, SLASH_COMMENT, Scanner, flatten
+
+_RAW = r'("{3,})(?s:.*?)\2'
+_VERBATIM = r'@\$?"(?:[^"]|"")*+"'
+_INTERPOLATED = rf'\$"(?:\{{\{{|\{{(?:{QUOTED}|[^}}\n])*+\}}|[^"\\\n]|\\.)*+"'
+_TOKEN = re.compile(
+    rf"(?P<skip>\s+|{SLASH_COMMENT}|#(?:end)?region\b[^\n]*)"
+    rf"|{_RAW}|{_VERBATIM}|{_INTERPOLATED}|{QUOTED}|\w+|\+\+|--|."
+)
+
+
+def _canonical(text: str) -> Iterator[str]:
+    return flatten(Scanner(text, _TOKEN, {}).items())
+
 
 NOTATION = Notation(
     common_words=(
@@ -9,4 +26,5 @@ NOTATION = Notation(
         "true false void int string bool get set NotImplementedException"
     ),
     conventional_names=r"Main|ToString|Equals|GetHashCode|Dispose",
+    canonical=_canonical,
 )

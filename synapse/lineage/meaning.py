@@ -1,0 +1,32 @@
+"""A hash of what a symbol's text means: neither a formatter, a comment nor a rename changes it."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from synapse.facts.text import digest
+from synapse.languages.notations import notation
+
+
+class Meaning(Struct, frozen=True, array_like=True, gc=False):
+    """Two can be compared only if they are of the same `edition` of their language's notation."""
+
+    edition: int
+    digest: str
+
+
+@lru_cache(maxsize=256)
+def meaning(text: bytes, qualified_name: str, language: str) -> Meaning | None:
+    """That of a symbol's own text; `None` if its language has no rules that can read it."""
+    rules = notation(language)
+    if rules.canonical is None:
+        return None
+    # Its own name and those around it count by their places, from the innermost.
+    names = reversed(re.findall(r"\w+", qualified_name))
+    places = {name: f"\1{place}" for place, name in enumerate(dict.fromkeys(names))}
+    try:
+        tokens = [places.get(t, t) for t in rules.canonical(text.decode("utf-8", "replace"))]
+    except (ValueError, RecursionError):
+        return None
+    return Meaning(rules.edition, digest("\0".join(tokens).encode("utf-8", "replace")))
