@@ -189,3 +189,24 @@ def test_a_script_requests_a_route():
         <script setup>function load() { fetch("/items"); }</script>
     """)
     assert derived.targets("A.vue:load:function", "REQUESTS") == {"server.js:GET /items:route"}
+
+
+@pytest.mark.parametrize("ending", ["vue", "svelte"])
+def test_runes_and_heat_follow_a_function_of_a_component(project, ending):
+    def component(name, rate, above=""):
+        body = f"  const sum = items.reduce((a, b) => a + b, 0);\n  return sum * {rate};\n"
+        return f"{above}<script>\nfunction {name}(items) {{\n{body}}}\n</script>\n"
+
+    project.save({f"A.{ending}": component("total", 1)})
+    project.commit()
+    project.save({f"A.{ending}": component("total", 2)})
+    project.commit()
+    assert project.cli("rune", "add", "total", "Includes tax.").status == 0
+    moved = component("gross", 2, "<template>\r\n<p />\r\n</template>\r\n")
+    project.save({f"A.{ending}": None, f"B.{ending}": moved})
+    project.commit()
+    shown = project.json("show", "gross")
+    assert (shown["symbol"]["start_line"], shown["symbol"]["end_line"]) == (5, 8)
+    assert [rune["text"] for rune in shown["runes"]] == ["Includes tax."]
+    assert project.json("heat")["symbols"][0]["name"] == "gross"
+    assert project.index.history("gross").former_ids == (f"A.{ending}:total:function",)

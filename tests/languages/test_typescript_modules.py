@@ -309,3 +309,13 @@ def test_the_files_of_react_natives_platforms_are_twins():
     sources["package.json"] = '{"dependencies": {"react-native": "1"}}'
     assert reached("./x", sources) == reached("./all", sources) == twins
     assert reached("./x/index.ios", sources) == {"app/x/index.ios.tsx"}
+
+
+def test_a_barrel_hides_what_it_declares_itself_and_passes_on_no_namesake():
+    sources = dict.fromkeys(["lib/inner/a.ts", "lib/unlisted.ts"], "")
+    sources["lib/index.ts"] = 'export * from "./inner/index.js";'
+    sources["lib/inner/index.ts"] = 'export * from "./a";'
+    assert reached("../lib", sources) == {"lib/inner/a.ts"}
+    sources["lib/inner/index.ts"] += 'export { g as f } from "./b";'
+    sources["lib/inner/b.ts"] = "export function g() {}"
+    assert reached("../lib", sources) == {"lib/inner/b.ts"}

@@ -220,3 +220,16 @@ def test_an_object_hands_out_its_methods_where_no_call_can_name_them():
         ("a.ts:whole:function", "a.ts:options.source.query:method"),
         ("a.ts:part:function", "a.ts:options:constant"),
     }
+
+
+def test_a_handler_may_be_handed_out_above_its_declaration():
+    derived = derive("""
+        --- a.tsx
+        function Form() {
+          const render = () => <b onClick={plain} onBlur={wrapped} />;
+          const plain = () => {};
+          const wrapped = useCallback(() => {}, []);
+        }
+    """)
+    handlers = {"a.tsx:Form.plain:function", "a.tsx:Form.wrapped:function"}
+    assert derived.targets("a.tsx:Form.render:function", "REFERENCES") == handlers

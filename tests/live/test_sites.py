@@ -19,6 +19,11 @@ export function parse() {}
 --- user.ts
 import { parse } from "./lib";
 export const go = () => parse();
+--- Row.vue
+<template><b title="é">{{ parse() }}</b></template>
+<script setup>import { parse } from "./lib";</script>
+--- List.svelte
+<script>import Row from "./Row.vue"; function pick() {}</script><Row onclick={pick} />
 --- go.mod
 module shop
 --- a.go
@@ -84,6 +89,9 @@ def test_names_lead_to_their_symbols(project, unsaved):
         ("user.ts", "=> parse", "parse", "lib.ts:parse:function"),
         ("user.ts", "import { ", "parse", "lib.ts:parse:function"),
         ("user.ts", 'from "./', '"./lib"', "lib.ts:<module>:module"),
+        ("Row.vue", "{{ ", "parse", "lib.ts:parse:function"),
+        ("List.svelte", "</script><", "Row", "Row.vue:<module>:module"),
+        ("List.svelte", "onclick={", "pick", "List.svelte:pick:function"),
         ("a.go", "return s.", "Count", "a.go:Shelf.Count:method"),
         ("a.go", "use(s ", "Shelf", "a.go:Shelf:struct"),
         ("src/lib.rs", "Coin::", "mint", "src/lib.rs:Coin.mint:method"),

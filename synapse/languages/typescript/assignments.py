@@ -137,7 +137,7 @@ def _assigned_function(
     function = define_function(
         walker, node, name, kind, span, at, owner=owner, context=expected, qualifier=qualifier
     )
-    if function and holder and not holder.endswith(".prototype") and walker.is_in_function():
+    if function and not holder.endswith(".prototype") and walker.is_in_function():
         walker.reference(Function(function.symbol), -1)  # handed out, as by `image.onload = …`
     return function
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.nodes import bound_names, has_token
+from synapse.languages.typescript.nodes import FUNCTIONS, arguments, bound_names, has_token
 from synapse.languages.typescript.walker import ScriptWalker
 
 _VALUES = frozenset(
@@ -41,10 +41,21 @@ def hoist(walker: ScriptWalker, statements: Sequence[Node], exported: bool = Fal
             frame = walker.function_frame() if kind == "variable_declaration" else walker.frame
             for declarator in node.named_children:
                 for target in bound_names(declarator.child_by_field_name("name")):
-                    walker.own(walker.text(target), exported, frame)
+                    binding = walker.own(walker.text(target), exported, frame)
+                    if not binding.visible:
+                        binding.visible = _may_be_symbol(declarator.child_by_field_name("value"))
         else:
             name = walker.text(node.child_by_field_name("name")).partition(".")[0]
             if kind not in _TYPES:
                 walker.own(name, exported).visible = True
             if kind in _TYPES or kind in _BOTH:
                 walker.own(n.TYPE + name, exported).visible = True
+
+
+def _may_be_symbol(value: Node | None) -> bool:
+    """Whether a local's value is a function, perhaps a wrapped one, which code above it may use."""
+    if value is not None and value.type == "call_expression":
+        callee = value.child_by_field_name("function")
+        is_plain = callee is not None and callee.type == "identifier"
+        value = next(iter(arguments(value)), None) if is_plain else None
+    return value is not None and value.type in FUNCTIONS

@@ -1,5 +1,6 @@
 """The top level of a file: imports, exports and namespaces. The walk starts at `on_program`."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -31,6 +32,8 @@ from synapse.languages.typescript.nodes import FUNCTIONS, first_operand, has_tok
 from synapse.languages.typescript.objects import read_object, unwrapped
 from synapse.languages.typescript.prototypes import declare_added_members
 from synapse.languages.typescript.registry import component_members, register_exports
+from synapse.languages.typescript.resolution.settings import join
+from synapse.languages.typescript.resolution.specifiers import module_stem
 from synapse.languages.typescript.scopes import Binding, GlobalFrame
 from synapse.languages.typescript.walker import ScriptWalker
 from synapse.languages.walker import summary
@@ -91,6 +94,9 @@ def on_export_statement(walker: ScriptWalker, node: Node) -> None:
         _export(walker, walker.key(first_operand(first)) or "default", module)
     elif module:
         walker.declare(walker.frame.exports, STAR, module)
+        if module.spec.startswith(".") and walker.frame is walker.top:
+            stem = module_stem(join(posixpath.dirname(walker.path), module.spec))
+            walker.declare(n.PASSED_ON + stem, STAR, module)
         walker.link(EdgeKind.EXPORTS, Special(AllExports(module)))
     elif not has_token(node, "namespace"):
         _export_value(walker, node, node.child_by_field_name("value") or first)

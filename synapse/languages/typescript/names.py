@@ -22,6 +22,7 @@ PACKAGES: Final = "js:package:"
 PROVIDED: Final = "js:provided:"  # what is injected for a token
 COMPONENTS: Final = "js:component:"  # those that a template may use without an import
 AUTO_IMPORTS: Final = "js:auto:"
+PASSED_ON: Final = "js:passed:"  # the stars that lead to a module
 ALIASES: Final = "js:aliases:"  # of the bundler that is configured in a folder
 
 TEST_FILE: Final = re.compile(r"\.(?:test|spec)\.[^/]*$|(?:^|/)__tests__/")

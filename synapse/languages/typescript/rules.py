@@ -8,7 +8,6 @@ from synapse.facts.expressions import (
     STAR,
     Call,
     Function,
-    Import,
     Outside,
     Scope,
     Type,
@@ -31,10 +30,10 @@ from synapse.facts.values import (
     several,
     unnamed,
 )
-from synapse.languages.typescript import forms, narrowing, wiring
+from synapse.languages.typescript import barrels, forms, narrowing, wiring
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.instances import descends, is_library, is_standard, type_argument
-from synapse.languages.typescript.resolution.specifiers import LIBRARIES, are_twins, find_module
+from synapse.languages.typescript.resolution.specifiers import LIBRARIES, find_module
 from synapse.languages.typescript.resolution.workspaces import is_dependency
 from synapse.model.ids import kind_of
 
@@ -145,7 +144,9 @@ def _export(world: World, module: Scope, name: str) -> Value:
         return world.value_of(world.declared(key, n.TYPE + n.WHOLE))
     found: Value = OUTSIDE if key.startswith(PRELUDE) else None  # a stub is not the whole library
     if world.declared(key, STAR):
-        homes = world.remember(("js:export", key, name), lambda: _exporters(world, key, name))
+        homes = world.remember(
+            ("js:export", key, name), lambda: barrels.exporters(world, key, name)
+        )
         found = several(world.plain_member(home, name) for home in homes)
         found = found or world.plain_member(module, name)
     if found is None and world.declared(key, n.WHOLE):
@@ -154,37 +155,11 @@ def _export(world: World, module: Scope, name: str) -> Value:
     return found
 
 
-def _exporters(world: World, key: str, name: str) -> list[Scope]:
-    """The module behind a barrel that declares `name`, with its twins for other platforms."""
-    behind = _behind(world, key)
-    home = next((each for each in behind if world.declared(each, name)), None)
-    if home is None:
-        return []
-    twins = (each for each in behind if are_twins(each, home))
-    return [Scope(each) for each in twins if world.declared(each, name)]
-
-
-def _behind(world: World, key: str) -> list[str]:
-    """`key`, and the modules that it passes on with `export *`, nearest first."""
-
-    def search() -> list[str]:
-        keys, seen = [key], {key}
-        for each in keys:
-            for star in world.declared(each, STAR):
-                if type(star.value) is not Import:
-                    continue
-                for module in options(find_module(world, star.value.origin, star.value.spec)):
-                    if type(module) is Scope and module.key not in seen:
-                        seen.add(module.key)
-                        keys.append(module.key)
-        return keys
-
-    return world.remember(("js:barrel", key), search)
-
-
 def _all_exports(world: World, modules: tuple[Value, ...]) -> Value:
     found: dict[str, list[Value]] = {}
-    for key in (k for each in modules if type(each) is Scope for k in _behind(world, each.key)):
+    for key in (
+        k for each in modules if type(each) is Scope for k in barrels.behind(world, each.key)
+    ):
         for name, declarations in world.declared_in(key).items():
             if name not in found and name not in _DEFAULTS and name[-1:] not in (STAR, n.WHOLE):
                 values = (

@@ -29,7 +29,9 @@ LIBRARIES: Final = Libraries("typescript")
 
 # What React Native's bundler tries before an ending, on each platform.
 _PLATFORMS = (".ios", ""), (".android", ""), (".native", ""), (".web", ""), ("",)
-_PLATFORM_ENDING = re.compile(r"(?:\.(?:ios|android|native|web))?\.\w+\Z")
+_ENDING = re.compile(
+    r"(?:(?:^|/)index)?(?:\.(?:ios|android|native|web))?(?:(?:\.d)?\.[cm]?[jt]sx?)?\Z"
+)
 
 # The aliases that a framework writes into a generated configuration, with the folders to try.
 _NUXT_SOURCES = "app", "src", "."
@@ -61,9 +63,9 @@ def find_module(world: World, origin: str, spec: str) -> Value:
     return world.remember(("js:module", importer, spec), lambda: _find(world, importer, spec))
 
 
-def are_twins(one: str, other: str) -> bool:
-    """Whether two files differ at most in their platform and their ending."""
-    return _PLATFORM_ENDING.sub("", one) == _PLATFORM_ENDING.sub("", other)
+def module_stem(path: str) -> str:
+    """What a file's path has in common with its twins' and with a relative specifier of it."""
+    return _ENDING.sub("", path)
 
 
 def _importer(world: World, folder: str, projects: tuple[Project, ...]) -> _Importer:
