@@ -38,7 +38,9 @@ def main() -> None:
         for url in sorted(urls):
             print(f"{title}: {url}")
     both = len(listed & found)
-    print(f"{len(listed)} listed, precision {both / len(found):.3f}, recall {both / len(listed):.3f}")
+    print(
+        f"{len(listed)} listed, precision {both / len(found):.3f}, recall {both / len(listed):.3f}"
+    )
 
 
 def _plain(url: str) -> str:

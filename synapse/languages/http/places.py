@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
@@ -14,6 +14,7 @@ from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _LEVELS_ABOVE_A_NAME = 3
+_MOST_SEARCHES = 100  # for single words, after which an index of all of them is cheaper
 
 
 class Places:
@@ -21,6 +22,7 @@ class Places:
 
     def __init__(self, syntax: s.HttpSyntax) -> None:
         self._syntax, self._root, self._walker = syntax, syntax.root, syntax.walker
+        self._searches = 0
         self._shapes: dict[int, s.Shape | None] = {}
         self._bindings: dict[str, list[s.Binding]] = {}
         self._in_scopes: dict[tuple[str, int], list[s.Binding]] = {}  # by name and scope's node
@@ -42,7 +44,10 @@ class Places:
 
     def occurrences(self, name: str) -> list[int]:
         """The offsets at which a word stands."""
-        return self._words.get(name.encode(), [])
+        self._searches += 1
+        if self._searches > _MOST_SEARCHES:
+            return self._words.get(name.encode(), [])
+        return [match.start() for match in _word(name).finditer(self._walker.source)]
 
     def bindings(self, name: str) -> list[s.Binding]:
         """All that bind a name anywhere in the file."""
@@ -223,6 +228,13 @@ def ancestors(node: Node) -> Iterator[Node]:
     while above is not None:
         yield above
         above = above.parent
+
+
+@lru_cache(maxsize=4096)
+def _word(name: str) -> re.Pattern[bytes]:
+    """The word comes first in the pattern, which lets the search skip to it."""
+    word = re.escape(name.encode())
+    return re.compile(rb"%b(?<![\w$\x80-\xff]%b)(?![\w$\x80-\xff])" % (word, word))
 
 
 def _end(binding: s.Binding) -> int:

@@ -17,21 +17,23 @@ from synapse.languages.http.values import Meaning
 from synapse.model.ids import FUNCTION_KINDS
 from synapse.routing import forms as f
 from synapse.routing.forms import HOLE, Term
-from synapse.routing.terms import within
+from synapse.routing.terms import looks_like_url, within
 
-# A path at the start of a string or after a placeholder, or a whole URL.
+# A path at the start of a string or after a placeholder, or a whole URL, with no space in it.
 _URL = re.compile(
-    rb"""/(?:(?<=["'`}]/)(?![/*\s>])|(?<=%[sv]/)|(?<=["'`]http:/)|(?<=["'`]https:/))"""
+    rb"""/(?:(?<=["'`}]/)|(?<=%[sv]/)|(?<=["'`]http:/)/|(?<=["'`]https:/)/)"""
+    rb"""(?=[\w{$:<%][^\s"'`{?]*+["'`{?]|[{?])"""
 )
-_URL_NAME: Final = re.compile(
-    r"url|uri\b|path|prefix|route|endpoint|api\b|version|client", re.IGNORECASE
-)
+_URL_NAME: Final = re.compile(r"(?i:url|uri$|prefix|route|endpoint|client$|api(?:$|_))")
+_LONGEST_AVERAGE_LINE = 500  # beyond which a file is a minified bundle
 _MOST_DEPTH = 80  # of values that are made of one another
 
 
 def read_http(syntax: s.HttpSyntax) -> None:
     """Add a file's routes, requests and URLs to what its walker has found."""
-    if not syntax.walker.path.startswith(PRELUDE):
+    source = syntax.walker.source
+    is_minified = len(source) > _LONGEST_AVERAGE_LINE * (source.count(b"\n") + 10)
+    if not is_minified and not syntax.walker.path.startswith(PRELUDE):
         Reader(syntax).read()
 
 
@@ -203,7 +205,7 @@ class Reader:
         meaning = values.of_binding(self, binding)
         term = values.term_of(self, meaning)
         is_wanted = values.concerns_http(meaning, term)
-        if is_wanted:
+        if meaning.is_described or any(map(looks_like_url, within(term))):
             self._follow_uses(name)
         definition = self.places.defined_at(binding.name)
         if definition and any(table.namespace_variable == name for table in self.tables):

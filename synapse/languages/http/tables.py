@@ -12,7 +12,7 @@ calls or decorators, and says where their arguments are by *selectors*:
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Final, Literal
 
 from msgspec import Struct, field, toml
@@ -258,6 +258,7 @@ _SECTIONS = (
 )
 
 
+@lru_cache(maxsize=4096)
 def table_for(language: str, origin: str) -> Table | None:
     """The table of the library that `origin` is, or is a part of."""
     return next(
