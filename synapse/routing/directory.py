@@ -101,6 +101,12 @@ class Directory:
         candidates = [each for each in filed if _is_open_to(each, sent)]
         if fitting := _best_fits(candidates, target, sent):
             return _choose(fitting, sent)._replace(certain=not target.unknown_start)
+        if target.segments[-1:] == (GAP,):  # which may be only a query
+            shorter = target._replace(segments=target.segments[:-1], trailing_slash=True)
+            if fitting := [
+                each for each in _best_fits(candidates, shorter, sent) if each.url[-1] == "/"
+            ]:
+                return _choose(fitting, sent)._replace(certain=False)
         if target.unknown_start or (sent.client.open_base and not target.host):
             return _choose(_fits_under_a_base(candidates, target), sent)._replace(certain=False)
         if sent.client.in_process:  # a test may start the application without its prefix

@@ -91,6 +91,12 @@ class Fallback(RoutingForm, frozen=True):
     default: Term
 
 
+class Item(RoutingForm, frozen=True):
+    """The variable of a loop over a list that the file writes out, by the number of that list."""
+
+    loop: int
+
+
 class Client(RoutingForm, frozen=True):
     """Something that sends requests to URLs under `base`.
 
@@ -121,6 +127,7 @@ Term: TypeAlias = (
     | Field
     | Result
     | Fallback
+    | Item
     | Client
     | NamedUrl
     | None

@@ -10,7 +10,7 @@ from synapse.routing import forms as f
 from synapse.routing.forms import HOLE, Term
 from synapse.routing.urls import GAP
 
-_URL_START = re.compile(r"/(?!\s)|https?://")
+_URL_START = re.compile(r"/(?!\s)|api/|https?://")
 _MOST_STEPS: Final = 300  # for one term, which also ends a cycle of constants
 _LONGEST_TEXT: Final = 500
 

@@ -73,11 +73,24 @@ def _return(walker: GoWalker, node: Node) -> s.Shape | None:
 
 
 def _short_declaration(walker: GoWalker, node: Node) -> s.Shape:
-    """Also `range`, whose names are not what stands on its right."""
     names = parts(node.child_by_field_name("left"))
-    given = [] if node.type == "range_clause" else parts(node.child_by_field_name("right"))
+    given = parts(node.child_by_field_name("right"))
     pairs = _paired(names, given)
     return s.Bindings([s.Binding(name, "variable", node.parent, value) for name, value in pairs])
+
+
+def _range(walker: GoWalker, node: Node) -> s.Shape:
+    listed = node.child_by_field_name("right")
+    pairs = zip(parts(node.child_by_field_name("left")), (None, listed), strict=False)
+    return s.Bindings(
+        [s.Binding(n, "variable", node.parent, value, each=True) for n, value in pairs]
+    )
+
+
+def _record(walker: GoWalker, node: Node) -> s.Shape:
+    """An element of a list, whose type is left out."""
+    pairs = (parts(each) for each in parts(node) if each.type == "keyed_element")
+    return s.Fields({walker.text(key): value for key, value in pairs})
 
 
 def _spec(walker: GoWalker, node: Node) -> s.Shape:
@@ -166,7 +179,8 @@ _SHAPES: dict[str, Callable[[GoWalker, Node], s.Shape | None]] = {
     **dict.fromkeys(_FUNCTIONS, _function),
     "return_statement": _return,
     "short_var_declaration": _short_declaration,
-    "range_clause": _short_declaration,
+    "range_clause": _range,
+    "literal_value": _record,
     "var_spec": _spec,
     "const_spec": _spec,
     "assignment_statement": _assignment,

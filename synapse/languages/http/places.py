@@ -103,6 +103,16 @@ class Places:
         """The innermost function above a node, named or not."""
         return next((n for n in ancestors(node) if type(self.shape(n)) is s.Function), None)
 
+    def last_result(self, function: Node) -> Node | None:
+        """What a function's last `return` gives. Those before it are taken for special cases."""
+        source, end = self._walker.source, function.end_byte
+        while (end := source.rfind(b"return", function.start_byte, end)) >= 0:
+            node = self.node_at(end)
+            shape = node and self.shape(node)
+            if node and type(shape) is s.Returned and self.function_around(node) == function:
+                return shape.value
+        return None
+
     def definition_of(self, function: Node) -> Definition | None:
         """The symbol that a function's node is, if it is one."""
         place = self.around(function.end_byte - 1, FUNCTION_KINDS)

@@ -11,6 +11,7 @@ from synapse.facts.expressions import Scope, Special
 from synapse.facts.file import PRELUDE, Definition, EdgeKind
 from synapse.languages.http import calls, routes, tables, values
 from synapse.languages.http import shapes as s
+from synapse.languages.http.loops import Loops
 from synapse.languages.http.places import Places
 from synapse.languages.http.tables import Table
 from synapse.languages.http.values import Meaning
@@ -21,7 +22,7 @@ from synapse.routing.terms import looks_like_url, within
 
 # A path at the start of a string or after a placeholder, or a whole URL, with no space in it.
 _URL = re.compile(
-    rb"""/(?:(?<=["'`}]/)|(?<=%[sv]/)|(?<=["'`]http:/)/|(?<=["'`]https:/)/)"""
+    rb"""/(?:(?<=["'`}]/)|(?<=%[sv]/)|(?<=["'`]api/)|(?<=["'`]http:/)/|(?<=["'`]https:/)/)"""
     rb"""(?=[\w{$:<%][^\s"'`{?]*+["'`{?]|[{?])"""
 )
 _URL_NAME: Final = re.compile(r"(?i:url|uri$|prefix|route|endpoint|client$|api(?:$|_))")
@@ -42,7 +43,7 @@ class Reader:
 
     def __init__(self, syntax: s.HttpSyntax) -> None:
         self.syntax, self.walker = syntax, syntax.walker
-        self.places = Places(syntax)
+        self.places, self.loops = Places(syntax), Loops()
 
         # What the file imports.
         self.origins: dict[str, str] = {}  # by the names that it knows them by
@@ -75,6 +76,7 @@ class Reader:
         for table in self.tables:
             for entry in table.files:
                 routes.register_file(self, entry, table)
+        self.mounts = [each for mount in self.mounts for each in self.loops.repeat(mount)]
         mounted = {m.child if isinstance(m, f.Mount) else m.router for m in self.mounts}
         loose = self.loose_routers.items()
         self.mounts += [f.Mount(each, parent) for each, parent in loose if each not in mounted]
@@ -128,7 +130,7 @@ class Reader:
         """State a request. If it is made of parameters, the calls of their function make it too."""
         outline, offset = self.walker.outline, at.start_byte
         caller = outline[self.places.around(offset, FUNCTION_KINDS) or self.places.around(offset)]
-        self._sent.append((request, offset, caller))
+        self._sent += [(each, offset, caller) for each in self.loops.repeat(request)]
         sent = request.url if isinstance(request, f.Request) else request.arguments
         for part in within(sent):
             if type(part) is f.Parameter and type(part.function) is f.Key:
@@ -247,7 +249,10 @@ class Reader:
                 if holder:
                     self.hold(holder.id, f.VALUE, f.Held(term))
         else:
-            self.hold(self.function_key(function).key, f.RETURNED, f.Held(term))
+            last = self.meaning(self.places.last_result(function) or value)
+            self.hold(
+                self.function_key(function).key, f.RETURNED, f.Held(values.term_of(self, last))
+            )
 
     def _follow_uses(self, name: str) -> None:
         if name not in self._followed:

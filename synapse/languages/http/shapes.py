@@ -111,6 +111,7 @@ class Binding(NamedTuple):
     value: Node | None = None
     type: Node | None = None
     position: int = 0
+    each: bool = False  # whether it gets the items of the value, as in a loop
     member: str = ""
     extension: str = ""  # the name of the extension method whose receiver this parameter is
 

@@ -14,7 +14,7 @@ from synapse.facts.expressions import Attr, Expr, either
 from synapse.facts.file import Definition
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables
-from synapse.languages.http.tables import DERIVED, LIBRARY, OWN, ROUTER, TEXT, UNKNOWN
+from synapse.languages.http.tables import DERIVED, GLOBAL, LIBRARY, OWN, ROUTER, TEXT, UNKNOWN
 from synapse.languages.libraries import file_name
 from synapse.model.ids import TYPE_KINDS
 from synapse.routing import forms as f
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 DATA: Final = "data"  # the kind of a list, a record or a function that is written out
 HANDLERS: Final = "handlers"  # the kind that a `HandlerEntry` gives
-_PLAIN_KINDS: Final = frozenset({DATA, DERIVED, HANDLERS, LIBRARY, OWN, TEXT, UNKNOWN})
+_PLAIN_KINDS: Final = frozenset({DATA, DERIVED, GLOBAL, HANDLERS, LIBRARY, OWN, TEXT, UNKNOWN})
 _LONGEST_TEXT = 300
 _MOST_FIELDS = 200
 _LARGEST_TERM = 40  # in terms: more would let a few assignments double one without end
@@ -123,7 +123,9 @@ def of_binding(reader: Reader, binding: s.Binding) -> Meaning:
         meaning = Meaning(f.Parameter(function, binding.position, name, default))
     elif binding.value:
         meaning = reader.meaning(binding.value)
-        if type(meaning.term) is f.Result:
+        if binding.each:
+            meaning = _each_of(reader, meaning)
+        elif type(meaning.term) is f.Result:
             definition = reader.places.defined_at(binding.name)
             key = f.Key(definition.id) if definition else reader.key(binding.name)
             meaning = replace(meaning, term=f.Fallback(meaning.term, key))
@@ -224,8 +226,23 @@ def joined(parts: Iterable[Term]) -> Term:
 
 
 def bounded(term: Term) -> Term:
-    """`term`, or a hole if it has grown too large."""
-    return HOLE if any(True for _ in islice(within(term), _LARGEST_TERM, None)) else term
+    """`term`, or a hole if it has grown too large. It first loses the parts that are no text."""
+    if _fits(term, _LARGEST_TERM):
+        return term
+    if type(term) is f.Joined:
+        term = f.Joined(tuple(map(_kept, term.parts)))
+    elif type(term) is f.Result:
+        values = tuple(map(_kept, term.arguments.values))
+        term = f.Result(term.function, replace(term.arguments, values=values))
+    return term if _fits(term, _LARGEST_TERM) else HOLE
+
+
+def _kept(part: Term) -> Term:
+    return part if type(part) is f.Joined or _fits(part, _LARGEST_TERM // 8) else HOLE
+
+
+def _fits(term: Term, size: int) -> bool:
+    return not any(True for _ in islice(within(term), size, None))
 
 
 def extended_by(method: str) -> f.Key:
@@ -244,6 +261,20 @@ def result_of(reader: Reader, function: Meaning, result: Term, call: Node) -> Me
     if type(shape) is s.Function and shape.result_type:
         return _typed(reader, Meaning(result), shape.result_type, call)
     return Meaning(result)
+
+
+def _each_of(reader: Reader, listed: Meaning) -> Meaning:
+    """The variable of a loop. An item that is a list itself becomes a record by its places."""
+    items = items_of(reader, listed)
+    if items == [listed]:
+        return Meaning()
+    terms: list[Term] = []
+    for item in items:
+        inner = items_of(reader, item)
+        places = tuple(map(str, range(len(inner))))
+        row = f.Record(places, tuple(each.term for each in inner))
+        terms.append(term_of(reader, item, levels=1) if inner == [item] else row)
+    return Meaning(reader.loops.item_of(terms))
 
 
 def _taken_from(reader: Reader, owner: Meaning, name: str) -> Meaning:

@@ -113,13 +113,24 @@ def _return(walker: PythonWalker, node: Node) -> s.Shape | None:
 
 
 def _assignment(walker: PythonWalker, node: Node) -> s.Shape | None:
-    """Also `for`, whose names are not what stands on its right."""
     target, value = node.child_by_field_name("left"), node.child_by_field_name("right")
     if target is None:
         return None
     if node.type != "assignment":
-        value = None
+        return _loop(target, value)
     return _bound(walker, target, value, node.child_by_field_name("type"))
+
+
+def _loop(target: Node, listed: Node | None) -> s.Shape:
+    whole = s.Binding(target, "variable", _scope_of(target), listed, each=True)
+    if target.type == "identifier":
+        return s.Bindings([whole])
+    names = enumerate(_parts(target))
+    return s.Bindings([whole._replace(name=name, member=str(place)) for place, name in names])
+
+
+def _scope_of(target: Node) -> Node | None:
+    return next((above for above in ancestors(target) if above.type in _SCOPES), None)
 
 
 def _augmented(walker: PythonWalker, node: Node) -> s.Shape | None:
@@ -140,7 +151,7 @@ def _bound(walker: PythonWalker, target: Node, value: Node | None, type: Node | 
         owner, name = _parts(target)
         is_own = walker.text(owner) in ("self", "cls")
         return s.Bindings([s.Binding(name, "field", value=value, type=type)] if is_own else [])
-    scope = next((above for above in ancestors(target) if above.type in _SCOPES), None)
+    scope = _scope_of(target)
     if target.type != "identifier":
         names = [name for name in _parts(target) if name.type == "identifier"]
         is_unpacking = target.type.endswith(("_pattern", "pattern_list"))
@@ -177,7 +188,7 @@ _SHAPES: dict[str, Callable[[PythonWalker, Node], s.Shape | None]] = {
     "attribute": _member,
     **dict.fromkeys(("parenthesized_expression", "await", "type", "list_splat"), _same),
     "call": _call,
-    **dict.fromkeys(("list", "tuple", "set"), _items),
+    **dict.fromkeys(("list", "tuple", "set", "expression_list"), _items),
     "dictionary": _dictionary,
     **dict.fromkeys(("function_definition", "lambda"), _function),
     **dict.fromkeys(("return_statement", "yield"), _return),

@@ -156,12 +156,12 @@ def _object(walker: ScriptWalker, node: Node) -> s.Shape:
 def _function(walker: ScriptWalker, node: Node) -> s.Shape:
     body = node.child_by_field_name("body")
     value = body if body and body.type != "statement_block" else None
-    return s.Function(node.child_by_field_name("return_type"), value, _lone_parameter(node))
+    return s.Function(node.child_by_field_name("return_type"), value, _lone_parameter(walker, node))
 
 
-def _lone_parameter(function: Node) -> s.Binding | None:
+def _lone_parameter(walker: ScriptWalker, function: Node) -> s.Binding | None:
     name = function.child_by_field_name("parameter")
-    return s.Binding(name, "parameter", function) if name else None
+    return _looped_over(walker, s.Binding(name, "parameter", function)) if name else None
 
 
 def _return(walker: ScriptWalker, node: Node) -> s.Shape | None:
@@ -177,9 +177,23 @@ def _declarator(walker: ScriptWalker, node: Node) -> s.Shape:
     return s.Bindings(_unpacked(walker, whole))
 
 
-def _loop(walker: ScriptWalker, node: Node) -> s.Shape:
-    names = bound_names(node.child_by_field_name("left"))
-    return s.Bindings([s.Binding(name, "variable", node) for name in names])
+def _loop(walker: ScriptWalker, node: Node) -> s.Shape | None:
+    name, listed = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if name is None:
+        return None
+    return s.Bindings(_unpacked(walker, s.Binding(name, "variable", node, listed, each=True)))
+
+
+def _looped_over(walker: ScriptWalker, parameter: s.Binding) -> s.Binding:
+    """The first parameter of what is handed to `forEach` is the variable of a loop."""
+    listed = parameter.scope and parameter.scope.parent
+    callee = listed and listed.prev_named_sibling
+    if parameter.position or not callee or callee.type != "member_expression":
+        return parameter
+    owner, *_, name = operands(callee)
+    if walker.text(name) != "forEach":
+        return parameter
+    return parameter._replace(role="variable", value=owner, each=True)
 
 
 def _unpacked(walker: ScriptWalker, whole: s.Binding) -> list[s.Binding]:
@@ -227,7 +241,7 @@ def _parameters(walker: ScriptWalker, node: Node) -> s.Shape:
             bindings.append(s.Binding(name, "field", type=declared))
         else:
             whole = s.Binding(name, "parameter", node.parent, default, declared, position)
-            bindings += _unpacked(walker, whole)
+            bindings += _unpacked(walker, _looped_over(walker, whole))
     return s.Bindings(bindings)
 
 

@@ -107,10 +107,13 @@ func main() {
 }
 func logged(h http.HandlerFunc) http.HandlerFunc { return h }
 func item(w http.ResponseWriter, r *http.Request) {}
+--- send_test.go
+package main
+import "net/http/httptest"
+func send(method, path string) { httptest.NewRequest(method, path, nil) }
 --- main_test.go
 package main
 import ("fmt"; "net/http"; "net/http/httptest"; "shop/api")
-func send(method, path string) { httptest.NewRequest(method, path, nil) }
 func TestOrder() { httptest.NewRequest("GET", fmt.Sprintf("%s/orders/%d", api.Prefix, 1), nil) }
 func TestLatest() { send(http.MethodGet, "/api/v1/orders/latest?x=1") }
 func TestPlace(s *httptest.Server) { http.Post(s.URL+"/api/v1/orders", "", nil) }
