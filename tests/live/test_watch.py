@@ -107,6 +107,7 @@ def test_it_polls_when_out_of_watches(project, monkeypatch):
         raise OSError("OS file watch limit reached")
 
     monkeypatch.setattr(watchfiles, "watch", refuse)
+    project.write({"old.py": ""})
     notices = []
     with Index.open(project.root, notify=notices.append) as index:
         assert index.watch().catch_up()
