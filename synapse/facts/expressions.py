@@ -188,14 +188,6 @@ class Passed(_Node, frozen=True, tag=20):
     index: int
 
 
-class Positional(_Node, frozen=True, tag=21):
-    """What only one language can evaluate, by `Rules.special`; or plain data in `words`."""
-
-    op: str
-    words: tuple[str, ...] = ()
-    operands: tuple[Expr, ...] = ()
-
-
 class Special(_Node, frozen=True, tag=22):
     """What only one language can evaluate, by `Rules.special`; or that language's plain data."""
 
@@ -224,7 +216,6 @@ Expr: TypeAlias = (
     | Cast
     | Super
     | Passed
-    | Positional
     | Special
 )
 

@@ -160,6 +160,7 @@ class Resolution(Struct, array_like=True, gc=False):
     `lookups` packs the keys of all that was looked up, found or not: while none changes, neither
     does the rest. `static_calls` are the callers and methods between which no call is dispatched.
     `missed_imports` lead to no file, and are not known to be of a dependency.
+    `bundles` has the keys that it shares with other files.
     """
 
     links: list[Link] = []
@@ -169,3 +170,4 @@ class Resolution(Struct, array_like=True, gc=False):
     addresses: list[Address] = []
     static_calls: list[tuple[str, str]] = []
     missed_imports: list[str] = []
+    bundles: list[bytes] = []

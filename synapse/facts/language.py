@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import ClassVar, Protocol, TypeVar
 
-from synapse.facts.expressions import OUTSIDE, Call, Expr, Positional
+from synapse.facts.expressions import OUTSIDE, Call, Expr
 from synapse.facts.file import Declaration, Facts
 from synapse.facts.forms import AnyForm
 from synapse.facts.values import Env, Instance, Value
@@ -25,6 +25,10 @@ class World(Protocol):
     def declared_in(self, scope: str) -> Mapping[str, Sequence[Declaration]]:
         """All declarations of `scope`. The file then depends on every one."""
 
+    def declaring(self, scopes: frozenset[str], name: str) -> Sequence[str]:
+        """Those of many `scopes` that declare `name`, sorted. It takes one step if the same set is
+        given each time. The file then depends on that name in every scope."""
+
     def has_file(self, path: str) -> bool:
         """Whether `path` is an indexed source or configuration file."""
 
@@ -32,7 +36,7 @@ class World(Protocol):
         """The sorted ids of the symbols with this bare name, in any language."""
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, once for all files. It may use the four lookups above and nothing below."""
+        """`compute()`, once for all files. It may use the lookups above and nothing below."""
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T | None:
         """`compute()`, once for the file being resolved; `None` if it comes to need itself."""
@@ -124,10 +128,6 @@ class Rules:
         """How well an argument fits, from 3 (exactly) to 0 (not at all); `None` leaves it to
         the shared rule, which knows only of inheritance."""
         return None
-
-    def positional(self, world: World, expr: Positional, env: Env | None) -> Value:
-        """The value of a `Positional`. By default it is data, and stands for itself."""
-        return expr
 
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         """The value of the form in a `Special`. By default it is data, and stands for itself."""

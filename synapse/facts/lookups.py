@@ -1,5 +1,8 @@
 """Keys for what a resolution looked up, and for what an edit changed. Where they meet, a file is
 resolved again. A key is a 32-bit hash, since a collision costs only one needless resolution.
+
+Many files may rest on the same long search, as through a module that passes on hundreds of others.
+Its keys are packed as a `Bundle`, which is stored once, whatever the number of those files.
 """
 
 from array import array
@@ -10,10 +13,12 @@ from zlib import crc32
 from synapse.facts.file import Declaration
 
 Lookup = tuple[str, str]  # a scope and a name in it
+Bundle = bytes  # packed keys
 
 FILES: Final = "\0file"  # the scope of paths
 SYMBOLS: Final = "\0symbol"  # the scope of bare symbol names
 EVERY_NAME: Final = "\0"  # the name that stands for all of a scope
+EVERY_SCOPE: Final = "\0scope"  # the scope that stands for all that have a name
 
 
 # A resolution that failed has this among its lookups, and every change has it among its keys.
@@ -42,8 +47,13 @@ def changed_declarations(
     before, after = _by_lookup(old), _by_lookup(new)
     for lookup in before.keys() | after.keys():
         if before.get(lookup) != after.get(lookup):
-            yield lookup
-            yield lookup[0], EVERY_NAME
+            yield from touched_by(lookup)
+
+
+def touched_by(declared: Lookup) -> tuple[Lookup, ...]:
+    """The lookups whose answers depend on one declaration."""
+    scope, name = declared
+    return declared, (scope, EVERY_NAME), (EVERY_SCOPE, name)
 
 
 def _by_lookup(declarations: Iterable[Declaration]) -> dict[Lookup, list[Declaration]]:

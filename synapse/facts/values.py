@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from synapse.facts.expressions import Alias, Function, Outside, Positional, Scope, Type
+from synapse.facts.expressions import Alias, Function, Outside, Scope, Type
 from synapse.facts.forms import AnyForm
 
 MOST_OPTIONS = 64
@@ -59,18 +59,7 @@ class Named(Struct, frozen=True, gc=False):
 
 
 Value: TypeAlias = (
-    Outside
-    | Scope
-    | Alias
-    | Positional
-    | AnyForm
-    | Class
-    | Instance
-    | Closure
-    | Items
-    | Several
-    | Named
-    | None
+    Outside | Scope | Alias | AnyForm | Class | Instance | Closure | Items | Several | Named | None
 )
 Env: TypeAlias = Mapping[str, Value]
 

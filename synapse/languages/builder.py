@@ -93,12 +93,9 @@ class Builder:
             self.prefix = qualified + "."
         return OpenDefinition(self, definition)
 
-    def open(self, *args: Any, **options: Any) -> Definition:
-        return self.define(*args, **options).definition
-
     @property
     def outer_caller(self) -> int:
-        """`caller` as it was before the last `open`: where decorators and defaults run."""
+        """`caller` as it was before the last `define`: where decorators and defaults run."""
         return self._open[-1][1]
 
     def close(self) -> None:

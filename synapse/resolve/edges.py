@@ -74,10 +74,11 @@ class _Linker:
         return Resolution(
             list(self.links.values()),
             unbound,
-            lookups.pack(world.lookups),
+            lookups.pack(each for each in world.lookups if type(each) is tuple),
             addresses=self.http.addresses,
             static_calls=self.static_calls() if self.static else [],
             missed_imports=sorted(self.missed_imports),
+            bundles=sorted(each for each in world.lookups if type(each) is bytes),
         )
 
     def static_calls(self) -> list[tuple[str, str]]:

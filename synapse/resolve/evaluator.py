@@ -260,5 +260,4 @@ _HANDLERS: dict[type, Callable[[Evaluator, Any, Env | None], Value]] = {
     x.Super: Evaluator._super,
     x.Passed: lambda w, e, env: calls.passed(w, e),
     x.Special: lambda w, e, env: w.rules.special(w, e.form, env),
-    x.Positional: lambda w, e, env: w.rules.positional(w, e, env),
 }

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from synapse.facts.file import Declaration, Facts
 from synapse.facts.language import Language
-from synapse.facts.lookups import Lookup
+from synapse.facts.lookups import Bundle, Lookup
 from synapse.model.ids import file_of
 
 Names = dict[str, list[Declaration]]
@@ -34,7 +34,8 @@ class Project:
         self.source = source
         self.language = language  # by name, for what one language's files state to another's
         self.scopes: dict[str, Names] = {}
-        self.remembered: dict[Hashable, tuple[Any, set[Lookup]]] = {}
+        self.remembered: dict[Hashable, tuple[Any, set[Lookup | Bundle]]] = {}
+        self.homes: dict[frozenset[str], dict[str, list[str]]] = {}  # see `World.declaring`
         self.files: dict[str, dict[str, Names]] = {}
         self._preludes: dict[Language, dict[str, Names]] = {}
 

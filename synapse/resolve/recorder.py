@@ -5,17 +5,19 @@ from typing import TypeVar, cast
 
 from synapse.facts.file import Declaration
 from synapse.facts.language import Language
-from synapse.facts.lookups import EVERY_NAME, FILES, SYMBOLS, Lookup
+from synapse.facts.lookups import EVERY_NAME, EVERY_SCOPE, FILES, SYMBOLS, Bundle, Lookup, pack
 from synapse.resolve.project import Names, Project
 
 T = TypeVar("T")
+
+_LEAST_BUNDLED = 200  # lookups
 
 
 class Recorder:
     """The part of `World` that reads the project."""
 
     def __init__(self, project: Project, language: Language) -> None:
-        self.lookups: set[Lookup] = set()
+        self.lookups: set[Lookup | Bundle] = set()
         self._project = project
         self._scopes = project.scopes
         self._prelude = project.prelude(language)
@@ -28,6 +30,16 @@ class Recorder:
     def declared_in(self, scope: str) -> Mapping[str, Sequence[Declaration]]:
         self.lookups.add((scope, EVERY_NAME))
         return self._names(scope)
+
+    def declaring(self, scopes: frozenset[str], name: str) -> Sequence[str]:
+        self.lookups.add((EVERY_SCOPE, name))
+        homes = self._project.homes.get(scopes)
+        if homes is None:
+            homes = self._project.homes[scopes] = {}
+            for scope in sorted(scopes):
+                for declared in self._names(scope):
+                    homes.setdefault(declared, []).append(scope)
+        return homes.get(name, ())
 
     def has_file(self, path: str) -> bool:
         self.lookups.add((FILES, path))
@@ -42,7 +54,7 @@ class Recorder:
         if known is None:
             outer, self.lookups = self.lookups, set()
             try:
-                known = self._project.remembered[key] = compute(), self.lookups
+                known = self._project.remembered[key] = compute(), _bundled(self.lookups)
             finally:
                 self.lookups = outer
         self.lookups |= known[1]
@@ -53,3 +65,11 @@ class Recorder:
         if names is None and self._libraries:
             names = self._libraries.names_in(scope)
         return self._project.load(scope) if names is None else names
+
+
+def _bundled(made: set[Lookup | Bundle]) -> set[Lookup | Bundle]:
+    """The lookups of a remembered answer, as one item if there are many."""
+    if len(made) < _LEAST_BUNDLED:
+        return made
+    own = pack(each for each in made if type(each) is tuple)
+    return {own, *(each for each in made if type(each) is bytes)}

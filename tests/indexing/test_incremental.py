@@ -156,3 +156,21 @@ def test_the_state_names_the_commit(project):
         assert state["last_commit_hash"] == project.git("rev-parse", "HEAD").strip()
     assert state["phase"] == "complete"
     assert project.git("status", "--porcelain") == ""
+
+
+def test_what_many_files_look_up_through_a_barrel_is_stored_once_and_kept_current(
+    project, resolved
+):
+    root = "".join(f"mod m{i};\npub use m{i}::*;\n" for i in range(80))
+    modules = {f"src/m{i}.rs": f"pub fn f{i}() {{}}\n" for i in range(80)}
+    modules["src/m0.rs"] = "pub fn run() { crate::late(); crate::deep(); }\n"
+    modules["src/m1.rs"] = "pub fn other() { crate::f7(); }\n"
+    project.save(modules | {"src/lib.rs": root})
+    run = "src/m0.rs:run:function"
+
+    project.save({"src/m5.rs": "pub fn late() {}\n"})
+    assert calls(project, run) == {"src/m5.rs:late:function"}
+    assert "src/m1.rs" not in resolved
+
+    project.save({"src/m6.rs": "mod inner { pub fn deep() {} }\npub use inner::*;\n"})
+    assert calls(project, run) == {"src/m5.rs:late:function", "src/m6.rs:inner.deep:function"}

@@ -15,7 +15,7 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.forms import Associated, Method, Site
-from synapse.languages.rust.patterns import bind, reference_kind
+from synapse.languages.rust.patterns import bind, value_reference
 from synapse.languages.rust.types import constructor, mention, return_type, type_arguments
 from synapse.languages.rust.values import completed, decide
 from synapse.languages.rust.vocabulary import standard
@@ -86,8 +86,7 @@ def _method_call(
     receiver, field = walker.visit(function.child(0)), function.child_by_field_name("field")
     name, result = walker.name(field), walker.reserve()
     args = _arguments(walker, arguments, result)
-    # By convention such a method takes `self` by value, so an `impl` for a reference counts.
-    kind = reference_kind(walker, function.child(0)) if name.startswith("into_") else ""
+    kind = value_reference(walker, function.child(0))
     callee = Special(Method(receiver, name, Site(walker.scope, walker.trait, kind)))
     walker.call(Call(callee, args, (), types), (field or function).start_byte, result)
     if name in _PUSHES and args:

@@ -20,9 +20,9 @@ _SECTIONS = "dependencies", "dev-dependencies", "build-dependencies"
 
 def read_manifest(path: str, text: str) -> list[Declaration]:
     """The declarations of a `Cargo.toml`. Raises `ValueError` if it is malformed."""
-    import tomllib
+    import tomli  # Cargo reads TOML 1.1, which `tomllib` does not before Python 3.15
 
-    entries = _entries(path, tomllib.loads(text))
+    entries = _entries(path, tomli.loads(text))
     return [Declaration(MANIFESTS + path, name, Special(form)) for name, form in entries]
 
 

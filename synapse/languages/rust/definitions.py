@@ -20,7 +20,7 @@ from synapse.facts.expressions import (
 from synapse.facts.file import PRELUDE, Definition, EdgeKind
 from synapse.languages.builder import OpenDefinition
 from synapse.languages.rust import vocabulary as v
-from synapse.languages.rust.forms import ImplBlock, Qualified
+from synapse.languages.rust.forms import ImplBlock, Qualified, Takes
 from synapse.languages.rust.items import define_item
 from synapse.languages.rust.patterns import bind, note_borrow, reference_kind
 from synapse.languages.rust.types import return_type, type_parameters
@@ -106,7 +106,10 @@ def on_impl_item(walker: RustWalker, node: Node) -> None:
         implemented = walker.visit(trait)
         walker.trait = v.head(implemented)
         qualifier = _qualifier(walker, subject, trait)
-        scope = walker.inner_scope(f"impl {qualifier}")
+        if walker.is_stub:  # whose blocks are sought nowhere else
+            scope = v.type_scope(walker.path, v.head(own))
+        else:
+            scope = walker.inner_scope(f"impl {qualifier}")
         reference = reference_kind(walker, subject)
         is_negative = trait is not None and walker.source[trait.start_byte - 1] == ord("!")
         if not is_negative:
@@ -177,7 +180,11 @@ def _method(walker: RustWalker, node: Node, holder: Holder) -> None:
     with walker.item(), _define_member(walker, node, "method", holder) as definition:
         function = _function(walker, node, definition, holder)
     walker.declare(holder.scope, definition.name, function)
-    if holder.declared and walker.path != v.STANDARD:
+    if function.explicit_receiver:
+        own = parts(node.child_by_field_name("parameters"))[0]
+        if (takes := reference_kind(walker, own.child_by_field_name("type") or own)) != "&":
+            walker.declare(holder.scope, v.TAKES + definition.name, Special(Takes(takes)))
+    if holder.declared and not walker.is_stub:
         trait = Type(holder.declared.scope, holder.declared.symbol)
         walker.declare(v.TRAITS + definition.name, walker.trait, trait)
 
@@ -262,7 +269,9 @@ def _declare_type(walker: RustWalker, node: Node, definition: Definition) -> Typ
 
 
 def _type_scope(walker: RustWalker, definition: Definition) -> str:
-    return v.type_scope(PRELUDE if walker.path == v.STANDARD else definition.id, definition.name)
+    if walker.path == v.STANDARD:
+        return v.type_scope(PRELUDE, definition.name)
+    return v.type_scope(walker.path if walker.is_stub else definition.id, definition.name)
 
 
 def _fields(walker: RustWalker, body: Node | None, owner: Type, prefix: str) -> tuple[Expr, ...]:

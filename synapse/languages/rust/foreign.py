@@ -4,14 +4,17 @@ They never get an edge, but they keep their names: the project may implement its
 and its own values pass through them.
 """
 
+from collections.abc import Sequence
 from typing import Final
 
 from synapse.facts.expressions import Of, Type, Var
-from synapse.facts.file import PRELUDE
+from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import World
+from synapse.languages.libraries import Libraries
 from synapse.languages.rust.vocabulary import PRIMITIVES, STANDARD, TYPES, type_scope
 
 STANDARD_CRATES: Final = frozenset({"std", "core", "alloc"})
+LIBRARIES: Final = Libraries("rust")
 
 _PRELUDE = """
     Option Some None Result Ok Err Vec String Box Iterator IntoIterator DoubleEndedIterator
@@ -46,6 +49,9 @@ _WELL_KNOWN = frozenset({"Result", *_ANYWHERE} - {"Sequence", "Task"})
 
 def foreign_type(world: World, segments: tuple[str, ...]) -> Type:
     """The type that a path outside the project ends in."""
+    for declaration in described(world, segments[0], TYPES + segments[-1]):
+        if segments[0] not in STANDARD_CRATES and type(declaration.value) is Type:
+            return declaration.value
     name, module = segments[-1], segments[-2] if len(segments) > 1 else ""
     is_standard = segments[0] in STANDARD_CRATES
     scope = type_scope(PRELUDE + module if name == "Error" else PRELUDE, name)
@@ -53,12 +59,20 @@ def foreign_type(world: World, segments: tuple[str, ...]) -> Type:
         return Type(type_scope(PRELUDE + module, name))
     model = _LIKE.get((name, is_standard), name if is_standard or name in _WELL_KNOWN else "")
     for declaration in world.declared(STANDARD, TYPES + model):
-        if type(described := declaration.value) is Type:
+        if type(known := declaration.value) is Type:
             if model == name:
-                return described
-            base = Of(described, tuple(map(Var, described.generics)))
-            return Type(scope, "", (base,), described.generics)
+                return known
+            base = Of(known, tuple(map(Var, known.generics)))
+            return Type(scope, "", (base,), known.generics)
     return Type(scope)
+
+
+def described(world: World, crate: str, name: str) -> Sequence[Declaration]:
+    """What the stub of a crate says of a name. Stubs have no modules, as crates re-export a lot."""
+    if crate in STANDARD_CRATES:
+        return world.declared(STANDARD, name)
+    stub = LIBRARIES.exactly(crate)
+    return stub.declared(stub.path, name) if stub else ()
 
 
 def names_type(segment: str) -> bool:

@@ -92,7 +92,13 @@ class Site(RustForm, frozen=True):
 
     scope: str
     trait: str  # whose `impl` or declaration is around the call, if any
-    reference: str = ""  # if the method consumes a receiver that is evidently one
+    reference: str | None = None  # that a receiver is, or `?` if that is not evident
+
+
+class Takes(RustForm, frozen=True):
+    """How a method takes `self`."""
+
+    reference: str
 
 
 class Method(RustForm, frozen=True):

@@ -24,7 +24,7 @@ _PASSING = frozenset({"vec", "dbg", "try", "ready", "pin"})  # their value is ma
 _SEPARATORS = frozenset({",", ";", "=>", "=", ":"})
 
 _TEXTS = re.compile(rb'r(#+)"(?s:.*?)"\1|r"[^"]*"|"(?:[^"\\]|\\(?s:.))*"')
-_NAMES_SOMETHING = re.compile(rb"[A-Z]|\w\s*[(!]|>\(|\b(?:mod|use|type|struct)\b")
+_NAMES_SOMETHING = re.compile(rb"[A-Z]|\w\s*[(!]|>\(|::|\b(?:mod|use|type|struct)\b")
 _ITEM_START = re.compile(
     rb"(?:\s+|//.*|#\[.*\])*+(?:pub|fn|struct|enum|impl|trait|mod|use|static|(?:async|unsafe) fn)\b"
 )
@@ -95,7 +95,8 @@ def _arguments(walker: RustWalker, name: str, tokens: Node) -> Expr:
 def _read(walker: RustWalker, tokens: Node) -> None:
     """Read a group of tokens as a list of expressions, as a block, or else piece by piece."""
     start, end = tokens.start_byte + 1, tokens.end_byte - 1
-    if not _NAMES_SOMETHING.search(_TEXTS.sub(b"", walker.source[start:end])):
+    is_list = walker.source[start - 1] == ord("[")  # as of handlers, whose names look like locals
+    if not is_list and not _NAMES_SOMETHING.search(_TEXTS.sub(b"", walker.source[start:end])):
         return
     is_items = _ITEM_START.match(walker.source, start, end)
     may_be_list = not is_items and walker.source[start - 1] != ord("{")

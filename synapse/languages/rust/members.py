@@ -12,6 +12,7 @@ from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import GLOBALS
 from synapse.languages.rust.forms import Site
 from synapse.languages.rust.impls import EXACTLY, NEVER, Offer
+from synapse.languages.rust.receivers import reached_first
 
 # Marks a method that only a call's arguments can confirm, such as one of `From<T>`. It is a key in
 # the method's environment, and holds the receiver.
@@ -116,17 +117,22 @@ def _implemented(world: World, value: Instance, name: str, site: Site | None) ->
         # A type from outside has methods that we do not know, so only a visible trait may answer.
         visible = [offer for offer in offers if _is_visible(world, offer, site)]
         offers = visible if visible or v.is_foreign(value.type) else offers
-    return _best(world, offers, value, site.reference if site else "")
+    return _best(world, offers, value, site.reference if site else None)
 
 
-def _best(world: World, offers: list[Offer], value: Value, reference: str = "") -> Value:
+def _best(world: World, offers: list[Offer], value: Value, reference: str | None = None) -> Value:
     if type(value) is Instance and value.args:
         if type(first := value.args[0]) is Instance:
             offers = [o for o in offers if o.impl.holds in ("", first.type.scope)]
         offers = [offer for offer in offers if impls.fits(world, offer.impl.self_type, value)]
     if len(offers) > 1:
+        if reference is None or not any(offer.impl.reference for offer in offers):
+            offers = _preferring(offers, lambda offer: not offer.impl.reference)
+        else:
+            offers = reached_first(world, offers, reference)
         offers = _preferring(offers, lambda offer: offer.impl.is_inherent)
-        offers = _preferring(offers, lambda offer: offer.impl.reference == reference)
+        if reference == v.PERHAPS_REFERENCE and len({o.impl.reference for o in offers}) > 1:
+            return _common_declaration(world, offers, value)
     # Twins under `cfg` are for the same type. Of other blocks only one is meant, we know not which.
     rivals = len(offers) > 1 and len({offer.impl.self_type for offer in offers}) > 1
     if rivals and (declared := _common_declaration(world, offers, value)):

@@ -12,6 +12,7 @@ from synapse.languages.rust import crates
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import GLOBALS, foreign_type
 from synapse.languages.rust.forms import Crate, Foreign, ModuleFile, Path, Private, Use
+from synapse.languages.rust.globs import Barrel
 from synapse.model.ids import kind_of, module_id
 
 Found = list[Declaration]
@@ -20,6 +21,7 @@ Importing = Use | Crate | ModuleFile
 
 _MOST_DEPTH = 40  # imports and globs that lead to one another
 _MOST_ALIASES = 8
+_LEAST_IN_BARREL = 16  # globs in one module
 
 
 def resolve(world: World, path: Path) -> tuple[Found, Segments]:
@@ -108,11 +110,11 @@ class _Search:
     where a cycle was cut, so only the final answer may be kept.
 
     Each import that it meets is resolved by a `nested` search, whose answer is remembered. A nested
-    search follows further imports itself.
+    search follows further imports itself. One that is made `for_barrel` can use no barrel.
     """
 
-    def __init__(self, world: World, nested: bool = False) -> None:
-        self.world, self.nested = world, nested
+    def __init__(self, world: World, nested: bool = False, for_barrel: bool = False) -> None:
+        self.world, self.nested, self.for_barrel = world, nested, for_barrel
         self.known: dict[Hashable, Found] = {}
         self.depth = 0
 
@@ -215,11 +217,22 @@ class _Search:
                 else:
                     found.append(Declaration(scope, name, value, declaration.symbol))
             yield found
-        for holder in self.globs(scope, bool(viewer)):
+        for holder in self.likely_globs(scope, name, space, bool(viewer)):
             yield self.inside(holder, name, space, viewer or scope)
         for declaration in self.world.declared(scope, v.INCLUDE):
             found, _ = self.descend(self.follow(declaration.value, v.TYPES), (name,), space)
             yield found
+
+    def likely_globs(self, scope: str, name: str, space: str, public_only: bool) -> Iterable[Expr]:
+        """`globs`, without most of those that lack `name` if there are many."""
+        world = self.world
+        is_barrel = len(world.declared(scope, v.GLOB)) >= _LEAST_IN_BARREL
+        if not is_barrel or self.for_barrel:
+            return self.globs(scope, public_only)
+        barrel = world.remember(
+            ("rust:barrel", scope, public_only), lambda: _barrel(world, scope, public_only)
+        )
+        return barrel.holders_of(world, name, space)
 
     def globs(self, scope: str, public_only: bool) -> Iterator[Expr]:
         for declaration in self.world.declared(scope, v.GLOB):
@@ -288,6 +301,15 @@ class _Search:
 
 _KEYWORDS = {"self": 0, "super": 1, "crate": -1}  # and their places in a lineage
 _PERHAPS: Found = [Declaration("", "", OUTSIDE)]  # what a glob from outside may or may not have
+
+
+def _barrel(world: World, scope: str, public_only: bool) -> Barrel:
+    holders = []
+    for glob in world.declared(scope, v.GLOB):
+        if v.is_public(glob.value) or not public_only:
+            search = _Search(world, nested=True, for_barrel=True)
+            holders += [found.value for found in search.follow(_public(glob.value), v.TYPES)]
+    return Barrel(world, holders)
 
 
 def _first(tiers: Iterable[Found]) -> Found:

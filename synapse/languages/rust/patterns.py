@@ -14,7 +14,10 @@ _STEPS = {"Some": v.SUCCESS, "Ok": v.SUCCESS, "Err": v.FAILURE}
 _TRANSPARENT = frozenset(
     {"ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern", "or_pattern"}
 )
-_REFERENCE = re.compile(rb"\(?&(?:'\w+\s)?(?P<mutable>mut\b)?")
+_REFERENCE = re.compile(rb"&(?:'\w+\s)?(?P<mutable>mut\b)?")
+# The end of a callee that by convention gives a value of its own.
+_MAKER = re.compile(rb"\b(?:[A-Z]\w*|new|default|from|clone|to_owned|into)$")
+_LONGEST_MAKER = 40
 _PUNCTUATION = frozenset({"(", ")", "[", "]", ",", "line_comment", "block_comment"})
 
 
@@ -50,17 +53,32 @@ def note_borrow(walker: RustWalker, name: str, kind: str) -> None:
 
 
 def reference_kind(walker: RustWalker, node: Node | None) -> str:
-    """`&` or `&mut`, if a type or an expression is evidently a reference."""
+    """`&` or `&mut`, if a type or a `self` parameter is written as a reference."""
+    written = node and _REFERENCE.match(walker.source, node.start_byte, node.end_byte)
+    if not written:
+        return ""
+    return "&mut" if written["mutable"] else "&"
+
+
+def value_reference(walker: RustWalker, node: Node | None) -> str:
+    """`reference_kind` for an expression, of which that is often not evident."""
     if node is None:
-        return ""
-    if written := _REFERENCE.match(walker.source, node.start_byte, node.end_byte):
-        if written[0].startswith(b"(") and node.type != "parenthesized_expression":
-            return ""  # only a part of it is a reference, as in `(&a).b`
-        return "&mut" if written["mutable"] else "&"
-    if node.type != "identifier" and node.type != "self":
-        return ""
-    borrow = walker.borrows.get(name := walker.text(node))
-    return borrow.kind if borrow and borrow.value is walker.locals.get(name) else ""
+        return v.PERHAPS_REFERENCE
+    kind = node.type
+    if kind == "identifier" or kind == "self":
+        name = walker.text(node)
+        borrow = walker.borrows.get(name)
+        if borrow and borrow.value is walker.locals.get(name):
+            return borrow.kind
+        return "" if name[:1].isupper() else v.PERHAPS_REFERENCE
+    if kind == "parenthesized_expression":
+        return value_reference(walker, node.child(1))
+    if kind == "reference_expression":
+        return reference_kind(walker, node)
+    if kind == "call_expression" and (callee := node.child(0)):
+        start = max(callee.start_byte, callee.end_byte - _LONGEST_MAKER)
+        return "" if _MAKER.search(walker.source, start, callee.end_byte) else v.PERHAPS_REFERENCE
+    return "" if kind == "struct_expression" else v.PERHAPS_REFERENCE
 
 
 def _bind_tuple(walker: RustWalker, pattern: Node, value: Expr) -> None:

@@ -20,7 +20,7 @@ from synapse.facts.values import (
 )
 from synapse.languages.rust import forms, impls, members, paths
 from synapse.languages.rust import vocabulary as v
-from synapse.languages.rust.foreign import STANDARD_CRATES, foreign_type, names_type
+from synapse.languages.rust.foreign import LIBRARIES, described, foreign_type, names_type
 from synapse.languages.rust.members import OVERLOADED
 
 _SLICEABLE = frozenset({"Vec", "Array", "String"})
@@ -31,6 +31,7 @@ class RustRules(Rules):
 
     constructors = (v.CONSTRUCTOR,)
     breadth_first = True
+    libraries = LIBRARIES
 
     def member(self, world: World, value: Value, name: str) -> Value:
         return members.member(world, value, name)
@@ -100,8 +101,7 @@ def _foreign(world: World, path: forms.Foreign, env: Env | None) -> Value:
         is_constant = len(name) > 3 and name.isupper()
         if names_type(name) and not is_constant:
             return Class(foreign_type(world, path.segments))
-        described = world.declared(v.STANDARD, name) if crate in STANDARD_CRATES else ()
-        return world.value_of(described) or OUTSIDE
+        return world.value_of(described(world, crate, name)) or OUTSIDE
 
     return world.once(path, compute)
 

@@ -20,7 +20,7 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.forms import Completed
-from synapse.languages.rust.patterns import bind, note_borrow, reference_kind
+from synapse.languages.rust.patterns import bind, note_borrow, reference_kind, value_reference
 from synapse.languages.rust.types import mention, type_arguments
 from synapse.languages.rust.vocabulary import standard
 from synapse.languages.rust.walker import RustWalker, parts
@@ -97,7 +97,7 @@ def on_let_declaration(walker: RustWalker, node: Node) -> None:
         value = completed(declared, value) if has_holes else Cast(declared, value)
     if has_holes and (initial is None or _is_empty(walker, initial)):
         walker.undecided.add(value := walker.reserve(value))
-    kind = reference_kind(walker, written or initial)
+    kind = reference_kind(walker, written) if written else value_reference(walker, initial)
     bind(walker, pattern := node.child_by_field_name("pattern"), value)
     note_borrow(walker, walker.text(pattern), kind)
 

@@ -5,7 +5,7 @@ from typing import Final
 
 from synapse.facts.expressions import Expr, Of, Special, Type
 from synapse.facts.file import PRELUDE
-from synapse.languages.rust.forms import Foreign, Path
+from synapse.languages.rust.forms import Foreign, Path, Private
 
 STUB: Final = "std.stub"
 STANDARD: Final = PRELUDE + STUB
@@ -16,6 +16,7 @@ VALUES: Final = ""
 MACROS: Final = "!"
 FIELDS: Final = "."
 IMPORTED: Final = "use "  # in whichever namespaces the path has it
+TAKES: Final = "#takes "  # how a method takes `self`, unless that is as `&self`
 
 # Names that no item can have.
 GLOB: Final = "use *"
@@ -42,6 +43,8 @@ FAILURE: Final = TYPES + "Failure"
 DEREFERENCE: Final = "*"
 OPERATE: Final = "+"
 SLICE: Final = ".."
+
+PERHAPS_REFERENCE: Final = "?"  # beside `&`, `&mut` and nothing
 
 PRIMITIVES: Final = frozenset(
     {"bool", "char", "str", "f32", "f64"}
@@ -71,6 +74,11 @@ def head(instance: Expr) -> str:
 def is_foreign(definition: Type) -> bool:
     """Whether a type or a trait comes from the standard library or a dependency."""
     return definition.scope[0] == PRELUDE
+
+
+def is_public(item: Expr) -> bool:
+    """Whether a declaration can be seen from outside its module."""
+    return type(item) is not Special or type(item.form) is not Private
 
 
 def standard(name: str, *args: Expr) -> Of:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node, Parser
 
 from synapse.facts.expressions import UNKNOWN, Expr, Special, Type
+from synapse.facts.file import PRELUDE
 from synapse.languages.rust.comments import module_doc
 from synapse.languages.rust.forms import Path, Private
 from synapse.languages.walker import Syntax, Walker
@@ -41,6 +42,8 @@ class RustWalker(Walker):
 
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source, syntax)
+
+        self.is_stub = path.startswith(PRELUDE)
 
         # Modules and blocks.
         self.scope = path  # of the innermost module, or block that has items

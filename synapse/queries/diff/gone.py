@@ -19,7 +19,7 @@ from synapse.model.ids import SymbolId, file_of, module_id
 from synapse.model.records import Symbol
 from synapse.scan.resolution import Context
 from synapse.scan.workers import Workers
-from synapse.store.catalog import selection
+from synapse.store.catalog import dependents, selection
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
@@ -41,7 +41,7 @@ def losses(
     for old in filter(None, base.values()):
         revival.revive(old)
     if revival.overlay:
-        asking = selection.files_looking_up(snapshot.catalog, revival.revived)
+        asking = dependents.files_looking_up(snapshot.catalog, revival.revived)
         revival.check_sites(asking)
         revival.check_imports(asking)
     broken = revival.broken
@@ -80,7 +80,7 @@ class _Revival:
         missing = [d for d in then if (d.scope, d.name) not in declared]
         self.gone.update(definition.id for definition in lost)
         self.names.update([d.name for d in missing], [d.name for d in lost])
-        self.revived.update((d.scope, n) for d in missing for n in (d.name, lookups.EVERY_NAME))
+        self.revived.update(each for d in missing for each in lookups.touched_by((d.scope, d.name)))
         self.revived.update((lookups.SYMBOLS, definition.name) for definition in lost)
         if not outline:
             self.revived.add((lookups.FILES, path))

@@ -25,7 +25,7 @@ from synapse.queries.diff.overrides import broken_overrides
 from synapse.queries.dispatch import dispatch
 from synapse.scan.shapes import ReadShapes
 from synapse.scan.workers import Workers
-from synapse.store.catalog import selection
+from synapse.store.catalog import dependents
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
@@ -66,7 +66,7 @@ def _may_see_a_difference(catalog: Catalog, diff: Difference) -> list[str]:
     for path, file in diff.base.items():
         then = unpack_declarations(file.declarations) if file else []
         changed.update(lookups.changed_declarations(then, catalog.declarations(path)))
-    paths = {*selection.files_looking_up(catalog, changed), *diff.base}
+    paths = {*dependents.files_looking_up(catalog, changed), *diff.base}
     return sorted(path for path in paths if path not in diff.base or diff.base[path])
 
 

@@ -10,7 +10,7 @@ from synapse.facts.file import Definition, EdgeKind, Resolution
 from synapse.facts.packed import Packed, comparable_declarations, pack_numbers
 from synapse.model.ids import ordinal_of
 from synapse.model.records import Edge, Symbol
-from synapse.store.catalog import schema
+from synapse.store.catalog import dependents, schema
 from synapse.store.catalog.reader import Catalog, NumberedEdge, StoredEdge
 from synapse.store.catalog.schema import PARTS, part_number, scope_key
 from synapse.store.delta import Delta
@@ -97,7 +97,7 @@ class Draft:
         self.put(Packed(path, known.language, ""), "")
         parts = part_number(known.number, PARTS[0]), part_number(known.number, PARTS[-1])
         self._db.execute("DELETE FROM parts WHERE number BETWEEN ? AND ?", parts)
-        self._db.execute("DELETE FROM lookups WHERE file = ?", (known.number,))
+        dependents.forget(self._db, known.number)
         self._db.execute("DELETE FROM files WHERE number = ?", (known.number,))
 
     def restamp(self, stamps: Mapping[str, str]) -> None:
@@ -109,11 +109,7 @@ class Draft:
         self._db.execute(schema.SYMBOL_INDEXES)
         paths = set(self._bodies)
         if len(self._changed) > 1:
-            keys = lookups.keys(self._changed)
-            query = "SELECT path, data FROM lookups JOIN files ON number = file"
-            paths.update(
-                path for path, data in self._db.execute(query) if lookups.meets(data, keys)
-            )
+            paths.update(dependents.files_looking_up(self.catalog, self._changed))
         # Lookups cover these too, but no edge may outlive its symbol, whatever a language does.
         paths.update(self.catalog.files_linking(self._gone) if self._gone else ())
         return sorted(paths)
@@ -152,7 +148,7 @@ class Draft:
         put_rows(db, "missed_imports", [(file, spec) for spec in resolution.missed_imports])
         addresses = [(file, a.symbol, a.role.value, a.text, a.site) for a in resolution.addresses]
         put_rows(db, "addresses", addresses)
-        db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
+        dependents.record(db, file, resolution, first=self._first)
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
         return ((kind, source, target, sure) for target, kind, source, _, sure, _ in edges)
 

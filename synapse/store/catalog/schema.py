@@ -11,6 +11,8 @@ CREATE TABLE files (
 -- One row for each part of a file's facts, so that reading or rewriting one leaves the others.
 CREATE TABLE parts (number INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE bundles (number INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE bundle_users (bundle INTEGER, file INTEGER, PRIMARY KEY (bundle, file)) WITHOUT ROWID;
 CREATE TABLE scopes (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
 -- An id is put together from its parts: stored and indexed whole, ids would outweigh all else.
 CREATE TABLE symbols (
@@ -42,6 +44,7 @@ CREATE INDEX IF NOT EXISTS symbols_by_file ON symbols (file);
 CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name);
 """
 EDGE_INDEXES: Final = """
+CREATE INDEX IF NOT EXISTS bundles_by_user ON bundle_users (file);
 CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source);
 CREATE INDEX IF NOT EXISTS edges_by_file ON edges (file);
 CREATE INDEX IF NOT EXISTS unbound_by_file ON unbound (file);

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 
-from synapse.facts import lookups
 from synapse.model.ids import MODULE_NAME
 from synapse.store.catalog.network import AMONG, SYMBOLS, array
 from synapse.store.catalog.reader import Catalog
@@ -39,13 +38,6 @@ def in_scope(
 def languages_of(catalog: Catalog) -> dict[str, str]:
     """The language of each file that was not skipped."""
     return dict(catalog.rows("SELECT path, language FROM files WHERE NOT skipped"))
-
-
-def files_looking_up(catalog: Catalog, wanted: Iterable[lookups.Lookup]) -> list[str]:
-    """The files whose resolution asked for one of these, whether or not it was there."""
-    keys = lookups.keys(wanted)
-    rows = catalog.rows("SELECT path, data FROM lookups JOIN files ON number = file")
-    return sorted(path for path, data in rows if lookups.meets(data, keys))
 
 
 def unbound_callers(catalog: Catalog, names: Iterable[str]) -> list[tuple[str, str, int]]:

@@ -1,0 +1,56 @@
+"""What each file's resolution looked up, and from that the files that a change concerns."""
+
+from collections.abc import Container, Iterable
+
+from apsw import Connection
+from blake3 import blake3
+
+from synapse.facts import lookups
+from synapse.facts.file import Resolution
+from synapse.store.catalog.reader import Catalog
+
+
+def record(db: Connection, file: int, resolution: Resolution, *, first: bool) -> None:
+    """Keep the lookups of a numbered file, in place of earlier ones unless these are the first."""
+    db.execute("INSERT OR REPLACE INTO lookups VALUES (?, ?)", (file, resolution.lookups))
+    bundles = {_number(bundle): bundle for bundle in resolution.bundles}
+    if not first:
+        _drop_bundles(db, file, keep=bundles.keys())
+    for number, bundle in bundles.items():
+        db.execute("INSERT OR IGNORE INTO bundles VALUES (?, ?)", (number, bundle))
+        db.execute("INSERT OR IGNORE INTO bundle_users VALUES (?, ?)", (number, file))
+
+
+def forget(db: Connection, file: int) -> None:
+    """Drop the lookups of a file that is gone."""
+    db.execute("DELETE FROM lookups WHERE file = ?", (file,))
+    _drop_bundles(db, file, keep=())
+
+
+def files_looking_up(catalog: Catalog, wanted: Iterable[lookups.Lookup]) -> list[str]:
+    """The files whose resolution asked for one of these, whether or not it was there."""
+    keys = lookups.keys(wanted)
+    rows = catalog.rows("SELECT path, data FROM lookups JOIN files ON number = file")
+    paths = {path for path, data in rows if lookups.meets(data, keys)}
+    users = "SELECT path FROM bundle_users JOIN files ON number = file WHERE bundle = ?"
+    for number, data in catalog.rows("SELECT number, data FROM bundles"):
+        if lookups.meets(data, keys):
+            paths.update(path for (path,) in catalog.rows(users, number))
+    return sorted(paths)
+
+
+def _drop_bundles(db: Connection, file: int, keep: Container[int]) -> None:
+    for (number,) in db.execute(
+        "SELECT bundle FROM bundle_users WHERE file = ?", (file,)
+    ).fetchall():
+        if number not in keep:
+            db.execute("DELETE FROM bundle_users WHERE bundle = ? AND file = ?", (number, file))
+            db.execute(
+                "DELETE FROM bundles WHERE number = ?1"
+                " AND NOT EXISTS (SELECT 1 FROM bundle_users WHERE bundle = ?1)",
+                (number,),
+            )
+
+
+def _number(bundle: lookups.Bundle) -> int:
+    return int.from_bytes(blake3(bundle).digest(8), signed=True)
