@@ -1,5 +1,6 @@
 """A file's facts as they cross between processes and as they are stored: part by part."""
 
+import threading
 from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from synapse.model.records import Diagnostic
 _DECLARATIONS = msgpack.Decoder(list[Declaration], dec_hook=read_form)
 _COMPARABLE = msgpack.Decoder(list[Declaration], dec_hook=leave_unread)
 _BODY = msgpack.Decoder(Body, dec_hook=read_form)
+_THREAD = threading.local()  # a decompressor is slow to make, and threads cannot share one
 
 
 class Packed(Struct, array_like=True):
@@ -88,6 +90,9 @@ def unpack_numbers(data: bytes) -> Sequence[int]:
 
 
 def _decompress(data: bytes) -> bytes:
-    from zstandard import decompress  # most commands read no part, and need not load it
+    if not hasattr(_THREAD, "decompressor"):
+        from zstandard import ZstdDecompressor  # most commands read no part, and need not load it
 
-    return decompress(data)
+        _THREAD.decompressor = ZstdDecompressor()
+    unpacked: bytes = _THREAD.decompressor.decompress(data)
+    return unpacked

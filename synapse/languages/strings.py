@@ -19,7 +19,10 @@ _REFLECTIVE_CALLS = {
     "csharp": b"GetMethod Invoke",
     "c": b"dlsym GetProcAddress",
 }
-_DOTTED = re.compile(rb"""["']([\w$/.:#]+[.:#])([A-Za-z_$][\w$]*+)["']""")
+# One for each quote: a pattern that starts with a literal is sought several times as fast.
+_DOTTED = [
+    re.compile(quote + rb"""([\w$/.:#]+[.:#])([A-Za-z_$][\w$]*+)["']""") for quote in (b'"', b"'")
+]
 _UP_TO_A_NAME = rb"""\(\s*((?:[^,"'()\n]|\([^()\n]*\))*+,\s*)?["']([A-Za-z_$][\w$]*+)["']"""
 
 
@@ -34,7 +37,8 @@ class NamingString(NamedTuple):
 
 def naming_strings(language: str, source: bytes) -> Iterator[NamingString]:
     """The dotted names in quotes, and the bare ones that are given to a reflective call."""
-    for match in _DOTTED.finditer(source):
+    dotted = [match for pattern in _DOTTED for match in pattern.finditer(source)]
+    for match in sorted(dotted, key=re.Match.start):
         yield NamingString(match[2].decode(), match.start(2), match[1].decode(), False)
     for call in _REFLECTIVE_CALLS.get(family(language), b"").split():
         for match in re.finditer(re.escape(call) + _UP_TO_A_NAME, source):

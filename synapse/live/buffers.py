@@ -108,7 +108,8 @@ class Overlay:
         """The edges that files would give rise to if all buffers were saved."""
         wanted = sorted(p for p in paths if p not in self.files or not self.files[p].skipped)
         if missing := [path for path in wanted if path not in self._links]:
-            context = Context(self.snapshot.stack("catalog"), dict(self.files))
+            limits = self.snapshot.state.limits
+            context = Context(self.snapshot.stack("catalog"), dict(self.files), limits)
             try:
                 with closing(self._workers.resolve(context, missing, 1)) as results:
                     self._links |= {path: resolution.links for path, resolution in results}

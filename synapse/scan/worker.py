@@ -26,6 +26,8 @@ def serve() -> None:
     decoder = msgpack.Decoder(list[Job])
     resolver: Resolver | None = None
     kept: dict[str, Loaded] = {}
+    # bs4 is there to decode. Its optional CSS selectors would be half of the time to import it.
+    sys.modules["soupsieve"] = None  # type: ignore[assignment]
     for module in _SOON_NEEDED:  # the parent is still looking at the files
         import_module(module)
     gc.freeze()

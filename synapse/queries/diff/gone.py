@@ -53,7 +53,8 @@ def resolve_with(
 ) -> dict[str, Resolution]:
     """The edges of files, in a project where those of `overlay` stand in for today's."""
     try:
-        return dict(workers.resolve(Context(snapshot.catalog.stack, overlay), paths))
+        context = Context(snapshot.catalog.stack, overlay, snapshot.state.limits)
+        return dict(workers.resolve(context, paths))
     except OSError:
         snapshot.stack("catalog")  # raises the better error, if a writer took the file
         raise
