@@ -111,6 +111,7 @@ class Function(_Node, frozen=True, tag=9):
     variadic: bool = False
     getter: bool = False
     explicit_receiver: bool = False
+    names: tuple[str, ...] = ()  # of `params`, where names of arguments choose among overloads
 
 
 class Alias(_Node, frozen=True, tag=10):

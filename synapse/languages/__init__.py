@@ -48,8 +48,10 @@ ENTRIES: Final = {
     "svelte": Entry("typescript", ".svelte", "tree_sitter_typescript"),
     "go": Entry("go", ".go", "tree_sitter_go", r"go\.mod|go\.work"),
     "rust": Entry("rust", ".rs", "tree_sitter_rust", r"Cargo\.toml"),
-    "java": Entry("java", ".java", "tree_sitter_java"),
-    "csharp": Entry("csharp", ".cs", "tree_sitter_c_sharp", r"[^/]*\.csproj"),
+    "java": Entry("java", ".java", "tree_sitter_java", r"pom\.xml|build\.gradle(?:\.kts)?"),
+    "csharp": Entry(
+        "csharp", ".cs", "tree_sitter_c_sharp", r"[^/]*\.csproj|Directory\.Build\.(?:props|targets)"
+    ),
     "c": Entry("c", ".c", "tree_sitter_c"),
     "cpp": Entry("c", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp", "tree_sitter_cpp"),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),

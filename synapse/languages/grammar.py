@@ -70,13 +70,13 @@ class Grammar:
         return _within(root, nesting), sorted(lost + [e.byte_range for e in _errors(root)])
 
 
-def blank(pattern: bytes, flags: int = 0) -> Repair:
-    """A repair that turns group 1 of each match into spaces, line ends aside."""
+def blank(pattern: bytes, flags: int = 0, *, filler: bytes = b" ") -> Repair:
+    """A repair that turns group 1 of each match into spaces or a `filler`, line ends aside."""
     compiled = re.compile(pattern, flags)
 
     def spaces(match: re.Match[bytes]) -> bytes:
         start, end = (offset - match.start() for offset in match.span(1))
-        return match[0][:start] + re.sub(rb"[^\n]", b" ", match[1]) + match[0][end:]
+        return match[0][:start] + re.sub(rb"[^\n]", filler, match[1]) + match[0][end:]
 
     return lambda source: compiled.sub(spaces, source)
 

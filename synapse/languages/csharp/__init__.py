@@ -13,6 +13,7 @@ from tree_sitter import Node
 from synapse.languages.csharp import definitions, members, patterns, values
 from synapse.languages.csharp.configuration import read_project
 from synapse.languages.csharp.http import CSharpHttp
+from synapse.languages.csharp.repairs import REPAIRS
 from synapse.languages.csharp.rules import CSharpRules
 from synapse.languages.csharp.walker import CSharpWalker
 from synapse.languages.grammar import Grammar, blank
@@ -33,13 +34,18 @@ class _Grammar(Grammar):
         return super().parse(source, nesting)
 
 
-_STRICT = Grammar(tree_sitter_c_sharp.language, recovers=False)
+_STRICT = Grammar(tree_sitter_c_sharp.language, REPAIRS, recovers=False)
 
 LANGUAGES = {
     "csharp": TreeLanguage(
         "csharp",
         Syntax(
-            _Grammar(tree_sitter_c_sharp.language), code, definitions, members, patterns, values
+            _Grammar(tree_sitter_c_sharp.language, REPAIRS),
+            code,
+            definitions,
+            members,
+            patterns,
+            values,
         ),
         CSharpWalker,
         CSharpRules(),

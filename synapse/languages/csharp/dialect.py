@@ -6,7 +6,6 @@ from synapse.languages.nominal import vocabulary as v
 
 # Declares the files that have global usings. With such a path after it, the scope of those.
 GLOBAL_USINGS: Final = "csharp:global:"
-PROJECTS: Final = "csharp:project:"  # with a folder after it
 EXTENSIONS: Final = "csharp:extension:"  # with a name after it; declares them by their namespace
 
 _REALS = "float double decimal"

@@ -97,7 +97,8 @@ def read_parameters(walker: CSharpWalker, node: Node | None) -> Parameters:
         walker.local(name, declared)
     variadic = node in listed
     params = spread(list(types.values()), variadic)
-    return Parameters(types, Function(params=params, optional=optional, variadic=variadic))
+    function = Function(params=params, optional=optional, variadic=variadic, names=tuple(types))
+    return Parameters(types, function)
 
 
 def on_method_declaration(walker: CSharpWalker, node: Node) -> None:
@@ -224,7 +225,7 @@ def _extend(walker: CSharpWalker, name: str, function: Function, listed: Node | 
     first = listed and child_of(listed, "parameter")
     if block := walker.extended:
         params, generics = block.params + function.params, block.generics + function.generics
-        function = replace(function, params=params, generics=generics)
+        function = replace(function, params=params, generics=generics, names=("", *function.names))
     elif not (first and "this" in marks_of(walker, first).modifiers):
         return
     if walker.owner:

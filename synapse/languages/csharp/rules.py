@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from synapse.facts.expressions import CALL, OUTSIDE, Call, Function, Var, form_of
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Instance, Value, several
-from synapse.languages.csharp.dialect import CSHARP, EXTENSIONS, GLOBAL_USINGS, PROJECTS
+from synapse.languages.csharp.dialect import CSHARP, EXTENSIONS, GLOBAL_USINGS
 from synapse.languages.nominal import members, overloads
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import Method
 from synapse.languages.nominal.names import Names
+from synapse.languages.nominal.projects import distance
 from synapse.languages.nominal.rules import NominalRules
-from synapse.model.ids import kind_of
+from synapse.model.ids import file_of, kind_of
 
 _ANY_OBJECT = overloads.UNSURE + 1  # the fit of a receiver to an extension of `object`
 _KEYWORDS = {
@@ -37,7 +38,7 @@ class CSharpNames(Names):
 
     def shared_imports(self, world: World, origin: str) -> Sequence[str]:
         paths = world.declared_in(GLOBAL_USINGS)
-        return [GLOBAL_USINGS + p for p in paths if _project(world, p) == _project(world, origin)]
+        return [GLOBAL_USINGS + path for path in paths if _reaches(world, path, origin)]
 
     def library(self, world: World, name: str) -> Class:
         return super().library(world, _KEYWORDS.get(name, name))
@@ -87,7 +88,8 @@ class CSharpRules(NominalRules):
     def _extensions(self, world: World, context: str, name: str) -> Iterator[list[Function]]:
         """The extension methods that each namespace around `context` brings, innermost first."""
         homes = world.declared_in(EXTENSIONS + name)
-        for level in self.names.levels(world, context) if homes else ():
+        levels = self.names.levels(world, context)
+        for level in levels if homes else ():
             if level.this is None:
                 statics = [
                     d.value for scope in level.imports for d in world.declared(scope, v.STATIC)
@@ -96,7 +98,12 @@ class CSharpRules(NominalRules):
                     c.type.scope for c in map(world.evaluate, statics) if type(c) is Instance
                 ]
                 for keys in (level.namespace,), (*level.opened, *classes):
-                    yield [cast(Function, d.value) for key in keys for d in homes.get(key, ())]
+                    found = [each for key in keys for each in homes.get(key, ())]
+                    seen = self.names.in_sight(world, file_of(context), found)
+                    yield [cast(Function, each.value) for _, each in seen]
+        for namespace in (each for level in levels for each in level.opened):
+            if stub := self.names.stub_of(namespace):
+                yield [cast(Function, d.value) for d in stub.declared(EXTENSIONS + name, stub.name)]
 
     def _extending(self, world: World, function: Function, receiver: Value) -> tuple[int, Closure]:
         """How well `receiver` suits an extension method, and the method as one of its own."""
@@ -113,15 +120,17 @@ class CSharpRules(NominalRules):
             elif v.name_of(wanted) == "Object":
                 score = _ANY_OBJECT
         env = {name: value for name, value in bindings.items() if value is not None}
-        return score, Closure(replace(function, params=function.params[1:]), env)
+        return score, Closure(
+            replace(function, params=function.params[1:], names=function.names[1:]), env
+        )
 
 
-def _project(world: World, path: str) -> str:
-    """The folder of the project that holds `path`; the root if there is none."""
-    folder = posixpath.dirname(path).rstrip("/")
-    while folder and not world.declared(PROJECTS + folder, "exists"):
-        folder = posixpath.dirname(folder)
-    return folder
+def _reaches(world: World, path: str, origin: str) -> bool:
+    """Whether the global usings that the file `path` has hold in the file `origin`."""
+    folder, name = posixpath.split(path)
+    if name.startswith("Directory.Build."):
+        return not folder or origin.startswith(folder + "/")
+    return distance(world, CSHARP.name, origin, path) == 0
 
 
 def _is_value_type(value: Instance) -> bool:

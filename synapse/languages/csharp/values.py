@@ -25,6 +25,7 @@ from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import common, construct, read_lambda
 from synapse.languages.nominal.forms import (
     ExpectedArgument,
+    NamedArgument,
     ValueName,
 )
 from synapse.languages.nominal.nodes import child_of, operand, parts
@@ -243,19 +244,24 @@ def _arguments(
 ) -> Call:
     args: list[Expr] = []
     keywords: list[Expr] = []
-    waiting: list[tuple[int, Node]] = []  # what takes its type from the chosen overload
+    waiting: list[tuple[int, str, Node]] = []  # what takes its type from the chosen overload
     for argument in parts(listed):
         given = operand(argument)
-        if argument.child_count > 1 and argument.child_by_field_name("name"):
-            keywords.append(walker.visit(given))
-        elif given and _is_target_typed(given):
-            waiting.append((len(args), given))
-            args.append(UNKNOWN)
+        value: Expr = UNKNOWN
+        label = (
+            walker.name(argument.child_by_field_name("name")) if argument.child_count > 1 else ""
+        )
+        if given and _is_target_typed(given):
+            waiting.append((len(args), label, given))
         else:
-            args.append(walker.value(given, Argument(result, len(args))))
+            value = walker.value(given, UNKNOWN if label else Argument(result, len(args)))
+        if label:
+            keywords.append(Special(NamedArgument(label, value)))
+        else:
+            args.append(value)
     call = Call(callee, tuple(args), tuple(keywords), types)
-    for position, given in waiting:
-        expected = walker.slot(Special(ExpectedArgument(call, position)))
+    for position, label, given in waiting:
+        expected = walker.slot(Special(ExpectedArgument(call, position, label)))
         if name := given.child_by_field_name("name"):
             walker.local(name, expected)
         else:

@@ -1,15 +1,19 @@
 """Java's imports and types, with the members that the compiler adds."""
 
+from collections.abc import Sequence
+
 from tree_sitter import Node
 
 from synapse.facts.expressions import CALL, Expr, Function, Of, Special, Type
 from synapse.facts.file import EdgeKind
+from synapse.languages.java.generated import add_generated_members, note_import
 from synapse.languages.java.members import marks_of, read_generics, read_parameters
 from synapse.languages.java.types import dotted
 from synapse.languages.java.walker import JavaWalker
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import read_body
 from synapse.languages.nominal.definitions import (
+    Annotation,
     declare_member,
     declare_type,
     define_symbol,
@@ -38,6 +42,7 @@ def on_package_declaration(walker: JavaWalker, node: Node) -> None:
 
 def on_import_declaration(walker: JavaWalker, node: Node) -> None:
     names, at = dotted(walker, node)
+    note_import(walker, names)
     is_static = any(child.type == "static" for child in node.children)
     whole: Expr = Special(DottedName(walker.module, tuple(names)))
     if child_of(node, "asterisk"):
@@ -62,7 +67,7 @@ def on_class_declaration(walker: JavaWalker, node: Node) -> None:
         if is_local:
             walker.bind(v.NESTED + definition.name, own)
         body, components = node.child_by_field_name("body"), node.child_by_field_name("parameters")
-        _read_members(walker, own, body, components)
+        _read_members(walker, own, body, components, marks.annotations)
     if is_local:  # for the rest of the block around it
         walker.bind(v.NESTED + definition.name, own)
 
@@ -92,7 +97,11 @@ def _bases(walker: JavaWalker, node: Node) -> list[Expr]:
 
 
 def _read_members(
-    walker: JavaWalker, own: Type, body: Node | None, components: Node | None = None
+    walker: JavaWalker,
+    own: Type,
+    body: Node | None,
+    components: Node | None = None,
+    annotations: Sequence[Annotation] = (),
 ) -> None:
     with walker.members_of(own):
         for member in parts(body):
@@ -102,6 +111,8 @@ def _read_members(
                 walker.visit(member)
         if components:
             _add_record_members(walker, components)
+        if walker.generators and own.symbol:
+            add_generated_members(walker, own, annotations)
         abstract = [method.function for method in walker.written if method.is_abstract]
         if len(abstract) == 1 and v.is_interface(own):  # so a lambda can stand for it
             declare_member(walker, CALL, abstract[0])

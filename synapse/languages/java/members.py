@@ -10,7 +10,7 @@ from synapse.facts.expressions import (
 )
 from synapse.facts.file import Definition
 from synapse.languages.java.types import dimensioned, dotted
-from synapse.languages.java.walker import JavaWalker, WrittenMethod
+from synapse.languages.java.walker import JavaWalker, WrittenField, WrittenMethod
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import read_body
 from synapse.languages.nominal.definitions import (
@@ -94,7 +94,7 @@ def on_method_declaration(walker: JavaWalker, node: Node) -> None:
         for thrown in parts(child_of(node, "throws")):
             walker.type(thrown)
         _tag(walker, definition, function, marks.modifiers)
-        _declare_method(walker, node, definition.name, function, marks.modifiers)
+        _declare_method(walker, node, definition.name, function, marks)
         body = node.child_by_field_name("body") or node.child_by_field_name("value")
         read_body(walker, body, returns)
 
@@ -105,10 +105,14 @@ def on_field_declaration(walker: JavaWalker, node: Node) -> None:
     declared = walker.type(node.child_by_field_name("type"))
     for each in node.children_by_field_name("declarator"):
         name, value = each.child_by_field_name("name"), each.child_by_field_name("value")
-        is_private = "private" in marks.modifiers
-        declare_field(
-            walker, walker.text(name), dimensioned(walker, declared, each), value, is_private
+        field = WrittenField(
+            walker.text(name),
+            dimensioned(walker, declared, each),
+            "static" in marks.modifiers,
+            marks.annotations,
         )
+        walker.fields.append(field)
+        declare_field(walker, field.name, field.type, value, "private" in marks.modifiers)
 
 
 def on_annotation(walker: JavaWalker, node: Node) -> None:
@@ -129,16 +133,20 @@ on_constant_declaration = on_field_declaration
 
 
 def _declare_method(
-    walker: JavaWalker, node: Node, name: str, function: Function, modifiers: set[str]
+    walker: JavaWalker, node: Node, name: str, function: Function, marks: Marks
 ) -> None:
+    modifiers = marks.modifiers
     if node.type == "compact_constructor_declaration":
         walker.written.append(WrittenMethod(v.CONSTRUCTOR, function, is_abstract=False))
     elif node.child_by_field_name("type") is None:
         declare_member(walker, v.CONSTRUCTOR, function)
+        walker.written.append(WrittenMethod("", function, False, marks.annotations))
+    elif walker.owner is None:
+        walker.declare(walker.unnamed_class.scope, name, function)
     else:
         declare_member(walker, name, function, "private" in modifiers)
         is_abstract = node.child_by_field_name("body") is None and name not in _OF_OBJECT
-        walker.written.append(WrittenMethod(name, function, is_abstract))
+        walker.written.append(WrittenMethod(name, function, is_abstract, marks.annotations))
         if modifiers.isdisjoint(("private", "static")):
             link_overridden(walker, name, function, "anywhere")
 

@@ -32,7 +32,7 @@ def read_type(walker: NominalWalker, node: Node | None, refers: bool) -> Expr:
     kind = node.type
     if kind in _NAMED:
         names, at = dotted(walker, node)
-        if names == ["var"]:
+        if names == ["var"] or names == ["val"]:  # the latter is Lombok's
             return UNKNOWN
         arguments = parts(operand(node)) if kind == "generic_type" else ()
         return walker.instance(names, tuple(map(walker.type, arguments)), at if refers else -1)
@@ -48,7 +48,7 @@ def read_type(walker: NominalWalker, node: Node | None, refers: bool) -> Expr:
 def dotted(walker: NominalWalker, node: Node) -> Dotted:
     """The dotted name that `node` is, or holds."""
     if not node.named_child_count:
-        return Dotted([walker.text(node)], node.start_byte)
+        return Dotted(walker.text(node).split("."), node.start_byte)  # see `repairs.py`
     inner = [dotted(walker, c) for c in node.named_children if c.type.endswith(_NAME_ENDINGS)]
     if not inner:
         return Dotted([""], node.start_byte)

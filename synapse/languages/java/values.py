@@ -54,6 +54,8 @@ def on_field_access(walker: JavaWalker, node: Node) -> Expr:
 
 def on_method_invocation(walker: JavaWalker, node: Node) -> Expr:
     target, name = node.child_by_field_name("object"), node.child_by_field_name("name")
+    if target is None and (keyword := walker.text(name)) in ("this", "super"):  # see `repairs.py`
+        return _chain(walker, node, walker.this if keyword == "this" else on_super(walker, node))
     receiver = walker.visit(target) if target else None
     is_long = node.child_count >= _CHILDREN_OF_NAMED_SUPER
     if receiver and is_long and child_of(node, "super") not in (None, target):
@@ -69,9 +71,7 @@ def on_method_invocation(walker: JavaWalker, node: Node) -> Expr:
 
 def on_explicit_constructor_invocation(walker: JavaWalker, node: Node) -> None:
     walker.visit(node.child_by_field_name("object"))
-    owner, result = walker.visit(node.child_by_field_name("constructor")), walker.reserve()
-    call = Call(walker.method(v.CONSTRUCTOR, owner), _arguments(walker, node, result))
-    walker.call(call, node.start_byte, result)
+    _chain(walker, node, walker.visit(node.child_by_field_name("constructor")))
 
 
 def on_object_creation_expression(walker: JavaWalker, node: Node) -> Expr:
@@ -126,6 +126,13 @@ on_false = on_true
 on_unary_expression = on_update_expression = code.on_parenthesized_expression
 on_hex_integer_literal = on_octal_integer_literal = on_decimal_integer_literal
 on_binary_integer_literal = on_decimal_integer_literal
+
+
+def _chain(walker: JavaWalker, node: Node, owner: Expr) -> Expr:
+    """One constructor's call of another."""
+    result = walker.reserve()
+    call = Call(walker.method(v.CONSTRUCTOR, owner), _arguments(walker, node, result))
+    return walker.call(call, node.start_byte, result)
 
 
 def _arguments(walker: JavaWalker, node: Node, call: Local) -> tuple[Expr, ...]:

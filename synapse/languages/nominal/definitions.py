@@ -91,15 +91,16 @@ def declare_type(
 ) -> Type:
     """Make the open type known as `name`, unless it is local to a function."""
     dialect = walker.dialect
-    scope = f"{dialect.library if walker.is_stub else definition.id}|{name}"
+    scope = f"{dialect.library if walker.is_core_stub else definition.id}|{name}"
     if is_partial:
         scope = f"{dialect.partials}{walker.namespace}.{definition.qualified_name}|{name}"
+        walker.declare(scope, v.PART + walker.path, UNKNOWN)
         for base in bases:
-            walker.declare(scope, v.BASES, base)
-        bases = [Special(PartialBases(scope))]
+            walker.declare(scope, v.BASES, base, definition.id)
+        bases = [Special(PartialBases(scope, definition.id))]
     own = Type(scope, definition.id, tuple(bases), generics)
     if walker.is_stub:
-        walker.declare(dialect.library, name, own)
+        walker.declare(dialect.library if walker.is_core_stub else walker.path, name, own)
     elif walker.owner:
         walker.declare(walker.owner.scope, v.NESTED + name, own)
         walker.declare(dialect.types_named(name), v.NESTED, UNKNOWN)
@@ -110,8 +111,9 @@ def declare_type(
 
 def declare_member(walker: NominalWalker, key: str, value: Expr, is_private: bool = False) -> None:
     """Make `value` a member of the open type, if there is one."""
-    if walker.owner:
-        walker.declare(walker.owner.scope, v.PRIVATE + key if is_private else key, value)
+    if owner := walker.owner:
+        part = owner.symbol if v.PARTIAL in owner.scope else ""
+        walker.declare(owner.scope, v.PRIVATE + key if is_private else key, value, part)
 
 
 def declare_field(

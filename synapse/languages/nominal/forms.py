@@ -58,6 +58,7 @@ class Namespace(NominalForm, frozen=True):
     """
 
     candidates: tuple[str, ...]
+    origin: str = ""  # the file that names it, whose project decides what is in it
 
 
 class Method(NominalForm, frozen=True):
@@ -103,9 +104,10 @@ class Overridden(NominalForm, frozen=True):
 
 
 class PartialBases(NominalForm, frozen=True):
-    """The bases that all parts of a partial type name."""
+    """The bases that all parts of a partial type name. `symbol` is one of the parts."""
 
     scope: str
+    symbol: str
 
 
 class Common(NominalForm, frozen=True):
@@ -132,6 +134,7 @@ class ExpectedArgument(NominalForm, frozen=True):
 
     call: Call
     position: int
+    name: str = ""  # if the argument has one, and so no position
 
 
 class InNamespace(NominalForm, frozen=True):
@@ -146,3 +149,22 @@ class InType(NominalForm, frozen=True):
 
     outer: str
     this: Expr
+
+
+class NamedArgument(NominalForm, frozen=True):
+    """An argument that names its parameter."""
+
+    name: str
+    value: Expr
+
+
+class BuildFile(NominalForm, frozen=True):
+    """What a build file says of its project. One without `names` only adds to other projects."""
+
+    names: tuple[str, ...]
+    uses_names: tuple[str, ...] = ()
+    uses_folders: tuple[str, ...] = ()
+    borrowed: tuple[str, ...] = ()  # patterns for sources outside its folder
+    names_are_local: bool = False  # each of `uses_names` is a project of this build
+    applies_below: bool = False  # to every project in a folder below
+    is_open: bool = False

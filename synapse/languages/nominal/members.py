@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import cast
 
+from msgspec.structs import replace
+
 from synapse.facts.expressions import Type
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Env, Instance, Items, Value, options, several
 from synapse.languages.nominal.forms import Overridden, OverridePlace
+from synapse.languages.nominal.projects import distance, project_of
 from synapse.languages.nominal.vocabulary import (
     ARRAY,
     FIELD,
     NESTED,
+    PART,
+    PARTIAL,
     PRIVATE,
     RECORD,
     Dialect,
@@ -40,14 +45,28 @@ def is_open(world: World, owner: Instance) -> bool:
     return any(is_foreign(ancestor.type) for ancestor in lineage(world, owner))
 
 
+def own_members(world: World, of: Type, key: str) -> Sequence[Declaration]:
+    """What a type itself declares. Partial types of one name are one only within a project."""
+    found = world.declared(of.scope, key)
+    if not found or PARTIAL not in of.scope:
+        return found
+    language, home = of.scope.partition(PARTIAL)[0], file_of(of.symbol)
+
+    def is_ours(path: str) -> bool:
+        is_shared = None in (project_of(world, language, each) for each in (home, path))
+        return is_shared or distance(world, language, home, path) == 0
+
+    return [each for each in found if not each.symbol or is_ours(file_of(each.symbol))]
+
+
 def field(world: World, dialect: Dialect, owner: Instance, name: str) -> Value:
     """The value of a field, or a property. The parts of a record also go by their position."""
     if owner.type.scope == RECORD:
         return _part_of_record(owner, name)
-    if private := world.declared(owner.type.scope, PRIVATE + FIELD + name):
+    if private := own_members(world, owner.type, PRIVATE + FIELD + name):
         return world.locate(private[0].value, _environment(owner))
     for ancestor in _sources(world, dialect, owner):
-        if found := world.declared(ancestor.type.scope, FIELD + name):
+        if found := own_members(world, ancestor.type, FIELD + name):
             return world.locate(found[0].value, _environment(ancestor))
     return None
 
@@ -55,25 +74,30 @@ def field(world: World, dialect: Dialect, owner: Instance, name: str) -> Value:
 def nested(world: World, owner: Instance, name: str) -> Class | None:
     """A member type. Bases come last, since naming them may be what this is asked for."""
     if found := world.declared(owner.type.scope, NESTED + name):
-        return nearest(found, "")
+        return nearest(found, file_of(owner.type.symbol))
     for ancestor in lineage(world, owner)[1:]:
         if found := world.declared(ancestor.type.scope, NESTED + name):
-            return nearest(found, "")
+            return nearest(found, file_of(ancestor.type.symbol))
     return None
 
 
 def methods(world: World, dialect: Dialect, owner: Instance, name: str, origin: str) -> Value:
     """The overloads, without the overridden ones and those private to a file but `origin`."""
     scope = owner.type.scope
-    is_near = origin in ("", file_of(scope)) or scope.startswith(dialect.partials)
+    is_near = origin in ("", file_of(scope)) or (
+        scope.startswith(dialect.partials) and bool(world.declared(scope, PART + origin))
+    )
 
     def collect() -> Value:
         found = declared_methods(world, owner, PRIVATE + name) if is_near else []
         for ancestor in _sources(world, dialect, owner):
             own = declared_methods(world, ancestor, name)
             if own and found and ancestor.type.scope != scope:
-                hidden = {signature(world, dialect, method) for method in found}
-                own = [method for method in own if signature(world, dialect, method) not in hidden]
+                inherited = {signature(world, dialect, method): method for method in own}
+                for place, method in enumerate(found):
+                    hidden = inherited.pop(signature(world, dialect, method), None)
+                    found[place] = _standing_for(method, hidden) if hidden else method
+                own = [m for m in own if signature(world, dialect, m) in inherited]
             found += own
         return several(found)
 
@@ -82,7 +106,7 @@ def methods(world: World, dialect: Dialect, owner: Instance, name: str, origin: 
 
 def declared_methods(world: World, owner: Instance, name: str) -> list[Closure]:
     """The overloads that the type itself declares."""
-    found = world.declared(owner.type.scope, name)
+    found = own_members(world, owner.type, name)
     values = (world.locate(declaration.value, _environment(owner)) for declaration in found)
     return [value for value in values if type(value) is Closure]
 
@@ -130,6 +154,13 @@ def nearest(declarations: Sequence[Declaration], origin: str) -> Class:
     name = name_of(Instance(near)).partition("`")[0]
     parts = [part for part in types if part.scope == near.scope]
     return Class(max(parts, key=lambda part: PurePosixPath(file_of(part.symbol)).stem == name))
+
+
+def _standing_for(method: Closure, overridden: Closure) -> Closure:
+    """A generated method is no symbol, so its calls go to the one that it implements."""
+    if method.function.symbol:
+        return method
+    return Closure(replace(method.function, symbol=overridden.function.symbol), method.env)
 
 
 def _shared_depth(path: str, other: str) -> int:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from synapse.facts.expressions import OUTER, OUTSIDE, Expr, Type, form_of
+from synapse.facts.expressions import OUTER, OUTSIDE, Expr, Function, Of, Type, form_of
+from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Class, Instance, Value, options, several
-from synapse.languages.nominal import members
+from synapse.languages.libraries import Libraries, Stub
+from synapse.languages.nominal import members, projects
 from synapse.languages.nominal.forms import InNamespace, InType, Namespace
-from synapse.languages.nominal.vocabulary import NESTED, OPENED, STATIC, Dialect
+from synapse.languages.nominal.vocabulary import ANY_METHOD, NESTED, OPENED, STATIC, Dialect
 from synapse.model.ids import file_of
 
 
@@ -26,6 +28,8 @@ class Names:
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
+        self.libraries = Libraries(dialect.name)
+        self._stubs: dict[str, Stub | None] = {}
 
     def levels(self, world: World, context: str) -> Sequence[Level]:
         """The surroundings of `context`, innermost first."""
@@ -39,7 +43,9 @@ class Names:
         """A type from outside, which is known by its last name alone."""
         if described := world.declared(self.dialect.library, name):
             return Class(cast(Type, described[0].value))
-        return Class(Type(f"{self.dialect.library}|{name}"))
+        thrown = world.declared(self.dialect.library, "Exception")
+        bases = (Of(thrown[0].value),) if name.endswith("Exception") else ()  # by convention
+        return Class(Type(f"{self.dialect.library}|{name}", bases=bases))
 
     def dotted(self, world: World, context: str, parts: Sequence[str]) -> Value:
         """A type or a namespace."""
@@ -49,7 +55,7 @@ class Names:
         )
         found = found or self._namespace(world, context, parts[0])
         for part in parts[1:]:
-            inner = self.inside(world, found, part, file_of(context))
+            inner = self.inside(world, found, part)
             found = inner or Namespace((f"?.{part}",))
         return found
 
@@ -59,14 +65,15 @@ class Names:
             return self.library(world, value.candidates[-1].rpartition(".")[2])
         return value
 
-    def inside(self, world: World, outer: Value, name: str, origin: str = "") -> Value:
+    def inside(self, world: World, outer: Value, name: str) -> Value:
         """The type or namespace `name` in another."""
         if type(outer) is Class:
             return members.nested(world, Instance(outer.type), name)
         if type(outer) is not Namespace:
             return None
-        found = self._top_level(world, outer.candidates, name, origin)
-        return found or Namespace(tuple([f"{each}.{name}" for each in outer.candidates]))
+        found = self._top_level(world, outer.candidates, name, outer.origin)
+        inner = tuple([f"{each}.{name}" for each in outer.candidates])
+        return found or Namespace(inner, outer.origin)
 
     def value(self, world: World, context: str, name: str) -> Value:
         """A name in an expression."""
@@ -89,13 +96,38 @@ class Names:
                 found = [self.callable(world, owner, name) for owner in owners]
             if any(found):
                 return several(found), has_more
+            if has_more and any(self.inherits_unseen(world, owner, name) for owner in owners):
+                return OUTSIDE, True
             is_open |= has_more
         return (OUTSIDE if is_open else None), is_open
+
+    def inherits_unseen(self, world: World, owner: Instance, name: str) -> bool:
+        """Whether `owner` is known to have this method from outside, though no stub declares it."""
+        return False
+
+    def stub_of(self, namespace: str) -> Stub | None:
+        """The stub that describes a namespace of a library."""
+        if namespace not in self._stubs:
+            self._stubs[namespace] = self.libraries.find(namespace)
+        return self._stubs[namespace]
+
+    def in_sight(
+        self, world: World, origin: str, found: Sequence[Declaration]
+    ) -> list[tuple[int, Declaration]]:
+        """The types or functions that the project of `origin` can see, each with its distance."""
+        seen = []
+        for each in found:
+            path = file_of(cast(Type | Function, each.value).symbol)
+            away = projects.distance(world, self.dialect.name, origin, path) if origin else 0
+            if away is not None:
+                seen.append((away, each))
+        return seen
 
     def callable(self, world: World, owner: Instance, name: str) -> Value:
         """What a call of `name` runs if neither `owner` nor its bases declare such a method."""
         root = Instance(self.library(world, "Object").type)
-        return several(members.declared_methods(world, root, name))
+        found = members.declared_methods(world, root, name)
+        return several(found or members.declared_methods(world, owner, ANY_METHOD))
 
     def _first(self, world: World, context: str, name: str, *, is_value: bool) -> Value:
         """What the first name of a dotted one means. Only with `is_value` may it be a field."""
@@ -127,15 +159,18 @@ class Names:
 
     def _top_level(self, world: World, spaces: Sequence[str], name: str, origin: str) -> Value:
         homes = world.declared_in(self.dialect.types_named(name))
-        if homes:
-            for space in spaces:
-                if space in homes:
-                    return members.nearest(homes[space], origin)
+        for space in spaces if homes and not origin.startswith(PRELUDE) else ():
+            if seen := self.in_sight(world, origin, homes.get(space, ())):
+                least = min(away for away, _ in seen)
+                return members.nearest([each for away, each in seen if away == least], origin)
+        for space in spaces:
+            if (stub := self.stub_of(space)) and (found := stub.declared(stub.path, name)):
+                return Class(cast(Type, found[0].value))
         return None
 
     def _namespace(self, world: World, context: str, name: str) -> Namespace:
         around = [level.namespace for level in self.levels(world, context) if level.namespace]
-        return Namespace((*[f"{namespace}.{name}" for namespace in around], name))
+        return Namespace((*[f"{namespace}.{name}" for namespace in around], name), file_of(context))
 
     def _levels(self, world: World, context: str) -> Sequence[Level]:
         declared = world.declared(context, OUTER)

@@ -1,12 +1,15 @@
 """Which overloads a call means. Unlike the shared choice, this one can tell that none fits."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Final, NamedTuple
 
-from synapse.facts.expressions import CALL, Call, Function, Var
+from synapse.facts.expressions import CALL, Call, Function, Var, form_of
+from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Instance, Several, Value, options
 from synapse.languages.nominal import members
+from synapse.languages.nominal.forms import NamedArgument
 from synapse.languages.nominal.vocabulary import (
     ARRAY,
     CONVERSION,
@@ -34,6 +37,7 @@ class _Rank(NamedTuple):
     beats_variadic: bool
     total: int
     is_unspread: bool
+    is_not_generic: bool
     needs_no_default: bool
 
 
@@ -50,7 +54,9 @@ def best(world: World, dialect: Dialect, overloads: Sequence[Closure], call: Cal
     if not overloads:
         return []
     arguments = [world.evaluate(argument) for argument in call.args]
-    ranks = [_rank(world, dialect, overload, arguments) for overload in overloads]
+    named = [form for keyword in call.keywords if (form := form_of(keyword, NamedArgument))]
+    by_name = {each.name: world.evaluate(each.value) for each in named}
+    ranks = [_rank(world, dialect, overload, arguments, by_name) for overload in overloads]
     top = max(filter(None, ranks), default=None)
     if top is None:
         return []
@@ -86,12 +92,19 @@ def _takes(function: Function, given: int) -> bool:
 
 
 def _rank(
-    world: World, dialect: Dialect, overload: Closure, arguments: Sequence[Value]
+    world: World,
+    dialect: Dialect,
+    overload: Closure,
+    arguments: Sequence[Value],
+    named: dict[str, Value],
 ) -> _Rank | None:
     function = overload.function
+    placed = _placed(function, arguments, named)
+    if placed is None:
+        return None
     last, spreads, total = len(function.params) - 1, function.variadic, 0
     comes_first = dialect.spreads_last
-    for position, given in enumerate(arguments):
+    for position, given in placed.items():
         param = function.params[min(position, last)]
         is_array = type(given) is Instance and name_of(given) == ARRAY
         if spreads and is_array and position == last == len(arguments) - 1:
@@ -106,8 +119,24 @@ def _rank(
         beats_variadic=comes_first and not spreads,
         total=total,
         is_unspread=not spreads,
-        needs_no_default=len(function.params) == len(arguments),
+        is_not_generic=dialect.reifies and not function.generics,
+        needs_no_default=len(function.params) == len(placed),
     )
+
+
+def _placed(
+    function: Function, arguments: Sequence[Value], named: dict[str, Value]
+) -> dict[int, Value] | None:
+    """The arguments by the places of their parameters, unless they are not this function's."""
+    if not named or function.symbol.startswith(PRELUDE):
+        return dict(enumerate(arguments))
+    if not named.keys() <= set(function.names):
+        return None
+    placed = {function.names.index(name): value for name, value in named.items()}
+    free = (position for position in count() if position not in placed)
+    placed |= dict(zip(free, arguments, strict=False))
+    required = len(function.params) - function.optional - int(function.variadic)
+    return placed if placed.keys() >= set(range(required)) else None
 
 
 def _may_not_fit(world: World, dialect: Dialect, overload: Closure, given: Sequence[Value]) -> bool:

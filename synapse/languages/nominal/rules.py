@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from synapse.facts.expressions import CALL, OUTSIDE, Call
+from synapse.facts.expressions import CALL, OUTSIDE, Call, Type
 from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several
@@ -20,6 +20,7 @@ class NominalRules(Rules):
 
     def __init__(self, names: Names) -> None:
         self.names, self.dialect = names, names.dialect
+        self.libraries = names.libraries
 
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is forms.Namespace:
@@ -100,7 +101,8 @@ class NominalRules(Rules):
         return found
 
     def _partial_bases(self, world: World, form: forms.PartialBases, env: Env | None) -> Value:
-        bases = [world.evaluate(d.value, env) for d in world.declared(form.scope, v.BASES)]
+        named = members.own_members(world, Type(form.scope, form.symbol), v.BASES)
+        bases = [world.evaluate(each.value, env) for each in named]
         return several(sorted(bases, key=_is_interface))
 
     def _overridden(self, world: World, form: forms.Overridden, env: Env | None) -> Value:
@@ -111,7 +113,9 @@ class NominalRules(Rules):
         if type(callee) is Class:
             constructors = self.member(world, callee, v.CONSTRUCTOR)
             callee = self._choose(world, constructors, False, form.call)
-        return _parameter(world, callee, form.position)
+        if form.name and type(callee) is Closure and form.name in callee.function.names:
+            return _parameter(world, callee, callee.function.names.index(form.name))
+        return None if form.name else _parameter(world, callee, form.position)
 
     def _lambda_parameter(
         self, world: World, form: forms.LambdaParameter, env: Env | None

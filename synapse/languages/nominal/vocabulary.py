@@ -8,6 +8,7 @@
   Its key starts with a symbol id of that file. It declares its imports, and as `OUTER` what it is.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
@@ -25,15 +26,21 @@ PRIVATE: Final = "-"
 CONSTRUCTOR: Final = "<new>"
 CONVERSION: Final = "<implicit>"
 BASES: Final = "<bases>"  # those of each part of a partial type
+PART: Final = "<part>"  # with a path after it: that file has a part of a partial type
+ANY_METHOD: Final = "<any>"  # stands for every method that a generated type is asked for
 INDEXER: Final = ""  # has no name to be listed under when it is unbound
 
 # Declared in a context, beside its aliases.
 OPENED: Final = "<opened>"  # namespaces whose types are visible
 STATIC: Final = "<static>"  # types whose members are visible; with a name after it, that member
 
+PARTIAL: Final = ":partial:"  # in the scope of a partial type, after the language
+
 # Steps.
 ITERATE: Final = "iterate"
 AWAIT: Final = "await"
+
+_NAMED_AS_INTERFACE = re.compile(r"\|I[A-Z][a-z]")
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Dialect:
     @property
     def partials(self) -> str:
         """What the scope of a partial type starts with. Any other starts with the type's id."""
-        return f"{self.name}:partial:"
+        return self.name + PARTIAL
 
     def types_named(self, name: str) -> str:
         """The scope of the project's types of one name, by namespace, or under `NESTED`."""
@@ -86,7 +93,9 @@ def is_foreign(of: Type) -> bool:
 
 
 def is_interface(of: Type) -> bool:
-    """Whether a type is declared as an interface."""
+    """Whether a type is declared as an interface. Of one from outside, only the name can tell."""
+    if is_foreign(of) and _NAMED_AS_INTERFACE.search(of.scope):
+        return True
     return bool(of.symbol) and kind_of(of.symbol) == "interface"
 
 

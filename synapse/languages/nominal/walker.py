@@ -49,6 +49,9 @@ class NominalWalker(Walker):
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source, syntax)
         self.is_stub = path.startswith(PRELUDE)  # the file describes a library
+        self.is_core_stub = (
+            self.is_stub and "/libraries/" not in path
+        )  # and that is the standard one
         self.context = self.module + "#"  # from where names are looked up
         self.namespace = ""  # the open namespace or package
         self.owner: Type | None = None  # the type whose members are being read; none in code
@@ -104,7 +107,7 @@ class NominalWalker(Walker):
 
     def named(self, parts: Sequence[str], context: str = "") -> Expr:
         """The type of a dotted name."""
-        if self.is_stub:
+        if self.is_core_stub:
             return Special(LibraryType(parts[-1]))
         return Special(TypeName(context or self.context, tuple(parts)))
 
