@@ -32,10 +32,13 @@ from synapse.cli.output import (
 )
 from synapse.index import Index
 from synapse.model.decoding import decode
-from synapse.model.notes import Rune, Sigil, Transfer
+from synapse.model.errors import InvalidInputError
+from synapse.model.notes import Rune, RuneCheck, Sigil, Transfer
+from synapse.system.paths import SHARED
 from synapse.system.terminal import one_line
 
 _RUNE = argument("rune", metavar="RUNE", help="its id, or the first characters of that")
+_RUNES = argument("runes", metavar="RUNE", help="ids, or the first characters of them")
 _SIGIL = argument("sigil", metavar="SIGIL", help="its title or its id")
 _ANY_SYMBOL = Argument(SYMBOL.names, SYMBOL.options | {"nargs": "?"})
 _TAGS = argument("--tag", action="append", metavar="TAG", help="a tag; may be repeated")
@@ -47,12 +50,14 @@ _TEXT_HELP = "the note; - reads it from standard input"
 @command(
     SYMBOL,
     argument("text", metavar="TEXT", help=_TEXT_HELP),
+    argument("--private", action="store_true", help="keep it out of .runes/"),
     *(_TAGS, _AUTHOR, JSON, REFRESH),
     example='synapse rune add Cart.total "Rounds down on purpose." --tag money',
     waits=True,
 )
 def _add_rune(index: Index, args: Namespace) -> None:
-    added = index.runes.add(args.symbol, _text(args.text), args.tag or (), args.author)
+    text, tags = _text(args.text), args.tag or ()
+    added = index.runes.add(args.symbol, text, tags, args.author, private=args.private)
     _report(added, "added", args)
 
 
@@ -82,11 +87,14 @@ def _search_runes(index: Index, args: Namespace) -> None:
 
 @command(_LIMIT, JSON, REFRESH, example="synapse rune check", creates=True, waits=True)
 def _check_runes(index: Index, args: Namespace) -> int:
-    runes = index.runes.list(status="stale") + index.runes.list(status="orphaned")
-    _show_runes(runes, "no rune is stale or orphaned", args)
-    if runes and not args.json:
-        say(f"\n{count(len(runes), 'rune')} to confirm, move or remove; see `synapse rune --help`")
-    return 1 if runes else 0
+    found = index.runes.check()
+    if args.json:
+        print_json(found)
+    elif not (found.runes or found.unread):
+        say("no rune is stale or orphaned")
+    else:
+        _show_check(found, args)
+    return 1 if found.runes or found.unread else 0
 
 
 @command(
@@ -103,9 +111,30 @@ def _edit_rune(index: Index, args: Namespace) -> None:
     _report(index.runes.edit(args.rune, args.text and _text(args.text), tags), "edited", args)
 
 
-@command(_RUNE, JSON, REFRESH, example="synapse rune confirm 3fa2", waits=True)
+@command(
+    Argument(_RUNES.names, _RUNES.options | {"nargs": "*"}),
+    argument("--all", action="store_true", help="every stale rune"),
+    *(JSON, REFRESH),
+    example="synapse rune confirm 3fa2 9c01",
+    waits=True,
+)
 def _confirm_rune(index: Index, args: Namespace) -> None:
-    _report(index.runes.confirm(args.rune), "confirmed", args)
+    if args.all == bool(args.runes):
+        raise InvalidInputError("give the runes to confirm, or else --all")
+    confirmed = index.runes.confirm_all(None if args.all else args.runes)
+    _report_all(confirmed, "confirmed", args)
+    if not (confirmed or args.json):
+        say("no rune is stale")
+
+
+@command(
+    Argument(_RUNES.names, _RUNES.options | {"nargs": "+"}),
+    *(JSON, REFRESH),
+    example="synapse rune share 3fa2",
+    waits=True,
+)
+def _share_runes(index: Index, args: Namespace) -> None:
+    _report_all(index.runes.share(args.runes), "shared", args)
 
 
 @command(_RUNE, SYMBOL, JSON, REFRESH, example="synapse rune move 3fa2 Cart.amount", waits=True)
@@ -159,6 +188,16 @@ def _remove_sigil(index: Index, args: Namespace) -> None:
         say(one_line(f"removed sigil {removed.id}, {removed.title}"))
 
 
+@command(JSON, REFRESH, example="synapse memory share", creates=True, waits=True)
+def _share(index: Index, args: Namespace) -> None:
+    done = index.memory.share()
+    if args.json:
+        print_json(done)
+        return
+    shared = f"{count(len(done.runes), 'rune')} and {count(len(done.sigils), 'sigil')}"
+    say(f"put {shared} in {SHARED}/; commit that folder, and new ones go there too")
+
+
 @command(example="synapse memory export > runes.jsonl")
 def _export(index: Index, args: Namespace) -> None:
     print_text("".join(f"{line}\n" for line in index.memory.export()))
@@ -189,9 +228,10 @@ rune = Group(
         "add": (_add_rune, "write a note on a symbol"),
         "list": (_list_runes, "list all runes, or those of a symbol"),
         "search": (_search_runes, "find runes by their words"),
-        "check": (_check_runes, "exit with 1 if any rune is stale or orphaned"),
+        "check": (_check_runes, "exit with 1 if any rune is stale, orphaned or unreadable"),
         "edit": (_edit_rune, "replace a rune's text or tags"),
-        "confirm": (_confirm_rune, "say that a stale rune still holds"),
+        "confirm": (_confirm_rune, "say that stale runes still hold"),
+        "share": (_share_runes, "put private runes in .runes/"),
         "move": (_move_rune, "put a rune on another symbol"),
         "rm": (_remove_rune, "delete a rune"),
     }
@@ -206,7 +246,8 @@ sigil = Group(
 )
 memory = Group(
     {
-        "export": (_export, "print runes and sigils as JSON Lines, fit to commit"),
+        "share": (_share, "put runes and sigils in .runes/, for git to share with the team"),
+        "export": (_export, "print runes and sigils as JSON Lines"),
         "import": (_import, "take in what `memory export` printed"),
         "merge": (_merge, "take in another project's memory.db"),
         "adopt": (adopt, "copy another program's runes, sigils and heat into this project"),
@@ -219,11 +260,26 @@ def _text(given: str) -> str:
 
 
 def _report(changed: Rune, verb: str, args: Namespace) -> None:
+    _report_all([changed], verb, args)
+
+
+def _report_all(runes: Sequence[Rune], verb: str, args: Namespace) -> None:
     if args.json:
-        print_json({"runes": [changed]})
+        print_json({"runes": runes})
         return
-    state = "" if changed.status == "current" or verb == "removed" else f"; it is {changed.status}"
-    say(one_line(f"{verb} rune {changed.id} on {changed.symbol}{state}"))
+    for changed in runes:
+        is_worth_telling = changed.status != "current" and verb != "removed"
+        state = f"; it is {changed.status}" if is_worth_telling else ""
+        say(one_line(f"{verb} rune {changed.id} on {changed.symbol}{state}"))
+
+
+def _show_check(found: RuneCheck, args: Namespace) -> None:
+    if found.runes:
+        _show_runes(found.runes, "", args)
+        runes = count(len(found.runes), "rune")
+        say(f"\n{runes} to confirm, move or remove; see `synapse rune --help`")
+    for unread in found.unread:
+        say(one_line(f"{unread.file}: {unread.reason}"), RED)
 
 
 def _show_runes(runes: Sequence[Rune], empty: str, args: Namespace) -> None:
@@ -236,7 +292,8 @@ def _show_runes(runes: Sequence[Rune], empty: str, args: Namespace) -> None:
         styles = BOLD, CYAN, "", RED if shown.status == "orphaned" else YELLOW
         table([(shown.id, place, shown.symbol, status)], styles)
         say("\n".join(f"    {line}" for line in shown.text.split("\n")))
-        about = shown.author, shown.updated[:10], *(f"#{tag}" for tag in shown.tags)
+        tags = (f"#{tag}" for tag in shown.tags)
+        about = shown.author, shown.updated[:10], "shared" if shown.shared else "", *tags
         say(one_line(f"    {'  '.join(filter(None, about))}"), DIM)
         table([("perhaps", other) for other in shown.candidates], (DIM,), indent="    ")
     if len(runes) > args.limit:

@@ -63,6 +63,7 @@ class _Binding(Struct, omit_defaults=True, forbid_unknown_fields=True):
     anchor: str | None = None
     seen: str | None = None
     orphaned: bool = False
+    doubted: bool = False
 
 
 class _Deletion(_Line, tag="deletions", kw_only=True):
@@ -110,7 +111,7 @@ def _record(row: Row) -> _Line:
     line = _LINES[row.table]
     fields = asdict(row) | {"format": FORMAT}
     if isinstance(row, Binding):
-        fields["orphaned"] = row.is_orphaned
+        fields |= {"orphaned": row.is_orphaned, "doubted": bool(row.doubted)}
         fields["binding"] = {name: fields[name] for name in _Binding.__struct_fields__}
     try:
         return msgspec.convert({name: fields[name] for name in line.__struct_fields__}, line)
@@ -143,4 +144,5 @@ def _bound(row: Binding, binding: _Binding) -> Binding:
         anchor_id=binding.anchor_id,
         anchor_scheme=binding.anchor_scheme,
         anchor=binding.anchor,
+        doubted=binding.doubted,
     )

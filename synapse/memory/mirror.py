@@ -1,110 +1,133 @@
-"""The copy of the runes and sigils in git's common folder, where `git clean -x` does not reach.
+"""The copy of the private runes and sigils in git's common folder.
 
-It is a store like any other, and all the work trees of a repository write to it.
+It is a store like any other. `git clean -x` does not reach it, and all the work trees of a
+repository meet there: each takes in the others' changes before a piece of work, and sends its own
+after. `exchange` has the rules for that, and this module has the file.
 """
 
 import os
 import sqlite3
 import time
-from collections import Counter
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from synapse.memory import schema
-from synapse.memory.rows import TRAVELLING, Binding, Deletion, Row, RuneRow, SigilRow
-from synapse.memory.tables import AMONG, array, drop, get, put, select, travelling_rows
+from synapse.memory import exchange, schema
+from synapse.memory.exchange import News, Party
 from synapse.model.errors import StorageError
 from synapse.system.git.layout import find_repository
+from synapse.system.lock import locked
 from synapse.system.paths import MEMORY_FILE
 
 
-def location(root: str) -> str | None:
-    """A project in a subfolder of a work tree has a copy of its own."""
+class Mirror(NamedTuple):
+    """Where a project's copy is or would be, and who we are to it."""
+
+    path: str
+    party: Party
+
+    def exists(self) -> bool:
+        """Whether any work tree has made it."""
+        return os.path.isfile(self.path)
+
+
+def of(root: str) -> Mirror | None:
+    """None outside a repository. A project in a subfolder of a work tree has a copy of its own."""
     if not (repository := find_repository(root)):
         return None
     inside = os.path.relpath(root, repository.work_tree)
     folder = "" if inside == "." else os.path.join("projects", inside)
-    return os.path.join(repository.common, "synapse", folder, MEMORY_FILE)
+    work_tree = os.path.relpath(repository.own, repository.common)
+    party = Party(repository.common, _storable(inside), _storable(work_tree))
+    return Mirror(os.path.join(repository.common, "synapse", folder, MEMORY_FILE), party)
 
 
 def existing(root: str) -> str | None:
     """Where the copy is, if there is one."""
-    path = location(root)
-    return path if path and os.path.isfile(path) else None
+    mirror = of(root)
+    return mirror.path if mirror and mirror.exists() else None
 
 
-def restore(db: sqlite3.Connection, root: str) -> str:
-    """Fill an empty store from the copy. Says what was restored, if there is a copy."""
-    if not (path := existing(root)):
-        return ""
-    try:
-        with closing(schema.connect(path)) as copy:
-            schema.is_current(copy, path)
-            scratch = schema.in_memory(copy)
-        with closing(scratch), schema.transaction(db):
-            rows = travelling_rows(scratch)
-            for row in rows:
-                put(db, replace(row, settled=False) if isinstance(row, Binding) else row)
-    except sqlite3.Error as error:
-        raise StorageError(
-            f"memory.db is missing, and its copy {path} cannot be read ({error})",
-            remedy="move that away to start without runes",
-        ) from error
-    counts = Counter(map(type, rows))
-    return f"{counts[RuneRow]} rune(s) and {counts[SigilRow]} sigil(s) from {path}"
+@contextmanager
+def turn(root: str) -> Iterator[None]:
+    """Keep other work trees from editing, so that no edit starts from a row that is out of date."""
+    with ExitStack() as held:
+        if mirror := of(root):
+            with suppress(OSError):  # `keep_up` tells of a folder that cannot be written
+                os.makedirs(folder := os.path.dirname(mirror.path), exist_ok=True)
+                held.enter_context(locked(os.path.join(folder, "edit.lock")))
+        yield
+
+
+def news(db: sqlite3.Connection, root: str) -> News | None:
+    """What the copy has that the store lacks, if anything. The copy is only read."""
+    mirror = of(root)
+    if not (mirror and mirror.exists()):
+        return None
+    with closing(schema.connect(mirror.path)) as copy:
+        if schema.is_current(copy, mirror.path):
+            return exchange.news(db, copy, mirror.party)
+        with closing(schema.in_memory(copy)) as upgraded:
+            return exchange.news(db, upgraded, mirror.party)
 
 
 def keep_up(db: sqlite3.Connection, root: str, notify: Callable[[str], None]) -> None:
-    """Copy what has not been copied yet. A failure costs a notice, and is made up for next time."""
-    (revision,) = db.execute("SELECT max(revision) FROM changes").fetchone()
-    if revision is None or not (path := location(root)):
+    """Send what has not been sent yet. A failure costs a notice, and is made up for next time."""
+    if not (mirror := of(root)) or not exchange.revision(db):
         return
+    path = mirror.path
     try:
         try:
-            _copy(db, path, os.fsencode(root), revision)
+            _send(db, mirror)
         except sqlite3.DatabaseError as error:
             if not schema.is_damage(error) or schema.first_fault(db):
                 raise
             os.replace(path, aside := f"{path}.{time.time_ns()}.damaged")
-            _copy(db, path, os.fsencode(root), revision)
+            _send(db, mirror)
             notify(f"the copy of the runes was damaged and is made again; the old one is {aside}")
     except (OSError, sqlite3.Error, StorageError) as error:
         notify(f"cannot keep the copy of the runes in {path} up to date: {error}")
 
 
-def _copy(db: sqlite3.Connection, path: str, work_tree: bytes, revision: int) -> None:
-    if not os.path.exists(path):
+def left_behind(root: str) -> Iterator[str]:
+    """A notice for each copy that this project may have had before its folder was moved."""
+    if not (repository := find_repository(root)):
+        return
+    top = os.path.join(repository.common, "synapse")
+    for folder, _, names in sorted(os.walk(top)):
+        if MEMORY_FILE not in names:
+            continue
+        path = os.path.join(folder, MEMORY_FILE)
+        inside = "." if folder == top else os.path.relpath(folder, os.path.join(top, "projects"))
+        former = os.path.join(repository.work_tree, inside)
+        files = _noted_files(path)
+        here, there = (
+            sum(os.path.exists(os.path.join(r, f)) for f in files) for r in (root, former)
+        )
+        if files and (here > there or not os.path.isdir(former)):
+            yield (
+                f"the project that was in the folder {inside} of this repository has runes; if it"
+                f' is this one, `synapse memory merge "{path}"` brings them back'
+            )
+
+
+def _noted_files(path: str) -> set[str]:
+    with suppress(sqlite3.Error, StorageError), closing(schema.connect(path)) as copy:
+        schema.is_current(copy, path)
+        with closing(schema.in_memory(copy)) as upgraded:
+            return exchange.noted_files(upgraded)
+    return set()
+
+
+def _send(db: sqlite3.Connection, mirror: Mirror) -> None:
+    if not os.path.exists(mirror.path):
         with closing(schema.in_memory()) as empty:
-            schema.create(empty, path)
-    with closing(schema.connect(path)) as copy:
-        if not schema.is_current(copy, path):
-            schema.upgrade(copy, path)
-        if _copied(copy, work_tree) >= revision:
-            return
-        with schema.transaction(copy):
-            with schema.transaction(db, "DEFERRED"):
-                query = "SELECT id, revision FROM changes WHERE revision > ?"
-                changes = dict(db.execute(query, (_copied(copy, work_tree),)))
-                among = f"WHERE id {AMONG}", array(changes)
-                rows = [row for kind in TRAVELLING for row in select(db, kind, *among)]
-            for row in rows:
-                _keep_newer(copy, row)
-            reached = max([revision, *changes.values()])
-            copy.execute("REPLACE INTO copied VALUES (?, ?)", (work_tree, reached))
+            schema.create(empty, mirror.path)
+    with closing(schema.connect(mirror.path)) as copy:
+        if not schema.is_current(copy, mirror.path):
+            schema.upgrade(copy, mirror.path)
+        exchange.send(db, copy, mirror.party)
 
 
-def _copied(copy: sqlite3.Connection, work_tree: bytes) -> int:
-    query = "SELECT revision FROM copied WHERE work_tree = ?"
-    return next((revision for (revision,) in copy.execute(query, (work_tree,))), 0)
-
-
-def _keep_newer(copy: sqlite3.Connection, row: Row) -> None:
-    """Between work trees, the later edit or deletion of a record wins."""
-    rivals = TRAVELLING if isinstance(row, Deletion) else (Deletion, type(row))
-    held = [other for kind in rivals if (other := get(copy, kind, row.id))]
-    if all(getattr(other, "updated", "") <= getattr(row, "updated", "") for other in held):
-        for other in held:
-            drop(copy, other)
-        put(copy, row)
+def _storable(path: str) -> str:
+    return os.fsencode(path).decode("utf-8", "backslashreplace").replace(os.sep, "/")

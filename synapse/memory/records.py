@@ -14,7 +14,7 @@ from synapse.memory.tables import AMONG, R, array, drop, get, put, select, trim
 from synapse.model.errors import InvalidInputError
 from synapse.system.terminal import one_line
 
-_SHORTEST_PREFIX = 4
+SHORTEST_PREFIX = 4
 _MOST_LOGGED = 100_000
 _MOST_WORDS = 64
 _RUNE_ORDER = "ORDER BY symbol_stable_id, created, rowid"
@@ -28,6 +28,13 @@ def runes(db: sqlite3.Connection) -> list[RuneRow]:
 def runes_keyed(db: sqlite3.Connection, ids: Iterable[str]) -> list[RuneRow]:
     """Those that are on these ids, or were when they were orphaned, in the order of `runes`."""
     return select(db, RuneRow, f"WHERE symbol_stable_id {AMONG} {_RUNE_ORDER}", array(ids))
+
+
+def runes_in_doubt(db: sqlite3.Connection) -> list[RuneRow]:
+    """Those that are not known to be current, in the order of `runes`."""
+    conditions = "status = 'stale'", "status = 'orphaned'", "NOT settled"
+    ids = " UNION ".join(f"SELECT id FROM runes WHERE {condition}" for condition in conditions)
+    return select(db, RuneRow, f"WHERE id IN ({ids}) {_RUNE_ORDER}")
 
 
 def find_rune(db: sqlite3.Connection, spelling: str) -> RuneRow:
@@ -84,6 +91,12 @@ def members(db: sqlite3.Connection, sigil_id: str) -> list[MemberRow]:
     return select(db, MemberRow, "WHERE sigil = ? ORDER BY place, id", sigil_id)
 
 
+def with_members(db: sqlite3.Connection, record_id: str) -> list[RuneRow | SigilRow | MemberRow]:
+    """The rune that has this id; or the sigil, then its members."""
+    found = get(db, RuneRow, record_id) or get(db, SigilRow, record_id)
+    return [found, *members(db, record_id)] if found else []
+
+
 def delete(db: sqlite3.Connection, rows: Iterable[Binding | SigilRow]) -> None:
     """Drop rows, and keep their ids so that no import brings them back."""
     for row in rows:
@@ -105,7 +118,7 @@ def log_reading(db: sqlite3.Connection, read: Sequence[RuneRow], action: str) ->
 def _by_id(db: sqlite3.Connection, kind: type[R], spelling: str) -> list[R]:
     if exact := get(db, kind, spelling):
         return [exact]
-    if len(spelling) < _SHORTEST_PREFIX:
+    if len(spelling) < SHORTEST_PREFIX:
         return []
     return select(db, kind, "WHERE substr(id, 1, ?) = ? ORDER BY id", len(spelling), spelling)
 

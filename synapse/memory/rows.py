@@ -24,6 +24,13 @@ class Deletion(Row, kw_only=True):
     updated: str
 
 
+class Handover(Row, kw_only=True):
+    """In the common copy, the trace of a private row that some work tree has shared."""
+
+    table: ClassVar[str] = "handovers"
+    updated: str
+
+
 class Binding(Row, kw_only=True):
     """A row that is tied to a symbol: a rune or a member of a sigil.
 
@@ -31,6 +38,9 @@ class Binding(Row, kw_only=True):
     where the row is now, and `seen` the fingerprint there if that is not the anchor. A row is not
     `settled` until it has been held against this project's graph. `hints` are ids on which an
     orphan might belong.
+
+    `placed` is when the user last chose its symbol, and `seen_at` the `Checkout` on which that was
+    last seen. A `doubted` row followed on thin evidence. A `shared` one has a file in `.runes/`.
     """
 
     updated: str
@@ -43,6 +53,10 @@ class Binding(Row, kw_only=True):
     anchor_scheme: int = ID_SCHEME
     anchor: str | None = None
     hints: tuple[str, ...] = ()
+    placed: str = ""
+    seen_at: str = ""
+    doubted: bool = False
+    shared: bool = False
 
     @property
     def is_orphaned(self) -> bool:
@@ -68,6 +82,7 @@ class SigilRow(Row, kw_only=True):
     author: str
     created: str
     updated: str
+    shared: bool = False
 
 
 class MemberRow(Binding, kw_only=True):
@@ -91,6 +106,11 @@ class HeatRow(Row, kw_only=True):
 BOUND: Final[tuple[type[Binding], ...]] = (RuneRow, MemberRow)
 # In the order of arrival: a deletion before what it bars, a sigil before its members.
 TRAVELLING: Final[tuple[type[Row], ...]] = (Deletion, RuneRow, SigilRow, MemberRow, HeatRow)
+
+
+def is_shared(row: Row) -> bool:
+    """Whether a file in `.runes/` says what this row says."""
+    return isinstance(row, Binding | SigilRow) and bool(row.shared)
 
 
 def new_id() -> str:

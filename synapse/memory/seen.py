@@ -36,6 +36,25 @@ class SeenFile(NamedTuple):
     ids: bytes = b""
 
 
+class Circumstances(NamedTuple):
+    """The `Checkout`, the versions that made the graph, and the ends of a shallow clone."""
+
+    checkout: str = ""
+    rules: str = ""
+    shallow: str = ""
+
+
+def circumstances(db: sqlite3.Connection) -> Circumstances:
+    """Those of the last rekey."""
+    stored = dict(db.execute("SELECT name, value FROM seen_circumstances"))
+    return Circumstances(*(stored.get(name, "") for name in Circumstances._fields))
+
+
+def set_circumstances(db: sqlite3.Connection, now: Circumstances) -> None:
+    """Replace the `circumstances`."""
+    db.executemany("REPLACE INTO seen_circumstances VALUES (?, ?)", now._asdict().items())
+
+
 def digests(db: sqlite3.Connection) -> dict[str, str] | None:
     """The digest of each file; `None` if the project has not been seen yet."""
     found = dict(db.execute("SELECT path, digest FROM seen_files"))

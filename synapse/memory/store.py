@@ -2,12 +2,15 @@
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 
 from msgspec import DecodeError
 
-from synapse.memory import mirror, schema
+from synapse.memory import exchange, mirror, schema
+from synapse.memory.rows import Handover, RuneRow, SigilRow
+from synapse.memory.shared import folder
 from synapse.model.errors import StorageError
 from synapse.system import paths
 
@@ -17,6 +20,11 @@ class Memory:
 
     def __init__(self, db: sqlite3.Connection, *, durable: bool, writable: bool) -> None:
         self.db, self.durable, self._writable = db, durable, writable
+
+    @property
+    def keeps_changes(self) -> bool:
+        """Whether what is written now lasts."""
+        return self.durable and self._writable
 
     def transaction(self) -> AbstractContextManager[sqlite3.Connection]:
         """Where the file may not be written, changes last only as long as this object."""
@@ -39,10 +47,21 @@ class Store:
     ) -> None:
         self.root, self.read_only, self.notify = root, read_only, notify or (lambda _: None)
         self.home, self.path = paths.home(root), paths.memory_file(root)
+        self._has_sought_former_folder = False
 
     def exists(self) -> bool:
-        """Whether there is a store, or a copy to restore it from."""
-        return os.path.lexists(self.path) or mirror.existing(self.root) is not None
+        """Whether there is a store, or a copy or shared files to make it from."""
+        if os.path.lexists(self.path) or folder.exists(self.root):
+            return True
+        return mirror.existing(self.root) is not None
+
+    def tell_if_moved(self) -> None:
+        """Say, once, where the runes of a project without any may be if its folder was moved."""
+        is_known = os.path.lexists(self.path) or mirror.existing(self.root)
+        if not (is_known or self._has_sought_former_folder):
+            self._has_sought_former_folder = True
+            for notice in mirror.left_behind(self.root):
+                self.notify(notice)
 
     def is_writable(self) -> bool:
         """Whether the store may be made or changed."""
@@ -60,6 +79,13 @@ class Store:
             why = "the index was opened read-only" if self.read_only else "permission is denied"
             raise StorageError(f"cannot write {self.path}: {why}")
         return self._open(create=True)
+
+    @contextmanager
+    def editing(self) -> Iterator[Memory]:
+        """`writing`, for the user's own changes. Those of all work trees take turns."""
+        writing = self.writing()
+        with mirror.turn(self.root), writing as memory:
+            yield memory
 
     def newest_backup(self) -> str | None:
         """The copy in git's folder, which is never behind; else the newest `.bak` file."""
@@ -82,6 +108,7 @@ class Store:
         try:
             memory = self._connect(create)
             try:
+                self._take_news(memory)
                 yield memory
                 if memory.durable and self.is_writable():
                     mirror.keep_up(memory.db, self.root, self.notify)
@@ -95,9 +122,10 @@ class Store:
             paths.refuse_link(path)
         writable = self.is_writable()
         if not os.path.lexists(self.path):
+            self.tell_if_moved()
             fresh = schema.in_memory()
-            restored = mirror.restore(fresh, self.root)
-            if not (writable and (create or restored)):
+            restored = self._restore(fresh)
+            if not (writable and (create or self.exists())):
                 return Memory(fresh, durable=False, writable=True)
             with closing(fresh):
                 self._ignore_home()
@@ -118,6 +146,36 @@ class Store:
             memory.db.close()
             raise
         return memory
+
+    def _restore(self, db: sqlite3.Connection) -> str:
+        """Fill an empty store from the copy. Says what was restored, if anything."""
+        path = mirror.existing(self.root)
+        try:
+            news = mirror.news(db, self.root)
+        except sqlite3.Error as error:
+            raise StorageError(
+                f"memory.db is missing, and its copy {path} cannot be read ({error})",
+                remedy="move that away to start without runes",
+            ) from error
+        with schema.transaction(db):
+            counts = Counter(map(type, exchange.receive(db, news) if news else ()))
+        if not (counts[RuneRow] or counts[SigilRow]):
+            return ""
+        return f"{counts[RuneRow]} rune(s) and {counts[SigilRow]} sigil(s) from {path}"
+
+    def _take_news(self, memory: Memory) -> None:
+        """Take in what other work trees did. What keeps us from that, `keep_up` mends or tells."""
+        with suppress(sqlite3.Error, StorageError, DecodeError):
+            if not mirror.news(memory.db, self.root):
+                return
+            with memory.transaction() as db:  # once more, now that no one else can take them in
+                news = mirror.news(db, self.root)
+                taken = exchange.receive(db, news) if news else []
+            if memory.durable and any(isinstance(row, Handover) for row in taken):
+                self.notify(
+                    "another worktree has shared some private runes; they are here again once this"
+                    f" checkout has their files in {paths.SHARED}/"
+                )
 
     def _ignore_home(self) -> None:
         os.makedirs(self.home, exist_ok=True)

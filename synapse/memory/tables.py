@@ -18,13 +18,22 @@ STAYING: Final = {
     "changes": "the state of this store's copy",
     "commits": "git has it",
     "copied": "the state of this store's copy",
+    "copied_drafts": "the state of this store's copy",
     "delta_symbols": "git has it",
     "departures": "the state of this work tree",
+    "drafts": "their runes and sigils travel",
+    "edits": "the state of this store's copy",
+    "former_places": "the state of this work tree",
+    "handovers": "the state of this store's copy",
     "lineage_steps": "the state of this work tree",
+    "placements": "the state of this store's copy",
+    "received": "the state of this store's copy",
     "rune_words": "derived from runes",
     "schema_migrations": "each store has its own ledger",
+    "seen_circumstances": "the state of this work tree",
     "seen_files": "the state of this work tree",
     "seen_sources": "the state of this work tree",
+    "shared_files": "the state of this work tree",
 }
 # A test of membership in a list of any length, which is given as one parameter by `array`.
 AMONG: Final = "IN (SELECT value FROM json_each(?))"
@@ -56,11 +65,16 @@ def travelling_rows(db: sqlite3.Connection) -> list[Row]:
     return [row for kind in TRAVELLING for row in select(db, kind)]
 
 
-def put(db: sqlite3.Connection, row: Row) -> None:
-    """Insert a row, or replace the one with its id. A rune is searchable at once."""
+def put(db: sqlite3.Connection, row: Row, *, edited: bool = True) -> None:
+    """Insert a row, or replace the one with its id. A rune is searchable at once.
+
+    It is `edited` unless it only repeats what another store has.
+    """
     stored = column_values(row)
     names, marks = ", ".join(stored), ", ".join("?" for _ in stored)
     db.execute(f"REPLACE INTO {row.table} ({names}) VALUES ({marks})", tuple(stored.values()))
+    if edited:
+        db.execute("REPLACE INTO edits SELECT id, revision FROM changes WHERE id = ?", (row.id,))
     if isinstance(row, RuneRow):
         _forget_words(db, row.id)
         words = "INSERT INTO rune_words (rowid, id, text, tags) VALUES (?, ?, ?, ?)"

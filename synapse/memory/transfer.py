@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 
-from synapse.memory import schema
+from synapse.memory import bindings, schema
 from synapse.memory.lines import read_lines, write_lines
-from synapse.memory.rows import TRAVELLING, Deletion, MemberRow, Row, SigilRow
+from synapse.memory.rows import TRAVELLING, Binding, Deletion, MemberRow, Row, SigilRow
 from synapse.memory.tables import get, put, travelling_rows, unknown_tables
 from synapse.model.errors import InvalidInputError
 from synapse.model.notes import Conflict, TableCounts, Transfer
@@ -82,6 +82,10 @@ def _differences(db: sqlite3.Connection, row: Row) -> tuple[str, ...]:
         return ()
     # A row that comes without an anchor has been given one here, which is no difference.
     given = [name for name in _CONTENT if getattr(row, name, None) is not None]
+    if isinstance(row, Binding) and isinstance(held, Binding):
+        theirs, ours = bindings.confirmed(row), bindings.confirmed(held)
+        if theirs and ours and bindings.same_anchor(theirs, ours):
+            given.remove("anchor")
     return tuple(name for name in given if getattr(row, name) != getattr(held, name))
 
 

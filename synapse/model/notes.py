@@ -7,11 +7,16 @@ from msgspec import Struct
 RuneStatus = Literal["current", "stale", "orphaned"]
 
 
-class Rune(Struct, frozen=True):
+class _Shareable(Struct, frozen=True, kw_only=True):
+    shared: bool = False
+
+
+class Rune(_Shareable, frozen=True):
     """A note on a symbol. Times are ISO 8601, in UTC.
 
     It is `stale` if the symbol's code differs from what was last confirmed, at `anchor`. An
     `orphaned` one has the id that its symbol last had, no `line`, and `candidates`, best first.
+    A rune that followed on thin evidence is `stale` too. A `shared` one has a file in `.runes/`.
     """
 
     id: str
@@ -28,7 +33,7 @@ class Rune(Struct, frozen=True):
     candidates: tuple[str, ...]
 
 
-class Sigil(Struct, frozen=True):
+class Sigil(_Shareable, frozen=True):
     """A titled group of symbols. `orphaned` has the `members` that are gone."""
 
     id: str
@@ -38,6 +43,27 @@ class Sigil(Struct, frozen=True):
     author: str
     created: str
     updated: str
+
+
+class UnreadFile(Struct, frozen=True):
+    """A file of `.runes/` that is conflicted or malformed. It is left as it is."""
+
+    file: str
+    reason: str
+
+
+class RuneCheck(Struct, frozen=True):
+    """What needs a person: the `runes` that are stale, then orphaned, and the `unread` files."""
+
+    runes: tuple[Rune, ...]
+    unread: tuple[UnreadFile, ...]
+
+
+class Sharing(Struct, frozen=True):
+    """The runes and sigils that were put in `.runes/`."""
+
+    runes: tuple[Rune, ...]
+    sigils: tuple[Sigil, ...]
 
 
 class Step(Struct, frozen=True):

@@ -6,16 +6,18 @@ from contextlib import suppress
 
 from synapse.memory import bindings, mirror, records, transfer
 from synapse.memory.rows import Binding, MemberRow, Row
+from synapse.memory.shared import folder, ledger
 from synapse.memory.tables import unknown_tables
 from synapse.model.errors import NotIndexedError, StorageError
-from synapse.model.notes import MemoryProblem, Transfer
+from synapse.model.notes import MemoryProblem, Sharing, Transfer
+from synapse.notes import runes, sharing, sigils
 from synapse.notes.notebook import Notebook, Page
 from synapse.store.state import DamagedError
 from synapse.system.paths import StrPath
 
 
 class Portability:
-    """The store as a whole. Only `check` needs an index or a source file."""
+    """The store as a whole. Only `share` and `check` need an index or a source file."""
 
     def __init__(self, notebook: Notebook) -> None:
         self._notebook = notebook
@@ -25,7 +27,21 @@ class Portability:
         with suppress(NotIndexedError, DamagedError):
             return iter(self._notebook.read(lambda page: transfer.export(page.db)))
         with self._notebook.store.reading() as memory:
+            sharing.take_in(self._notebook.store, memory)
             return iter(transfer.export(memory.db))
+
+    def share(self) -> Sharing:
+        """Make `.runes/`, and put all private runes and sigils there, where new ones go too."""
+
+        def share(page: Page) -> Sharing:
+            private = [row for row in records.runes(page.db) if not row.shared]
+            shared_runes = runes.share(self._notebook, page, private)
+            groups = [sharing.shared(page.db, s) for s in records.sigils(page.db) if not s.shared]
+            for row in groups:
+                page.changed(row)
+            return Sharing(shared_runes, tuple(sigils.described(page, row) for row in groups))
+
+        return self._notebook.write(share)
 
     def import_(self, file: StrPath) -> Transfer:
         """Take in an export, whole or not at all. What is already here wins."""
@@ -45,7 +61,8 @@ class Portability:
             return (MemoryProblem("memory-unusable", error.cause, error.remedy, fault=True),)
 
     def _receive(self, rows: list[Row]) -> Transfer:
-        with self._notebook.store.writing() as memory:
+        with self._notebook.store.editing() as memory:
+            sharing.take_in(self._notebook.store, memory)
             done = transfer.receive(memory.db, rows)
         with suppress(NotIndexedError, DamagedError):  # they are settled when there is an index
             self._notebook.read(lambda page: None)
@@ -67,6 +84,9 @@ class Portability:
             mirror.keep_up(page.db, store.root, failures.append)
         for failure in failures:
             yield MemoryProblem("memory-copy", failure, "see that git's folder is writable", True)
+        for name, reason in sorted(ledger.problems(page.db).items()):
+            message = f"{folder.path_of(name)} is left out, as {reason}"
+            yield MemoryProblem("shared-file", message, "mend it, or restore it from git", True)
         for binding in bindings.every(page.db):
             if problem := _problem(page, binding):
                 yield problem

@@ -20,14 +20,15 @@ class Sigils:
         self._notebook = notebook
 
     def add(self, title: str, symbols: Iterable[str], author: str | None = None) -> Sigil:
-        """Make a sigil, or add to the one that has this title."""
+        """Make a sigil, or add to the one that has this title. A new one is shared if runes are."""
         title, spellings = required(title, "a title"), _listed(symbols)
         author, created = self._notebook.author(author), now()
         new = SigilRow(id=new_id(), title=title, author=author, created=created, updated=created)
 
         def add(page: Page) -> Sigil:
-            exists = records.sigils_titled(page.db, title)
-            return _saved(page, records.find_sigil(page.db, title) if exists else new, spellings)
+            if records.sigils_titled(page.db, title):
+                return _saved(page, records.find_sigil(page.db, title), spellings)
+            return _saved(page, replace(new, shared=page.is_shared), spellings)
 
         return self._notebook.write(add)
 
@@ -35,7 +36,7 @@ class Sigils:
         """All of them by title, or those that a symbol is in."""
 
         def listed(page: Page) -> tuple[Sigil, ...]:
-            sigils = tuple(_sigil(page, row) for row in records.sigils(page.db))
+            sigils = tuple(described(page, row) for row in records.sigils(page.db))
             if symbol is None:
                 return sigils
             member = page.find(symbol)
@@ -72,8 +73,9 @@ class Sigils:
 
         def remove(page: Page) -> Sigil:
             row = records.find_sigil(page.db, storable(sigil))
-            removed = _sigil(page, row)
+            removed = described(page, row)
             records.delete(page.db, [*records.members(page.db, row.id), row])
+            page.changed(row)
             return removed
 
         return self._notebook.write(remove)
@@ -96,19 +98,30 @@ def _saved(page: Page, sigil: SigilRow, spellings: list[str]) -> Sigil:
     """Store a sigil, with the named symbols added to its members."""
     sigil = replace(sigil, updated=max(now(), sigil.updated))
     put(page.db, sigil)
+    page.changed(sigil)
     members = records.members(page.db, sigil.id)
-    present = {member.symbol for member in members if page.standing(member).definition}
+    present = {on.id for member in members if (on := page.standing(member).definition)}
     added = [i for i in dict.fromkeys(map(page.find, spellings)) if i not in present]
     last = max((member.place for member in members), default=0)
     for place, symbol_id in enumerate(added, last + 1):
         member = MemberRow(id=new_id(), sigil=sigil.id, place=place, updated=now())
-        put(page.db, page.bind(member, symbol_id))
-    return _sigil(page, sigil)
+        put(page.db, replace(page.place(member, symbol_id), shared=sigil.shared))
+    return described(page, sigil)
 
 
-def _sigil(page: Page, row: SigilRow) -> Sigil:
+def described(page: Page, row: SigilRow) -> Sigil:
+    """A row as the user sees it."""
     members = records.members(page.db, row.id)
-    keys = tuple(dict.fromkeys(member.symbol for member in members))
-    alive = {member.symbol for member in members if page.standing(member).definition}
-    orphaned = tuple(key for key in keys if key not in alive)
-    return Sigil(row.id, row.title, keys, orphaned, row.author, row.created, row.updated)
+    places = [(member, page.standing(member).definition) for member in members]
+    keys = tuple(dict.fromkeys(on.id if on else member.symbol for member, on in places))
+    alive = {on.id for _, on in places if on}
+    return Sigil(
+        id=row.id,
+        title=row.title,
+        members=keys,
+        orphaned=tuple(key for key in keys if key not in alive),
+        author=row.author,
+        created=row.created,
+        updated=row.updated,
+        shared=bool(row.shared),
+    )

@@ -19,6 +19,7 @@ from synapse.system.paths import StrPath
 if TYPE_CHECKING:
     from synapse.live.buffers import Buffers
     from synapse.live.graph_keeper import GraphKeeper
+    from synapse.memory.stamp import Stamper
     from synapse.memory.store import Store
     from synapse.notes.notebook import Notebook
 
@@ -65,7 +66,21 @@ class Project:
         """`memory.db`, kept in step with the graph."""
         from synapse.notes.notebook import Notebook
 
-        return Notebook(self.store, self.read)
+        return Notebook(self.store, self.workers, self.read)
+
+    @property
+    def unlogged_notebook(self) -> "Notebook":
+        """The `notebook` for looks that the user did not ask for. It writes nothing."""
+        from synapse.memory.store import Store
+
+        return self.notebook._replace(store=Store(self.root, read_only=True))
+
+    @cached_property
+    def stamper(self) -> "Stamper":
+        """Tells whether any process may have changed the runes."""
+        from synapse.memory.stamp import Stamper
+
+        return Stamper(self.root)
 
     @property
     def buffers(self) -> "Buffers":

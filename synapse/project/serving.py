@@ -1,6 +1,5 @@
 """`Index.serving`: what a server needs beyond the questions."""
 
-import os
 from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
@@ -8,20 +7,19 @@ from typing import TYPE_CHECKING, TypeVar
 from synapse.indexing.update import publishing
 from synapse.live.sites import Sites
 from synapse.live.warmer import Warmer
-from synapse.memory.store import Store
+from synapse.memory.stamp import file_stamp
 from synapse.model.errors import SynapseError
 from synapse.model.history import Warmth
 from synapse.model.notes import Rune
 from synapse.model.records import OnProgress, Report
 from synapse.model.settings import DEFAULT_DEPTH
-from synapse.notes.notebook import Notebook
 from synapse.notes.runes import runes_on
 from synapse.project import past, watching
 from synapse.project.parts import Project
 from synapse.queries.calls import unbound_counts
 from synapse.queries.heat import known_heat
 from synapse.scan.run import Run
-from synapse.system.paths import StrPath, memory_file, state_file
+from synapse.system.paths import StrPath, state_file
 
 if TYPE_CHECKING:
     from synapse.live.watch import Watch
@@ -45,8 +43,7 @@ class Serving:
 
     def runes_on(self, sites: Sites, saved_ids: Iterable[str]) -> dict[str, tuple[Rune, ...]]:
         """Runes to draw beside the code. They are not logged as read, and nothing is written."""
-        unlogged = Notebook(Store(self._project.root, True, None), self._project.read)
-        return runes_on(unlogged, sites._snapshot, saved_ids)
+        return runes_on(self._project.unlogged_notebook, sites._snapshot, saved_ids)
 
     def known_heat(self, saved_ids: Iterable[str]) -> dict[str, Warmth]:
         """Heat as it was last measured. Symbols that have none are absent."""
@@ -89,16 +86,8 @@ class Serving:
 
     def stamp(self) -> Hashable:
         """A value that changes when any process writes the graph or the runes."""
-        root = self._project.root
-        return _stamp(state_file(root)), _stamp(memory_file(root))
+        return file_stamp(state_file(self._project.root)), self._project.stamper.stamp()
 
     def path_of(self, file: StrPath) -> str:
         """A file as the index spells it. One outside the project is an `InvalidInputError`."""
         return self._project.path_of(file)
-
-
-def _stamp(path: str) -> tuple[int, ...]:
-    with suppress(OSError):
-        info = os.lstat(path)
-        return info.st_ino, info.st_size, info.st_mtime_ns
-    return ()

@@ -10,7 +10,7 @@ from synapse.project.parts import Project
 from synapse.scan.discovery import why_empty
 from synapse.store.snapshot import Snapshot
 from synapse.system.git.layout import find_repository
-from synapse.system.paths import memory_file
+from synapse.system.paths import memory_file, shared_folder
 
 
 def migrate(project: Project, after: Snapshot) -> None:
@@ -19,6 +19,8 @@ def migrate(project: Project, after: Snapshot) -> None:
         from synapse.notes.migration.migrate import migrate_by_itself
 
         migrate_by_itself(after.catalog, project.store)
+    else:
+        project.store.tell_if_moved()
 
 
 def rekey(project: Project, before: Snapshot | None, after: Snapshot) -> None:
@@ -30,7 +32,7 @@ def rekey(project: Project, before: Snapshot | None, after: Snapshot) -> None:
     from synapse.notes.rekey.follow import after_publish
 
     try:
-        after_publish(project.store, before, after)
+        after_publish(project.store, project.workers, before, after)
     except ForeignStoreError:
         pass
     except StorageError as error:
@@ -48,8 +50,8 @@ def explain_if_empty(project: Project, report: Report) -> None:
 
 
 def may_have_memory(root: str) -> bool:
-    """Whether `memory.db` or its copy may exist. It is cheap, and loads none of `memory/`."""
-    if os.path.lexists(memory_file(root)):
+    """Whether `memory.db`, its copy or `.runes/` may exist. It loads none of `memory/`."""
+    if os.path.lexists(memory_file(root)) or os.path.lexists(shared_folder(root)):
         return True
     repository = find_repository(root)
     return repository is not None and os.path.lexists(os.path.join(repository.common, "synapse"))

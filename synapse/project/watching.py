@@ -40,6 +40,7 @@ def subscribe(project: Project, subscriber: Callable[[Update], None]) -> Callabl
     """`Index.subscribe`."""
     from synapse.live.difference import difference
     from synapse.live.feed import Feed
+    from synapse.notes.news import RuneNews
     from synapse.notes.rekey.graph import LiveGraph
 
     def newest() -> Snapshot:
@@ -49,6 +50,7 @@ def subscribe(project: Project, subscriber: Callable[[Update], None]) -> Callabl
         known = before.catalog if before else None
         return difference(known, after.catalog, LiveGraph(after).is_copy)
 
-    feed = Feed(newest, compare, subscriber, project.store.notify)
+    rune_news = RuneNews(project.unlogged_notebook).since_last
+    feed = Feed(newest, compare, rune_news, subscriber, project.store.notify)
     project.background.subscribe(feed)
     return partial(project.background.unsubscribe, feed)

@@ -11,7 +11,7 @@ from synapse.scan.rules import Rules
 if TYPE_CHECKING:
     from synapse.system.git.repositories import Repositories
 
-NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", ".synapse"})
+NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", ".synapse", ".runes"})
 _MOST_EXAMPLES = 3
 
 

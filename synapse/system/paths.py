@@ -8,6 +8,7 @@ from synapse.model.errors import StorageError
 StrPath = str | os.PathLike[str]
 
 HOME: Final = ".synapse"
+SHARED: Final = ".runes"
 MEMORY_FILE: Final = "memory.db"
 STATE_FILE: Final = "index_state.json"
 
@@ -51,6 +52,11 @@ def state_file(root: str) -> str:
 def memory_file(root: str) -> str:
     """The store of runes, sigils and heat."""
     return os.path.join(root, HOME, MEMORY_FILE)
+
+
+def shared_folder(root: str) -> str:
+    """The folder of the runes and sigils that git tracks."""
+    return os.path.join(root, SHARED)
 
 
 def view_file(root: str) -> str:

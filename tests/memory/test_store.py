@@ -72,10 +72,12 @@ def test_a_fault_at_any_statement_of_a_rekey_is_made_up_for(project, monkeypatch
             except KeyboardInterrupt:
                 pass
         assert project.index.sigils.list()[0].members == ("m.py:b:function", "m.py:a:function")
-        for path in stores:
-            with closing(connect(path)) as db:
-                found = dict(db.execute("SELECT text, symbol_stable_id FROM runes"))
-            assert found == {"parses": "m.py:b:function", "averages": "m.py:a:function"}
+        with closing(connect(stores[0])) as db:
+            found = dict(db.execute("SELECT text, symbol_stable_id FROM runes"))
+        assert found == {"parses": "m.py:b:function", "averages": "m.py:a:function"}
+        with closing(connect(stores[1])) as db:
+            placed = "SELECT text, json_extract(binding, '$.symbol') FROM placements"
+            assert dict(db.execute(f"{placed} JOIN runes USING (id)")) == found
     assert fatal > 40
 
 

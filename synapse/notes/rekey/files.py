@@ -10,6 +10,7 @@ from synapse.facts.file import Definition
 from synapse.memory import seen
 from synapse.memory.seen import SeenFile
 from synapse.notes.rekey.graph import LiveGraph
+from synapse.notes.rekey.setting import Setting
 
 # Errors that have stood this long are no half-typed save, but code that the grammar cannot read.
 LONGEST_HOLD_SECONDS = 24 * 3600
@@ -25,11 +26,15 @@ class Version(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A file before and after. `old` is `None` if only its ids are known, from `was`."""
+    """A file before and after. `old` is `None` if only its ids are known, from `was`.
+
+    In a rereading the bytes are the same, and only the rules of extraction have changed.
+    """
 
     was: SeenFile
     old: Version | None
     new: Version
+    is_rereading: bool
 
 
 class Differences(NamedTuple):
@@ -46,10 +51,16 @@ class Differences(NamedTuple):
 
 
 def differences(
-    db: sqlite3.Connection, digests: dict[str, str], live: LiveGraph, before: LiveGraph | None
+    db: sqlite3.Connection,
+    digests: dict[str, str],
+    live: LiveGraph,
+    before: LiveGraph | None,
+    setting: Setting,
 ) -> Differences:
     """Sort the files whose `digests`, as they were last seen, are not the live ones."""
     paths = differing(digests, live.digests())
+    if setting.has_new_rules:
+        paths = sorted({*paths, *_read_otherwise(db, live)})
     known, found = seen.files(db, paths), Differences({}, {}, [])
     # A file that moves takes its errors along.
     carried = max((f.errors for f in known.values() if f.path not in live.digests()), default=0)
@@ -60,14 +71,18 @@ def differences(
             old = Version(kept, partial(seen.source, db, path))
         elif before and seen.pack_ids(before.definitions(path)) == was.ids:
             old = _version(before, path)
-        change, errors = Change(was, old, _version(live, path)), live.errors(path)
+        is_rereading = was.digest == live.digests().get(path)
+        change, errors = Change(was, old, _version(live, path), is_rereading), live.errors(path)
         overdue = was.held_since and time.time() - was.held_since > LONGEST_HOLD_SECONDS
-        if errors > (was.errors if was.digest else carried) and not overdue:
+        if errors > (was.errors if was.digest else carried) and not (overdue or is_rereading):
             found.held[path] = change
         elif (errors, was.held_since) == (was.errors, None) and _is_quiet(change, kept is not None):
             found.quiet.append(path)
         else:
             found.changed[path] = change
+    if setting.is_checkout:  # nobody is typing in a file that is as it was committed
+        for path in setting.committed(found.held):
+            found.changed[path] = found.held.pop(path)
     return found
 
 
@@ -87,7 +102,8 @@ def remember(db: sqlite3.Connection, found: Differences, live: LiveGraph) -> Non
     paths = {*found.changed, *found.quiet}
     seen.record(db, map(live.seen_file, paths & live.digests().keys()))
     seen.forget(db, paths - live.digests().keys())
-    for path, (was, old, _) in found.held.items():
+    for path, change in found.held.items():
+        was, old = change.was, change.old
         if was.held_since is None:
             # Without its digest, the file is looked at again even if it is put back as it was.
             no_digest = "?" if was.digest else ""
@@ -98,6 +114,15 @@ def remember(db: sqlite3.Connection, found: Differences, live: LiveGraph) -> Non
     seen.discard(db, (kept - watched).union(found.changed) - found.held.keys())
     for path in (watched - kept - found.held.keys()) & live.digests().keys():
         seen.keep(db, path, live.outline(path), live.catalog.source(path))
+
+
+def _read_otherwise(db: sqlite3.Connection, live: LiveGraph) -> set[str]:
+    """The files that have runes, or other ids than they had."""
+    known = seen.files(db, live.digests())
+    other_ids = {
+        f.path for f in live.seen_files() if f.path in known and known[f.path].ids != f.ids
+    }
+    return other_ids | (seen.kept(db) & known.keys())
 
 
 def _version(graph: LiveGraph, path: str) -> Version:

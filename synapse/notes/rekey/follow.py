@@ -5,17 +5,32 @@ and a rekey is one transaction from that record to the graph, which anyone can r
 """
 
 import sqlite3
+from collections.abc import Container, Mapping
+from typing import TYPE_CHECKING, Final
 
 from synapse.memory import bindings, schema, seen
 from synapse.memory.rows import Binding
 from synapse.memory.store import Memory, Store
 from synapse.model.ids import file_of
+from synapse.notes import sharing
 from synapse.notes.rekey.files import Differences, differences, differing, remember
 from synapse.notes.rekey.graph import LiveGraph
+from synapse.notes.rekey.setting import Setting
+from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot, SupersededError
 
+if TYPE_CHECKING:
+    from synapse.lineage.matching import Successor
 
-def after_publish(store: Store, before: Snapshot | None, after: Snapshot) -> None:
+SHALLOW_NOTICE: Final = (
+    "this clone is shallow, so runes whose code has changed were sought without its history;"
+    " `git fetch --unshallow` lets them follow it"
+)
+# The bytes of past files that may be parsed: for rows that are new here, and after a checkout.
+_FIRST_BUDGET, _CHECKOUT_BUDGET = 40_000_000, 2_000_000
+
+
+def after_publish(store: Store, workers: Workers, before: Snapshot | None, after: Snapshot) -> None:
     """Rekey after an update.
 
     A project without a store gets one as soon as a symbol loses its id, so that the former id can
@@ -28,20 +43,28 @@ def after_publish(store: Store, before: Snapshot | None, after: Snapshot) -> Non
     else:
         return
     with opened as memory:
-        follow(memory, after, before)
+        follow(store, memory, workers, after, before)
 
 
-def follow(memory: Memory, snapshot: Snapshot, before: Snapshot | None = None) -> Differences:
-    """Rekey, if anything is left to do.
+def follow(
+    store: Store,
+    memory: Memory,
+    workers: Workers,
+    snapshot: Snapshot,
+    before: Snapshot | None = None,
+) -> Differences:
+    """Take in `.runes/` and rekey, if anything is left to do.
 
     The store keeps the old text of each file that has runes. `before`, the previous generation,
     gives that of the other files, so that their former ids and their heat are followed too.
     """
+    sharing.take_in(store, memory)
     live, earlier = LiveGraph(snapshot), LiveGraph(before) if before else None
-    version = schema.data_version(memory.db)
+    version, setting = schema.data_version(memory.db), Setting(memory.db, snapshot)
     if (digests := seen.digests(memory.db)) is not None:
-        found = differences(memory.db, digests, live, earlier)
-        if not found.need_writing() and not _unsettled(memory.db, found):
+        found = differences(memory.db, digests, live, earlier, setting)
+        is_due = found.need_writing() or (setting.is_news and memory.keeps_changes)
+        if not is_due and not _unsettled(memory.db, found, setting):
             return found
     reader = memory.db
     with memory.transaction() as db:
@@ -51,25 +74,62 @@ def follow(memory: Memory, snapshot: Snapshot, before: Snapshot | None = None) -
             if seen.digests(db) is None:
                 seen.begin(db, (earlier or live).seen_files())
                 bindings.unsettle_all(db)
-            found = differences(db, seen.digests(db) or {}, live, earlier)
-        _rekey(db, found, live)
+            setting = Setting(db, snapshot)
+            found = differences(db, seen.digests(db) or {}, live, earlier, setting)
+        untraced = _rekey(db, found, live, setting, workers)
+    if untraced and setting.is_shallow and memory.durable:
+        store.notify(SHALLOW_NOTICE)
     return found
 
 
-def _rekey(db: sqlite3.Connection, found: Differences, live: LiveGraph) -> None:
+def _rekey(
+    db: sqlite3.Connection, found: Differences, live: LiveGraph, setting: Setting, workers: Workers
+) -> int:
+    """Gives how many rows were sought in history, and not found there."""
+    proposals: Mapping[str, Successor | None] = {}
+    untraced = 0
     if found.changed:
         from synapse.notes.rekey.moves import carry
 
-        carry(db, found, live)
-    if unsettled := _unsettled(db, found):
-        from synapse.notes.rekey.search import settle
+        proposals = carry(db, found, live, setting)
+    if setting.has_new_rules:
+        _renew_anchors(db, live)
+    if setting.has_more_history:
+        bindings.seek_shared_afresh(db)
+    if unsettled := _unsettled(db, found, setting, proposals):
+        from synapse.notes.rekey.search import Search
+        from synapse.notes.rekey.witness import Witness
 
-        settle(db, unsettled, live)
+        search = Search(db, live, setting.now, proposals)
+        sought = search.in_place(unsettled)
+        is_first = any(binding.id not in proposals for binding in sought)
+        budget = _FIRST_BUDGET if is_first else _CHECKOUT_BUDGET
+        untraced = search.far_and_wide(sought, Witness(live, workers, setting.now.commit, budget))
+        workers.trim()
     remember(db, found, live)
+    setting.record(db)
+    return untraced
 
 
-def _unsettled(db: sqlite3.Connection, found: Differences) -> list[Binding]:
-    return [b for b in bindings.unsettled(db) if file_of(b.symbol) not in found.held]
+def _renew_anchors(db: sqlite3.Connection, live: LiveGraph) -> None:
+    """While their code is still there. Later, only a formatted version of it may be."""
+    attached = [row for row in bindings.every(db) if row.settled and not row.is_orphaned]
+    fingerprints = live.fingerprints(row.symbol for row in attached)
+    for row in attached:
+        if row.symbol in fingerprints:
+            bindings.renew(db, row, fingerprints[row.symbol])
+
+
+def _unsettled(
+    db: sqlite3.Connection, found: Differences, setting: Setting, displaced: Container[str] = ()
+) -> list[Binding]:
+    """Those that can be sought now. What a checkout brought to `.runes/` waits for its code."""
+    return [
+        row
+        for row in bindings.unsettled(db)
+        if row.id in displaced
+        or not (file_of(row.symbol) in found.held or (row.shared and setting.graph_lags))
+    ]
 
 
 def _ids_went(before: LiveGraph, after: LiveGraph) -> bool:

@@ -9,6 +9,7 @@ from synapse.lineage.fingerprint import Anchor, Fingerprint, fingerprints
 from synapse.memory.seen import SeenFile, pack_ids
 from synapse.model.ids import file_of
 from synapse.model.records import Diagnostic
+from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -30,7 +31,9 @@ class LiveGraph:
         def profiles(path: str) -> "dict[str, Profile]":
             from synapse.lineage.likeness import Profile
 
-            taken = fingerprints(catalog.outline(path), catalog.source(path))
+            taken = fingerprints(
+                catalog.outline(path), catalog.source(path), None, _language(catalog, path)
+            )
             return {fingerprint.id: Profile(fingerprint) for fingerprint in taken}
 
         self.profiles = snapshot.cached("profiles", lambda: lru_cache(maxsize=8)(profiles))
@@ -38,6 +41,10 @@ class LiveGraph:
     def digests(self) -> dict[str, str]:
         """The digest of each file."""
         return self.snapshot.cached("digests", self.catalog.digests)
+
+    def language(self, path: str) -> str:
+        """That of a file; empty if it is not indexed."""
+        return _language(self.catalog, path)
 
     def definitions(self, path: str) -> dict[str, Definition]:
         """Those of a file by id, in the order of its outline."""
@@ -59,7 +66,9 @@ class LiveGraph:
         return {
             fingerprint.id: fingerprint
             for path in sorted(set(map(file_of, wanted)))
-            for fingerprint in fingerprints(self.outline(path), self.catalog.source(path), wanted)
+            for fingerprint in fingerprints(
+                self.outline(path), self.catalog.source(path), wanted, self.language(path)
+            )
         }
 
     def anchor(self, symbol_id: str) -> Anchor:
@@ -69,7 +78,8 @@ class LiveGraph:
         profiles = self.profiles(file_of(symbol_id))
         own = profiles[symbol_id]
         alike = rank(own, (p for p in profiles.values() if p is not own), _MOST_LOOKALIKES)
-        others = dict.fromkeys([*alike, *self._twins(symbol_id)[:_MOST_LOOKALIKES]])
+        others = dict.fromkeys([*alike, *self._doubles(self.definitions(own.file)[symbol_id])])
+        others.pop(symbol_id, None)
         return Anchor(own.fingerprint, tuple(others))
 
     def is_copy(self, symbol_id: str, changed: Container[str]) -> bool:
@@ -101,6 +111,14 @@ class LiveGraph:
             for path, digest in self.digests().items()
         ]
 
+    def _doubles(self, own: Definition) -> list[str]:
+        """Symbols of any file that have its code, its qualified name, or its size and signature."""
+        named = [s for s in self.catalog.named(own.name).values() if s.kind == own.kind]
+        copies = [s.id for s in named if s.content_hash == own.content_hash]
+        namesakes = [s.id for s in named if s.qualified_name == own.qualified_name]
+        shaped = self.catalog.ids_shaped_like(own, _MOST_LOOKALIKES + 1)
+        return [*copies[: _MOST_LOOKALIKES + 1], *namesakes[: _MOST_LOOKALIKES + 1], *shaped]
+
     def _twins(self, symbol_id: str) -> list[str]:
         own = self.definition(symbol_id)
         if not own or own.kind == "module":
@@ -111,6 +129,11 @@ class LiveGraph:
             return []
         named = self.catalog.named(own.name).values()
         return [s.id for s in named if s.content_hash == own.content_hash and s.id != symbol_id]
+
+
+def _language(catalog: Catalog, path: str) -> str:
+    state = catalog.files([path]).get(path)
+    return state.language if state else ""
 
 
 def _errors(diagnostics: list[Diagnostic]) -> int:

@@ -2,37 +2,56 @@
 
 import sqlite3
 from collections.abc import Iterable
+from functools import cached_property
 
-from synapse.lineage.fingerprint import Anchor, Fingerprint, fingerprints, same_code
+from synapse.lineage.fingerprint import Anchor, Fingerprint, fingerprints
 from synapse.lineage.likeness import Profile, rank
-from synapse.lineage.matching import match, match_each
-from synapse.memory import bindings, seen, steps
+from synapse.lineage.matching import Successor, trace, trace_each
+from synapse.lineage.rereading import same_places
+from synapse.memory import bindings, places, seen, steps
 from synapse.memory.rows import Binding
 from synapse.model.ids import file_of
+from synapse.notes.rekey.candidates import Pool
 from synapse.notes.rekey.files import Change, Differences, edited
 from synapse.notes.rekey.graph import LiveGraph
+from synapse.notes.rekey.sameness import is_unchanged
+from synapse.notes.rekey.setting import Setting
 
-_MOST_RANKED = 2000
+_MOST_HINTS = 10
 
 
-def carry(db: sqlite3.Connection, found: Differences, live: LiveGraph) -> None:
-    """Move all that is attached to the symbols of the changed files."""
+def carry(
+    db: sqlite3.Connection, found: Differences, live: LiveGraph, setting: Setting
+) -> dict[str, Successor | None]:
+    """Move all that is attached to the symbols of the changed files.
+
+    Where another commit was checked out, a row that would lose its id is unsettled instead, for
+    git to be asked. Gives what the step suggests for each of those.
+    """
     waiting = steps.arrivals(db)
     released = any(change.was.held_since for change in found.changed.values())
-    step = _Step(db, found.changed, live, waiting if released else set())
+    step = _Step(db, found.changed, live, setting, waiting if released else set())
     step.carry_bindings()
+    step.bring_home()
     step.welcome_back()
     step.record()
     if found.held or waiting:
         waiting = (waiting - step.new.keys()) | step.arrived.keys()
         steps.set_arrivals(db, waiting if found.held else ())
+    return step.proposals
 
 
 class _Step:
     def __init__(
-        self, db: sqlite3.Connection, changes: dict[str, Change], live: LiveGraph, waiting: set[str]
+        self,
+        db: sqlite3.Connection,
+        changes: dict[str, Change],
+        live: LiveGraph,
+        setting: Setting,
+        waiting: set[str],
     ) -> None:
         self.db, self.changes, self.live, self.waiting = db, changes, live, waiting
+        self.setting = setting
         self.touched = waiting.union(*map(_touched, changes.values()))
         # Most saves move nothing, which the touched symbols alone are enough to show.
         whole = {path for path, change in changes.items() if _lost_ids(change)}
@@ -46,47 +65,100 @@ class _Step:
         self.arrived = {i: new for i, new in self.new.items() if i not in taken}
         self.gone = [old for i, old in self.old.items() if i not in self.successors]
         self.returned: dict[str, str] = {}
+        self.proposals: dict[str, Successor | None] = {}
 
     def compare(self, whole: set[str]) -> None:
         self.old: dict[str, Fingerprint] = {}
         self.new = self.live.fingerprints(i for i in self.waiting if file_of(i) not in self.changes)
-        for path, (_, old, new) in self.changes.items():
+        self.reread: dict[str, str] = {}
+        for path, change in self.changes.items():
+            old, new, language = change.old, change.new, self.live.language(path)
             only = None if old and path in whole else self.touched
-            self.new.update({f.id: f for f in fingerprints(new.outline, new.source(), only)})
+            self.new |= {f.id: f for f in fingerprints(new.outline, new.source(), only, language)}
             if old:
                 only = None if path in whole else self.touched
-                taken = fingerprints(old.outline, old.source(), only)
-                self.old.update({f.id: f for f in taken if f.id not in self.waiting})
-        self.successors = match([*self.old.values()], [*self.new.values()], is_copy=self.is_copy)
+                taken = fingerprints(old.outline, old.source(), only, language)
+                self.old |= {f.id: f for f in taken if f.id not in self.waiting}
+            if old and change.is_rereading:
+                self.reread |= same_places(old.outline, old.source(), new.outline, new.source())
+        self.reread = {a: b for a, b in self.reread.items() if a in self.old and b in self.new}
+        taken_ids = set(self.reread.values())
+        olds = [old for i, old in self.old.items() if i not in self.reread]
+        news = [new for i, new in self.new.items() if i not in taken_ids]
+        became, self.thin = trace(olds, news, is_copy=self.is_copy)
+        self.successors = became | self.reread
 
     def is_copy(self, symbol_id: str) -> bool:
         return self.live.is_copy(symbol_id, self.touched)
 
+    @cached_property
+    def newcomers(self) -> Pool:
+        return Pool([Profile(new) for new in self.arrived.values()])
+
     def carry_bindings(self) -> None:
-        pool = [Profile(new) for new in self.arrived.values()][:_MOST_RANKED]
         for binding in bindings.attached_to(self.db, self.old):
-            if successor := self.successors.get(binding.symbol):
-                if successor != binding.symbol or successor in self.touched:
-                    self.attach(binding, successor)
+            old = self.old[binding.symbol]
+            successor = self.successors.get(old.id)
+            if successor == old.id and old.id not in self.touched:
+                continue
+            bindings.renew(self.db, binding, old)
+            if successor and old.id in self.reread:
+                bindings.reread(self.db, binding, self.anchor(binding, successor))
+                continue
+            if self.setting.is_checkout:
+                places.remember(self.db, binding)
+            if successor is None:
+                self.lose(binding, old)
             else:
-                bindings.orphan(self.db, binding, rank(Profile(self.old[binding.symbol]), pool))
+                self.follow(binding, Successor(successor, old.id in self.thin))
         # A waiting symbol counts as new, so the step says nothing of what it carries already.
         for binding in bindings.attached_to(self.db, self.waiting):
             bindings.unsettle(self.db, binding)
 
-    def welcome_back(self) -> None:
-        """Find earlier losses among the newcomers: a paste after a cut, a branch switched back."""
+    def lose(self, binding: Binding, old: Fingerprint) -> None:
+        lost = Profile(old)
+        hints = rank(lost, self.newcomers.near(lost))
+        bindings.orphan(self.db, binding, hints, self.setting.before)
+        if self.setting.is_checkout:
+            self.proposals[binding.id] = None
+            bindings.unsettle(self.db, binding)
+
+    def follow(self, binding: Binding, successor: Successor) -> None:
+        if self.setting.is_checkout and successor.id != binding.symbol:
+            self.proposals[binding.id] = successor
+            bindings.unsettle(
+                self.db, binding, None if binding.is_orphaned else self.setting.before
+            )
+        else:
+            there, doubted = self.anchor(binding, successor.id), binding.doubted or successor.thin
+            bindings.attach(self.db, binding, there, self.setting.now, doubted)
+
+    def bring_home(self) -> None:
+        """Put rows back on their anchors; after a checkout, also where the last one left them."""
         fresh = self.touched & self.new.keys()
-        for binding in bindings.anchored_on(self.db, fresh):
-            home, anchor = binding.anchor_id, bindings.confirmed(binding)
-            astray = binding.is_orphaned or (binding.status == "stale" and home in self.arrived)
-            if (
-                binding.settled
-                and astray
-                and anchor
-                and same_code(anchor.fingerprint, self.new[home])
-            ):
-                self.attach(binding, home)
+        if self.setting.is_checkout:
+            fresh = {d.id for change in self.changes.values() for d in change.new.outline}
+            for binding in places.rows_once_on(self.db, fresh):
+                if binding.settled and _is_away(binding):
+                    self.go_to_first(binding, places.of(self.db, binding), fresh)
+        away = [row for row in bindings.anchored_on(self.db, fresh) if _is_away(row)]
+        for binding in sorted(away, key=lambda row: row.anchor_id):
+            if binding.settled and (anchor := bindings.confirmed(binding)):
+                doubted = binding.doubted and binding.seen is None
+                self.go_to_first(binding, [places.Place(anchor, doubted)], fresh)
+
+    def go_to_first(self, binding: Binding, known: list[places.Place], fresh: set[str]) -> None:
+        for was, doubted in known:
+            if (symbol_id := was.fingerprint.id) not in fresh:
+                continue
+            file = self.live.profiles(file_of(symbol_id))
+            if is_unchanged(was.fingerprint, file):
+                there = Anchor(file[symbol_id].fingerprint, was.lookalikes)
+                bindings.attach(self.db, binding, there, self.setting.now, doubted)
+                return
+
+    def welcome_back(self) -> None:
+        """Find earlier losses among the newcomers, such as a paste after a cut."""
         if not self.arrived:
             return
         just_gone = {old.id for old in self.gone}
@@ -97,24 +169,24 @@ class _Step:
         ]
         departed = steps.departed(self.db, {new.name for new in self.arrived.values()})
         lost = [*departed, *(fingerprint for _, fingerprint in orphans)]
-        found = match_each(lost, [*self.arrived.values()], is_copy=self.is_copy, cautious=True)
-        pool = [Profile(new) for new in self.arrived.values()][:_MOST_RANKED] if orphans else []
-        for (binding, last), successor in zip(orphans, found[len(departed) :], strict=True):
+        found = trace_each(lost, [*self.arrived.values()], is_copy=self.is_copy, cautious=True)
+        # What is written later does not inherit by being as empty.
+        sure = [successor if successor and not successor.thin else None for successor in found]
+        for (binding, last), successor in zip(orphans, sure[len(departed) :], strict=True):
             if successor:
-                self.attach(binding, successor)
-            elif hints := rank(Profile(last), pool, 2):
-                bindings.orphan(
-                    self.db, binding, list(dict.fromkeys([*hints, *binding.hints]))[:10]
-                )
-        self.returned = {old.id: new for old, new in zip(lost, found, strict=True) if new}
-        for successor in self.returned.values():
-            self.arrived.pop(successor, None)
+                self.follow(binding, successor)
+            elif hints := rank(profile := Profile(last), self.newcomers.near(profile), 2):
+                kept = list(dict.fromkeys([*hints, *binding.hints]))[:_MOST_HINTS]
+                bindings.orphan(self.db, binding, kept)
+        self.returned = {old.id: new.id for old, new in zip(lost, sure, strict=True) if new}
+        for successor_id in self.returned.values():
+            self.arrived.pop(successor_id, None)
 
-    def attach(self, binding: Binding, symbol_id: str) -> None:
+    def anchor(self, binding: Binding, symbol_id: str) -> Anchor:
+        """A symbol of this step, with the row's lookalikes under their new ids."""
         last = bindings.last_seen(binding)
         alike: Iterable[str] = last.lookalikes if last else ()
-        alike = (self.successors.get(other, other) for other in alike)
-        bindings.attach(self.db, binding, Anchor(self.new[symbol_id], tuple(alike)))
+        return Anchor(self.new[symbol_id], tuple(self.successors.get(i, i) for i in alike))
 
     def record(self) -> None:
         # The id of one that returned may be another symbol's by now, and with it the id's heat.
@@ -131,6 +203,10 @@ class _Step:
             steps.rekey_followers(self.db, moves | usurped)
             steps.record(self.db, moves, [old.id for old in self.gone])
             steps.depart(self.db, self.gone)
+
+
+def _is_away(binding: Binding) -> bool:
+    return binding.is_orphaned or binding.seen is not None
 
 
 def _touched(change: Change) -> set[str]:

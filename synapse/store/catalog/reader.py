@@ -280,6 +280,16 @@ class Catalog:
             self._paths[path] = bool(self.rows(query, path))
         return self._paths[path]
 
+    def ids_shaped_like(self, definition: Definition, most: int) -> list[str]:
+        """The symbols of its kind that have its size and its signature, but for their names."""
+        name, size = definition.name, definition.end - definition.start
+        shape = definition.kind, size - len(name), definition.signature.replace(name, "")
+        condition = (
+            "WHERE s.kind = ? AND s.end - s.start - length(s.name) = ?"
+            " AND replace(s.signature, s.name, '') = ? LIMIT ?"
+        )
+        return list(self._ids(condition, *shape, most).values())
+
     def ids_named(self, name: str) -> list[str]:
         return list(self._ids("WHERE s.name = ?", name).values())
 

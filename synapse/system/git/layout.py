@@ -2,6 +2,7 @@
 
 import os
 import re
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -12,6 +13,22 @@ class Repository(Struct, frozen=True):
     work_tree: str
     own: str
     common: str
+
+
+class Checkout(NamedTuple):
+    """A commit and the full name of the branch that is on it. Either is empty if there is none."""
+
+    commit: str = ""
+    branch: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.commit} {self.branch}".rstrip()
+
+    @classmethod
+    def parse(cls, text: str) -> "Checkout":
+        """The inverse of `str`."""
+        commit, _, branch = text.partition(" ")
+        return cls(commit, branch)
 
 
 def find_repository(folder: str) -> Repository | None:
@@ -49,6 +66,33 @@ def work_trees(repository: Repository) -> list[str]:
     pointers = [os.path.join(own, _first_line(os.path.join(own, "gitdir"))) for own in owns]
     places = map(os.path.split, [repository.common, *pointers])
     return [folder for folder, name in places if name == ".git"]
+
+
+def is_removed(common: str, own: str) -> bool:
+    """Whether a linked worktree is gone, given its `own` folder as a path from the `common` one."""
+    folder = os.path.join(common, own)
+    pointer = _first_line(os.path.join(folder, "gitdir"))
+    return own != "." and not (pointer and os.path.lexists(os.path.join(folder, pointer)))
+
+
+def shallow_ends(folder: str) -> set[str]:
+    """The commits whose parents a shallow clone lacks."""
+    repository = find_repository(folder)
+    if not (repository and os.path.isfile(path := os.path.join(repository.common, "shallow"))):
+        return set()
+    with open(path, "rb") as file:
+        return set(file.read().decode("ascii", "replace").split())
+
+
+def checked_out(folder: str) -> Checkout:
+    """What the work tree that holds `folder` is on."""
+    if not (repository := find_repository(folder)):
+        return Checkout()
+    head = _first_line(os.path.join(repository.own, "HEAD"))
+    # With a reftable, the file names a branch that cannot exist.
+    is_branch = head.startswith("ref: refs/") and not head.endswith("/.invalid")
+    branch = head.removeprefix("ref: ").encode("utf-8", "replace").decode() if is_branch else ""
+    return Checkout(head_commit(folder) or "", branch)
 
 
 def head_commit(folder: str) -> str | None:

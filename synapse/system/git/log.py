@@ -1,12 +1,11 @@
 """The commits that lead to `HEAD`."""
 
-import os
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from synapse.model.decoding import decode
 from synapse.system.git.command import git
-from synapse.system.git.layout import Repository, find_repository
+from synapse.system.git.layout import find_repository, shallow_ends
 
 
 class Commit(NamedTuple):
@@ -31,7 +30,7 @@ def newest_commits(root: str, head: str, count: int) -> list[Commit]:
     below = () if root == repository.work_tree else (".",)
     layout = "--parents", "--encoding=UTF-8", "--format=%x00%at%x00%aN%x00%s%x00"
     fields = git(root, "rev-list", f"--max-count={count}", *layout, head, "--", *below).split(b"\0")
-    ends, commits = _shallow_ends(repository), {}
+    ends, commits = shallow_ends(root), {}
     for header, time, author, subject in zip(*[iter(fields)] * 4, strict=False):
         _, name, *parents = header.decode().split()
         when = min(int(time), 2**35) if time.isdigit() else 0
@@ -39,11 +38,3 @@ def newest_commits(root: str, head: str, count: int) -> list[Commit]:
         commits[name] = Commit(name, tuple(parents), when, *texts, name in ends)
     order = TopologicalSorter({name: commit.parents for name, commit in commits.items()})
     return [commits[name] for name in order.static_order() if name in commits][::-1]
-
-
-def _shallow_ends(repository: Repository) -> set[str]:
-    path = os.path.join(repository.common, "shallow")
-    if not os.path.isfile(path):
-        return set()
-    with open(path, "rb") as file:
-        return set(file.read().decode("ascii", "replace").split())
