@@ -22,6 +22,12 @@ def view(): rebate()
 {{ format_price(3) }} {{ page.title }} {{ inner_helper() }}
 {{ cart.total }}
 {{ invoice.total }} {% if basket.is_empty %}
+<script src="{% static 'js/format_price.js' %}"></script>
+--- uses_dependency.py
+import shop_sdk, money_tools, mail
+mail.deliver()
+--- shop/mail/sending.py
+def deliver(): ...
 --- style.css
 .format_price { }
 --- test_a.py
@@ -57,6 +63,7 @@ import { forecast } from '~~/elsewhere'
         ("shop/money.py:main:function", [("pyproject.toml", 2, "string")]),
         ("forecast", [("src/card.ts", 1, "unresolved-import")]),
         ("title", []),
+        ("deliver", []),
         ("inner_helper", []),
         ("debounce", []),
     ],

@@ -127,6 +127,8 @@ class CargoTest(Runner):
         """The attributes of the `mod` items that lead to a file."""
         module = path.removesuffix(".rs").removesuffix("/mod")
         folder, name = posixpath.split(module)
+        if name in ("lib", "main"):
+            return
         item = re.compile(rf"((?:#\[.*\]\s*)+)(?:pub\S* )?mod {re.escape(name)};")
         for ending in ("/lib.rs", "/main.rs", "/mod.rs", ".rs") if folder else ():
             if (parent := folder + ending) != path and parent in self.project.paths:

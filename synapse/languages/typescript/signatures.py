@@ -64,6 +64,8 @@ class ScriptSignatures(SignatureReader):
             more_by_position=rest,
             result=written(definition, "return_type").removeprefix(":"),
             is_async=has_token(definition, "async"),
+            # It is held under a named type, which may take something else.
+            wrapped=definition.type != "function_type" and bool(written(definition.parent, "type")),
         )
 
 
@@ -93,11 +95,11 @@ def _overloads(definition: Node, name: str) -> list[Node]:
 def _function_held(definition: Node) -> Node:
     """The function that a variable or a property holds or is typed as, or else the definition.
 
-    A declared type decides what may be passed, whatever the function takes.
+    A type that is written out decides what may be passed, whatever the function takes.
     """
     annotation = definition.child_by_field_name("type")
-    held = annotation.named_child(0) if annotation else definition.child_by_field_name("value")
-    return held if held and held.type in _FUNCTION_VALUES else definition
+    candidates = annotation and annotation.named_child(0), definition.child_by_field_name("value")
+    return next((n for n in candidates if n and n.type in _FUNCTION_VALUES), definition)
 
 
 def _demanded(annotation: Node | None) -> str:

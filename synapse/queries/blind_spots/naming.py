@@ -11,6 +11,7 @@ from synapse.model.records import Symbol
 _WORD = re.compile(r"[\w$-]+")
 _SEVERAL_WORDS = re.compile(r"[A-Za-z0-9]_[A-Za-z]|[a-z0-9][A-Z]")
 _RECEIVER = re.compile(r"([\w$]*)\)?(?:\??\.|::|->)\Z")
+_FILE_ENDING = re.compile(r"""\.[a-z]{2,4}["']""")
 _FILTER_OR_TAG = re.compile(r"(?:\|\s?|\{%-?\s*)\Z")
 
 
@@ -56,12 +57,16 @@ class Sought(NamedTuple):
     def is_imported_by(self, spec: str) -> bool:
         """Whether an import that did not resolve may be of its file, or of a folder above that."""
         words = _WORD.findall(re.sub(r"\.(?:[cm]?[jt]sx?|h\w*)\Z", "", spec))
-        starts_with_alias = not spec[:1].isalnum()
-        needed = words[-1:] if starts_with_alias else words
-        return bool(needed) and set(needed) <= set(_segments(self.symbol.file))
+        path = _segments(self.symbol.file)
+        if not spec[:1].isalnum():  # it starts with an alias or a dot, which may stand for anything
+            return bool(words) and words[-1] in path
+        # One word is more often a dependency than a folder of the same name.
+        return set(words) <= set(path) and (len(words) > 1 or words == path[-1:])
 
     def is_used_between(self, before: str, after: str) -> bool:
         """Whether its name, between these texts in code that is not read, is a use of it."""
+        if before.endswith("/") or _FILE_ENDING.match(after):
+            return False
         receiver = _RECEIVER.search(before)
         is_applied = after.startswith("(") or bool(_FILTER_OR_TAG.search(before))
         if not self.owner:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Container, Iterator
 from itertools import islice
+from posixpath import dirname
 
 from synapse.model.changes import Broken, Changes
-from synapse.model.ids import FUNCTION_KINDS, file_of
+from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS, file_of
 from synapse.model.records import BlindSpot, Diagnostic, Symbol
 from synapse.queries.blind_spots.search import blind_spots
 from synapse.queries.diff.affected_tests import Selector
@@ -16,6 +17,7 @@ from synapse.queries.diff.signatures import misfits
 from synapse.queries.requests import lost_routes
 from synapse.queries.tests import Tests
 from synapse.scan.workers import Workers
+from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
 _MOST_BLIND_SPOTS = 50
@@ -37,7 +39,7 @@ def changes(
     broken = tuple(by_place[place] for place in sorted(by_place))
 
     touched = {symbol.id for symbol in (*diff.added, *diff.changed, *diff.renamed, *broken)}
-    touched |= lost.users | unserved.users | _owners(diff)
+    touched |= lost.users | unserved.users | _owners(catalog, diff)
     numbers, tests = catalog.numbers(touched), Tests(snapshot)
     selector = Selector(tests)
     selected = selector.reaching({numbers[symbol_id] for symbol_id in touched})
@@ -63,7 +65,7 @@ def _certainty(row: Broken) -> bool:
     return row.certain
 
 
-def _owners(diff: Difference) -> set[str]:
+def _owners(catalog: Catalog, diff: Difference) -> set[str]:
     """The types that lost a member. They count as changed, since an override or an operator has no
     callers through which to find its tests."""
     gone = {symbol.id for symbol in diff.removed} | {symbol.former_id for symbol in diff.renamed}
@@ -71,7 +73,16 @@ def _owners(diff: Difference) -> set[str]:
     for file in filter(None, (diff.base[path] for path in set(map(file_of, gone)))):
         parents = (d.parent for d in file.outline if d.id in gone and d.parent > 0)
         owners.update(file.outline[parent].id for parent in parents)
-    return {diff.became[owner] for owner in owners if owner in diff.became}
+    living = {diff.became[owner] for owner in owners if owner in diff.became}
+    for method in (each for each in diff.removed if each.kind == "method"):
+        # It may have been written apart from its type, though seldom in another folder.
+        name = method.qualified_name.removesuffix(f".{method.name}").rpartition(".")[2]
+        living.update(
+            each.id
+            for each in catalog.named(name).values()
+            if each.kind in TYPE_KINDS and dirname(each.file) == dirname(method.file)
+        )
+    return living
 
 
 def _data(diff: Difference) -> list[Diagnostic]:
@@ -92,6 +103,10 @@ def _unseen(
         lives = any(each.qualified_name == old.qualified_name for each in namesakes)
         spots = blind_spots(snapshot, old, users | set(diff.base))
         yield from (spot for spot in spots if not (lives and spot.reason == "unread-file"))
-    for symbol in sorted(diff.changed, key=lambda each: not each.former_signature):
-        if symbol.kind in FUNCTION_KINDS:
-            yield from blind_spots(snapshot, symbol)
+    functions = [symbol for symbol in diff.changed if symbol.kind in FUNCTION_KINDS]
+    for symbol in functions:
+        yield from blind_spots(snapshot, symbol) if symbol.former_signature else ()
+    for symbol in functions:
+        # A string still names a function whose body was edited, and mostly in order to mock it.
+        unread = (spot for spot in blind_spots(snapshot, symbol) if spot.reason != "string")
+        yield from {spot.file: spot for spot in reversed(list(unread))}.values()

@@ -19,7 +19,7 @@ def misfit(signature: Signature, given: Arguments) -> str:
     """Why a call cannot be right, by the number and the names of its arguments."""
     positional = _positional(signature)
     if given.count > len(positional) and not signature.more_by_position:
-        return f"it takes at most {_arguments(len(positional))}, and is given {given.count}"
+        return f"it is given {_arguments(given.count)}, and takes {len(positional) or 'none'}"
     filled = positional[: given.count]
     for keyword in given.keywords:
         named = [each for each in signature.parameters if each.by_name and each.name == keyword]

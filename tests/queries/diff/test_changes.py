@@ -160,6 +160,15 @@ def test_a_removed_override_breaks_nothing_but_is_tested(project):
     assert (changes.broken, names(changes.tests)) == ((), ["test_b"])
 
 
+def test_a_removed_method_apart_from_its_type_is_tested(project):
+    before = {
+        "a.go": "package a\ntype T struct{}\n",
+        "b.go": 'package a\nfunc (T) String() string { return "" }\n',
+        "a_test.go": "package a\nfunc TestPrints() { print(T{}) }\nfunc TestOther() {}\n",
+    }
+    assert names(diff(project, before, {"b.go": "package a\n"}).tests) == ["TestPrints"]
+
+
 def test_a_method_that_a_dependency_may_provide_is_not_certainly_broken(project):
     rest = "import orm\ndef f(): A().save()\nclass A(orm.Model):\n    x = 1\n"
     changes = diff(project, {"a.py": rest + "    def save(self): ...\n"}, {"a.py": rest})

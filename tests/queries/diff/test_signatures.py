@@ -62,6 +62,7 @@ Point(1, y=2)
 --- lib.ts
 export function find(a: number, b«?|»: number) {}
 export const arrow = (a: string«| | null») => 1;
+export const held«|: Handler» = (a: string) => 1;
 export function retyped(a: «string|number») {}
 export function gives(): «string|string[]» {}
 export function options({ a«|, b» }: { a: 1«|; b?: 2» }) {}
@@ -70,9 +71,9 @@ export function over(a: 1, b: 2«|, c: 3»): 1;
 export function over(...a) {}
 export class Shape { constructor(«|n: number») {} draw(a: 1«, b: 2|») {} }
 --- use.ts
-import { find, arrow, retyped, gives, options, over, Shape } from './lib';
+import { find, arrow, held, retyped, gives, options, over, Shape } from './lib';
 function few() { find(1); }  // !
-function fine() { find(1, 2); arrow(''); options({ a: 1 }); over(1); gives(); }
+function fine() { find(1, 2); arrow(''); held(''); options({ a: 1 }); over(1); gives(); }
 function type() { retyped(''); }  // ?
 function result() { return gives(); }  // ?
 function overload() { over(1, 2); }  // !
