@@ -6,6 +6,7 @@ Its keys are packed as a `Bundle`, which is stored once, whatever the number of 
 """
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Set
 from typing import Final
 from zlib import crc32
@@ -24,6 +25,8 @@ EVERY_SCOPE: Final = "\0scope"  # the scope that stands for all that have a name
 # A resolution that failed has this among its lookups, and every change has it among its keys.
 ANY_CHANGE: Final = ("\0", "\0")
 
+_SEARCH_COST = 25  # a binary search takes as long as looking at so many keys in turn
+
 
 def pack(lookups: Iterable[Lookup]) -> bytes:
     """The keys of a resolution's lookups, as they are stored."""
@@ -37,7 +40,16 @@ def keys(lookups: Iterable[Lookup]) -> set[int]:
 
 def meets(packed: bytes, changed: Set[int]) -> bool:
     """Whether a resolution looked up any of the `changed` keys."""
-    return not changed.isdisjoint(memoryview(packed).cast("I"))
+    stored = memoryview(packed).cast("I")
+    if len(changed) * _SEARCH_COST >= len(stored):
+        return not changed.isdisjoint(stored)
+    last = len(stored) - 1
+    return any(stored[bisect_left(stored, key, hi=last)] == key for key in changed)
+
+
+def union(packs: Iterable[bytes]) -> bytes:
+    """The keys of several resolutions, packed as those of one."""
+    return array("I", sorted(set(memoryview(b"".join(packs)).cast("I")))).tobytes()
 
 
 def changed_declarations(

@@ -3,16 +3,19 @@
 import os
 from functools import cache
 from importlib.util import find_spec
+from zlib import crc32
 
 from synapse.languages import ENTRIES
 from synapse.model.settings import Settings
+from synapse.store.catalog import schema
 from synapse.store.state import State
 
 
 def installed_versions(engine: str) -> dict[str, str]:
-    """Those of the engine, the parser and the grammars."""
+    """Those of the engine, the parser and the grammars, and a checksum of the catalog's tables."""
     modules = {engine, "tree_sitter", *(entry.grammar for entry in ENTRIES.values())}
-    return {module: _version(module) for module in sorted(modules)}
+    versions = {module: _version(module) for module in sorted(modules)}
+    return versions | {"catalog": f"{crc32(schema.TABLES.encode()):08x}"}
 
 
 def outdated(state: State, settings: Settings) -> str:

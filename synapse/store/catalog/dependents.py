@@ -9,6 +9,8 @@ from synapse.facts import lookups
 from synapse.facts.file import Resolution
 from synapse.store.catalog.reader import Catalog
 
+_GROUP_FILES = 32
+
 
 def record(db: Connection, file: int, resolution: Resolution, *, first: bool) -> None:
     """Keep the lookups of a numbered file, in place of earlier ones unless these are the first."""
@@ -21,6 +23,15 @@ def record(db: Connection, file: int, resolution: Resolution, *, first: bool) ->
         db.execute("INSERT OR IGNORE INTO bundle_users VALUES (?, ?)", (number, file))
 
 
+def regroup(db: Connection, files: Iterable[int]) -> None:
+    """Bring the groups up to date, after the lookups of these files were recorded."""
+    query = "SELECT data FROM lookups WHERE file >= ? AND file < ?"
+    for first in sorted({file - file % _GROUP_FILES for file in files}):
+        members = [data for (data,) in db.execute(query, (first, first + _GROUP_FILES))]
+        group = first, lookups.union(members)
+        db.execute("INSERT OR REPLACE INTO lookup_groups VALUES (?, ?)", group)
+
+
 def forget(db: Connection, file: int) -> None:
     """Drop the lookups of a file that is gone."""
     db.execute("DELETE FROM lookups WHERE file = ?", (file,))
@@ -30,8 +41,12 @@ def forget(db: Connection, file: int) -> None:
 def files_looking_up(catalog: Catalog, wanted: Iterable[lookups.Lookup]) -> list[str]:
     """The files whose resolution asked for one of these, whether or not it was there."""
     keys = lookups.keys(wanted)
-    rows = catalog.rows("SELECT path, data FROM lookups JOIN files ON number = file")
-    paths = {path for path, data in rows if lookups.meets(data, keys)}
+    paths: set[str] = set()
+    within = "SELECT path, data FROM lookups JOIN files ON number = file WHERE file BETWEEN ? AND ?"
+    for first, group in catalog.rows("SELECT first, data FROM lookup_groups"):
+        if lookups.meets(group, keys):
+            rows = catalog.rows(within, first, first + _GROUP_FILES - 1)
+            paths.update(path for path, data in rows if lookups.meets(data, keys))
     users = "SELECT path FROM bundle_users JOIN files ON number = file WHERE bundle = ?"
     for number, data in catalog.rows("SELECT number, data FROM bundles"):
         if lookups.meets(data, keys):

@@ -54,6 +54,7 @@ class Draft:
         self._gone: dict[int, str] = {}
         self._changed = {lookups.ANY_CHANGE}
         self._bodies: set[str] = set()  # the files whose sites changed
+        self._linked: set[int] = set()
         self._before: dict[_Key, float | None] = {}  # the confidence that a touched edge had
 
     def put(self, file: Packed, stamp: str) -> dict[int, Symbol]:
@@ -149,11 +150,13 @@ class Draft:
         addresses = [(file, a.symbol, a.role.value, a.text, a.site) for a in resolution.addresses]
         put_rows(db, "addresses", addresses)
         dependents.record(db, file, resolution, first=self._first)
+        self._linked.add(file)
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
         return ((kind, source, target, sure) for target, kind, source, _, sure, _ in edges)
 
     def settle(self) -> None:
-        """Complete `delta`, once every file is linked."""
+        """Complete `delta` and the lookups, once every file is linked."""
+        dependents.regroup(self._db, self._linked)
         now = {key: self._confidence(key) for key in self._before}
         differing = [key for key, confidence in now.items() if confidence != self._before[key]]
         numbers = {end for target, _, source in differing for end in (source, target)}

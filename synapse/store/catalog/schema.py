@@ -11,6 +11,8 @@ CREATE TABLE files (
 -- One row for each part of a file's facts, so that reading or rewriting one leaves the others.
 CREATE TABLE parts (number INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, data BLOB);
+-- All lookups of a run of files, from the numbered one on, so that a save need read few of them.
+CREATE TABLE lookup_groups (first INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE bundles (number INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE bundle_users (bundle INTEGER, file INTEGER, PRIMARY KEY (bundle, file)) WITHOUT ROWID;
 CREATE TABLE scopes (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
