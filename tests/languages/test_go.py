@@ -336,3 +336,59 @@ def test_the_last_line_needs_no_end():
     graph = project("type Last struct{}")
     assert graph.symbols["a.go:Last:struct"].end_line == 2
     assert not graph.diagnostics
+
+
+@pytest.mark.parametrize(
+    ("imported", "embedded", "hides"),
+    [
+        ('"database/sql"', "*sql.DB", True),
+        ('disk "os"', "disk.File", True),
+        ('"net"', "net.Conn", True),
+        ('"sync"', "sync.Mutex", False),
+    ],
+)
+def test_a_standard_method_hides_a_deeper_one(imported, embedded, hides):
+    graph = derive(f"""
+        --- a.go
+        package a
+        import {imported}
+        type Tracer struct{{}}
+        func (Tracer) Close() error {{ return nil }}
+        type Base struct{{ Tracer }}
+        type Store struct {{ Base; {embedded} }}
+        type Outer struct {{ Store; Tracer }}
+        func deep(s Store) {{ s.Close() }}
+        func shallow(o Outer) {{ o.Close() }}
+    """)
+    close = {"a.go:Tracer.Close:method"}
+    assert graph.targets("a.go:deep:function") == (set() if hides else close)
+    assert graph.targets("a.go:shallow:function") == close
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "p, q, r := new(123), new([]chan int), new(struct{ X any })",
+        "p := new([]int{1})",
+        "p := make(n - 1)",
+        "g := interface{ m(string) }.m",
+        "_ = struct{ I }.M",
+        "if ; true {}",
+        "switch ; { default: }",
+        "_:\n_:",
+        "var (a = 1; b = 2) // both\n",
+        "const (c = 1)\n",
+    ],
+)
+def test_valid_code_that_the_grammar_rejects(statement):
+    graph = derive({"a.go": f"package a\nfunc f() {{\n{statement}\nf()\n}}\n"})
+    assert not graph.diagnostics
+    assert graph.targets("a.go:f:function") == {"a.go:f:function"}
+
+
+def test_a_group_on_one_line():
+    graph = derive(
+        {"a.go": "package a\nvar (a = 1; b = f())\n\nvar (c = 2)\nfunc f() int { return a }\n"}
+    )
+    assert not graph.diagnostics
+    assert graph.targets("a.go:f:function", "REFERENCES") == {"a.go:a:variable"}

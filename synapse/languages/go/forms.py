@@ -25,6 +25,12 @@ class StandardPackage(GoForm, frozen=True):
     name: str
 
 
+class StandardMethods(GoForm, frozen=True):
+    """In a lineage: the names that an embedded type of the standard library brings."""
+
+    names: frozenset[str]
+
+
 class ImportSpec(GoForm, frozen=True):
     """One import of a file."""
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from synapse.facts.expressions import OUTSIDE, Type, form_of
+from synapse.facts.expressions import OUTSIDE, Attr, Expr, Import, Of, Type, form_of
 from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Env, Instance, Items, Value, options, several
 from synapse.languages.go.builds import narrow
-from synapse.languages.go.forms import Method
-from synapse.languages.go.vocabulary import KEY
+from synapse.languages.go.embeddable import standard_methods
+from synapse.languages.go.forms import ImportSpec, Method, StandardMethods
+from synapse.languages.go.vocabulary import FILE, KEY
 from synapse.model.ids import kind_of
 
 _MOST_EMBEDDED = 64
@@ -25,6 +26,8 @@ def promoted(world: World, instance: Instance, name: str, viewer: Value = None) 
     """The member `name` that `instance` has from other types."""
     outside = instance.type.symbol.startswith(PRELUDE)
     for owner in lineage(world, instance)[1:]:
+        if type(owner) is StandardMethods and name in owner.names:
+            return OUTSIDE
         if type(owner) is not Instance:
             outside |= owner is not None
         elif declarations := _declared(world, owner, name):
@@ -104,10 +107,21 @@ def _lineage(world: World, instance: Instance) -> Items:
             for value in options(world.evaluate(base, environment(owner))) or (None,):
                 if type(value) is not Instance:
                     order.append(value)
+                    if value == OUTSIDE and not above and (names := _standard_methods(world, base)):
+                        order.append(StandardMethods(names))
                 elif (scope := fields_scope(value.type)) not in seen:
                     seen.add(scope)
                     order.append(Instance(value.type, value.args, above))
     return Items(tuple(order))
+
+
+def _standard_methods(world: World, embedded: Expr) -> frozenset[str]:
+    named = embedded.type if type(embedded) is Of else embedded
+    if type(named) is Attr and type(named.base) is Import:
+        for declaration in world.declared(FILE + named.base.origin, named.base.spec):
+            if spec := form_of(declaration.value, ImportSpec):
+                return standard_methods(spec.path, named.name)
+    return frozenset()
 
 
 def _declared(world: World, owner: Instance, name: str) -> Sequence[Declaration]:

@@ -144,3 +144,17 @@ def test_whole_urls_and_requests_across_files():
         "TestMethod": "(unmatched)",
         "TestForeign": "(foreign)",
     }
+
+
+def test_echo():
+    graph = derive("""
+        --- a.go
+        package a
+        import "github.com/labstack/echo/v4"
+        func show() {}
+        func f(cache Cache) {
+            echo.New().Group("/v1").GET("/u/:id", show, guard)
+            cache.GET("/cached", show)
+        }
+    """)
+    assert served(graph) == {"GET /v1/u/:id": "show"}
