@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from synapse.languages.notations import notation
 from synapse.lineage.fingerprint import Fingerprint, language_of, same_wording
+from synapse.lineage.meaning import canonical_tokens
 from synapse.lineage.wording import is_word, token_hash, unpack_tokens
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS, SymbolId
 
@@ -72,6 +73,12 @@ class Profile:
     def deep_pairs(self) -> frozenset[int]:
         """Its `pairs`, with those of all that it holds."""
         return self.pairs.union(*(child.deep_pairs for child in self.children))
+
+    @cached_property
+    def code_pairs(self) -> frozenset[tuple[str, str]]:
+        """Like `pairs`, of all its own text less comments. Slow, and empty once it is stored."""
+        text = self.fingerprint.text or b""
+        return frozenset(pairwise(canonical_tokens(text, self._language) or ()))
 
     @cached_property
     def members(self) -> frozenset[int]:
@@ -143,7 +150,11 @@ def name_likeness(a: Profile, b: Profile) -> float:
     """From 0 to 1, by the words of their names."""
     if a.plain_name == b.plain_name and a.kind != "module":
         return 1.0
-    return 0.9 * overlap(a.name_words, b.name_words)
+    common = a.name_words & b.name_words
+    only_a, only_b = a.name_words - common, b.name_words - common
+    related = sum(1 for word in only_a if any(_are_related(word, other) for other in only_b))
+    matched = len(common) + 0.8 * min(related, len(only_b))
+    return 0.9 * 2 * matched / (len(a.name_words) + len(b.name_words) or 1)
 
 
 def rank(lost: Profile, pool: Iterable[Profile], most: int = 5) -> list[str]:
@@ -162,9 +173,21 @@ def overlap(a: Set[object], b: Set[object]) -> float:
     return 2 * len(a & b) / (len(a) + len(b) or 1)
 
 
-def shared(a: Set[int], b: Set[int]) -> float:
+def shared(a: Set[object], b: Set[object]) -> float:
     """`overlap`, but kinder to an edit that only added, or only took away."""
     return len(a & b) / (0.7 * min(len(a), len(b)) + 0.3 * max(len(a), len(b)) or 1)
+
+
+def _are_related(word: str, other: str) -> bool:
+    """Whether one word is a part of the other, as of a plural, or stands for it, as `ctx` does."""
+    short, long = sorted((word, other), key=len)
+    if len(short) < 3 or short.isdigit():
+        return False
+    if long.startswith(short) or (len(short) > 3 and long.endswith(short)):
+        return True
+    letters = iter(long)
+    is_abbreviation = short[0] == long[0] and not set(short[1:]) & set("aeiou")
+    return is_abbreviation and all(letter in letters for letter in short)
 
 
 def _blend(value: float, other: float, share_of_other: float) -> float:

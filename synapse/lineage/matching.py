@@ -3,7 +3,7 @@
 Each pair tells where containers went and whose neighbour is whose, which later pairs rely on.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from heapq import nlargest
@@ -19,6 +19,8 @@ from synapse.lineage.thinness import thin_pairs
 _LEAST_SCORE = 0.85
 _LEAST_CAUTIOUS_SCORE = 1.05
 _LEAST_MARGIN = 0.1
+_LEAST_MARGIN_OF_A_VARIANT = 0.04
+_LEAST_FOR_A_SECOND_LOOK = 0.5
 _LEAST_KINSHIP = 0.4
 _MOST_ROUNDS = 12
 _MOST_NAMESAKES = 20
@@ -149,6 +151,18 @@ def _align(pairing: Pairing, was: list[Profile], now: list[Profile]) -> None:
     for old, new in aligned:
         if old in pairing.old.open and new in pairing.new.open:
             pairing.pair(old, new)
+    # An overload is known to its callers by its signature, wherever its body went.
+    old_signed, new_signed = _by_signature(was), _by_signature(now)
+    for signature, old in old_signed.items():
+        if old in pairing.old.open and new_signed.get(signature) in pairing.new.open:
+            pairing.pair(old, new_signed[signature])
+
+
+def _by_signature(namesakes: list[Profile]) -> dict[int, Profile]:
+    """The functions among them whose signature no other has."""
+    counts = Counter(symbol.fingerprint.signature for symbol in namesakes)
+    functions = (symbol for symbol in namesakes if symbol.family == "function")
+    return {s.fingerprint.signature: s for s in functions if counts[s.fingerprint.signature] == 1}
 
 
 def _recast(pairing: Pairing, old: Profile) -> None:
@@ -173,6 +187,7 @@ class _Contest:
         pairing = self._pairing
         for _ in range(_MOST_ROUNDS):
             before = len(pairing.pairs)
+            self._scorer.read_mentions()
             for exact in True, False:
                 self._pair_the_best([old for old in pairing.old.open if old.members], exact)
                 _keep_unchanged(pairing)
@@ -202,13 +217,22 @@ class _Contest:
                     rivals[old].append(scorer.score(old, new))
         runner_up = {symbol: _second_best(found) for symbol, found in rivals.items()}
         for (old, new), score in scores.items():
-            clear = score >= max(runner_up[old], runner_up[new]) + _LEAST_MARGIN
+            clear = score >= max(runner_up[old], runner_up[new]) + self._margin(old, new)
             wanted = not exact or scorer.likeness(old, new) == 1
             if clear and wanted and self._is_enough(score, old, new):
                 pairing.pair(old, new)
 
+    def _margin(self, old: Profile, new: Profile) -> float:
+        """By how much a pair must beat its rivals. Variants of one function differ little."""
+        in_place = old.name == new.name and self._pairing.is_near(old, new)
+        if in_place and self._scorer.likeness(old, new) >= 0.9 and not self._cautious:
+            return _LEAST_MARGIN_OF_A_VARIANT
+        return _LEAST_MARGIN
+
     def _is_enough(self, score: float, old: Profile, new: Profile) -> bool:
         if not self._cautious:
+            if _LEAST_FOR_A_SECOND_LOOK <= score < _LEAST_SCORE:
+                score += self._scorer.second_look(old, new)
             return score >= _LEAST_SCORE
         related = self._scorer.likeness(old, new) >= _LEAST_KINSHIP
         distinct = self._pairing.is_near(old, new) or evidence(old, new) >= 2
@@ -218,6 +242,7 @@ class _Contest:
         """Those with its name or its words, and those that stand where it would."""
         pairing, news = self._pairing, self._pairing.new
         found = [heir, *pairing.namesakes(old)[:_MOST_NAMESAKES], *self._shortlist.of(old)]
+        found += self._scorer.mentions.replacements(old)
         if left := pairing.successor(old.fingerprint.before):
             found.append(news.by_id.get(left.fingerprint.after))
         if right := pairing.successor(old.fingerprint.after):

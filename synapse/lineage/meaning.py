@@ -19,14 +19,20 @@ class Meaning(Struct, frozen=True, array_like=True, gc=False):
 @lru_cache(maxsize=256)
 def meaning(text: bytes, qualified_name: str, language: str) -> Meaning | None:
     """That of a symbol's own text; `None` if its language has no rules that can read it."""
-    rules = notation(language)
-    if rules.canonical is None:
+    if (tokens := canonical_tokens(text, language)) is None:
         return None
     # Its own name and those around it count by their places, from the innermost.
     names = reversed(re.findall(r"\w+", qualified_name))
     places = {name: f"\1{place}" for place, name in enumerate(dict.fromkeys(names))}
+    nameless = "\0".join(places.get(token, token) for token in tokens)
+    return Meaning(notation(language).edition, digest(nameless.encode("utf-8", "replace")))
+
+
+def canonical_tokens(text: bytes, language: str) -> list[str] | None:
+    """A text without its comments and its layout, if its language has rules that can read it."""
+    if not (canonical := notation(language).canonical):
+        return None
     try:
-        tokens = [places.get(t, t) for t in rules.canonical(text.decode("utf-8", "replace"))]
+        return list(canonical(text.decode("utf-8", "replace")))
     except (ValueError, RecursionError):
         return None
-    return Meaning(rules.edition, digest("\0".join(tokens).encode("utf-8", "replace")))

@@ -6,7 +6,15 @@ The weights were fitted on the releases that `benchmarks/lineage.py` calls seen.
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from synapse.lineage.likeness import Profile, code_likeness, evidence, identical, name_likeness
+from synapse.lineage.likeness import (
+    Profile,
+    code_likeness,
+    evidence,
+    identical,
+    name_likeness,
+    shared,
+)
+from synapse.lineage.mentions import Mentions
 from synapse.lineage.pairing import Pairing
 
 _MOST_COMPARED = 50
@@ -19,11 +27,20 @@ class Scorer:
         self._pairing, self._is_copy = pairing, is_copy
         self._likenesses: dict[tuple[Profile, Profile], float] = {}
         self._copies: dict[Profile, bool] = {}
+        self.mentions = Mentions((), (), ())
         self._left = Counter(symbol.plain_name for symbol in pairing.old.open)
         self._came = Counter(symbol.plain_name for symbol in pairing.new.open)
         self._by_code: defaultdict[str, list[Profile]] = defaultdict(list)
         for symbol in pairing.old.open:
             self._by_code[symbol.fingerprint.code].append(symbol)
+
+    def read_mentions(self) -> None:
+        """Look at the symbols that were edited, as far as their two versions are known by now."""
+        pairing = self._pairing
+        heirs = {old: heir for old in pairing.old.open if (heir := pairing.heir(old))}
+        versions = (pairing.pairs | heirs).items()
+        edited = [(a, b) for a, b in versions if a.fingerprint.code != b.fingerprint.code]
+        self.mentions = Mentions(edited, pairing.old.open, pairing.new.open)
 
     def likeness(self, old: Profile, new: Profile) -> float:
         """`code_likeness`, worked out once."""
@@ -54,11 +71,23 @@ class Scorer:
             + self._for_name(old, new)
             + self._for_place(old, new)
             + self._for_members(old, new)
+            + 0.35 * self.mentions.agreement(old, new)
         )
+
+    def second_look(self, old: Profile, new: Profile) -> float:
+        """What to add to the score of two that have no better match. It is too slow for all pairs.
+
+        Their code may be more alike than their comments, and agree in many words.
+        """
+        gain = shared(old.code_pairs, new.code_pairs) - self.likeness(old, new)
+        score = 0.0 if old.members else max(gain, 0) * _trust_in_likeness(old, new)
+        if name_likeness(old, new) or self.mentions.agreement(old, new):
+            score += 0.03 + min(0.006 * evidence(old, new), 0.06)
+        return score
 
     def _for_code(self, old: Profile, new: Profile) -> float:
         was, now, likeness = old.fingerprint, new.fingerprint, self.likeness(old, new)
-        score = likeness * min(1.0, 0.45 + 0.11 * evidence(old, new))
+        score = likeness * _trust_in_likeness(old, new)
         if likeness == 1:
             score += 0.1
         if was.signature == now.signature:
@@ -72,9 +101,10 @@ class Scorer:
         if not names:
             return -0.1 if likeness < 0.75 else 0
         # `is_v14` and `is_v17` are two of a series, and alike for that reason.
-        series = names < 1 and all(word.isdigit() for word in old.name_words ^ new.name_words)
-        if series and likeness < 1 and evidence(old, new) < 5:
-            return -0.3
+        differing = old.name_words ^ new.name_words
+        series = differing and all(word.isdigit() for word in differing)
+        if series and evidence(old, new) < (2 if likeness == 1 else 5):
+            return -0.6
         if self._pairing.is_near(old, new):
             return 0.5 if old.name == new.name else 0.35 * names
         if old.has_conventional_name:
@@ -82,7 +112,7 @@ class Scorer:
         # A long name that left one place and came to one other says much.
         alone = self._left[old.plain_name] == self._came[new.plain_name] == 1
         if alone and len(old.name_words) > 1 and names > 0.7:
-            return 0.5 * names
+            return names * (0.7 if names == 1 and len(old.name_words) > 2 else 0.5)
         return 0.35 * names
 
     def _for_place(self, old: Profile, new: Profile) -> float:
@@ -116,10 +146,10 @@ class Scorer:
 
     def _outweighs(self, old: Profile, new: Profile, incumbent: float) -> bool:
         """Whether code speaks louder than a name, whose own pair has the `incumbent` likeness."""
-        likeness, shared = self.likeness(old, new), evidence(old, new)
+        likeness, in_common = self.likeness(old, new), evidence(old, new)
         if likeness < 1:
-            return likeness >= max(0.7, incumbent + 0.35) and shared >= 4
-        if shared < 2:
+            return likeness >= max(0.7, incumbent + 0.35) and in_common >= 4
+        if in_common < 2:
             return incumbent < 0.5
         # Under a fresh name, the old code beside an edit of it is a backup, not a rename.
         return incumbent < (1 if new.id in self._pairing.old.by_id else 0.7)
@@ -130,6 +160,11 @@ class Scorer:
         if new not in self._copies:
             self._copies[new] = self._is_copy(new.id)
         return new.name in names or self._copies[new] or bool(names and not exact)
+
+
+def _trust_in_likeness(old: Profile, new: Profile) -> float:
+    """Tiny bodies are alike by chance."""
+    return min(1.0, 0.45 + 0.11 * evidence(old, new))
 
 
 def _common_ending(path: str, other: str) -> int:

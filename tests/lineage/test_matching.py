@@ -19,6 +19,7 @@ MEAN = """\
         total += value * 2
     return total / len(text)
 """
+DOC = '    """Split one line of settings into its keys and values, without checking either."""\n'
 TINY = "    def __init__(self):\n        pass\n"
 
 
@@ -84,6 +85,26 @@ CASES = {
         "def is_14(db):\n    return db.version >= 14\n",
         "def is_17(db):\n    return db.version >= 17\n",
         {"is_14": None},
+    ),
+    "renamed and rewritten, as its callers tell": (
+        "def is_done(x):\n    return x.end\ndef run(x):\n    if x and is_done(x):\n        go()\n",
+        "def check_done(x):\n    stop(x)\ndef run(x):\n    if x and check_done(x):\n        go()\n",
+        {"is_done": "check_done"},
+    ),
+    "replaced, with no caller to tell otherwise": (
+        "def is_done(x):\n    return x.end\n" + B,
+        "def check_done(x):\n    stop(x)\n" + B,
+        {"is_done": None},
+    ),
+    "moved and documented": (
+        function("parse_ctx", PARSE) + B,
+        {"m.py": B, "n.py": function("parse_context", DOC + PARSE)},
+        {"parse_ctx": "n.py:parse_context"},
+    ),
+    "an overload whose body went to a new one": (
+        A + "def a(): ...\n",
+        "def a(text, more):\n" + PARSE + "def a(text):\n    return a(text, 1)\ndef a(): ...\n",
+        {"a": "a:1", "a:1": "a:2"},
     ),
     "a renamed class": (
         f"class K:\n{TINY}{METHOD_A}",
