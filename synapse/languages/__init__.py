@@ -53,7 +53,11 @@ ENTRIES: Final = {
         "csharp", ".cs", "tree_sitter_c_sharp", r"[^/]*\.csproj|Directory\.Build\.(?:props|targets)"
     ),
     "c": Entry("c", ".c", "tree_sitter_c"),
-    "cpp": Entry("c", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp", "tree_sitter_cpp"),
+    "cpp": Entry(
+        "c",
+        ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .cu .cuh .ino",
+        "tree_sitter_cpp",
+    ),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
 }

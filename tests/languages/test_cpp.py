@@ -265,3 +265,60 @@ def test_cpp_calls_c_and_cycles_end():
         int main() { A a; C c; a.sum(); c.sum(); return sum(); }
     """)
     assert graph.pairs() == {("main.cpp:main:function", "a.c:sum:function")}
+
+
+def test_a_launch_calls_its_kernel():
+    graph = derive("""
+        --- math.cuh
+        __host__ __device__ __forceinline__ float twice(float x) { return x + x; }
+        --- scale.cu
+        #include "math.cuh"
+        __constant__ float table[4];
+        int blocks(int n) { return n; }
+        template <int N> __global__ void __launch_bounds__(256, 2) scale(float* __restrict__ v) {
+          extern __shared__ float cache[];
+          __shared__ __align__(16) float tile[N];
+          v[threadIdx.x] = twice(v[0]);
+        }
+        void launch(float* v) { scale<4><<<blocks(1), dim3(1, 2), 0>>>(v); }
+    """)
+    assert not graph.diagnostics
+    assert graph.pairs() == {
+        ("scale.cu:scale:function", "math.cuh:twice:function"),
+        ("scale.cu:launch:function", "scale.cu:scale:function"),
+        ("scale.cu:launch:function", "scale.cu:blocks:function"),
+    }
+
+
+def test_the_files_of_a_sketch_are_one_program():
+    graph = derive("""
+        --- blink/blink.ino
+        #include "led.h"
+        const char text[] PROGMEM = "on";
+        void setup() { Serial.begin(9600); }
+        void loop() { flash(); }
+        --- blink/led.h
+        struct Led { void on() {} };
+        --- blink/lights.ino
+        Led* led;
+        void flash() { led->on(); }
+        --- fade/fade.ino
+        void flash() {}
+    """)
+    assert not graph.diagnostics
+    assert graph.pairs() == {
+        ("blink/blink.ino:loop:function", "blink/lights.ino:flash:function"),
+        ("blink/lights.ino:flash:function", "blink/led.h:Led.on:method"),
+    }
+    assert graph.symbols["blink/blink.ino:loop:function"].tags == ("entry",)
+
+
+def test_what_an_umbrella_header_includes_is_seen():
+    parts = {f"p{n}.h": f'#include "all.h"\nnamespace n{n} {{ void f(); }}' for n in range(9)}
+    parts |= {
+        f"p{n}.cpp": f'#include "p{n}.h"\nnamespace n{n} {{ void f() {{}} }}' for n in range(9)
+    }
+    umbrella = "".join(f'#include "p{n}.h"\n' for n in range(8)) + "namespace last = n7;"
+    user = '#include "p0.h"\nusing namespace last;\nvoid run() { f(); n3::f(); n8::f(); }'
+    graph = derive(parts | {"all.h": umbrella, "a.cpp": user})
+    assert graph.targets("a.cpp:run:function") == {"p7.cpp:n7.f:function", "p3.cpp:n3.f:function"}

@@ -36,7 +36,7 @@ class _CFamily:
     def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
         plain, code, asides = preprocess(source)
         uses, heads, bodies, unclosed = repair(code)
-        simplify(code)
+        uses += simplify(code)
         text = bytes(code)
         may_be_c = path.lower().endswith(".h") and not _ONLY_CPP.search(text)
         grammar = _C if may_be_c else self._grammar

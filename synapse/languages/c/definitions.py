@@ -42,6 +42,8 @@ def read_file(walker: CWalker, root: Node) -> None:
     """Read a whole file. Its root may be an error node."""
     if not walker.path.startswith(PRELUDE):
         walker.declare(c.BASENAME + posixpath.basename(walker.path), walker.path, UNKNOWN)
+    if c.is_sketch(walker.path):
+        walker.declare(c.SKETCH + posixpath.dirname(walker.path), walker.path, UNKNOWN)
     on_declaration_list(walker, root)
     catch_up(walker, len(walker.source) + 1)
 

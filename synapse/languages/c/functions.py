@@ -38,6 +38,7 @@ from synapse.languages.c.variables import (
 from synapse.languages.c.walker import CWalker, Variable
 
 _ENTRIES = frozenset({"main", "wmain", "WinMain", "wWinMain", "LLVMFuzzerTestOneInput"})
+_SKETCH_ENTRIES = frozenset({"setup", "loop", "setup1", "loop1", "serialEvent"})
 _SUITE_TEST = re.compile(r"(?:GTEST_|TYPED_)?TEST(?:_[FP])?")
 _TEST = re.compile(r"(?:\w+_)?(?:TEST_CASE|SCENARIO|START_TEST)(?:_\w+)?")
 _GOOGLE = re.compile(rb"g(?:test|mock)")
@@ -143,7 +144,8 @@ def _define(walker: CWalker, node: Node, declarator: Node | None, name: Node) ->
         if is_method and walker.receiver:
             overridden = forms.Overridden(walker.receiver, signature, own)
             walker.link(EdgeKind.OVERRIDES, Special(overridden))
-        if own in _ENTRIES and definition.qualified_name == own:
+        entries = _SKETCH_ENTRIES if c.is_sketch(walker.path) else _ENTRIES
+        if own in entries and definition.qualified_name == own:
             definition.tags += ("entry",)
             walker.declare(c.FILE + walker.path, c.MAIN, UNKNOWN)
         elif not is_method and not static:

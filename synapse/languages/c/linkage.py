@@ -62,7 +62,7 @@ def likeliest(
     """Those of several definitions that would be linked with `origin`."""
     if declaration and declaration.internal:
         same = [entry for entry in found if entry.path == declaration.path]
-        return same or [e for e in found if declaration.path in view(world, e.path).files]
+        return same or [e for e in found if declaration.path in view(world, e.path)]
     found = [entry for entry in found if not entry.internal]
     if own := [entry for entry in found if entry.path == origin]:
         return own
@@ -73,7 +73,7 @@ def likeliest(
     header = declaration.path if declaration else origin
     ranks = [
         (
-            header in view(world, entry.path).files,
+            header in view(world, entry.path),
             not _is_program(world, entry.path),
             closeness(origin, entry.path),
             _stem(entry.path) == _stem(header),

@@ -50,13 +50,13 @@ def in_namespace(world: World, namespace: str, mode: str, path: str, name: str) 
     seen = view(world, path)
     found: list[Value] = []
     for each in seen.reach(namespace):
-        if inner := seen.namespaces.get(f"{each}::{name}"):
+        if inner := seen.namespace(f"{each}::{name}"):
             return Scope(c.NAMESPACE + inner)
         if each == "::std" or path.startswith(PRELUDE):
             entries = _suiting(c.entries(world.declared(c.STD, name)), mode)
             found.append(values(world, path, entries, (), None))
         elif entries := owned(world, c.NAMESPACE + each, c.last_part(each), name):
-            visible = _suiting([entry for entry in entries if entry.path in seen.files], mode)
+            visible = _suiting([entry for entry in entries if entry.path in seen], mode)
             found.append(values(world, path, _own_first(visible, path), entries, None))
     return several(found)
 
@@ -173,8 +173,8 @@ def _macros(world: World, lookup: forms.Lookup) -> list[forms.Macro]:
     macros = c.forms_in(world.declared(c.MACROS + lookup.name, c.MACRO), forms.Macro)
     if not macros:
         return macros
-    files = view(world, lookup.path).files
-    macros = [m for m in macros if m.path in files and (lookup.own_macros or m.path != lookup.path)]
+    seen = view(world, lookup.path)
+    macros = [m for m in macros if m.path in seen and (lookup.own_macros or m.path != lookup.path)]
     return [macro for macro in macros if lookup.mode == c.CALLEE or not macro.function_like]
 
 

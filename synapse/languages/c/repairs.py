@@ -21,6 +21,10 @@ _NO_TYPES = _QUALIFYING | frozenset(_STATEMENTS.split()) | {b"operator", b"names
 _KEYWORDS = _NO_TYPES | frozenset(_PRIMITIVES.split())
 _SUFFIXES = frozenset({b"const", b"override", b"final", b"noexcept"})
 _KNOWN_TO_GRAMMAR = frozenset({b"NULL", b"__asm__", b"__asm", b"__volatile__", b"__try"})
+_CUDA = frozenset(
+    b"__global__ __device__ __host__ __shared__ __constant__ __managed__ __forceinline__ "
+    b"__noinline__ __grid_constant__ __launch_bounds__ __cluster_dims__ __align__".split()
+)
 
 _TOKEN = re.compile(rb"[{}]|\b%b|\((?<=[ *]\()\w+\)(?=\s*\()" % _MACRO)
 _PLAIN_CALL = rb"(?:[^;{}()]++|\((?:[^;{}()]++|\([^;{}()]*+\))*+\))*+\)\s*+[;,)<.]"
@@ -115,6 +119,8 @@ class _Repairer:
                 self.boundary = position
             elif match[0][0] == ord("("):
                 self._bare_name(start, position)
+            elif self.text[start:position] in _CUDA:
+                position = self._erase(start, position, self._arguments_end(position))
             elif self.text[start:position] not in _KNOWN_TO_GRAMMAR:
                 mend = self._in_body if self.unclosed else self._in_declaration
                 position = mend(start, position) or position

@@ -14,6 +14,7 @@ NAMED: Final = "c:name:"  # + a bare name: its entries, under the last part of t
 MACROS: Final = "c:macro:"  # + a bare name: its entries, under `MACRO`
 FILE: Final = "c:file:"  # + a path: its includes, namespaces and using-directives
 BASENAME: Final = "c:basename:"  # + a file name: the paths that end in it
+SKETCH: Final = "c:sketch:"  # + a folder: the paths of its Arduino files
 MEMBERS: Final = "c:type:"  # + the id of a class: its entries
 NAMESPACE: Final = "c:namespace:"  # + `::a::b`: it declares nothing, and only names the namespace
 STD: Final = "c:std"  # the entries of the prelude
@@ -86,7 +87,12 @@ def macro_function(macro: Macro) -> Function:
 
 def is_header(path: str) -> bool:
     """Whether the file is there to be included."""
-    return not path.lower().endswith((".c", ".cc", ".cpp", ".cxx", ".c++"))
+    return not path.lower().endswith((".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".ino"))
+
+
+def is_sketch(path: str) -> bool:
+    """Whether the file is Arduino's, which joins all such files of a folder into one program."""
+    return path.lower().endswith(".ino")
 
 
 def last_part(namespace: str) -> str:
