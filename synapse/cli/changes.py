@@ -1,9 +1,11 @@
 """What a diff did, for a terminal and as Markdown for a pull request."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
-from synapse.cli.output import BOLD, DIM, YELLOW, say
+from synapse.cli.output import BOLD, DIM, YELLOW, count, say
 from synapse.cli.sections import (
     BLIND_SPOTS,
     Row,
@@ -16,7 +18,11 @@ from synapse.cli.sections import (
 from synapse.cli.testing import caveat
 from synapse.model.changes import Broken, Changed, Changes, Renamed
 from synapse.model.ids import SymbolId
+from synapse.model.records import Symbol
 from synapse.system.terminal import one_line
+
+S = TypeVar("S", bound=Symbol)
+_MOST_KEYS = 3  # of one file, that get a row each
 
 
 def show_changes(changes: Changes, most: int) -> None:
@@ -68,10 +74,10 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
         rows = (row for row in changes.broken if row.certain == certain)
         yield title, [symbol_row(row, _breakage(row), row.line) for row in rows]
     yield BLIND_SPOTS, blind_spot_rows(changes.blind_spots)
-    yield "Changed", [symbol_row(s, _former_signature(s)) for s in changes.changed]
-    yield "Renamed or moved", [symbol_row(s, _origin(s)) for s in changes.renamed]
-    yield "Added", [symbol_row(s) for s in changes.added]
-    yield "Removed", [symbol_row(s) for s in changes.removed]
+    yield "Changed", _code_first(changes.changed, _former_signature)
+    yield "Renamed or moved", _code_first(changes.renamed, _origin)
+    yield "Added", _code_first(changes.added)
+    yield "Removed", _code_first(changes.removed)
     tests = sorted(changes.tests, key=lambda test: not test.certain)
     yield "Tests to run", [symbol_row(test, "" if test.certain else "possibly") for test in tests]
     if changes.test_total:
@@ -85,6 +91,16 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
         ],
     )
     yield "Not analysed, or only in part", [(d.path, "", d.message) for d in changes.diagnostics]
+
+
+def _code_first(symbols: Sequence[S], note: Callable[[S], str] = lambda _: "") -> list[Row]:
+    """The rows of code, then those of prose and data. A file with many keys gets one for all."""
+    keys = Counter(symbol.file for symbol in symbols if symbol.kind == "key")
+    crowded = {file: number for file, number in keys.items() if number > _MOST_KEYS}
+    listed = (s for s in symbols if s.kind != "key" or s.file not in crowded)
+    in_order = sorted(listed, key=lambda symbol: symbol.kind in ("section", "key"))
+    rows = [symbol_row(symbol, note(symbol)) for symbol in in_order]
+    return rows + [(file, count(number, "key"), "") for file, number in crowded.items()]
 
 
 def _breakage(site: Broken) -> str:

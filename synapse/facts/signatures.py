@@ -20,6 +20,7 @@ class Parameter(Struct, frozen=True, array_like=True):
 class Signature(Struct, frozen=True, array_like=True):
     """The `parameters` leave out the receiver, and those that collect further arguments.
 
+    `result` is `void` for a function that gives nothing, and empty where that is not said.
     With `has_receiver`, a call through the type passes that first. A `wrapped` function has a
     decorator that may change what it takes.
     """

@@ -62,6 +62,8 @@ class SignatureReader:
         plain = [item for item in items(listed) if item.type not in self.spreads]
         keywords = tuple(filter(None, map(self.keyword, plain)))
         around = listed.parent and listed.parent.parent
+        if around and around.type in ("await", "await_expression"):
+            around = around.parent
         return Arguments(
             count=len(plain) - len(keywords),
             keywords=keywords,

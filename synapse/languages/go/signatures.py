@@ -21,7 +21,7 @@ class GoSignatures(SignatureReader):
         if results and results.type == "parameter_list":
             result = ",".join(each.type for each in _parameters(results))
         else:
-            result = written(results)
+            result = written(results) or "void"
         return Signature(
             _parameters(listed),
             more_by_position=any(n.type == "variadic_parameter_declaration" for n in items(listed)),

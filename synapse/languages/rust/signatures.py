@@ -42,7 +42,7 @@ class RustSignatures(SignatureReader):
             ),
             more_by_position=len(plain) < len(items(listed)),
             has_receiver=len(own) < len(plain),
-            result=_type(definition.child_by_field_name("return_type")) or "()",
+            result=_type(definition.child_by_field_name("return_type")) or "void",
             is_async="async" in "".join(modifiers),
             wrapped=any(item.type == "attribute_item" for item in listed.children),
         )

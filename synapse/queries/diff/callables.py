@@ -1,5 +1,6 @@
 """What is now called differently: the signatures before and after a diff."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from synapse.facts.file import Definition
 from synapse.facts.packed import unpack_source
 from synapse.facts.signatures import Signature
 from synapse.languages.conventions import conventions
-from synapse.model.ids import FUNCTION_KINDS, SymbolId, file_of
+from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS, SymbolId, file_of
 from synapse.model.records import Symbol
 from synapse.queries.diff.difference import Difference
 from synapse.queries.dispatch import dispatch
@@ -41,14 +42,19 @@ class Signatures:
     def __init__(self, snapshot: Snapshot, workers: Workers, diff: Difference) -> None:
         self.snapshot, self.workers, self.diff = snapshot, workers, diff
         self.project = ProjectView(snapshot)
+        types = (each for each in diff.renamed if each.kind in TYPE_KINDS)
+        self._new_names = {diff.old[each.former_id].name: each.name for each in types}
 
     def now(self, ids: Iterable[str]) -> dict[str, list[Signature]]:
         """By today's ids."""
         return self._read(ids, old=False)
 
     def before(self, ids: Iterable[str]) -> dict[str, list[Signature]]:
-        """By the ids from before the diff."""
-        return self._read(ids, old=True)
+        """By the ids from before the diff, but with today's names for the types that it renamed."""
+        return {
+            symbol_id: list(map(self._respelled, signatures))
+            for symbol_id, signatures in self._read(ids, old=True).items()
+        }
 
     def edited_callables(self) -> list[Callable]:
         """Those whose signatures differ."""
@@ -106,11 +112,13 @@ class Signatures:
         return symbol.kind == "method" and symbol.name in habits.constructor_names[:1]
 
     def _old_ids(self, members: list[Symbol], formers: Mapping[str, str]) -> list[str]:
-        """What the members were, and the overloads that they have lost."""
+        """What the members were, and what else had their name: a lost overload, or a function
+        that gave the name up."""
         diff = self.diff
         kept = [formers.get(m.id) if m.file in diff.base else m.id for m in members]
         names = {(member.file, member.qualified_name) for member in members}
-        lost = [each.id for each in diff.removed if (each.file, each.qualified_name) in names]
+        left = *diff.removed, *(diff.old[each.former_id] for each in diff.renamed)
+        lost = [each.id for each in left if (each.file, each.qualified_name) in names]
         return [*filter(None, kept), *lost]
 
     def _heirs(self, members: list[Symbol]) -> frozenset[str]:
@@ -138,6 +146,13 @@ class Signatures:
                 signatures = shapes.signatures.get(definition.name_start, [])
                 found[definition.id] = [self._completed(definition, each) for each in signatures]
         return found
+
+    def _respelled(self, signature: Signature) -> Signature:
+        def today(text: str) -> str:
+            return re.sub(r"\w+", lambda word: self._new_names.get(word[0], word[0]), text)
+
+        parameters = tuple(replace(each, type=today(each.type)) for each in signature.parameters)
+        return replace(signature, parameters=parameters, result=today(signature.result))
 
     def _completed(self, definition: Definition, signature: Signature) -> Signature:
         """With the defaults that a prototype gives."""

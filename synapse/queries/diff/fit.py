@@ -52,7 +52,8 @@ def doubt(old: Signature, new: Signature, given: Arguments | None) -> str:
         given = Arguments(most.count, most.keywords, result_used=not given or given.result_used)
     if old.is_async != new.is_async:
         return "it is now asynchronous" if new.is_async else "it is no longer asynchronous"
-    if given.result_used and old.result and new.result and not _within(new.result, old.result):
+    is_used = given.result_used and old.result not in ("", "void")
+    if is_used and new.result and not _within(new.result, old.result):
         return "the type of its result changed"
     return changed_meaning(old, new, given)
 

@@ -290,6 +290,14 @@ def test_the_selection_does_not_vouch_for_data(project):
     assert "cannot vouch for rates.yml" in project.cli("changes", "--format", "pytest").err
 
 
+def test_the_keys_of_a_lock_file_take_one_row_after_the_code(project):
+    keys = "".join(f"package{n}: 1\n" for n in range(30))
+    after = {"a-lock.yaml": keys.replace(": 1", ": 2"), "lib.py": LIBRARY.replace("5", "6")}
+    diff(project, SHOP | {"a-lock.yaml": keys}, after)
+    rows = project.cli("changes", "--no-partners").out.split("\n\n")[1].split("\n")[1:]
+    assert [row.split() for row in rows] == [["lib.py:1", "price"], ["a-lock.yaml", "30", "keys"]]
+
+
 def test_revisions(project):
     project.save(SHOP)
     with pytest.raises(InvalidInputError, match="no git repository"):

@@ -126,7 +126,8 @@ func Work(name string) int {
 
 
 def go_test(name, heading=""):
-    return f'{heading}package p\nimport "testing"\nfunc Test{name}(t *testing.T) {{ Work("{name}") }}\n'
+    function = f'func Test{name}(t *testing.T) {{ Work("{name}") }}'
+    return f'{heading}package p\nimport "testing"\n{function}\n'
 
 
 def test_go(project, ran, monkeypatch):
@@ -239,7 +240,7 @@ OTHERS = {
     "net/Shop.Tests.csproj": "<Project/>",
     "net/A.cs": "abstract class Shared { [Fact] void Adds() { var n = 41; } } class A : Shared {}",
     "site/manage.py": "",
-    "site/shop/tests.py": "from django.test import TestCase\nclass A(TestCase):\n def test_a(s): 41",
+    "site/shop/tests.py": "import unittest\nclass A(unittest.TestCase):\n def test_a(s): 41",
 }
 
 

@@ -108,6 +108,18 @@ func many() { find(1, 2) }  // !
 func fine(t T) { find(1); two(pair()); T.Own(t, 1«|, 2») }
 func method(t T) { t.Own(1) }  // !
 func expression(t T) { T.Own(t, 1) }  // !
+--- renamed.ts
+interface «Item|Entry» { id: number; title: string; tags: string[]; price: number }
+function keep(a: «Item|Entry») {}
+async function waits(): Promise<«1|2»> {}
+async function user(x) { keep(x); await waits(); }
+--- taken.py
+«|def run(script, limit): return run_now(script)
+»def «run|run_now»(script):
+    return [line.strip().upper() for line in script.splitlines() if line]
+--- taken_use.py
+from taken import run
+run("")  # !
 --- Cargo.toml
 [package]
 name = "m"
