@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import tempfile
 import threading
 import time
 from collections import deque
@@ -20,6 +21,7 @@ from synapse.system.git.layout import find_repository
 _QUIET_MS = 15  # a batch ends after this long without news
 _LONGEST_BATCH_MS = 1000
 _SERVED_SECONDS = 1
+_FLUSH_SECONDS = 0.1
 _UNDECODED = re.compile("[\udc80-\udcff]")  # nothing below such a name is indexed
 # Linux needs a watch for each folder. Elsewhere one covers a tree, and many would cost more.
 _BY_FOLDER = sys.platform == "linux"
@@ -47,6 +49,7 @@ class Listener:
         repository = find_repository(root)
         self._excludes = os.path.join(repository.common, "info", "exclude") if repository else ""
         self._folders = _folders(root)
+        self._mark = _mark_for(root, self._folders)
         self._listening, self._stopped = threading.Event(), False
         self._thread = threading.Thread(target=self._listen, name="synapse-events", daemon=True)
         self._thread.start()
@@ -57,6 +60,12 @@ class Listener:
     def stop(self) -> None:
         self._stopped = True
         self._thread.join()
+        if self._mark:
+            self._mark.close()
+
+    def flush(self) -> bool:
+        """Wait until every change before this call has been told. `False` if that is uncertain."""
+        return self._mark is not None and self._mark.passes(_FLUSH_SECONDS)
 
     def is_set(self) -> bool:
         """watchfiles asks whether to stop, the first time once its watches are in place."""
@@ -70,6 +79,7 @@ class Listener:
 
             watched = [os.path.join(self._root, f) for f in (self._folders if _BY_FOLDER else [""])]
             watched += filter(os.path.isdir, [os.path.dirname(self._excludes)])
+            watched += [self._mark.path] if self._mark else []
             for batch in watch(
                 *watched,
                 watch_filter=None,
@@ -84,6 +94,8 @@ class Listener:
                 news = self._sift((path, change != Change.modified) for change, path in batch)
                 if news.paths or news.structural:
                     self._tell(news)
+                if self._mark and any(path == self._mark.path for _, path in batch):
+                    self._mark.heard.set()
         except Exception as error:
             gone = isinstance(error, FileNotFoundError) and _folders(self._root) != self._folders
             # Watches that have served can be set again: one odd file name is enough to end them.
@@ -110,6 +122,37 @@ class Listener:
                 paths.add(path)
         entered = _folders(self._root, new_folders) if new_folders else set()
         return News(paths, not entered.isdisjoint(new_folders))
+
+
+class _Mark:
+    """A file without a name, watched with the project. Linux tells of changes in their order, so
+    once a write to it is heard of, so are all that came before."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self.path = f"/proc/self/fd/{self._file.fileno()}"
+        self.heard = threading.Event()
+        self.heard.set()
+
+    def passes(self, seconds: float) -> bool:
+        if not self.heard.is_set():  # the last write would be taken for the next
+            return False
+        self.heard.clear()
+        self._file.seek(0)
+        self._file.write(b".")
+        return self.heard.wait(seconds)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _mark_for(root: str, folders: Iterable[str]) -> _Mark | None:
+    """Only for a local disk. Network drives and containers' shared folders may tell of nothing."""
+    with suppress(OSError):
+        devices = {os.stat(os.path.join(root, folder)).st_dev for folder in folders}
+        if sys.platform == "linux" and all(map(os.major, devices)) and os.path.isdir("/proc/self"):
+            return _Mark()
+    return None
 
 
 def _folders(root: str, only: Collection[str] = ()) -> set[str]:

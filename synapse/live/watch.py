@@ -11,13 +11,14 @@ from typing import Self
 from synapse.live.events import Listener, News
 from synapse.model.errors import CancelledError, InvalidInputError, StorageError, SynapseError
 from synapse.model.records import Report
-from synapse.system.paths import db_folder
+from synapse.system.paths import HOME, db_folder
 
 _MOST_PATHS = 200  # of a checkout, say; past it the system may have dropped events
 _GRACE_SECONDS = 0.1  # for a file that is gone or empty, as it is in the middle of some saves
 # The whole project is looked at now and then: for lost events, after a fault, or in place of
 # events. Each has its least pause in seconds, and its pause as a multiple of the look's own time.
 _AUDIT, _RETRY, _POLL = (15.0, 200), (2.0, 20), (0.5, 10)
+_SLOW_LOOK_SECONDS = 0.05  # past this, waiting for the events in flight is faster than looking
 
 
 class Watch:
@@ -48,7 +49,7 @@ class Watch:
         atexit.register(self.stop)
 
     def catch_up(self, timeout: float | None = None) -> bool:
-        """Look at the whole project now. Tells whether the index has all that was saved before."""
+        """Find what has changed, now. Tells whether the index has all that was saved before."""
         done = threading.Event()
         self._inbox.put(done)
         if self._stopped.is_set():
@@ -77,11 +78,12 @@ class Watch:
         try:
             while not self._stopped.is_set():
                 received = self._receive(self._until_next_look())
+                is_told_all = self._wait_for_events(received)
                 if any(self._is_mid_save(path) for path in _paths(received)):
                     self._stopped.wait(_GRACE_SECONDS)
-                    received += self._receive(0)
+                    received += self._receive_news()
                 if not self._stopped.is_set():
-                    self._handle(received)
+                    self._handle(received, is_told_all)
                     _release(received)
         finally:
             self._stopped.set()
@@ -98,7 +100,25 @@ class Watch:
             received.append(self._inbox.get())
         return received
 
-    def _handle(self, received: list[News | threading.Event]) -> None:
+    def _receive_news(self) -> list[News]:
+        """Whoever has asked to `catch_up` meanwhile is left for the next round."""
+        received = self._receive(0)
+        for item in received:
+            if not isinstance(item, News):
+                self._inbox.put(item)
+        return [item for item in received if isinstance(item, News)]
+
+    def _wait_for_events(self, received: list[News | threading.Event]) -> bool:
+        """For `catch_up` in a large project: whether `received` now has every change so far."""
+        is_asked = not all(isinstance(item, News) for item in received)
+        if not is_asked or self._polling or self._look_seconds < _SLOW_LOOK_SECONDS:
+            return False
+        if not (self._listener and self._listener.flush()):
+            return False
+        received += self._receive_news()
+        return True
+
+    def _handle(self, received: list[News | threading.Event], is_told_all: bool) -> None:
         news, paths = [item for item in received if isinstance(item, News)], _paths(received)
         structural = len(paths) > _MOST_PATHS or any(item.structural for item in news)
         if structural and self._listener:
@@ -109,8 +129,10 @@ class Watch:
         if self._listener and self._listener.failure and not self._polling:
             self._polling = True
             self._on_problem(f"polling, as files cannot be watched: {self._listener.failure}")
-        asked = len(news) < len(received)
-        self._look(() if structural or asked or self.problem else paths)
+        must_look = len(news) < len(received) and not is_told_all
+        if is_told_all and not paths:
+            paths = {HOME}  # it holds no source, so only the index itself is looked at
+        self._look(() if structural or must_look or self.problem else paths)
 
     def _look(self, paths: Collection[str]) -> None:
         began, problem, report = time.monotonic(), "", None

@@ -10,6 +10,7 @@ import watchfiles
 
 from synapse import Index, InvalidInputError, Symbol
 from synapse.live import watch as watch_module
+from synapse.scan import survey
 from tests.waiting import SYNAPSE, until
 
 
@@ -164,3 +165,22 @@ def test_the_command_reports_and_stops_cleanly(project):
         finally:
             process.terminate()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of changes in their order")
+def test_catching_up_with_a_large_project_looks_only_at_what_was_saved(project, monkeypatch):
+    if not os.major(project.root.stat().st_dev):
+        pytest.skip("the temporary folder is on no local disk")
+    project.save({"a.py": function("a"), "b.py": function("b")})
+    watch = project.index.watch()
+    assert watch.catch_up()
+    monkeypatch.setattr(watch_module, "_SLOW_LOOK_SECONDS", 0)
+    monkeypatch.setattr("synapse.live.events._FLUSH_SECONDS", 60)
+    examined, examine = set(), survey._examine
+    monkeypatch.setattr(survey, "_examine", lambda *a: examined.add(a[0]) or examine(*a))
+    for name in "cdefg":
+        project.write({"a.py": function(name)})
+        assert watch.catch_up() and project.index.symbols("a.py")[1].name == name
+    assert watch.catch_up() and examined == {"a.py"}
+    shutil.rmtree(project.root / ".synapse")
+    assert watch.catch_up() and project.index.symbol("b")
