@@ -23,6 +23,7 @@ class Served(NamedTuple):
     language: str
     url: str
     segments: tuple[Segment, ...]
+    literals: tuple[str, ...]  # its literal segments, in lower case
     name: str
     way: Way
 
@@ -70,7 +71,8 @@ def served(route: f.Route, language: str, mounts: Mounts, around: Surroundings) 
             url.lower() if route.ignores_case else url, subtree=route.subtree
         )
         label = _label(name, way) if type(name) is str else ""
-        found.append(Served(route, language, urls.rooted(url), segments, label, way))
+        literals = tuple(s.text.lower() for s in segments if s.kind is Kind.LITERAL)
+        found.append(Served(route, language, urls.rooted(url), segments, literals, label, way))
     return found
 
 
@@ -81,8 +83,7 @@ class Directory:
         self._by_literal: dict[str, list[Served]] = {}
         self._by_name: dict[str, list[Served]] = {}
         for each in routes:
-            literals = [s.text for s in each.segments if s.kind is Kind.LITERAL]
-            self._by_literal.setdefault(literals[-1].lower() if literals else "", []).append(each)
+            self._by_literal.setdefault(each.literals[-1] if each.literals else "", []).append(each)
             if each.name:
                 self._by_name.setdefault(each.name, []).append(each)
 
@@ -147,7 +148,11 @@ def _is_open_to(each: Served, sent: Sent) -> bool:
 def _best_fits(candidates: list[Served], target: Target, sent: Sent) -> list[Served]:
     """Of the routes that take a URL, those that say most about it."""
     ranks: dict[int, tuple[object, ...]] = {}
+    spelled = {urls.literal_of(segment).lower() for segment in target.segments}
+    is_partly_spelled = any(GAP in s and not s.startswith(GAP) for s in target.segments)
     for place, each in enumerate(candidates):
+        if not (is_partly_spelled or spelled.issuperset(each.literals)):
+            continue  # which is much quicker to see than that it does not fit
         kinds = each.fit(target)
         if kinds is None:
             continue

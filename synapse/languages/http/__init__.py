@@ -7,5 +7,6 @@ the tables name and from texts that look like URLs, and works backwards to what 
 files have neither, and cost a few searches.
 
 `reader.py` has the state and the order of the pass. `values.py` says what a node means, `calls.py`
-applies the tables, and `routes.py` makes the symbols. What they state is in `synapse.routing`.
+applies the tables, `routes.py` reads registrations, and `symbols.py` gives them their ids.
+What they state is in `synapse.routing`.
 """

@@ -13,7 +13,8 @@ from synapse.languages.http import routes, values
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables as t
 from synapse.languages.http.sites import Site, method_in, site_of
-from synapse.languages.http.values import HANDLERS, Meaning, items_of, joined, term_of
+from synapse.languages.http.texts import bounded, joined
+from synapse.languages.http.values import HANDLERS, Meaning, items_of, term_of
 from synapse.routing import forms as f
 from synapse.routing.forms import HOLE, Term
 from synapse.routing.mounts import application_key
@@ -51,7 +52,7 @@ def _call_of_the_project(site: Site) -> Meaning:
     is_known_to_send = type(function.term) is f.Key and reader.held(function.term.key, f.SENT)
     if is_known_to_send or any(map(looks_like_url, call.arguments.values)):
         reader.send(call, site.at)
-    result = values.bounded(f.Result(function.term, call.arguments))
+    result = bounded(f.Result(function.term, call.arguments))
     return values.result_of(reader, function, result, site.node)
 
 
@@ -68,7 +69,7 @@ def _forwarded(site: Site) -> f.Forwarded | None:
         return None
     given = {str(place): node for place, node in enumerate(site.invocation.arguments)}
     given |= site.invocation.keywords
-    terms = (values.bounded(term_of(reader, reader.meaning(n), levels=1)) for n in given.values())
+    terms = (bounded(term_of(reader, reader.meaning(n), levels=1)) for n in given.values())
     return f.Forwarded(function, f.Record(tuple(given), tuple(terms)))
 
 
@@ -202,7 +203,7 @@ def _request(site: Site, entry: t.RequestEntry, table: t.Table) -> Meaning | Non
     )
     site.reader.send(request, site.at)
     if default is None and (call := request.forwarded):
-        return Meaning(values.bounded(f.Result(call.function, call.arguments)))
+        return Meaning(bounded(f.Result(call.function, call.arguments)))
     return Meaning(kind=t.DERIVED)
 
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import Scope, Special
 from synapse.facts.file import PRELUDE, Definition, EdgeKind
-from synapse.languages.http import calls, routes, tables, values
+from synapse.languages.http import calls, routes, symbols, tables, values
 from synapse.languages.http import shapes as s
 from synapse.languages.http.loops import Loops
 from synapse.languages.http.places import Places
@@ -52,7 +52,7 @@ class Reader:
 
         # What it states.
         self.routes: list[routes.Found] = []
-        self.symbols: list[Definition] = []  # of those routes, once all are found
+        self.defined: list[Definition] = []  # of those routes, once all are found
         self.mounts: list[f.Mount | f.Prefix] = []
         self.loose_routers: dict[Term, Term] = {}  # each with its parent, unless the file places it
         self._sent: list[tuple[f.Request | f.Forwarded, int, Definition]] = []  # where, by whom
@@ -81,7 +81,7 @@ class Reader:
         loose = self.loose_routers.items()
         self.mounts += [f.Mount(each, parent) for each, parent in loose if each not in mounted]
         if self.routes:
-            self.symbols = routes.define(self)
+            self.defined = symbols.define(self)
         for sent in self._sent:
             self._link(*sent)
         for mount in self.mounts:
@@ -153,7 +153,7 @@ class Reader:
 
     def _link(self, request: f.Request | f.Forwarded, offset: int, caller: Definition) -> None:
         """A request in a handler without a name is made by its route."""
-        around = [each for each in self.symbols if caller.start <= each.start <= offset < each.end]
+        around = [each for each in self.defined if caller.start <= each.start <= offset < each.end]
         for source in around or [caller]:
             self.walker.link(EdgeKind.REQUESTS, Special(request), offset, Scope("", source.id))
 

@@ -1,4 +1,4 @@
-"""From a route's registration to its handlers, and, once the file is read, to its symbol."""
+"""From a route's registration to its paths, its methods and its handlers."""
 
 from __future__ import annotations
 
@@ -8,26 +8,22 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import Attr, Expr, Local, Name, Scope, Special
-from synapse.facts.file import Definition, EdgeKind
+from synapse.facts.expressions import Attr, Expr, Scope
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables as t
 from synapse.languages.http import values
 from synapse.languages.http.sites import Site, method_in, site_of
+from synapse.languages.http.texts import joined
 from synapse.languages.http.values import Meaning
-from synapse.model.ids import FUNCTION_KINDS, format_id
 from synapse.routing import forms as f
-from synapse.routing import urls
 from synapse.routing.forms import HOLE, Term
-from synapse.routing.mounts import Mounts, url_of
-from synapse.routing.terms import key_of, looks_like_url, reduce, text_of, within
+from synapse.routing.terms import looks_like_url, within
 
 if TYPE_CHECKING:
     from synapse.languages.http.reader import Reader
 
 _METHOD_IN_PATH = re.compile(r"([A-Z]+)\s+(.*)", re.DOTALL)
 _MOST_WRAPPERS = 4
-_UNNAMING_KINDS = frozenset({"module", "variable", "constant", "route"})
 
 
 class Found(NamedTuple):
@@ -90,7 +86,7 @@ def register_resource(site: Site, entry: t.ResourceEntry, table: t.Table) -> Mea
         return None
     router, prefix = reader.key(site.at), site.term(entry.prefix)
     name = site.term(entry.name) or _resource_name(site, resource)
-    reader.mounts.append(f.Mount(router, site.router().term, prefix, values.joined([name, "-"])))
+    reader.mounts.append(f.Mount(router, site.router().term, prefix, joined([name, "-"])))
     reader.mounts.append(f.Mount(resource.term, router))
     span = reader.syntax.route_span(site.node, site.at)
     for each in entry.routes:
@@ -124,48 +120,6 @@ def handled_by(reader: Reader, route: f.Route, handler: Meaning, table: t.Table)
     return f.Handling(route, (tuple(choices),), members=tuple(table.handler_members))
 
 
-def define(reader: Reader) -> list[Definition]:
-    """Give each route its name and its symbol, and declare it."""
-    walker = reader.walker
-    mounts = Mounts((mount, reader) for mount in reader.mounts)
-    ordinals: dict[str, int] = {}
-    symbols = []
-    for found in sorted(reader.routes, key=lambda found: found.span):
-        route = found.handling.route
-        name = f"{route.method} {_own_url(reader, mounts, found)}"
-        qualified = _qualifier(walker.outline, found.parent) + name
-        ordinals[qualified] = ordinals.get(qualified, -1) + 1
-        symbol = format_id(walker.path, qualified, "route", ordinals[qualified])
-        start, end = found.span
-        line = walker.source[start : start + 1000 if end == start + 1 else end][:1000].decode(
-            "utf-8", "replace"
-        )
-        signature = " ".join(line.partition("\n")[0].split())[:240]
-        symbols.append(
-            Definition(
-                symbol,
-                name,
-                qualified,
-                "route",
-                found.parent,
-                start,
-                end,
-                found.at,
-                signature,
-                reader.syntax.route_doc(start),
-                tags=("entry",),
-            )
-        )
-        route = replace(route, symbol=symbol, private=_is_in_a_test(walker.outline, found.parent))
-        walker.declare(f.ROUTES, reader.syntax.language, Special(route))
-        handling = Special(replace(found.handling, route=route))
-        walker.link(EdgeKind.ROUTES_TO, handling, source=Scope("", symbol))
-        if (owner := walker.outline[found.parent]).kind in FUNCTION_KINDS:
-            walker.link(EdgeKind.MEMBER_OF, Scope("", owner.id), source=Scope("", symbol))
-    walker.insert(symbols)
-    return symbols
-
-
 def _paths(site: Site, entry: t.RouteEntry) -> list[Term]:
     """The paths that can be told. A decorator may leave its path out."""
     paths = site.terms(entry.path)
@@ -177,7 +131,7 @@ def _paths(site: Site, entry: t.RouteEntry) -> list[Term]:
     ):  # only its name says that it is a router
         paths = [path for path in paths if path == "" or looks_like_url(path) or _has_method(path)]
     before, after = entry.path_around
-    return [values.joined([before, path, after]) for path in paths]
+    return [joined([before, path, after]) for path in paths]
 
 
 def _is_readable(path: Term) -> bool:
@@ -230,9 +184,9 @@ def _read_path(route: f.Route, entry: t.RouteEntry) -> f.Route:
     if type(first) is not str:
         return route
     if spelled := _METHOD_IN_PATH.fullmatch(first):
-        return replace(route, method=spelled[1], path=values.joined([spelled[2], *rest]))
+        return replace(route, method=spelled[1], path=joined([spelled[2], *rest]))
     if entry.absolute and (mark := re.match(entry.absolute, first)):
-        return replace(route, router=HOLE, path=values.joined([first[mark.end() :], *rest]))
+        return replace(route, router=HOLE, path=joined([first[mark.end() :], *rest]))
     return route
 
 
@@ -281,43 +235,3 @@ def _collect_choices(
     for expr in filter(None, exprs):
         choices += [Attr(expr, table.handler_method), expr] if table.handler_method else [expr]
     return None
-
-
-def _own_url(reader: Reader, mounts: Mounts, found: Found) -> str:
-    """The path, after the prefixes that this file gives it on every way to its router."""
-    route = found.handling.route
-    first, *others = [way.prefixes for way in mounts.ways_to(key_of(reduce(route.router, reader)))]
-    shared = len(first)
-    while shared and any(other[-shared:] != first[-shared:] for other in others):
-        shared -= 1
-    prefixes = [prefix.replace(urls.GAP, "") for prefix in first[len(first) - shared :]]
-    path = text_of(reduce(route.path, reader))
-    if path == urls.GAP:  # a constant from another file, which goes by its name
-        path = f"${{{_name_of(reader, route.path)}}}"
-    elif path.startswith(urls.GAP) and path != urls.GAP:  # a prefix from another file
-        path = path.removeprefix(urls.GAP)
-    url = url_of(route, [*prefixes, path])
-    if not url or (found.leading_slash and not url.startswith(("/", "*"))):
-        return "/" + url
-    return url
-
-
-def _name_of(reader: Reader, constant: Term) -> str:
-    if type(constant) is not f.Elsewhere:
-        return constant.name if type(constant) is f.Field else ""
-    expr = (
-        reader.walker.slots[constant.expr.index] if type(constant.expr) is Local else constant.expr
-    )
-    return expr.name if isinstance(expr, Attr | Name) else ""
-
-
-def _qualifier(outline: list[Definition], place: int) -> str:
-    while place and outline[place].kind in _UNNAMING_KINDS:
-        place = outline[place].parent
-    return f"{outline[place].qualified_name}." if place else ""
-
-
-def _is_in_a_test(outline: list[Definition], place: int) -> bool:
-    while place and "test" not in outline[place].tags:
-        place = outline[place].parent
-    return "test" in outline[place].tags

@@ -163,6 +163,9 @@ class Site:
             return self.receiver
         if name == "extension":
             return Meaning(values.extended_by(self.name))
+        if name.startswith("$"):
+            binding = self.reader.places.declaration(name[1:], self.node)
+            return binding and values.of_binding(self.reader, binding)
         if name.startswith("@"):
             return self._argument_beside(name[1:])
         arguments = self.invocation.arguments

@@ -7,6 +7,7 @@ calls or decorators, and says where their arguments are by *selectors*:
     "1.method"     a field of an argument         "receiver"   what the call is made on
     "0|path"       the first that is there        "*"          all arguments, for a `child`
     "@Route"       the argument of the decorator of that name beside it
+    "$options"     the variable of that name
     "extension"    the receiver, as an extension method with the call's name gets it
 """
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import islice
 from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
@@ -15,6 +13,7 @@ from synapse.facts.file import Definition
 from synapse.languages.http import shapes as s
 from synapse.languages.http import tables
 from synapse.languages.http.tables import DERIVED, GLOBAL, LIBRARY, OWN, ROUTER, TEXT, UNKNOWN
+from synapse.languages.http.texts import bounded, is_url_piece, joined
 from synapse.languages.libraries import file_name
 from synapse.model.ids import TYPE_KINDS
 from synapse.routing import forms as f
@@ -27,9 +26,7 @@ if TYPE_CHECKING:
 DATA: Final = "data"  # the kind of a list, a record or a function that is written out
 HANDLERS: Final = "handlers"  # the kind that a `HandlerEntry` gives
 _PLAIN_KINDS: Final = frozenset({DATA, DERIVED, GLOBAL, HANDLERS, LIBRARY, OWN, TEXT, UNKNOWN})
-_LONGEST_TEXT = 300
 _MOST_FIELDS = 200
-_LARGEST_TERM = 40  # in terms: more would let a few assignments double one without end
 
 
 class Meaning(Struct):
@@ -204,45 +201,9 @@ def term_of(reader: Reader, meaning: Meaning, levels: int = 3) -> Term:
 def concerns_http(meaning: Meaning, term: Term) -> bool:
     """Whether a value is a router or a client, or holds something of a URL."""
     return meaning.is_described or any(
-        isinstance(part, f.NamedUrl | f.Client) or (type(part) is str and _is_url_piece(part))
+        isinstance(part, f.NamedUrl | f.Client) or (type(part) is str and is_url_piece(part))
         for part in within(term)
     )
-
-
-def joined(parts: Iterable[Term]) -> Term:
-    """Texts one after another, with neighbouring literals merged."""
-    merged: list[Term] = []
-    for part in parts:
-        for piece in part.parts if type(part) is f.Joined else (part,):
-            if type(piece) is str and merged and type(last := merged[-1]) is str:
-                merged[-1] = last + piece
-            elif piece != "":
-                merged.append(piece)
-    if any(type(piece) is str and len(piece) > _LONGEST_TEXT for piece in merged):
-        return HOLE
-    if len(merged) > 1:
-        return bounded(f.Joined(tuple(merged)))
-    return merged[0] if merged else ""
-
-
-def bounded(term: Term) -> Term:
-    """`term`, or a hole if it has grown too large. It first loses the parts that are no text."""
-    if _fits(term, _LARGEST_TERM):
-        return term
-    if type(term) is f.Joined:
-        term = f.Joined(tuple(map(_kept, term.parts)))
-    elif type(term) is f.Result:
-        values = tuple(map(_kept, term.arguments.values))
-        term = f.Result(term.function, replace(term.arguments, values=values))
-    return term if _fits(term, _LARGEST_TERM) else HOLE
-
-
-def _kept(part: Term) -> Term:
-    return part if type(part) is f.Joined or _fits(part, _LARGEST_TERM // 8) else HOLE
-
-
-def _fits(term: Term, size: int) -> bool:
-    return not any(True for _ in islice(within(term), size, None))
 
 
 def extended_by(method: str) -> f.Key:
@@ -284,10 +245,6 @@ def _taken_from(reader: Reader, owner: Meaning, name: str) -> Meaning:
     if owner.origin:
         return _imported(reader, f"{owner.origin}.{name}", term)
     return field_of(reader, owner, name) or Meaning(term)
-
-
-def _is_url_piece(text: str) -> bool:
-    return "/" in text and not any(mark in text for mark in " \n\\")
 
 
 def _of_word(reader: Reader, node: Node, name: str) -> Meaning:

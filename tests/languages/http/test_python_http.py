@@ -64,6 +64,9 @@ def test_fastapi():
         def test_write(client): client.request("POST", "{}/items".format(settings.API_V1_STR))
         def test_wipe(): httpx.Client(base_url="http://localhost/sub").delete("/admin/all")
         def test_fixture(browser): browser.get("/two")
+        def test_long(client, make):
+            key = make(make(1).a.b.c, make(2).a.b.c, make(3).a.b.c, make(4).a.b.c, make(5).a.b)
+            client.get(url_of(key.a.b.c))
         def test_method(client): client.patch(ITEMS)
         def test_foreign(): requests.get("https://example.com/sub/made/one")
         def test_foreign_base():
@@ -87,6 +90,7 @@ def test_fastapi():
         "test_write": "write",
         "test_wipe": "wipe",
         "test_fixture": "two",
+        "test_long": "read",
         "test_method": "(unmatched)",
         "test_foreign": "(foreign)",
         "test_foreign_base": "(foreign)",

@@ -216,6 +216,11 @@ def test_clients_and_their_wrappers():
         const byWrapper = () => api.post("/orders");
         const generated = (o) => (o.client ?? client).get<A>({ url: "/api/orders/{key}", ...o });
         const older = () => run(Config, { method: "POST", url: "/api/orders" });
+        function returned(key) {
+          const localVarPath = `/api/orders/{key}`.replace("{key}", key);
+          const address = new URL(localVarPath, BASE);
+          const localVarRequestOptions = { method: "PUT", ...options };
+        }
         const unknownBase = () => fetch(`${process.env.API}/orders/1?full`);
         const foreign = () => hub.get("/orders/1");
         const tie = () => fetch("/api/twin/1");
@@ -228,6 +233,7 @@ def test_clients_and_their_wrappers():
         "byWrapper": "place",
         "generated": "order",
         "older": "place",
+        "returned": "place",
         "unknownBase": "order",
         "foreign": "(foreign)",
         "tie": "(tie)",
