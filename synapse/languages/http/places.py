@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -47,7 +47,7 @@ class Places:
         self._searches += 1
         if self._searches > _MOST_SEARCHES:
             return self._words.get(name.encode(), [])
-        return [match.start() for match in _word(name).finditer(self._walker.source)]
+        return _search(self._walker.source, name.encode())
 
     def bindings(self, name: str) -> list[s.Binding]:
         """All that bind a name anywhere in the file."""
@@ -240,11 +240,16 @@ def ancestors(node: Node) -> Iterator[Node]:
         above = above.parent
 
 
-@lru_cache(maxsize=4096)
-def _word(name: str) -> re.Pattern[bytes]:
-    """The word comes first in the pattern, which lets the search skip to it."""
-    word = re.escape(name.encode())
-    return re.compile(rb"%b(?<![\w$\x80-\xff]%b)(?![\w$\x80-\xff])" % (word, word))
+def _search(source: bytes, word: bytes) -> list[int]:
+    """Where a whole word stands. A pattern for it would take longer to compile than to run."""
+    found, at = [], source.find(word) if word else -1
+    while at >= 0:
+        end = at + len(word)
+        is_inside_another = _WORD.match(source, end) or (at and _WORD.match(source, at - 1))
+        if not is_inside_another:
+            found.append(at)
+        at = source.find(word, end)
+    return found
 
 
 def _end(binding: s.Binding) -> int:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import lru_cache
 
 from synapse.facts.expressions import OUTSIDE, Scope, form_of
 from synapse.facts.file import PRELUDE
@@ -99,7 +100,7 @@ def module_member(world: World, module: Scope, name: str) -> Value:
             return module
         return world.value_of(world.declared(BUILTINS, _SYNONYMS.get(name, ""))) or OUTSIDE
     found = world.plain_member(module, name)
-    folder, file = posixpath.split(module.key)
+    folder, _, file = module.key.rpartition("/")
     if found in (None, OUTSIDE) and file.startswith("__init__."):
         return _module_at(world, join(folder, name)) or found
     return found
@@ -125,6 +126,7 @@ def starred_member(world: World, star: StarImport, name: str) -> Value:
     return world.member(module, name) if is_exported else None
 
 
+@lru_cache(maxsize=4096)
 def join(folder: str, path: str) -> str:
     """`path` as seen from `folder`, in the project's terms: its root is the empty string."""
     joined = posixpath.normpath(posixpath.join(folder, path))
