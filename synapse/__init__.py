@@ -8,11 +8,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from synapse.agents.api import Agents
     from synapse.facts.file import Definition
     from synapse.index import Index
     from synapse.live.document import Document, Span
     from synapse.live.sites import Located, Mention, Sites, Use
     from synapse.live.watch import Watch
+    from synapse.model.agents import (
+        AgentEdit,
+        AgentImport,
+        AgentRun,
+        AgentSetup,
+        LeftOut,
+        SettingsFile,
+    )
     from synapse.model.changes import (
         Broken,
         Changed,
@@ -93,6 +102,11 @@ if TYPE_CHECKING:
 __all__ = [
     "INDEX_FEATURE_VERSION",
     "Adoption",
+    "AgentEdit",
+    "AgentImport",
+    "AgentRun",
+    "AgentSetup",
+    "Agents",
     "BlindSpot",
     "Broken",
     "CallRow",
@@ -126,6 +140,7 @@ __all__ = [
     "ImpactRow",
     "Index",
     "InvalidInputError",
+    "LeftOut",
     "Link",
     "Located",
     "Match",
@@ -149,6 +164,7 @@ __all__ = [
     "Runes",
     "SelectedTest",
     "Serving",
+    "SettingsFile",
     "Sharing",
     "Shown",
     "Sigil",
@@ -198,6 +214,8 @@ _HOMES = (
     "live.sites",
     "live.watch",
     "project.serving",
+    "model.agents",
+    "agents.api",
 )
 
 

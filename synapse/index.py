@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
     from networkx import MultiDiGraph
 
+    from synapse.agents.api import Agents
     from synapse.live.watch import Watch
     from synapse.model.changes import Changes
     from synapse.model.history import Cochange, Heat, SymbolHistory
@@ -393,6 +394,13 @@ class Index:
         from synapse.project.past import history
 
         return history(self._project, symbol, depth, progress)
+
+    @property
+    def agents(self) -> "Agents":
+        """What coding agents are told, and what is kept of their reads and edits."""
+        from synapse.agents.api import Agents
+
+        return Agents(self._project, self.update)
 
     # Notes
 

@@ -68,6 +68,7 @@ COMMANDS: Final = {
         "lsp": "serve an editor over the Language Server Protocol",
         "mcp": "serve a coding agent over the Model Context Protocol",
     },
+    "agents": {"agent": "tell coding agents what they need, and record what they do"},
     "view": {"view": "write a map of the project as one HTML file"},
 }
 _SUMMARIES = {name: text for group in COMMANDS.values() for name, text in group.items()}
@@ -91,6 +92,10 @@ def run(argv: Sequence[str]) -> int:
         return 2
     top = main_parser().parse_args(argv)
     command, parser = load(top.command)
+    if [top.command, *top.arguments[:1]] == ["agent", "hook"]:  # any other status may block a tool
+        with suppress(OSError):
+            os.chdir(top.folder or ".")
+        return command.run(parser.parse_known_args(top.arguments)[0])
     try:
         if top.folder:
             os.chdir(top.folder)

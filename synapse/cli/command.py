@@ -71,6 +71,24 @@ class Command(Protocol):
         """Carry it out, and give the exit status."""
 
 
+class Verb(Protocol):
+    """A part of a `Group`."""
+
+    def configure(self, parser: ArgumentParser, summary: str) -> ArgumentParser:
+        """Give a parser this verb's help and arguments."""
+
+    def run(self, args: Namespace) -> int:
+        """Carry it out, and give the exit status."""
+
+
+def describe(parser: ArgumentParser, summary: str, example: str) -> None:
+    """Give a parser its help."""
+    parser.description = f"{summary[0].upper()}{summary[1:]}."
+    parser.epilog = f"example:\n  {example}".replace("%", "%%")
+    parser.formatter_class = RawDescriptionHelpFormatter
+    parser.allow_abbrev = False  # or a later flag could break a script
+
+
 class Single(NamedTuple):
     """A command that is one function, as `command` makes it."""
 
@@ -85,10 +103,7 @@ class Single(NamedTuple):
 
     def configure(self, parser: ArgumentParser, summary: str) -> ArgumentParser:
         """Give a parser this command's help and arguments."""
-        parser.description = f"{summary[0].upper()}{summary[1:]}."
-        parser.epilog = f"example:\n  {self.example}".replace("%", "%%")
-        parser.formatter_class = RawDescriptionHelpFormatter
-        parser.allow_abbrev = False  # or a later flag could break a script
+        describe(parser, summary, self.example)
         for names, options in self.arguments:
             parser.add_argument(*names, **options)
         return parser
@@ -122,7 +137,7 @@ class Single(NamedTuple):
 class Group(NamedTuple):
     """A command with verbs, such as `rune add`. Each verb has its summary."""
 
-    verbs: Mapping[str, tuple[Single, str]]
+    verbs: Mapping[str, tuple[Verb, str]]
 
     def parser(self, prog: str, summary: str) -> ArgumentParser:
         parser = Parser(prog=prog, description=f"{summary[0].upper()}{summary[1:]}.")

@@ -19,7 +19,7 @@ from synapse.cli.output import (
     table,
     warn,
 )
-from synapse.cli.sections import say_cut
+from synapse.cli.sections import AGENT_EDITS, agent_edit_rows, say_cut, section
 from synapse.index import Index
 from synapse.model.history import HALF_LIFE_DAYS, Coverage, HeatRow, HistoryEvent, heat_text
 from synapse.model.settings import DEFAULT_DEPTH
@@ -119,6 +119,7 @@ def history(index: Index, args: Namespace) -> None:
         say(f"{edits}, heat {heat_text(found.heat)}")
         table(map(_event_row, events), (DIM, YELLOW, "", DIM), indent="  ")
         say_cut(len(found.events) - len(events), "--limit")
+        section(AGENT_EDITS, agent_edit_rows(found.agent_edits), args.limit or _SHOWN)
     _warn_of_gaps(found.coverage)
 
 
@@ -128,7 +129,10 @@ def _limit(args: Namespace) -> int | None:
 
 def _edits(row: HeatRow) -> str:
     last = "uncommitted" if row.uncommitted else f"last {row.last_edit[:10]}"
-    return f"{count(row.edits, 'edit')}, {last}"
+    own = f"{count(row.edits, 'edit')}, {last}"
+    if not (row.agent_reads or row.agent_edits):
+        return own
+    return f"{own}; agents: {count(row.agent_reads, 'read')}, {count(row.agent_edits, 'edit')}"
 
 
 def _event_row(event: HistoryEvent) -> tuple[str, ...]:

@@ -19,7 +19,9 @@ from synapse.cli.output import (
     warn,
 )
 from synapse.cli.sections import (
+    AGENT_EDITS,
     BLIND_SPOTS,
+    agent_edit_rows,
     blind_spot_rows,
     limit,
     rune_row,
@@ -122,6 +124,7 @@ def _show_source(shown: Shown, most: int) -> None:
 def _show_surroundings(shown: Shown, most: int) -> None:
     section(BLIND_SPOTS, blind_spot_rows(shown.blind_spots), most)
     section("Runes", [rune_row(rune) for rune in shown.runes], most)
+    section(AGENT_EDITS, agent_edit_rows(shown.agent_edits), most)
     section("Callers", [symbol_row(c, line=min(c.lines, default=0)) for c in shown.callers], most)
     section("Callees", [symbol_row(callee) for callee in shown.callees], most)
     for (direction, edge), rows in groupby(shown.neighbours, lambda n: (n.direction, n.edge)):

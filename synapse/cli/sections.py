@@ -1,10 +1,11 @@
 """The parts that longer answers are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from synapse.cli.command import Argument, argument, positive
 from synapse.cli.output import BOLD, CYAN, DIM, say, table
+from synapse.model.agents import AgentEdit
 from synapse.model.records import BlindSpot, Symbol
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 Row = tuple[str, ...]
 
+AGENT_EDITS = "Edited by agents"
 BLIND_SPOTS = "Blind spots"
 _BLINDNESS = {
     "unread-file": "in a file that is not read",
@@ -32,6 +34,11 @@ def limit(default: int, noun: str) -> Argument:
     """The option `--limit`, with what it counts."""
     text = f"most {noun} shown ({default})"
     return argument("--limit", type=positive, default=default, metavar="N", help=text)
+
+
+def agent_edit_rows(edits: Iterable[AgentEdit]) -> list[Row]:
+    """When, by which agent, and for what."""
+    return [(f"{edit.time[:10]} {edit.agent}", edit.request, edit.run[:8]) for edit in edits]
 
 
 def section(title: str, rows: Sequence[Row], most: int, total: int | None = None) -> None:

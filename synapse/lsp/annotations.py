@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from synapse import Located, Sites
 from synapse.lsp.server import Server
+from synapse.model.agents import edit_text
 from synapse.model.errors import StorageError
 from synapse.model.history import Warmth, heat_text
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
@@ -130,6 +131,8 @@ def describe(ls: Server, sites: Sites, symbol: Located, markdown: bool) -> str:
         for rune in each.runes:
             label = "Rune (stale)" if rune.status == "stale" else "Rune"
             parts.append(f"{label}: {rune.text}")
+        edits = ls.index.serving.agent_edits(each.saved_id)
+        parts += [f"Edited by {edit_text(edit)}" for edit in edits[:1]]
         parts.append(" · ".join([each.saved_id, *(title for title, _ in each.facts())]))
     if markdown:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", heading))])

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from synapse import Index
 from synapse.mcp.answer import DEFAULT_BYTES, LEAST_BYTES, Section, listing
+from synapse.model.agents import edit_text
 from synapse.model.errors import InvalidInputError
 from synapse.model.history import heat_text
 from synapse.model.notes import Rune
@@ -98,6 +99,7 @@ class Show(Question):
             Section(f"{_placed(shown.symbol)}{heat}{tags}"),
             _runes("runes", shown.runes),
             Section("source:", shown.source.split("\n"), weight=5, prose=True),
+            listing("edited by", [one_line(edit_text(edit)) for edit in shown.agent_edits]),
             listing("callers", _calls(shown.callers)),
             _unbound(shown.unresolved_callers, "elsewhere have this name"),
             _blind_spots(shown.blind_spots),

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from msgspec import json
 
 from synapse.lineage.fingerprint import ID_SCHEME, Anchor, Fingerprint, encode_anchor
-from synapse.memory import bindings
+from synapse.memory import agents, bindings
 from synapse.memory.tables import AMONG, array, trim
 from synapse.model.notes import Step
 
@@ -33,7 +33,8 @@ def record(db: sqlite3.Connection, moves: Mapping[str, str], gone: Collection[st
 
 
 def rekey_followers(db: sqlite3.Connection, moves: Mapping[str, str | None]) -> None:
-    """Move heat and the access log to new ids: in one statement a table, so that ids can swap."""
+    """Move heat and the logs to new ids: in one statement a table, so that ids can swap."""
+    agents.rekey(db, moves)
     for table, column, nothing in _FOLLOWERS:
         db.execute(
             f"UPDATE {table} SET {column} = coalesce(move.value, {nothing})"

@@ -14,6 +14,11 @@ R = TypeVar("R", bound=Row)
 
 STAYING: Final = {
     "access_log": "private, and it changes with each read",
+    "agent_bookmarks": "what agents did is private",
+    "agent_deeds": "what agents did is private",
+    "agent_runs": "what agents did is private",
+    "agent_symbols": "what agents did is private",
+    "agent_told": "what agents did is private",
     "arrivals": "the state of this work tree",
     "changes": "the state of this store's copy",
     "commits": "git has it",

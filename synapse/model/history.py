@@ -4,6 +4,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+from synapse.model.agents import AgentEdit
 from synapse.model.records import Symbol
 
 HALF_LIFE_DAYS: Final = 30
@@ -30,12 +31,17 @@ class Warmth(Struct, frozen=True):
 
 
 class HeatRow(Symbol, frozen=True):
-    """`edits` counts commits. `heat` takes in an `uncommitted` edit too. Times are ISO 8601."""
+    """`edits` counts commits. `heat` takes in an `uncommitted` edit too. Times are ISO 8601.
+
+    What coding agents did stands beside the heat, and is no part of it.
+    """
 
     heat: float
     edits: int
     uncommitted: bool
     last_edit: str
+    agent_reads: int = 0
+    agent_edits: int = 0
 
 
 class Heat(Struct, frozen=True):
@@ -76,7 +82,7 @@ class HistoryEvent(Struct, frozen=True):
 
 
 class SymbolHistory(Struct, frozen=True):
-    """`events` and `former_ids` come newest first."""
+    """`events`, `former_ids` and `agent_edits` come newest first."""
 
     symbol: Symbol
     heat: float
@@ -84,6 +90,7 @@ class SymbolHistory(Struct, frozen=True):
     events: tuple[HistoryEvent, ...]
     former_ids: tuple[str, ...]
     coverage: Coverage
+    agent_edits: tuple[AgentEdit, ...] = ()
 
 
 class Change(Struct, array_like=True, gc=False):

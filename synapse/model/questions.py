@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from synapse.model.agents import AgentEdit
 from synapse.model.notes import Rune
 from synapse.model.records import BlindSpot, CallRow, Symbol, UnresolvedSite
 
@@ -82,6 +83,7 @@ class Shown(Struct, frozen=True):
     edits: int = 0
     urls: tuple[str, ...] = ()  # of a route: its method with each whole URL
     blind_spots: tuple[BlindSpot, ...] = ()
+    agent_edits: tuple[AgentEdit, ...] = ()  # the latest few
 
 
 class Recalled(Rune, frozen=True):

@@ -142,6 +142,14 @@ class Notebook(NamedTuple):
         return cast(T, self.on_newest(run))
 
     @contextmanager
+    def recording(self, snapshot: Snapshot) -> Iterator[Page]:
+        """One transaction on the newest generation's page, for rows that stay in this store."""
+        with self.store.writing() as memory, memory.transaction():
+            if snapshot.is_superseded():
+                raise SupersededError
+            yield self._page(memory, snapshot)
+
+    @contextmanager
     def reading(self, snapshot: Snapshot) -> Iterator[Page]:
         """The page of one generation."""
         with self.store.reading() as memory:

@@ -171,7 +171,7 @@ def runes_on(
         return {}
     found: dict[str, tuple[Rune, ...]] = {}
     with notebook.reading(snapshot) as page:
-        for rune in _shown(notebook, page, _attached(page, ids), "show"):
+        for rune in _shown(notebook, page, attached(page, ids), "show"):
             found[rune.symbol] = (*found.get(rune.symbol, ()), rune)
     return found
 
@@ -192,6 +192,14 @@ def share(notebook: Notebook, page: Page, rows: Sequence[RuneRow]) -> tuple[Rune
         if not before.shared:
             page.changed(row)
     return described(page, shared)
+
+
+def attached(page: Page, ids: Iterable[str]) -> list[RuneRow]:
+    """The runes that are on these symbols now."""
+    wanted = {storable(str(symbol_id)) for symbol_id in ids}
+    held = page.held.intersection(map(file_of, wanted))
+    rows = records.runes_keyed(page.db, wanted | _in_held_files(page, held))
+    return [row for row in rows if (on := page.standing(row).definition) and on.id in wanted]
 
 
 def described(page: Page, rows: Sequence[RuneRow]) -> tuple[Rune, ...]:
@@ -241,17 +249,10 @@ def _not_current(page: Page) -> list[RuneRow]:
     return [row for row in ordered if page.standing(row).status != "current"]
 
 
-def _attached(page: Page, ids: Iterable[str]) -> list[RuneRow]:
-    wanted = {storable(str(symbol_id)) for symbol_id in ids}
-    held = page.held.intersection(map(file_of, wanted))
-    rows = records.runes_keyed(page.db, wanted | _in_held_files(page, held))
-    return [row for row in rows if (on := page.standing(row).definition) and on.id in wanted]
-
-
 def _rows_of(page: Page, symbol: str) -> list[RuneRow]:
     """Those on a symbol; or the orphans of one that is gone, if its id is given."""
     try:
-        return _attached(page, [page.find(symbol)])
+        return attached(page, [page.find(symbol)])
     except SymbolLookupError:
         if orphans := records.runes_keyed(page.db, [storable(str(symbol))]):
             return orphans

@@ -1,5 +1,7 @@
 """Questions about history. Each first reads the commits that are new."""
 
+from msgspec.structs import replace
+
 from synapse.history.catch_up import catch_up
 from synapse.memory.steps import leading_to
 from synapse.model.errors import InvalidInputError, SymbolLookupError
@@ -7,6 +9,7 @@ from synapse.model.history import Cochange, Heat, Past, SymbolHistory
 from synapse.model.records import OnProgress, Symbol
 from synapse.project.parts import Project
 from synapse.queries import heat as queries
+from synapse.queries.agents import agent_edits, with_agents
 from synapse.queries.search import Filters, check
 from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
@@ -20,7 +23,9 @@ def heat(
     check(filters, limit or 1)
 
     def query(snapshot: Snapshot) -> Heat:
-        return queries.heat(snapshot, read_past(project, snapshot, depth, progress), filters, limit)
+        past = read_past(project, snapshot, depth, progress)
+        found = queries.heat(snapshot, past, filters, limit)
+        return replace(found, symbols=with_agents(project.root, found.symbols))
 
     return project.read(query)
 
@@ -45,7 +50,8 @@ def history(project: Project, spelling: str, depth: int, progress: OnProgress) -
     def query(snapshot: Snapshot) -> SymbolHistory:
         past, symbol = _past_of(project, snapshot, spelling, depth, progress)
         with project.notebook.reading(snapshot) as page:
-            return queries.history(past, symbol, leading_to(page.db, symbol.id))
+            found = queries.history(past, symbol, leading_to(page.db, symbol.id))
+        return replace(found, agent_edits=agent_edits(project.root, symbol.id))
 
     return project.read(query)
 

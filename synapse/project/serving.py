@@ -8,6 +8,7 @@ from synapse.indexing.update import publishing
 from synapse.live.sites import Sites
 from synapse.live.warmer import Warmer
 from synapse.memory.stamp import file_stamp
+from synapse.model.agents import AgentEdit
 from synapse.model.errors import SynapseError
 from synapse.model.history import Warmth
 from synapse.model.notes import Rune
@@ -16,6 +17,7 @@ from synapse.model.settings import DEFAULT_DEPTH
 from synapse.notes.runes import runes_on
 from synapse.project import past, watching
 from synapse.project.parts import Project
+from synapse.queries.agents import LATEST_FEW, agent_edits
 from synapse.queries.calls import unbound_counts
 from synapse.queries.heat import known_heat
 from synapse.scan.run import Run
@@ -52,6 +54,10 @@ class Serving:
     def unbound_counts(self) -> dict[str, int]:
         """By id, how many unbound calls might be of each symbol, where any might."""
         return self._project.read(unbound_counts)
+
+    def agent_edits(self, saved_id: str) -> tuple[AgentEdit, ...]:
+        """The latest few edits that coding agents made to a symbol, the newest first."""
+        return agent_edits(self._project.root, saved_id, LATEST_FEW)
 
     def keep_heat_current(self) -> None:
         """Read new commits in a thread, until the index is closed."""

@@ -29,13 +29,15 @@ def impact(project: Project, symbol: str, depth: int, direction: Direction, budg
 
 def show(project: Project, symbol: str) -> Shown:
     """`Index.show`."""
+    from synapse.queries.agents import LATEST_FEW, agent_edits
     from synapse.queries.surroundings import show
     from synapse.queries.tags import retagged
 
     def query(snapshot: Snapshot, found: Found) -> Shown:
         runes = runes_among(project, snapshot, [found.symbol.id])
         tagged = retagged(found.symbol, rune_tags(project, snapshot) if runes else {})
-        shown = replace(show(snapshot, found), symbol=tagged, runes=runes)
+        edits = agent_edits(project.root, found.symbol.id, LATEST_FEW)
+        shown = replace(show(snapshot, found), symbol=tagged, runes=runes, agent_edits=edits)
         if warmth := known_heat(project.root, [tagged.id]).get(tagged.id):
             return replace(shown, heat=warmth.heat, edits=warmth.edits)
         return shown

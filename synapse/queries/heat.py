@@ -128,27 +128,25 @@ def history(past: Past, symbol: Symbol, steps: Sequence[Step]) -> SymbolHistory:
     return SymbolHistory(symbol, warmth.heat, warmth.edits, events, former_ids, past.coverage)
 
 
-def known_heat(root: str, ids: Iterable[str]) -> dict[str, Warmth]:
-    """The heat of these symbols when history was last read. It runs no git and writes nothing."""
-    wanted = list(ids)
-    found = _peek(
-        root, lambda db: _tallies(deltas.edits_of(db, wanted), deltas.adopted(db, wanted))
-    )
-    return {symbol_id: tally.warmth() for symbol_id, tally in (found or {}).items()}
-
-
-def known_successor(root: str, former_id: str) -> str | None:
-    """What an id from some commit had become when history was last read."""
-    return _peek(root, lambda db: deltas.successor(db, former_id))
-
-
-def _peek(root: str, query: Callable[[sqlite3.Connection], T]) -> T | None:
+def peek(root: str, query: Callable[[sqlite3.Connection], T]) -> T | None:
     """For answers that go on without history, should the store be missing or at fault."""
     store = Store(root, read_only=True)
     if os.path.lexists(store.path):
         with suppress(StorageError), store.reading() as memory:
             return query(memory.db)
     return None
+
+
+def known_heat(root: str, ids: Iterable[str]) -> dict[str, Warmth]:
+    """The heat of these symbols when history was last read. It runs no git and writes nothing."""
+    wanted = list(ids)
+    found = peek(root, lambda db: _tallies(deltas.edits_of(db, wanted), deltas.adopted(db, wanted)))
+    return {symbol_id: tally.warmth() for symbol_id, tally in (found or {}).items()}
+
+
+def known_successor(root: str, former_id: str) -> str | None:
+    """What an id from some commit had become when history was last read."""
+    return peek(root, lambda db: deltas.successor(db, former_id))
 
 
 def _is_merge(reading: Reading) -> bool:

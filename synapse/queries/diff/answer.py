@@ -10,11 +10,9 @@ from synapse.model.records import BlindSpot, Diagnostic, Symbol
 from synapse.queries.blind_spots.search import blind_spots
 from synapse.queries.diff.affected_tests import Selector
 from synapse.queries.diff.base import Base
+from synapse.queries.diff.breakage import breakage
 from synapse.queries.diff.commands import plan
 from synapse.queries.diff.difference import Difference, difference, in_order
-from synapse.queries.diff.gone import losses
-from synapse.queries.diff.signatures import misfits
-from synapse.queries.requests import lost_routes
 from synapse.queries.tests import Tests
 from synapse.scan.workers import Workers
 from synapse.store.catalog.reader import Catalog
@@ -32,14 +30,9 @@ def changes(
     `is_copy` tells lineage whether a new symbol's original still lives outside the given ids.
     """
     catalog, diff = snapshot.catalog, difference(snapshot.catalog, base.files, is_copy)
-    lost = losses(snapshot, workers, base.files, diff.became)
-    unserved = lost_routes(catalog, workers, base.files, diff.became)
-    rows = *misfits(snapshot, workers, diff), *lost.broken, *unserved.broken
-    by_place = {(row.file, row.line, row.target): row for row in sorted(rows, key=_certainty)}
-    broken = tuple(by_place[place] for place in sorted(by_place))
-
+    broken, users = breakage(snapshot, workers, diff)
     touched = {symbol.id for symbol in (*diff.added, *diff.changed, *diff.renamed, *broken)}
-    touched |= lost.users | unserved.users | _owners(catalog, diff)
+    touched |= users | _owners(catalog, diff)
     numbers, tests = catalog.numbers(touched), Tests(snapshot)
     selector = Selector(tests)
     selected = selector.reaching({numbers[symbol_id] for symbol_id in touched})
@@ -59,10 +52,6 @@ def changes(
         untested=in_order(selector.untested(diff.edited)),
         commands=tuple(to_run.commands),
     )
-
-
-def _certainty(row: Broken) -> bool:
-    return row.certain
 
 
 def _owners(catalog: Catalog, diff: Difference) -> set[str]:
