@@ -60,10 +60,11 @@ def make_plan(task: Task, run: Run, held: Snapshot | None) -> Plan:
     seen, before, why_full = _published(task, held)
     why_full = why_full or ("a full reindex was asked for" if task.full else "")
     if before and not why_full:
-        only = affected(root, task.only, before.catalog.has_file)
-        found = survey(root, settings, before.catalog.files(only), only)
+        catalog = before.catalog
+        only = affected(root, task.only, catalog.has_file)
+        found = survey(root, settings, catalog.files(only), only, catalog)
         if found.is_too_narrow:
-            found = survey(root, settings, before.catalog.files())
+            found = survey(root, settings, catalog.files(), catalog=catalog)
         return Plan(seen, before, "", found)
     if why_full == NO_INDEX and not task.full and (plan := _plan_from_sibling(task)):
         return plan

@@ -42,7 +42,7 @@ def is_stale(snapshot: Snapshot) -> bool:
     settings = load_settings(snapshot.root)
     if outdated(snapshot.state, settings):
         return True
-    return bool(survey(snapshot.root, settings, snapshot.catalog.files()))
+    return bool(survey(snapshot.root, settings, snapshot.catalog.files(), (), snapshot.catalog))
 
 
 def _size(folder: str) -> int:

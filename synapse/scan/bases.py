@@ -8,8 +8,10 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 
+from synapse.facts.text import digest
 from synapse.languages import ENTRIES, family
 from synapse.model.decoding import decode
+from synapse.store.catalog.reader import Catalog
 
 _BASE_ENDINGS = tuple(entry.base_ending for entry in ENTRIES.values() if entry.base_ending)
 _INSTALLED = frozenset({"node_modules", ".git", ".synapse", ".."})
@@ -21,7 +23,9 @@ def may_be_base(path: str) -> bool:
     return path.endswith(_BASE_ENDINGS)
 
 
-def find_bases(root: str, found: Mapping[str, str]) -> Iterator[tuple[str, os.DirEntry[str], str]]:
+def find_bases(
+    root: str, found: Mapping[str, str], catalog: Catalog | None
+) -> Iterator[tuple[str, os.DirEntry[str], str]]:
     """The path, entry and language of each further file that those `found` lead to.
 
     `found` has the language of each configuration file that the walk gave.
@@ -31,7 +35,7 @@ def find_bases(root: str, found: Mapping[str, str]) -> Iterator[tuple[str, os.Di
         reader = import_module(f"synapse.languages.{family(language)}.bases")
         if not reader.may_name_bases(path):
             continue
-        for base in reader.bases(path, _text(os.path.join(root, path)), found.keys()):
+        for base in reader.bases(path, _text(root, path, catalog), found.keys()):
             if base not in tried and (entry := _entry(root, base)):
                 pending.append((base, language))
                 yield base, entry, language
@@ -54,9 +58,14 @@ def _entry(root: str, path: str) -> os.DirEntry[str] | None:
         return None
 
 
-def _text(path: str) -> str:
+def _text(root: str, path: str, catalog: Catalog | None) -> str:
+    """The catalog has the text of a file that is as it was, which spares loading the decoder."""
     try:
-        with open(path, "rb") as file:
-            return decode(file.read(_MOST_BYTES))
+        with open(os.path.join(root, path), "rb") as file:
+            data = file.read(_MOST_BYTES)
     except OSError:
         return ""  # the survey reports it
+    indexed = catalog.files([path]).get(path) if catalog else None
+    if catalog and indexed and indexed.digest == digest(data) and catalog.has_file(path):
+        return catalog.source(path).decode()
+    return decode(data)

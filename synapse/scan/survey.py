@@ -17,6 +17,7 @@ from synapse.model.settings import SETTINGS_FILE, Settings
 from synapse.scan.bases import find_bases, may_be_base
 from synapse.scan.discovery import walk
 from synapse.scan.rules import IGNORE_FILES, MARKS
+from synapse.store.catalog.reader import Catalog
 from synapse.system.git.lfs import is_pointer
 
 # A file changed this recently could change again within the same tick of a coarse clock.
@@ -55,17 +56,22 @@ def affected(root: str, paths: Collection[str], was_file: Callable[[str], bool])
 
 
 def survey(
-    root: str, settings: Settings, known: Mapping[str, FileState], only: Collection[str] = ()
+    root: str,
+    settings: Settings,
+    known: Mapping[str, FileState],
+    only: Collection[str] = (),
+    catalog: Catalog | None = None,
 ) -> Survey:
     """Compare with `known`, which covers the same part of the project as `only` does.
 
     A file is read unless its stamp is the known one. The stamp includes the inode's change time,
     which no tool can set back, so an edit that keeps size and mtime is found too.
+    The `catalog` that `known` is from only saves time.
     """
     result, seen = Survey(), set()
     settled = time.time_ns() - _SETTLED_NS
     result.is_too_narrow = bool(only) and any(map(may_be_base, (*only, *known)))
-    for path, entry, language in _candidates(root, settings, only):
+    for path, entry, language in _candidates(root, settings, only, catalog):
         result.is_too_narrow |= bool(only) and may_be_base(path)
         if language is None and (entry.is_file(follow_symlinks=False) or not _is_folder(entry)):
             continue
@@ -86,7 +92,7 @@ def survey(
 
 
 def _candidates(
-    root: str, settings: Settings, only: Collection[str]
+    root: str, settings: Settings, only: Collection[str], catalog: Catalog | None
 ) -> Iterator[tuple[str, os.DirEntry[str], str | None]]:
     """All that the walk finds, each with its language, and then the bases of configuration."""
     classify = Classifier(settings.extensions)
@@ -99,7 +105,7 @@ def _candidates(
             configurations[path] = language
         yield path, entry, language
     if not only:
-        yield from find_bases(root, configurations)
+        yield from find_bases(root, configurations, catalog)
 
 
 def _to_survey(root: str, path: str, was_file: Callable[[str], bool]) -> str:
