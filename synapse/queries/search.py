@@ -170,7 +170,7 @@ def _with_words(
 ) -> dict[int, float]:
     try:
         found = words.find(snapshot.stack("search"), terms, every=every)
-    except apsw.Error:
+    except (OSError, apsw.Error):
         snapshot.stack("search")  # raises the better error, if a writer took the file meanwhile
         raise
     return found if allowed is None else {n: found[n] for n in found.keys() & allowed}

@@ -9,14 +9,13 @@ A layer is its pages, then the number of each, then how many pages the database 
 """
 
 import os
+import sys
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Final
+from collections.abc import Iterator, Sequence
+from io import FileIO
+from typing import Final, cast
 
 import apsw
-
-if TYPE_CHECKING:
-    from typing_extensions import Buffer
 
 PAGE_BYTES: Final = 4096
 _NUMBER_BYTES = 4
@@ -24,13 +23,13 @@ _NUMBER_BYTES = 4
 Stack = tuple[str, ...]  # the path of a whole file, then those of its layers from the lowest up
 
 
-class Pages(apsw.VFSFile):
+class Pages:
     """The database that a stack adds up to. `unsaved` has the pages that were written since."""
 
     def __init__(self, stack: Stack) -> None:
-        super().__init__("", stack[0], _to_read())
+        self._whole = FileIO(stack[0])
         self.unsaved: dict[int, bytes] = {}
-        self.count = super().xFileSize() // PAGE_BYTES
+        self.count = self._whole.seek(0, os.SEEK_END) // PAGE_BYTES
         self.layers: list[Layer] = []
         self._layer_of: dict[int, Layer] = {}
         for path in stack[1:]:
@@ -62,10 +61,10 @@ class Pages(apsw.VFSFile):
             start = offset % PAGE_BYTES
             return page[start : start + amount]
         if layer := self._layer_of.get(number):
-            return layer.file.xRead(amount, layer.offsets[number] + offset % PAGE_BYTES)
-        return super().xRead(amount, offset)
+            return _read(layer.file, amount, layer.offsets[number] + offset % PAGE_BYTES)
+        return _read(self._whole, amount, offset)
 
-    def xWrite(self, data: "Buffer", offset: int) -> None:
+    def xWrite(self, data: bytes, offset: int) -> None:
         number, page = offset // PAGE_BYTES, bytes(data)
         if number >= self.count or page != self.page(number):
             self.unsaved[number] = page
@@ -76,6 +75,12 @@ class Pages(apsw.VFSFile):
 
     def xFileControl(self, op: int, ptr: int) -> bool:
         return False
+
+    def xSectorSize(self) -> int:
+        return PAGE_BYTES
+
+    def xDeviceCharacteristics(self) -> int:
+        return 0
 
     def xLock(self, level: int) -> None:
         """Each connection has pages of its own, so there is nobody to lock out."""
@@ -88,8 +93,8 @@ class Pages(apsw.VFSFile):
 
     def xClose(self) -> None:
         for layer in self.layers:
-            layer.file.xClose()
-        super().xClose()
+            layer.file.close()
+        self._whole.close()
 
     def _add(self, layer: "Layer") -> None:
         self.layers.append(layer)
@@ -108,10 +113,10 @@ class Layer:
 
     def __init__(self, path: str) -> None:
         self.name = os.path.basename(path)
-        self.file = apsw.VFSFile("", path, _to_read())
-        count = self.file.xFileSize() // (PAGE_BYTES + _NUMBER_BYTES)
-        end = count * PAGE_BYTES
-        *numbers, self.database_pages = _numbers(self.file.xRead((count + 1) * _NUMBER_BYTES, end))
+        self.file = FileIO(path)
+        count = self.file.seek(0, os.SEEK_END) // (PAGE_BYTES + _NUMBER_BYTES)
+        end = self.file.seek(count * PAGE_BYTES)
+        *numbers, self.database_pages = array("I", self.file.readall())
         self.offsets = dict(zip(numbers, range(0, end, PAGE_BYTES), strict=True))
 
 
@@ -126,16 +131,16 @@ class FileSystem(apsw.VFS):
         if not flags[0] & apsw.SQLITE_OPEN_MAIN_DB:
             return super().xOpen(name, flags)
         flags[1] = flags[0]
-        return self._pages
+        return cast(apsw.VFSFile, self._pages)
 
     def xAccess(self, pathname: str, flags: int) -> bool:
         """SQLite asks whether there is a journal."""
         return False
 
 
-def _to_read() -> list[int]:
-    return [apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_MAIN_DB, 0]
-
-
-def _numbers(data: bytes) -> Iterable[int]:
-    return memoryview(data).cast("I")
+def _read(file: FileIO, amount: int, offset: int) -> bytes:
+    """Without moving the file's position where a forked host could share that."""
+    if sys.platform == "win32":
+        file.seek(offset)
+        return file.read(amount)
+    return os.pread(file.fileno(), amount, offset)

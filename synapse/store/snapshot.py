@@ -38,7 +38,7 @@ class Snapshot:
             return
         try:
             self.catalog, self._cache = Catalog(stack), {}
-        except apsw.Error as error:
+        except (OSError, apsw.Error) as error:
             self.stack("catalog")  # raises the better error, if a writer took a file meanwhile
             raise DamagedError(stack[-1]) from error
 
