@@ -91,7 +91,8 @@ class Page(NamedTuple):
         if not is_rekeyed and (last := bindings.last_seen(binding)):
             return self._meanwhile(binding, last.fingerprint)
         definition = self.live.definition(binding.symbol)
-        return Standing(binding.status if definition else "orphaned", definition)
+        status = "stale" if binding.doubted else binding.status
+        return Standing(status if definition else "orphaned", definition)
 
     def _meanwhile(self, binding: Binding, last: Fingerprint) -> Standing:
         """Until a row is rekeyed, its id tells only its name: an overload may have taken it."""

@@ -21,3 +21,22 @@ def places(project):
         rune.text: rune.line and rune.symbol.split(":")[1] + "?" * (rune.status == "stale")
         for rune in project.index.runes.list()
     }
+
+
+def cloned(source, project, *options):
+    """`project` as a clone of `source`, not yet indexed."""
+    project.git("clone", "-q", *options, source.root.as_uri(), ".")
+    return project
+
+
+def worktree(source, project):
+    """`project` as an indexed worktree of `source`, on the branch `other`."""
+    source.git("worktree", "add", "-qb", "other", project.root)
+    project.index.reindex()
+    return project
+
+
+def file_of(project, text):
+    """The file in `.runes/` of the rune with this text."""
+    (file,) = (f for f in project.root.glob(".runes/*.md") if f"\n{text}\n" in f.read_text())
+    return file

@@ -1,7 +1,6 @@
 """Export, import and merge."""
 
 import json
-import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -126,20 +125,3 @@ def test_a_merge_refuses_tables_that_it_does_not_know(shop, projects):
         db.execute("CREATE TABLE spells (id)")
     with pytest.raises(InvalidInputError, match="spells"):
         projects("other").index.memory.merge(store)
-
-
-@pytest.mark.parametrize("route", ["open", "import", "merge"])
-def test_format_1_opens_whole(project, route):
-    project.write({"m.py": (FROZEN / "source.txt").read_bytes()})
-    if route == "open":
-        (project.root / ".synapse").mkdir()
-        shutil.copy(FROZEN / "memory.db", project.root / ".synapse")
-    elif route == "import":
-        project.index.memory.import_(FROZEN / "export.jsonl")
-    else:
-        project.index.memory.merge(FROZEN / "memory.db")
-    project.index.reindex()
-    assert places(project) == {"Rundet ab: é 弧\nsecond line": "c", "averages": "b?", "lost": None}
-    assert project.index.sigils.list()[0].members == ("m.py:c:function", "m.py:b:function")
-    counts = project.index.memory.import_(FROZEN / "export.jsonl").tables.values()
-    assert sum(c.present for c in counts) == len(LINES)

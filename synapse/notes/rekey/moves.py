@@ -18,6 +18,7 @@ from synapse.notes.rekey.sameness import is_unchanged
 from synapse.notes.rekey.setting import Setting
 
 _MOST_HINTS = 10
+_MOST_GLANCED = 5
 
 
 def carry(
@@ -55,6 +56,8 @@ class _Step:
         self.touched = waiting.union(*map(_touched, changes.values()))
         # Most saves move nothing, which the touched symbols alone are enough to show.
         whole = {path for path, change in changes.items() if _lost_ids(change)}
+        if len(whole) > _MOST_GLANCED:  # then much has moved, and would be compared twice
+            whole = set(changes)
         self.compare(whole)
         moved = {
             file_of(i) for old, new in self.successors.items() if old != new for i in (old, new)

@@ -57,7 +57,9 @@ class Search:
         for binding in sorted(sought, key=lambda row: not self._proposals.get(row.id)):
             if not (last := bindings.last_seen(binding)):
                 continue
-            fate = witness.fate(binding, replace(last.fingerprint, id=binding.symbol))
+            # At an old commit, a symbol that nothing resembles has most likely not been written.
+            far_back = binding.id not in self._proposals or bool(self._proposals[binding.id])
+            fate = witness.fate(binding, replace(last.fingerprint, id=binding.symbol), far_back)
             if fate.outcome is Outcome.FOUND and self._live.definition(fate.last.id):
                 self._attach(binding, Successor(fate.last.id, fate.thin))
             else:

@@ -24,6 +24,7 @@ from synapse.system.git.command import GitError
 
 # How many later versions of its file are searched for a symbol that is not there.
 _MOST_SEARCHED = 4
+_FAR_BACK = 20  # commits
 
 
 class Outcome(Enum):
@@ -84,10 +85,14 @@ class Trails:
         self._routes: dict[str, _Route | None] = {}
         self._lineages: dict[tuple[object, ...], Lineage] = {}
 
-    def follow(self, symbol: Fingerprint, starts: Iterable[str]) -> Fate:
-        """What became of a symbol that one of the commits `starts` may have had."""
+    def follow(self, symbol: Fingerprint, starts: Iterable[str], far_back: bool) -> Fate:
+        """What became of a symbol that one of the commits `starts` may have had.
+
+        Unless it may go `far_back`, it does not look for what a symbol was long ago.
+        """
         with suppress(OutOfReachError, GitError):
-            if route := self._best_route(symbol, starts):
+            route = self._best_route(symbol, starts)
+            if route and (far_back or route.backward <= _FAR_BACK):
                 return self._walk(symbol, route)
         return Fate(Outcome.UNKNOWN, symbol)
 

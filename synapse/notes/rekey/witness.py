@@ -27,11 +27,11 @@ class Witness:
         self._root = live.snapshot.root
         self._commit_named = cache(partial(ancestry.commit_named, self._root))
 
-    def fate(self, binding: Binding, last: Fingerprint) -> Fate:
+    def fate(self, binding: Binding, last: Fingerprint, far_back: bool) -> Fate:
         """What became of a row's symbol, which was `last` seen so."""
         if self._head and (binding.seen_at or binding.shared):
             with suppress(GitError):
-                return self._trails.follow(last, self._starts(binding))
+                return self._trails.follow(last, self._starts(binding), far_back)
         return Fate(Outcome.UNKNOWN, last)
 
     @cached_property
