@@ -29,7 +29,8 @@ def register(server: Server) -> None:
 
 
 def add_rune(ls: Server, symbol: str, text: str) -> object:
-    """Put a rune on a symbol."""
+    """Put a rune on a symbol, as the saved files are now: the watcher may not have caught up."""
+    ls.index.reindex()
     rune = ls.index.runes.add(symbol, text)
     ls.show(f"Added a rune to {one_line(rune.symbol)}.")
     refresh(ls)
@@ -37,7 +38,8 @@ def add_rune(ls: Server, symbol: str, text: str) -> object:
 
 
 def confirm_rune(ls: Server, rune_id: str) -> object:
-    """Say that a stale rune still holds."""
+    """Say that a stale rune still holds, for its code as it is saved now."""
+    ls.index.reindex()
     rune = ls.index.runes.confirm(rune_id)
     refresh(ls)
     return rune
