@@ -18,6 +18,7 @@ from synapse.routing.urls import may_request
 from synapse.scan.resolution import Context
 from synapse.scan.workers import Workers
 from synapse.store.catalog.reader import Catalog
+from synapse.store.snapshot import Snapshot
 
 _REQUESTS = tuple(role for role in Role if role is not Role.SERVED)
 
@@ -50,13 +51,17 @@ def possible_requesters(
 
 
 def lost_routes(
-    catalog: Catalog, workers: Workers, base: Mapping[str, Packed | None], became: Mapping[str, str]
+    snapshot: Snapshot,
+    workers: Workers,
+    base: Mapping[str, Packed | None],
+    became: Mapping[str, str],
 ) -> Losses:
     """Today's requests that the routes of `base` would serve, and today's do not.
 
     A route is also lost when a prefix or a constant in another file moves it, so the requests are
     resolved again with all that the differing files declared then.
     """
+    catalog = snapshot.catalog
     old = {path: file for path, file in base.items() if file and not file.skipped}
     if all(
         _stated(file.declarations) == _stated(catalog.part(path, "declarations"))
@@ -70,7 +75,8 @@ def lost_routes(
     for request in catalog.addresses(Role.LINKED, Role.UNMATCHED):
         requests.setdefault(file_of(request.symbol), []).append(request)
     broken: list[Broken] = []
-    for path, then in workers.resolve(Context(catalog.stack, overlay), sorted(requests)):
+    context = Context(catalog.stack, overlay, snapshot.state.limits)
+    for path, then in workers.resolve(context, sorted(requests)):
         links = [link for link in then.links if link.kind == EdgeKind.REQUESTS]
         broken += _lost_in(catalog, path, requests[path], links, became)
     return Losses(broken, {each.id for each in broken})

@@ -21,7 +21,7 @@ class Breakage(NamedTuple):
 def breakage(snapshot: Snapshot, workers: Workers, diff: Difference) -> Breakage:
     """Of two rows for one place, the certain one is kept."""
     lost = losses(snapshot, workers, diff.base, diff.became)
-    unserved = lost_routes(snapshot.catalog, workers, diff.base, diff.became)
+    unserved = lost_routes(snapshot, workers, diff.base, diff.became)
     rows = [*misfits(snapshot, workers, diff), *lost.broken, *unserved.broken]
     rows.sort(key=lambda row: row.certain)
     by_place = {(row.file, row.line, row.target): row for row in rows}
