@@ -4,7 +4,10 @@ import shutil
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from synapse.history.binding import bind
+from synapse.history.budget import Budget
 from synapse.history.reader import Reader, blank_reading
 from synapse.memory import deltas, steps
 from synapse.memory.store import Store
@@ -28,8 +31,8 @@ class _Chain(NamedTuple):
     coverage: Coverage
 
 
-def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int) -> Past:
-    """The last `depth` commits of each repository, and the work tree.
+def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int, budget: Budget) -> Past:
+    """The last `depth` commits of each repository, newest first, and the work tree.
 
     What was read is stored, where that can be.
     """
@@ -38,7 +41,7 @@ def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int) -> Past:
     found = repositories(snapshot.root)
     if not found.places or shutil.which("git") is None:
         return Past(list(stored.values()), adopted, Coverage(0, "no-git"))
-    reader, chains = Reader(snapshot, found, run), {}
+    reader, chains = Reader(snapshot, found, run, budget), {}
     try:
         for place in found.places:
             try:
@@ -53,7 +56,10 @@ def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int) -> Past:
         run.workers.trim()
     readings += (reading for chain in chains.values() for reading in chain.readings)
     _bind(readings, store, stored)
-    return Past(readings, adopted, _together([chain.coverage for chain in chains.values()]))
+    coverage = _together([chain.coverage for chain in chains.values()])
+    if not readings[0].reader:  # the work tree was put off, as a large commit is
+        coverage = replace(coverage, pending=coverage.pending + 1)
+    return Past(readings, adopted, coverage)
 
 
 def _read(
@@ -73,20 +79,28 @@ def _read(
                 renamed.append(reading)
     if renamed:
         _save(store, renamed)
-    unread = [commit for commit in whole[::-1] if reading_id(commit.id, place) not in known]
+    unread = [commit for commit in whole if reading_id(commit.id, place) not in known]
+    lacking_elsewhere = reader.lacking
     for batch in reader.commits(place, unread):
         _save(store, batch)  # an interruption costs one batch
         known |= {reading.id: reading for reading in batch}
     readings = [known.get(reading_id(c.id, place)) or blank_reading(place, c) for c in commits]
     # In a subfolder, the last commit that touched it holds the same files as HEAD.
     tip = commits[0].id if commits else head
-    return _Chain(tip, readings, Coverage(len(commits), _extent(commits), len(whole) - len(known)))
+    lacking = reader.lacking - lacking_elsewhere
+    pending = len(whole) - len(known) - lacking
+    return _Chain(tip, readings, Coverage(len(commits), _extent(commits), lacking, pending))
 
 
 def _together(parts: Sequence[Coverage]) -> Coverage:
     extents = {part.extent for part in parts}
     extent: Extent = next((each for each in _WORST_FIRST if each in extents), "no-git")
-    return Coverage(sum(p.commits for p in parts), extent, sum(p.unread for p in parts))
+    return Coverage(
+        commits=sum(part.commits for part in parts),
+        extent=extent,
+        unread=sum(part.unread for part in parts),
+        pending=sum(part.pending for part in parts),
+    )
 
 
 def _bind(readings: Sequence[Reading], store: Store, stored: dict[str, Reading]) -> None:

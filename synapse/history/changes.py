@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from synapse.facts.file import Definition
 from synapse.facts.packed import unpack_source
 from synapse.lineage.fingerprint import Fingerprint, fingerprints
 from synapse.lineage.matching import match
 from synapse.model.history import Change, weight_of
-from synapse.model.ids import file_of
+from synapse.model.ids import SymbolId, file_of, module_id, ordinal_of
 from synapse.model.records import Diagnostic
 
 
@@ -34,8 +36,9 @@ def changes_of(parents: Sequence[Mapping[str, Sides]], time: int) -> list[Change
     A merge edits only what it made itself: a symbol that its parents agree on, and that it
     does not. Whatever else differs was edited by the commits that it joins.
     """
-    compared = [_compare(number, files, time) for number, files in enumerate(parents)]
-    if len(compared) > 1:
+    merge = len(parents) > 1
+    compared = [_compare(number, files, time, merge) for number, files in enumerate(parents)]
+    if merge:
         own = set.intersection(
             *({(c.after, was) for c, was in side if c.edited} for side in compared)
         )
@@ -45,7 +48,7 @@ def changes_of(parents: Sequence[Mapping[str, Sides]], time: int) -> list[Change
     changes = [change for side in compared for change, _ in side]
     weight = weight_of(sum(change.edited for change in changes))
     for change in changes:
-        change.weight = weight * change.edited
+        change.weight = weight if change.edited else 0.0
     return changes
 
 
@@ -53,7 +56,7 @@ def _rekeys(change: Change) -> bool:
     return change.before not in (None, change.after)
 
 
-def _compare(parent: int, files: Mapping[str, Sides], time: int) -> list[tuple[Change, str]]:
+def _compare(parent: int, files: Mapping[str, Sides], time: int, merge: bool) -> list[tuple[Change, str]]:
     """Each change, with the hash that its symbol had before."""
     readable = {
         path: sides for path, sides in files.items() if all(v is None or v.outline for v in sides)
@@ -61,7 +64,7 @@ def _compare(parent: int, files: Mapping[str, Sides], time: int) -> list[tuple[C
     olds = [old for old, _ in readable.values() if old]
     news = [new for _, new in readable.values() if new]
     was, now = _hashes(olds), _hashes(news)
-    became = _lineage(olds, news, was, now)
+    became = _lineage(olds, news, was, now, merge)
     # What a syntax error hides has not gone, and what its mending reveals is not new.
     both = {path: (old, new) for path, (old, new) in readable.items() if old and new}
     broke = {path for path, (old, new) in both.items() if new.broken and not old.broken}
@@ -85,25 +88,52 @@ def _compare(parent: int, files: Mapping[str, Sides], time: int) -> list[tuple[C
 
 
 def _lineage(
-    olds: list[Version], news: list[Version], was: dict[str, str], now: dict[str, str]
+    olds: list[Version], news: list[Version], was: dict[str, str], now: dict[str, str], merge: bool
 ) -> dict[str, str]:
-    """Most commits only edit bodies, which the symbols that differ are enough to show.
+    """Most commits only edit bodies, so matching is kept to the symbols that are in doubt.
 
-    Only files in which more than that happened are matched whole, with all their neighbours.
+    A merge repeats all that its branches did. It is matched on those symbols alone, and any other
+    commit with the files that they are in and all that it edited, whose changed calls tell more.
     """
     became = {symbol_id: symbol_id for symbol_id in was}
     differing = {symbol_id for symbol_id, _ in was.items() ^ now.items()}
-    doubtful = differing & was.keys()
-    if not doubtful or (len(differing) == 1 and was.keys() == now.keys()):
+    if differing.isdisjoint(was) or (len(differing) == 1 and was.keys() == now.keys()):
         return became
-    glance = match(_fingerprints(olds, differing), _fingerprints(news, differing))
-    if not (unsure := {old for old in doubtful if glance.get(old) != old}):
+    doubtful = (was.keys() ^ now.keys()) | _reshuffled(olds, news, differing)
+    if doubtful.isdisjoint(was):
         return became
-    stayed = doubtful - unsure
-    paths = set(map(file_of, differing - stayed))
-    whole = {symbol_id for symbol_id in was.keys() | now.keys() if file_of(symbol_id) in paths}
-    matched = match(_fingerprints(olds, whole), _fingerprints(news, whole))
-    return {old: old for old in was if old not in whole} | matched
+    paths = set(map(file_of, doubtful))
+    if doubtful.isdisjoint(now):  # they went, and there is nothing that they could have become
+        return {old: old for old in was if old not in doubtful}
+    if merge:
+        matched = doubtful | set(map(module_id, paths))
+    else:
+        matched = differing | {i for i in was.keys() | now.keys() if file_of(i) in paths}
+    found = match(_fingerprints(olds, matched), _fingerprints(news, matched))
+    return {old: old for old in was if old not in matched} | found
+
+
+def _reshuffled(olds: list[Version], news: list[Version], differing: set[str]) -> set[str]:
+    """The differing ids that may belong to other symbols now, although both sides have them.
+
+    Those are namesakes, whose ordinals shift, and ids whose text is found under another name.
+    """
+    was, now = _nameless_texts(olds, differing), _nameless_texts(news, differing)
+    moved_texts = set(was.values()) & set(now.values())
+    swapped = {i for i, text in (*was.items(), *now.items()) if text in moved_texts}
+    numbered = {symbol_id for symbol_id in differing if ordinal_of(symbol_id)}
+    firsts = {str(replace(SymbolId.parse(symbol_id), ordinal=0)) for symbol_id in numbered}
+    return swapped | numbered | (firsts & differing)
+
+
+def _nameless_texts(versions: list[Version], ids: set[str]) -> dict[str, bytes]:
+    texts = {}
+    for version in versions:
+        wanted = [d for d in version.outline if d.id in ids and d.kind != "module"]
+        source = unpack_source(version.source) if wanted else b""
+        for d in wanted:
+            texts[d.id] = source[d.start : d.end].replace(d.name.encode(), b"")
+    return texts
 
 
 def _hashes(versions: Iterable[Version]) -> dict[str, str]:

@@ -2,14 +2,16 @@
 
 import os
 import time
-from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Container, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import islice
+from typing import NamedTuple
 
 from msgspec import json
 from msgspec.structs import replace
 
 from synapse.facts.text import digest
+from synapse.history.budget import Budget
 from synapse.history.changes import Sides, Version, changes_of
 from synapse.languages import Classifier, is_configuration, may_be_script
 from synapse.lineage.fingerprint import ID_SCHEME
@@ -25,11 +27,20 @@ from synapse.system.git.log import Commit
 from synapse.system.git.repositories import Commits, Repositories
 
 # Raise this when the same commit would be read into other changes or weights.
-_RULES = 2
-_BATCH_BYTES = 4_000_000
+_RULES = 3
+_PHASE = "reading history"
+_MOST_VERSIONS = 1500  # kept parsed for later commits
 _SKIPPED = Version((), b"", ())
 
 _Blob = tuple[str, str]  # a path, which the ids depend on, and what git calls the content
+
+
+class _Batch(NamedTuple):
+    """Commits with their differences from each parent, and the blobs to parse for them."""
+
+    sides: dict[Commit, list[list[Difference]]]
+    unparsed: set[_Blob]
+    sizes: dict[str, int]
 
 
 def blank_reading(place: str, commit: Commit) -> Reading:
@@ -42,8 +53,9 @@ def blank_reading(place: str, commit: Commit) -> Reading:
 class Reader:
     """For one catch-up. Readings that were made under another `stamp` are out of date."""
 
-    def __init__(self, snapshot: Snapshot, repositories: Repositories, run: Run) -> None:
-        self.repositories = repositories
+    def __init__(self, snapshot: Snapshot, repositories: Repositories, run: Run, budget: Budget) -> None:
+        self.repositories, self._budget = repositories, budget
+        self.lacking = 0
         self._root, self._catalog, self._run = snapshot.root, snapshot.catalog, run
         self._settings = settings = load_settings(snapshot.root)
         self._classify = Classifier(settings.extensions)
@@ -59,37 +71,67 @@ class Reader:
         return reading.reader == self.stamp and reading.parents == parents
 
     def commits(self, place: str, commits: Sequence[Commit]) -> Iterator[list[Reading]]:
-        """A batch at a time. Commits whose files a partial clone lacks are left out."""
-        sides = self._differences(place, commits)
-        blobs = {commit: _blobs(sides[commit]) for commit in commits}
-        sizes = self.repositories.blob_sizes(b for used in blobs.values() for _, b in used)
-        readable = [c for c in commits if all(blob in sizes for _, blob in blobs[c])]
-        uses = Counter(blob for commit in readable for blob in blobs[commit])
+        """Read a batch at a time, in the order given, for as long as the budget lasts.
+
+        Commits whose files a partial clone lacks are left out, and counted in `lacking`.
+        """
         versions: dict[_Blob, Version] = {}
-        batch: list[Commit] = []
-        wanted: set[_Blob] = set()
-        size = done = 0
-        for commit in readable:
-            batch.append(commit)
-            new = {blob for blob in blobs[commit] if blob not in versions and blob not in wanted}
-            wanted |= new
-            size += sum(sizes[blob] for _, blob in new)
-            if size < _BATCH_BYTES and commit is not readable[-1]:
-                continue
-            with closing(self._versions(wanted, sizes)) as arriving:
+        done = 0
+        for batch in self._batches(place, commits, versions):
+            with closing(self._versions(batch.unparsed, batch.sizes)) as arriving:
                 for parsed, (blob, version) in enumerate(arriving):
                     versions[blob] = version
-                    share = len(batch) * parsed // len(wanted)
-                    self._run.step("reading history", done + share, len(readable))
-            yield [self._reading(place, c, sides[c], versions) for c in batch]
-            for blob in (blob for c in batch for blob in blobs[c]):
-                uses[blob] -= 1
-                if not uses[blob]:
-                    del versions[blob]
-            batch, wanted, size, done = [], set(), 0, done + len(batch)
+                    share = len(batch.sides) * parsed // len(batch.unparsed)
+                    self._run.step(_PHASE, done + share, len(commits))
+            readings = []
+            for commit, sides in batch.sides.items():
+                self._run.step(_PHASE, done + len(batch.sides) - 1, len(commits))
+                readings.append(self._reading(place, commit, sides, versions))
+            yield readings
+            done += len(readings)
+            for blob in list(islice(versions, max(len(versions) - _MOST_VERSIONS, 0))):
+                del versions[blob]
+            if not self._budget.allows_another_batch():
+                return
+
+    def _batches(
+        self, place: str, commits: Sequence[Commit], parsed: Container[_Blob]
+    ) -> Iterator[_Batch]:
+        """Each is put together only once the one before it is `parsed`."""
+        budget = self._budget
+        for start in range(0, len(commits), budget.batch_commits):
+            if budget.is_spent():
+                return
+            sides = self._differences(place, commits[start : start + budget.batch_commits])
+            blobs = {commit: _blobs(own) for commit, own in sides.items()}
+            sizes = self.repositories.blob_sizes(b for used in blobs.values() for _, b in used)
+            batch, size = _Batch({}, set(), sizes), 0
+            for commit, used in blobs.items():
+                if not all(blob in sizes for _, blob in used):
+                    self.lacking += 1
+                    continue
+                new = {blob for blob in used - batch.unparsed if blob not in parsed}
+                if budget.is_too_much(self._cost(new, sizes)):
+                    continue
+                batch.sides[commit] = sides[commit]
+                batch.unparsed.update(new)
+                size += self._cost(new, sizes)
+                if size >= budget.batch_bytes:
+                    yield batch
+                    batch, size = _Batch({}, set(), sizes), 0
+            if batch.sides:
+                yield batch
+
+    def _cost(self, blobs: Iterable[_Blob], sizes: dict[str, int]) -> int:
+        """The bytes to parse. A file over the limit is skipped, and so costs nothing."""
+        limit = self._settings.limits.file_bytes
+        return sum(sizes[blob] for _, blob in blobs if sizes[blob] <= limit)
 
     def work_tree(self, heads: Commits, known: Reading | None) -> Reading:
-        """What leads from `heads` to the index. `known` is given back if it still holds."""
+        """What leads from `heads` to the index. `known` is given back if it still holds.
+
+        If that is too much for the budget, the reading is blank, and so is its `reader`.
+        """
         repositories, indexed = self.repositories, self._indexed
         differing = repositories.work_tree_differences(heads, self._may_have_symbols)
         before = {f.path: f.before for f in differing if f.path in indexed or not f.exists}
@@ -106,7 +148,11 @@ class Reader:
         if known and (known.parents, known.reader) == (parents, stamp):
             return known
         sizes = repositories.blob_sizes(filter(None, before.values()))
-        versions = dict(self._versions({(p, b) for p, b in before.items() if b in sizes}, sizes))
+        blobs = {(path, blob) for path, blob in before.items() if blob and blob in sizes}
+        now = int(time.time())
+        if self._budget.is_too_much(self._cost(blobs, sizes)):
+            return Reading(UNCOMMITTED, parents, now, "", "", "")
+        versions = dict(self._versions(blobs, sizes))
         sides: dict[str, Sides] = {
             path: (
                 versions.get((path, blob), _SKIPPED) if blob else None,
@@ -114,7 +160,6 @@ class Reader:
             )
             for path, blob in before.items()
         }
-        now = int(time.time())
         changes = changes_of([sides], now)
         for change in changes:
             saved = edited.get(file_of(change.after)) if change.after else None
@@ -163,7 +208,7 @@ class Reader:
             elif path in self._indexed and self._indexed[path].digest == digest(data):
                 yield (path, blob), self._indexed_version(path)
             else:
-                jobs.append(Extract(path, language, data, limits))
+                jobs.append(Extract(path, language, data, limits, outline_only=True))
                 names[path, digest(data)] = blob
         with closing(self._run.workers.extract(jobs)) as results:
             for packed in results:

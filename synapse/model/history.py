@@ -16,11 +16,15 @@ Happening = Literal["added", "changed", "renamed", "moved", "removed"]
 
 
 class Coverage(Struct, frozen=True):
-    """How much history an answer rests on. A partial clone lacks the files of `unread` commits."""
+    """How much history an answer rests on. A partial clone lacks the files of `unread` commits.
+
+    An answer that does not wait for history has not got to the `pending` ones yet.
+    """
 
     commits: int
     extent: Extent
     unread: int = 0
+    pending: int = 0
 
 
 class Warmth(Struct, frozen=True):

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from synapse.history.budget import BRIEF_SECONDS, Budget
 from synapse.history.catch_up import catch_up
 from synapse.memory.steps import leading_to
 from synapse.model.errors import InvalidInputError, SymbolLookupError
 from synapse.model.history import Cochange, Heat, Past, SymbolHistory
-from synapse.model.records import OnProgress, Symbol
+from synapse.model.records import Symbol
 from synapse.project.parts import Project
 from synapse.queries import heat as queries
 from synapse.queries.agents import agent_edits, with_agents
@@ -16,14 +17,14 @@ from synapse.store.snapshot import Snapshot
 
 
 def heat(
-    project: Project, filters: Filters, limit: int | None, depth: int, progress: OnProgress
+    project: Project, filters: Filters, limit: int | None, depth: int, run: Run
 ) -> Heat:
     """`Index.heat`."""
     _check_positive(limit=limit, depth=depth)
     check(filters, limit or 1)
 
     def query(snapshot: Snapshot) -> Heat:
-        past = read_past(project, snapshot, depth, progress)
+        past = read_past(project, snapshot, depth, run)
         found = queries.heat(snapshot, past, filters, limit)
         return replace(found, symbols=with_agents(project.root, found.symbols))
 
@@ -31,24 +32,24 @@ def heat(
 
 
 def cochange(
-    project: Project, spelling: str, limit: int | None, depth: int, progress: OnProgress
+    project: Project, spelling: str, limit: int | None, depth: int, run: Run
 ) -> Cochange:
     """`Index.cochange`."""
     _check_positive(limit=limit, depth=depth)
 
     def query(snapshot: Snapshot) -> Cochange:
-        past, symbol = _past_of(project, snapshot, spelling, depth, progress)
+        past, symbol = _past_of(project, snapshot, spelling, depth, run)
         return queries.cochange(snapshot, past, symbol, limit)
 
     return project.read(query)
 
 
-def history(project: Project, spelling: str, depth: int, progress: OnProgress) -> SymbolHistory:
+def history(project: Project, spelling: str, depth: int, run: Run) -> SymbolHistory:
     """`Index.history`."""
     _check_positive(depth=depth)
 
     def query(snapshot: Snapshot) -> SymbolHistory:
-        past, symbol = _past_of(project, snapshot, spelling, depth, progress)
+        past, symbol = _past_of(project, snapshot, spelling, depth, run)
         with project.notebook.reading(snapshot) as page:
             found = queries.history(past, symbol, leading_to(page.db, symbol.id))
         return replace(found, agent_edits=agent_edits(project.root, symbol.id))
@@ -56,16 +57,22 @@ def history(project: Project, spelling: str, depth: int, progress: OnProgress) -
     return project.read(query)
 
 
-def read_past(project: Project, snapshot: Snapshot, depth: int, progress: OnProgress) -> Past:
-    """The last `depth` commits, bound to the symbols of `snapshot`."""
+def read_past(project: Project, snapshot: Snapshot, depth: int, run: Run) -> Past:
+    """The last `depth` commits, bound to the symbols of `snapshot`.
+
+    A `run` that does not `wait` reads for a second at most.
+    """
     # Opening the notebook runs any pending rekey, which would move what is bound here once more.
     with project.notebook.reading(snapshot):
         pass
-    return catch_up(snapshot, project.store, Run(project.workers, progress), depth)
+    budget = Budget(None if run.wait else BRIEF_SECONDS)
+    past = catch_up(snapshot, project.store, run, depth, budget)
+    project.pending_commits = past.coverage.pending
+    return past
 
 
 def _past_of(
-    project: Project, snapshot: Snapshot, spelling: str, depth: int, progress: OnProgress
+    project: Project, snapshot: Snapshot, spelling: str, depth: int, run: Run
 ) -> tuple[Past, Symbol]:
     try:
         found = project.find(snapshot, spelling)
@@ -73,7 +80,7 @@ def _past_of(
         if ":" not in str(spelling):
             raise
         found = None  # a former id may be known only from commits that are still to be read
-    past = read_past(project, snapshot, depth, progress)
+    past = read_past(project, snapshot, depth, run)
     return past, (found or project.find(snapshot, spelling)).symbol
 
 

@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
+from synapse.facts.file import Facts
 from synapse.facts.packed import Packed, pack
 from synapse.facts.text import digest
 from synapse.languages import language
@@ -18,12 +19,16 @@ _FRAMES_PER_LEVEL = 6
 
 
 class Extract(Struct, frozen=True, array_like=True, tag=0):
-    """A job: the bytes of a file, a git blob or an unsaved buffer."""
+    """A job: the bytes of a file, a git blob or an unsaved buffer.
+
+    With `outline_only`, what comes back has no more than the symbols, the text and the diagnostics.
+    """
 
     path: str
     language: str
     data: bytes
     limits: Limits
+    outline_only: bool = False
 
 
 @runtime_checkable
@@ -63,6 +68,9 @@ def extract(job: Extract) -> Packed:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 2000 + _FRAMES_PER_LEVEL * limits.nesting))
     try:
         facts = reader.extract(path, source, limits)
+        if job.outline_only:
+            outline = Facts(facts.outline, diagnostics=facts.diagnostics)
+            return pack(path, job.language, digest(job.data), text, outline)
         file = pack(path, job.language, digest(job.data), text, facts)
         file.quoted = sorted({string.name for string in naming_strings(job.language, text)})
         return file
