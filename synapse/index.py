@@ -261,10 +261,15 @@ class Index:
         wanted = filters(kind, language, path, tag)
         return search(self._project, text, wanted, limit, semantic, model, progress)
 
-    def show(self, symbol: str) -> "Shown":
-        """A symbol with its source, its neighbours, its runes and its heat as last measured."""
+    def show(self, symbol: str, *, history: bool = False) -> "Shown":
+        """A symbol with its source, its neighbours, its runes and its heat as last measured.
+
+        With `history`, heat is first measured in full, as `heat` does.
+        """
         from synapse.project.symbols import show
 
+        if history:
+            self.heat(self.symbol(symbol).file, limit=1)
         return show(self._project, symbol)
 
     # Following edges
@@ -289,17 +294,23 @@ class Index:
         return impact(self._project, symbol, depth, direction, budget)
 
     def changes(
-        self, revision: str = "HEAD", *, partners: bool = True, progress: OnProgress = None
+        self,
+        revision: str = "HEAD",
+        *,
+        partners: bool = True,
+        progress: OnProgress = None,
+        history: bool = False,
+        cancel: Event | None = None,
     ) -> "Changes":
         """The work tree, as it was last indexed, against a git revision.
 
         `main...` is the commit at which this branch left `main`, and `A..B` compares two commits.
         `partners` asks for the untouched symbols that usually change with the touched ones, for
-        which history is read.
+        which history is read: for a second at most, or to the end with `history`.
         """
         from synapse.project.changes import changes
 
-        return changes(self._project, revision, partners, progress)
+        return changes(self._project, revision, partners, self._reading(progress, cancel, history))
 
     def path(self, start: str, end: str) -> "Chain":
         """A shortest way from one symbol to the other, or failing that back."""
@@ -363,16 +374,21 @@ class Index:
         progress: OnProgress = None,
         kind: str | Iterable[str] = (),
         language: str | Iterable[str] = (),
+        wait: bool = True,
+        cancel: Event | None = None,
     ) -> "Heat":
         """The symbols that are edited most, in the project or in one file or folder, code first.
 
         `kind` and `language` are as in `search`.
         Like `cochange` and `history`, it first reads what is new among the last `depth` commits.
+        Unless it may `wait`, that takes a second at most, and `coverage` says what is `pending`.
+        Setting `cancel` raises `CancelledError` here, and keeps what was read.
         """
         from synapse.project.past import heat
         from synapse.project.search import filters
 
-        return heat(self._project, filters(kind, language, path or "", ()), limit, depth, progress)
+        wanted = filters(kind, language, path or "", ())
+        return heat(self._project, wanted, limit, depth, self._reading(progress, cancel, wait))
 
     def cochange(
         self,
@@ -381,19 +397,28 @@ class Index:
         limit: int | None = None,
         depth: int = DEFAULT_DEPTH,
         progress: OnProgress = None,
+        cancel: Event | None = None,
     ) -> "Cochange":
         """What changed in the same commits as a symbol, the most frequent first."""
         from synapse.project.past import cochange
 
-        return cochange(self._project, symbol, limit, depth, progress)
+        return cochange(self._project, symbol, limit, depth, self._reading(progress, cancel))
 
     def history(
-        self, symbol: str, *, depth: int = DEFAULT_DEPTH, progress: OnProgress = None
+        self,
+        symbol: str,
+        *,
+        depth: int = DEFAULT_DEPTH,
+        progress: OnProgress = None,
+        cancel: Event | None = None,
     ) -> "SymbolHistory":
         """The commits and saves that changed a symbol or its id, the newest first."""
         from synapse.project.past import history
 
-        return history(self._project, symbol, depth, progress)
+        return history(self._project, symbol, depth, self._reading(progress, cancel))
+
+    def _reading(self, progress: OnProgress, cancel: Event | None, wait: bool = True) -> Run:
+        return Run(self._project.workers, progress, cancel, wait=wait)
 
     @property
     def agents(self) -> "Agents":

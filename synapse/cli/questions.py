@@ -38,6 +38,9 @@ from synapse.model.history import heat_text
 from synapse.model.questions import Shown
 from synapse.system.git.revisions import split_range
 
+_HISTORY = argument(
+    "--history", action="store_true", help="wait until history is read, not a second at most"
+)
 _WIDEST_LINE = 300
 
 
@@ -85,6 +88,7 @@ def search(index: Index, args: Namespace) -> None:
 @command(
     SYMBOL,
     argument("--lines", type=positive, default=80, metavar="N", help="most lines of source (80)"),
+    _HISTORY,
     limit(15, "rows of each list"),
     JSON,
     REFRESH,
@@ -93,10 +97,10 @@ def search(index: Index, args: Namespace) -> None:
 def show(index: Index, args: Namespace) -> None:
     """Print all that is known of a symbol, after bringing its heat up to date."""
     symbol = index.symbol(args.symbol)
-    if not args.no_refresh:
+    if args.history or not args.no_refresh:
         try:
             with progress_bar() as progress:
-                index.heat(symbol.file, limit=1, progress=progress)
+                index.heat(symbol.file, limit=1, progress=progress, wait=args.history)
         except SynapseError as error:
             warn(f"the heat may be out of date: {error}")
     shown = index.show(symbol.id)
@@ -105,6 +109,12 @@ def show(index: Index, args: Namespace) -> None:
     else:
         _show_source(shown, args.lines)
         _show_surroundings(shown, args.limit)
+    _warn_of_pending(shown.pending_commits, "heat")
+
+
+def _warn_of_pending(commits: int, what: str) -> None:
+    if commits:
+        warn(f"{count(commits, 'commit')} not yet read for {what}; --history waits for all")
 
 
 def _show_source(shown: Shown, most: int) -> None:
@@ -183,6 +193,7 @@ def impact(index: Index, args: Namespace) -> None:
     argument("--check", action="store_true", help="exit with 1 if something is certainly broken"),
     argument("--run", action="store_true", help="run the selected tests; exit with 1 if any fails"),
     argument("--no-partners", action="store_true", help="read no history for co-change partners"),
+    _HISTORY,
     limit(25, "rows of each list"),
     JSON,
     REFRESH,
@@ -198,7 +209,9 @@ def changes(index: Index, args: Namespace) -> int:
     only_tests = args.format in RUNNERS and not args.json
     with progress_bar() as progress:
         partners = not (args.no_partners or only_tests)
-        found = index.changes(args.revision, partners=partners, progress=progress)
+        found = index.changes(
+            args.revision, partners=partners, progress=progress, history=args.history
+        )
     if args.json:
         print_json(found)
     elif only_tests:
@@ -207,6 +220,7 @@ def changes(index: Index, args: Namespace) -> int:
         print_text(markdown(found, args.limit))
     else:
         show_changes(found, args.limit)
+    _warn_of_pending(found.pending_commits, "co-change partners")
     is_document = args.json or args.format != "text"
     tests_fail = args.run and not run_tests(found, index.root, keep_output=is_document)
     is_broken = args.check and any(row.certain for row in found.broken)

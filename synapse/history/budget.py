@@ -1,31 +1,32 @@
 """How much history may be read for one answer."""
 
 import time
-from typing import Final
 
-BRIEF_SECONDS: Final = 0.8  # which leaves time to bind and to store what was read
+_BATCH_COMMITS, _BATCH_BYTES = 200, 2_000_000
+_BRIEF_BATCH_COMMITS, _BRIEF_BATCH_BYTES = 50, 200_000
+_BRIEF_SECONDS = 0.7  # the rest of a second goes to binding and storing what was read
+_LARGEST_BRIEF_COMMIT = 600_000
 
 
 class Budget:
-    """Reading goes in batches, each of which is stored. With `seconds`, they are small ones.
+    """Reading goes in batches, each of which is stored. A `brief` reading has a few small ones.
 
     The first is always read, so that every answer gets further than the last, and a short history
     is whole on however slow a machine.
     """
 
-    def __init__(self, seconds: float | None = None) -> None:
-        self._seconds = seconds
+    def __init__(self, brief: bool) -> None:
+        self._brief, self._spent = brief, False
         self._began = self._last_batch = time.monotonic()
-        self._spent = False
-        self.batch_commits = 200 if seconds is None else 50
-        self.batch_bytes = 2_000_000 if seconds is None else 200_000
+        self.batch_commits = _BRIEF_BATCH_COMMITS if brief else _BATCH_COMMITS
+        self.batch_bytes = _BRIEF_BATCH_BYTES if brief else _BATCH_BYTES
 
     def allows_another_batch(self) -> bool:
         """Note that a batch is done, and tell whether one as slow would end in time."""
         now = time.monotonic()
         expected_end = now + (now - self._last_batch)
         self._last_batch = now
-        self._spent = self._seconds is not None and expected_end > self._began + self._seconds
+        self._spent = self._brief and expected_end > self._began + _BRIEF_SECONDS
         return not self._spent
 
     def is_spent(self) -> bool:
@@ -34,4 +35,4 @@ class Budget:
 
     def is_too_much(self, size: int) -> bool:
         """Whether one commit with so many bytes to parse must be left to a reader who waits."""
-        return self._seconds is not None and size > 1_000_000 * self._seconds
+        return self._brief and size > _LARGEST_BRIEF_COMMIT

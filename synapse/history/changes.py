@@ -56,7 +56,9 @@ def _rekeys(change: Change) -> bool:
     return change.before not in (None, change.after)
 
 
-def _compare(parent: int, files: Mapping[str, Sides], time: int, merge: bool) -> list[tuple[Change, str]]:
+def _compare(
+    parent: int, files: Mapping[str, Sides], time: int, merge: bool
+) -> list[tuple[Change, str]]:
     """Each change, with the hash that its symbol had before."""
     readable = {
         path: sides for path, sides in files.items() if all(v is None or v.outline for v in sides)
@@ -100,10 +102,13 @@ def _lineage(
     if differing.isdisjoint(was) or (len(differing) == 1 and was.keys() == now.keys()):
         return became
     doubtful = (was.keys() ^ now.keys()) | _reshuffled(olds, news, differing)
+    if doubtful.isdisjoint(was) and not merge:  # a name may be taken over along with an edit
+        glance = match(_fingerprints(olds, differing), _fingerprints(news, differing))
+        doubtful |= {old for old in differing & was.keys() if glance.get(old) != old}
     if doubtful.isdisjoint(was):
         return became
     paths = set(map(file_of, doubtful))
-    if doubtful.isdisjoint(now):  # they went, and there is nothing that they could have become
+    if differing.isdisjoint(now):  # they went, and there is nothing that they could have become
         return {old: old for old in was if old not in doubtful}
     if merge:
         matched = doubtful | set(map(module_id, paths))
@@ -132,7 +137,8 @@ def _nameless_texts(versions: list[Version], ids: set[str]) -> dict[str, bytes]:
         wanted = [d for d in version.outline if d.id in ids and d.kind != "module"]
         source = unpack_source(version.source) if wanted else b""
         for d in wanted:
-            texts[d.id] = source[d.start : d.end].replace(d.name.encode(), b"")
+            name_end = d.name_start + len(d.name.encode())
+            texts[d.id] = source[d.start : d.name_start] + source[name_end : d.end]
     return texts
 
 

@@ -53,7 +53,9 @@ def blank_reading(place: str, commit: Commit) -> Reading:
 class Reader:
     """For one catch-up. Readings that were made under another `stamp` are out of date."""
 
-    def __init__(self, snapshot: Snapshot, repositories: Repositories, run: Run, budget: Budget) -> None:
+    def __init__(
+        self, snapshot: Snapshot, repositories: Repositories, run: Run, budget: Budget
+    ) -> None:
         self.repositories, self._budget = repositories, budget
         self.lacking = 0
         self._root, self._catalog, self._run = snapshot.root, snapshot.catalog, run

@@ -97,6 +97,7 @@ class Show(Question):
         ]
         return [
             Section(f"{_placed(shown.symbol)}{heat}{tags}"),
+            _pending(shown.pending_commits, "heat"),
             _runes("runes", shown.runes),
             Section("source:", shown.source.split("\n"), weight=5, prose=True),
             listing("edited by", [one_line(edit_text(edit)) for edit in shown.agent_edits]),
@@ -136,12 +137,13 @@ class Impact(Question):
 
 class Changes(Question):
     """The work tree against a git revision (main... for a branch): changed symbols, uses that now
-    break, tests to run, and runes to review."""
+    break, tests to run, and runes to review. partners false reads no history."""
 
     revision: str = "HEAD"
+    partners: bool = True
 
     def run(self, index: Index) -> list[Section]:
-        found = index.changes(self.revision)
+        found = index.changes(self.revision, partners=self.partners)
         broken = [
             f"{b.id} L{b.line} uses {b.target}"
             + (f": {b.detail}" if b.detail else f", now {b.became or 'gone'}")
@@ -168,6 +170,7 @@ class Changes(Question):
             listing("reached by no test", _ids(found.untested) if found.test_total else []),
             _runes("runes to review", found.runes),
             listing("untouched, but usually changed too", list(map(one_line, partners))),
+            _pending(found.pending_commits, "partners"),
             listing("not fully read, so tests may be missing", list(map(one_line, unread))),
         ]
         nothing = Section(one_line(f"No symbol differs from {self.revision}."))
@@ -271,6 +274,10 @@ def _calls(rows: Iterable[CallRow]) -> list[str]:
 
 def _doubt(confidence: float) -> str:
     return " (uncertain)" if confidence < 1 else ""
+
+
+def _pending(commits: int, what: str) -> Section:
+    return Section(f"{commits} commits are not yet read for {what}" if commits else "")
 
 
 def _unbound(count: int, what: str) -> Section:

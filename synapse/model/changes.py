@@ -83,3 +83,4 @@ class Changes(Struct, frozen=True):
     blind_spots: tuple[BlindSpot, ...] = ()
     untested: tuple[Symbol, ...] = ()
     commands: tuple[Command, ...] = ()
+    pending_commits: int = 0  # not yet read, so that `partners` may be incomplete

@@ -84,6 +84,7 @@ class Shown(Struct, frozen=True):
     urls: tuple[str, ...] = ()  # of a route: its method with each whole URL
     blind_spots: tuple[BlindSpot, ...] = ()
     agent_edits: tuple[AgentEdit, ...] = ()  # the latest few
+    pending_commits: int = 0  # not yet read, so that `heat` may be too low
 
 
 class Recalled(Rune, frozen=True):

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from synapse.model.changes import Changes
 from synapse.model.notes import Rune
-from synapse.model.records import OnProgress
 from synapse.model.settings import DEFAULT_DEPTH
 from synapse.notes.rekey.graph import LiveGraph
 from synapse.notes.runes import Runes
@@ -16,12 +15,13 @@ from synapse.queries.diff import answer as queries
 from synapse.queries.diff.base import read_base
 from synapse.queries.diff.partners import missed_partners
 from synapse.scan.discovery import repositories
+from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
 from synapse.system.git.repositories import Repositories, Revision
 from synapse.system.git.revisions import split_range
 
 
-def changes(project: Project, revision: str, partners: bool, progress: OnProgress) -> Changes:
+def changes(project: Project, revision: str, partners: bool, run: Run) -> Changes:
     """`Index.changes`."""
     start, end = _ends(repositories(project.root), revision)
 
@@ -35,13 +35,14 @@ def changes(project: Project, revision: str, partners: bool, progress: OnProgres
         if end is None:
             answer = compared(snapshot)
         else:
-            with indexed_at(project, end, progress) as past_snapshot:
+            with indexed_at(project, end, run.progress) as past_snapshot:
                 answer = compared(past_snapshot)
         answer = replace(answer, runes=_touched_runes(project, snapshot, answer))
         if partners and (answer.changed or answer.renamed):
             with project.dispensable("co-change partners"):
-                past = read_past(project, snapshot, DEFAULT_DEPTH, progress)
-                answer = replace(answer, partners=missed_partners(snapshot, past, answer))
+                past = read_past(project, snapshot, DEFAULT_DEPTH, run)
+                missed = missed_partners(snapshot, past, answer)
+                answer = replace(answer, partners=missed, pending_commits=past.coverage.pending)
         return answer
 
     try:

@@ -37,6 +37,7 @@ class Project:
             raise InvalidInputError(f"{os.fspath(root)} is not a folder")
         self.read_only, self._notify = read_only, notify
         self.why_empty = ""  # as `notify` was last told
+        self.pending_commits = 0  # that were left unread when heat was last measured here
         self.workers = Workers()
         self.generations = Generations(self.root)
         self.background = Background()

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from synapse.history.budget import BRIEF_SECONDS, Budget
+from synapse.history.budget import Budget
 from synapse.history.catch_up import catch_up
 from synapse.memory.steps import leading_to
 from synapse.model.errors import InvalidInputError, SymbolLookupError
@@ -16,9 +16,7 @@ from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
 
 
-def heat(
-    project: Project, filters: Filters, limit: int | None, depth: int, run: Run
-) -> Heat:
+def heat(project: Project, filters: Filters, limit: int | None, depth: int, run: Run) -> Heat:
     """`Index.heat`."""
     _check_positive(limit=limit, depth=depth)
     check(filters, limit or 1)
@@ -31,9 +29,7 @@ def heat(
     return project.read(query)
 
 
-def cochange(
-    project: Project, spelling: str, limit: int | None, depth: int, run: Run
-) -> Cochange:
+def cochange(project: Project, spelling: str, limit: int | None, depth: int, run: Run) -> Cochange:
     """`Index.cochange`."""
     _check_positive(limit=limit, depth=depth)
 
@@ -65,8 +61,7 @@ def read_past(project: Project, snapshot: Snapshot, depth: int, run: Run) -> Pas
     # Opening the notebook runs any pending rekey, which would move what is bound here once more.
     with project.notebook.reading(snapshot):
         pass
-    budget = Budget(None if run.wait else BRIEF_SECONDS)
-    past = catch_up(snapshot, project.store, run, depth, budget)
+    past = catch_up(snapshot, project.store, run, depth, Budget(brief=not run.wait))
     project.pending_commits = past.coverage.pending
     return past
 

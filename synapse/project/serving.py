@@ -10,7 +10,7 @@ from synapse.live.warmer import Warmer
 from synapse.memory.stamp import file_stamp
 from synapse.model.agents import AgentEdit
 from synapse.model.errors import SynapseError
-from synapse.model.history import Warmth
+from synapse.model.history import Past, Warmth
 from synapse.model.notes import Rune
 from synapse.model.records import OnProgress, Report
 from synapse.model.settings import DEFAULT_DEPTH
@@ -64,9 +64,12 @@ class Serving:
         project = self._project
 
         def measure(progress: OnProgress) -> None:
-            project.read(
-                lambda snapshot: past.read_past(project, snapshot, DEFAULT_DEPTH, progress)
-            )
+            def read(run: Run) -> Past:
+                return project.read(lambda now: past.read_past(project, now, DEFAULT_DEPTH, run))
+
+            # The newest commits hold most of the heat, so they are shown before the rest is read.
+            if read(Run(project.workers, progress, wait=False)).coverage.pending:
+                read(Run(project.workers, progress))
 
         project.background.keep(Warmer(project.root, measure))
 

@@ -38,6 +38,7 @@ def show(project: Project, symbol: str) -> Shown:
         tagged = retagged(found.symbol, rune_tags(project, snapshot) if runes else {})
         edits = agent_edits(project.root, found.symbol.id, LATEST_FEW)
         shown = replace(show(snapshot, found), symbol=tagged, runes=runes, agent_edits=edits)
+        shown = replace(shown, pending_commits=project.pending_commits)
         if warmth := known_heat(project.root, [tagged.id]).get(tagged.id):
             return replace(shown, heat=warmth.heat, edits=warmth.edits)
         return shown

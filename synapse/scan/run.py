@@ -19,7 +19,7 @@ class Run(NamedTuple):
     cancel: Event | None = None
     jobs: int | None = None
     executor: "Executor | None" = None
-    wait: bool = True  # for another writer, rather than raise `BusyError`
+    wait: bool = True  # for another writer rather than raise `BusyError`, and for all of history
     graph_later: bool = False  # even a full index is published before the graph is loaded
 
     def step(self, phase: str, done: int = 0, total: int = 0) -> None:
@@ -27,4 +27,4 @@ class Run(NamedTuple):
         if self.progress:
             self.progress(Progress(phase, done, total))
         if self.cancel and self.cancel.is_set():
-            raise CancelledError("the update was cancelled")
+            raise CancelledError("the work was cancelled")

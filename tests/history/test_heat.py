@@ -3,6 +3,7 @@
 import random
 import shutil
 import sqlite3
+import threading
 import time
 from contextlib import closing
 
@@ -196,7 +197,7 @@ def test_branch_switches_and_rebases(repo, code, parsed):
 
 
 def test_each_blob_is_parsed_once_and_reindex_reads_no_history(repo, code, parsed, monkeypatch):
-    monkeypatch.setattr("synapse.history.reader._BATCH_BYTES", 1)
+    monkeypatch.setattr("synapse.history.budget._BATCH_BYTES", 1)
     commit(repo, {"a.py": code(f=("parse", 0), g=("mean", 0))})
     commit(repo, {"a.py": code(f=("parse", 5), g=("mean", 0))})
     repo.index.reindex()
@@ -233,12 +234,49 @@ def test_an_interrupted_reading_keeps_what_it_read(repo, monkeypatch):
         if progress.done:
             raise CancelledError
 
-    monkeypatch.setattr("synapse.history.reader._BATCH_BYTES", 1)
+    monkeypatch.setattr("synapse.history.budget._BATCH_BYTES", 1)
     with pytest.raises(CancelledError):
         edits(repo, progress=stop)
     steps = []
     assert edits(repo, progress=steps.append) == {"a.py:f": 3, "a.py:g": 1}
     assert {step.total for step in steps} == {2}
+
+
+def test_a_reading_can_be_cancelled(repo):
+    repo.index.reindex()
+    cancel = threading.Event()
+    with pytest.raises(CancelledError):
+        repo.index.heat(progress=lambda _: cancel.set(), cancel=cancel)
+    assert edits(repo) == {"a.py:f": 3, "a.py:g": 1}
+
+
+@pytest.fixture
+def no_time(monkeypatch):
+    """An answer that does not wait reads one commit."""
+    monkeypatch.setattr("synapse.history.budget._BRIEF_BATCH_COMMITS", 1)
+    monkeypatch.setattr("synapse.history.budget._BRIEF_SECONDS", 0)
+
+
+def test_show_reads_the_newest_commits_keeps_them_and_says_what_is_missing(repo, no_time):
+    repo.index.reindex()
+    shown = [repo.json("show", "f") for _ in range(3)]
+    assert [(s["edits"], s["pending_commits"]) for s in shown] == [(1, 2), (2, 1), (3, 0)]
+
+
+def test_changes_waits_for_history_only_when_asked(repo, code, no_time):
+    repo.save({"a.py": code(f=("parse", 9), g=("mean", 0))})
+    assert "2 commits not yet read" in repo.cli("changes").err
+    assert repo.json("changes", "--history")["pending_commits"] == 0
+    assert repo.cli("changes").err == ""
+
+
+def test_a_large_commit_is_left_to_those_who_wait(repo, code, monkeypatch):
+    monkeypatch.setattr("synapse.history.budget._LARGEST_BRIEF_COMMIT", 2000)
+    commit(repo, {"big.py": "X = 1\n" + "# filler\n" * 500})
+    repo.index.reindex()
+    assert repo.index.heat(wait=False).coverage.pending == 1
+    assert repo.index.show("f").edits == 3
+    assert repo.index.show("X", history=True).edits == 1
 
 
 def test_depth_bounds_the_commits_that_count(repo):
