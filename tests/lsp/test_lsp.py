@@ -171,7 +171,9 @@ async def test_runes_heat_and_commands(editor):
 
     callers, runes, heat = await soon(lenses)
     assert (callers.title, runes.title) == ("2 callers", "1 rune") and "1 edit" in heat.title
+    editor.project.save({"page.html": "{{ helper() }}"})
     impact = await editor.command(callers.command, *callers.arguments)
+    assert "page.html:1  blind spot" in editor.client.messages[-1].message
     assert "user.py:run:function" in [row["id"] for row in impact["symbols"]]
     assert "user.py:5" in editor.client.messages[-1].message
     await editor.command(runes.command, *runes.arguments)

@@ -1,5 +1,7 @@
 import pytest
 
+from synapse.mcp.answer import render
+from synapse.mcp.tools import TOOLS
 from synapse.queries.blind_spots.search import MOST_SPOTS
 
 SHOP = """
@@ -100,3 +102,9 @@ def test_changes_names_those_of_what_is_gone(project):
         ("format_price", 2),
         *(("rebate", line) for line in (1, 2, 3)),
     ]
+
+
+def test_an_agent_is_told_of_them(indexed):
+    for tool in "synapse_impact", "synapse_show":
+        answer = TOOLS[tool](symbol="format_price").run(indexed(SHOP).index)
+        assert "page.html:2 format_price (unread-file)" in render(answer, 4000)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -281,3 +284,14 @@ def test_unbound_calls_are_offered_only_where_they_could_be_of_the_symbol(indexe
     assert (
         offered("a.py:Codec.decode:method") == offered("a.ts:Codec.decode:method") == {"on_value"}
     )
+
+
+def test_an_impact_loads_no_grammar(indexed):
+    script = (
+        "import sys, synapse; synapse.Index.open('.').impact('price');"
+        "print([name for name in sys.modules if name.startswith('tree_sitter')])"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=indexed(CHAIN).root, capture_output=True, text=True
+    )
+    assert done.stdout == "[]\n"

@@ -1,10 +1,13 @@
 """What queries need to know of C and C++."""
 
 import re
+from typing import TYPE_CHECKING
 
 from synapse.languages.conventions import Conventions, IndexedProject
-from synapse.languages.signatures import SignatureReader
 from synapse.model.records import Symbol
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 _BODY = re.compile(r"\)[\w\s]*[{:]")  # what follows the parameters of a definition
 
@@ -12,7 +15,7 @@ _BODY = re.compile(r"\)[\w\s]*[{:]")  # what follows the parameters of a definit
 class CConventions(Conventions):
     """C has no habits that the edges do not show."""
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.c.signatures import CSignatures
 
         return CSignatures(is_cpp=False)
@@ -23,7 +26,7 @@ class CppConventions(Conventions):
 
     constructors_take_type_name = True
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.c.signatures import CSignatures
 
         return CSignatures(is_cpp=True)

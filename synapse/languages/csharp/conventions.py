@@ -1,7 +1,11 @@
 """What queries need to know of C#."""
 
+from typing import TYPE_CHECKING
+
 from synapse.languages.conventions import Conventions
-from synapse.languages.signatures import SignatureReader
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 
 class CSharpConventions(Conventions):
@@ -9,7 +13,7 @@ class CSharpConventions(Conventions):
 
     constructors_take_type_name = True
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.csharp.signatures import CSharpSignatures
 
         return CSharpSignatures()

@@ -1,7 +1,11 @@
 """What queries need to know of Go."""
 
+from typing import TYPE_CHECKING
+
 from synapse.languages.conventions import Conventions
-from synapse.languages.signatures import SignatureReader
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 
 class GoConventions(Conventions):
@@ -9,7 +13,7 @@ class GoConventions(Conventions):
 
     implements_unsaid = True
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.go.signatures import GoSignatures
 
         return GoSignatures()

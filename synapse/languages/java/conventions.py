@@ -1,7 +1,11 @@
 """What queries need to know of Java."""
 
+from typing import TYPE_CHECKING
+
 from synapse.languages.conventions import Conventions
-from synapse.languages.signatures import SignatureReader
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 
 class JavaConventions(Conventions):
@@ -9,7 +13,7 @@ class JavaConventions(Conventions):
 
     constructors_take_type_name = True
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.java.signatures import JavaSignatures
 
         return JavaSignatures()

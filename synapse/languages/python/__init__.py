@@ -4,45 +4,10 @@ Nothing is imported or run. Most Python has no types, so the walker follows each
 source order and records where its value came from; the resolver works out the rest.
 
 Start at `walker.py`, which holds the state of one pass, and `modules.py`, where a file's reading
-begins and ends. The other modules given to `Syntax` below each read one family of nodes.
+begins and ends. The other modules that `reader.py` lists each read one family of nodes.
 `rules.py` and `finder.py` answer the resolver, and `forms.py` is what the two sides share.
 """
 
-import tree_sitter_python
+from synapse.languages.lazy import languages_from
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.python import (
-    assignments,
-    branches,
-    calls,
-    classes,
-    functions,
-    imports,
-    modules,
-    values,
-)
-from synapse.languages.python.configuration import read_configuration
-from synapse.languages.python.http import PythonHttp
-from synapse.languages.python.notebooks import PythonLanguage
-from synapse.languages.python.repairs import REPAIRS
-from synapse.languages.python.rules import PythonRules
-from synapse.languages.python.vocabulary import STUB
-from synapse.languages.python.walker import PythonWalker
-from synapse.languages.walker import Syntax
-
-_GRAMMAR = Grammar(tree_sitter_python.language, REPAIRS)
-_SYNTAX = Syntax(
-    _GRAMMAR, modules, classes, functions, imports, assignments, branches, calls, values
-)
-
-LANGUAGES = {
-    "python": PythonLanguage(
-        "python",
-        _SYNTAX,
-        PythonWalker,
-        PythonRules(),
-        stub=STUB,
-        configure=read_configuration,
-        http=PythonHttp,
-    )
-}
+__getattr__ = languages_from(f"{__name__}.reader")

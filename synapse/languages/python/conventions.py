@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from synapse.languages.conventions import Conventions, IndexedProject
 from synapse.languages.python.fixtures import fixture_users
-from synapse.languages.signatures import SignatureReader
 from synapse.model.records import Symbol
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 _SPECIAL_METHOD = re.compile(r"\.__\w+__\Z")
 
@@ -24,7 +27,7 @@ class PythonConventions(Conventions):
     def implicit_users(self, project: IndexedProject, symbol: Symbol) -> Iterable[Symbol]:
         return fixture_users(project, symbol)
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.python.signatures import PythonSignatures
 
         return PythonSignatures()

@@ -9,23 +9,6 @@ write Rust's own `forms`, and `rules.py` evaluates them: paths through `paths` a
 through `members` and `impls`. `std.stub` describes the standard types that values pass through.
 """
 
-import tree_sitter_rust
+from synapse.languages.lazy import languages_from
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.rust import calls, definitions, imports, items, macros, types, values
-from synapse.languages.rust.configuration import read_manifest
-from synapse.languages.rust.http import RustHttp
-from synapse.languages.rust.repairs import REPAIRS
-from synapse.languages.rust.rules import RustRules
-from synapse.languages.rust.vocabulary import STUB
-from synapse.languages.rust.walker import RustWalker
-from synapse.languages.walker import Syntax, TreeLanguage
-
-_GRAMMAR = Grammar(tree_sitter_rust.language, REPAIRS)
-_SYNTAX = Syntax(_GRAMMAR, types, values, calls, items, imports, definitions, macros)
-
-LANGUAGES = {
-    "rust": TreeLanguage(
-        "rust", _SYNTAX, RustWalker, RustRules(), stub=STUB, http=RustHttp, configure=read_manifest
-    )
-}
+__getattr__ = languages_from(f"{__name__}.reader")

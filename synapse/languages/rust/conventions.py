@@ -1,10 +1,13 @@
 """What queries need to know of Rust."""
 
 import re
+from typing import TYPE_CHECKING
 
 from synapse.languages.conventions import Conventions
-from synapse.languages.signatures import SignatureReader
 from synapse.model.records import Symbol
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 _OF_A_TRAIT = re.compile(r"<.* as .*>\.")
 
@@ -20,7 +23,7 @@ class RustConventions(Conventions):
     def runs_unnamed(self, symbol: Symbol) -> bool:
         return bool(_OF_A_TRAIT.match(symbol.qualified_name))
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.rust.signatures import RustSignatures
 
         return RustSignatures()

@@ -9,11 +9,6 @@ other half: what the facts mean across files. `resolution/` finds the file that 
 `components/` reads Vue and Svelte files, and `libraries/` has what is known of frameworks.
 """
 
+from synapse.languages.lazy import languages_from
 
-def __getattr__(name: str) -> object:
-    """`LANGUAGES`, on demand: every scan imports `bases.py`, and must load no grammar for it."""
-    if name != "LANGUAGES":
-        raise AttributeError(name)
-    from synapse.languages.typescript.dialects import LANGUAGES
-
-    return LANGUAGES
+__getattr__ = languages_from(f"{__name__}.dialects")

@@ -1,9 +1,12 @@
 """What queries need to know of TypeScript and JavaScript."""
 
 import re
+from typing import TYPE_CHECKING
 
 from synapse.languages.conventions import Conventions, IndexedProject
-from synapse.languages.signatures import SignatureReader
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
 
 _TYPED_SCRIPT = re.compile(r"""<script[^>]*\blang=["']?t""")
 
@@ -21,7 +24,7 @@ class ScriptConventions(Conventions):
     def checks_arguments(self, project: IndexedProject, path: str) -> bool:
         return self._dialect != "javascript"
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.typescript.signatures import ScriptSignatures
 
         return ScriptSignatures(with_jsx=self._dialect != "typescript")
@@ -33,7 +36,7 @@ class ComponentConventions(ScriptConventions):
     def checks_arguments(self, project: IndexedProject, path: str) -> bool:
         return bool(_TYPED_SCRIPT.search(project.source(path)))
 
-    def signature_reader(self) -> SignatureReader:
+    def signature_reader(self) -> "SignatureReader":
         from synapse.languages.typescript.signatures import ComponentSignatures
 
         return ComponentSignatures(with_jsx=False)
