@@ -36,6 +36,8 @@ def broken_overrides(
     edited = {symbol.id for symbol in reader.diff.edited}
     for override, base, old_override, old_base in pairs:
         habits = conventions(reader.project.languages[override.file])
+        if _overrides_only_another(reader, override, base):
+            continue
         if override.name != base.name:
             yield from _left_behind(reader, override, old_base, habits)
             continue
@@ -74,13 +76,18 @@ def _pairs(
                 yield _Pair(ends[0], ends[1], link.source, link.target)
 
 
+def _overrides_only_another(reader: Signatures, override: Symbol, base: Symbol) -> bool:
+    """Whether it has a base method still, such as another overload of the one that it had."""
+    own, former = reader.project.numbers([override, base])
+    targets = {e.target for e in reader.snapshot.catalog.edges_out_of([own], [EdgeKind.OVERRIDES])}
+    return bool(targets) and former not in targets
+
+
 def _left_behind(
     reader: Signatures, override: Symbol, old_base: str, habits: Conventions
 ) -> Iterator[Broken]:
     """An override that kept its name while the base method got another, and now overrides none."""
-    kept_its_name = SymbolId.parse(old_base).qualified_name.endswith(f".{override.name}")
-    numbers = reader.project.numbers([override])
-    if kept_its_name and not reader.snapshot.catalog.edges_out_of(numbers, [EdgeKind.OVERRIDES]):
+    if SymbolId.parse(old_base).qualified_name.endswith(f".{override.name}"):
         became = reader.diff.became[old_base]
         yield Broken(**_row(override, old_base, became, not habits.implements_unsaid))
 

@@ -40,6 +40,7 @@ class _Site(NamedTuple):
     number: int
     is_sure: bool
     is_static: bool = False
+    is_bound: bool = True
 
 
 def misfits(snapshot: Snapshot, workers: Workers, diff: Difference) -> list[Broken]:
@@ -150,7 +151,8 @@ class _Calls:
         for number, caller in self.catalog.find(SymbolId.parse(link.source)).items():
             edges = self.catalog.edges_out_of([number], [EdgeKind.CALLS])
             sites = set(link.sites) - {site for e in edges for site in unpack_numbers(e.sites)}
-            yield from (_Site(caller, callee, site, link.confidence > _INFERRED) for site in sites)
+            is_sure = link.confidence > _INFERRED
+            yield from (_Site(caller, callee, site, is_sure, is_bound=False) for site in sites)
 
     def judge(self, site: _Site, given: Arguments | None) -> Verdict:
         old, new = site.callee.old, site.callee.new
@@ -169,6 +171,8 @@ class _Calls:
         if not is_untouched:
             return Verdict("", False)
         fitting = [each for each, fault in zip(new, faults, strict=True) if not fault]
+        if site.is_bound and not set(fitting).isdisjoint(old):
+            return Verdict("", False)  # an overload that takes it is as it was
         for was, fault in zip(old, faults_before, strict=True):
             doubts = [doubt(was, now, given and _own(was, site, given)) for now in fitting]
             if not fault and all(doubts):

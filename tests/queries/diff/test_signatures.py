@@ -154,6 +154,14 @@ class B extends A {
   record R(int a«|, int b») {}
   void component() { new R(1); }  // !
 }
+--- Html.java
+class Html {
+  void print() {}
+  void print(String a) {}
+  «void print(String[] a) {}|»
+  void user() { print("a"); }
+}
+class Page extends Html { void print(«|String a») {} }
 --- A.cs
 static class Ext { public static void Add(this C c, int a«|, int b») {} }
 class C {
