@@ -125,7 +125,9 @@ class Binder:
         if successor == symbol_id:
             return successor
         starts = [each.commit for each in reversed(self._around(path, deed.time)) if each]
-        fate = self._trails.follow(self._version(path, text).prints[symbol_id], starts)
+        fate = self._trails.follow(
+            self._version(path, text).prints[symbol_id], starts, far_back=True
+        )
         if fate.outcome is Outcome.FOUND and not fate.thin:
             return fate.last.id
         if fate.outcome is Outcome.DELETED:
