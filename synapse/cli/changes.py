@@ -13,11 +13,11 @@ from synapse.cli.sections import (
     rune_row,
     section,
     symbol_row,
-    verb,
 )
 from synapse.cli.testing import caveat
-from synapse.model.changes import Broken, Changed, Changes, Renamed
+from synapse.model.changes import Changed, Changes, Renamed
 from synapse.model.ids import SymbolId
+from synapse.model.phrases import breakage, short_name
 from synapse.model.records import Symbol
 from synapse.system.terminal import one_line
 
@@ -72,7 +72,7 @@ def _summary(changes: Changes) -> str:
 def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
     for title, certain in ("Broken", True), ("Perhaps broken", False):
         rows = (row for row in changes.broken if row.certain == certain)
-        yield title, [symbol_row(row, _breakage(row), row.line) for row in rows]
+        yield title, [symbol_row(row, breakage(row), row.line) for row in rows]
     yield BLIND_SPOTS, blind_spot_rows(changes.blind_spots)
     yield "Changed", _code_first(changes.changed, _former_signature)
     yield "Renamed or moved", _code_first(changes.renamed, _origin)
@@ -86,7 +86,7 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
     yield (
         "Usually changed too, but not touched",
         [
-            symbol_row(s, f"in {s.confidence:.0%} of the commits to {_name(s.partner_of)}")
+            symbol_row(s, f"in {s.confidence:.0%} of the commits to {short_name(s.partner_of)}")
             for s in changes.partners
         ],
     )
@@ -103,24 +103,6 @@ def _code_first(symbols: Sequence[S], note: Callable[[S], str] = lambda _: "") -
     return rows + [(file, count(number, "key"), "") for file, number in crowded.items()]
 
 
-def _breakage(site: Broken) -> str:
-    if site.reason == "signature":
-        return f"{verb(site.edge)} {_name(site.target)}: {site.detail}"
-    if site.edge == "REQUESTS":
-        fate = (
-            "no route serves that URL now" if site.certain else "another route now takes that URL"
-        )
-        heir = f", which is now {_name(site.became)}" if site.became else ""
-        return f"requests {_name(site.target)}{heir}; {fate}"
-    fate = f"which is now {site.became}" if site.became else "which is gone"
-    doubt = (
-        ""
-        if site.certain or site.edge == "OVERRIDES"
-        else "; it may now reach a builtin or a dependency"
-    )
-    return f"{verb(site.edge)} {_name(site.target)}, {fate}{doubt}"
-
-
 def _former_signature(symbol: Changed) -> str:
     return f"was {symbol.former_signature}" if symbol.former_signature else ""
 
@@ -135,11 +117,6 @@ def _origin(symbol: Renamed) -> str:
     if symbol.edited:
         text += ", and edited"
     return text
-
-
-def _name(symbol_id: str) -> str:
-    parts = SymbolId.parse(symbol_id)
-    return parts.file if parts.kind == "module" else parts.qualified_name
 
 
 def _code(text: str) -> str:

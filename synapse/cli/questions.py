@@ -28,13 +28,13 @@ from synapse.cli.sections import (
     say_cut,
     section,
     symbol_row,
-    verb,
 )
 from synapse.cli.testing import print_arguments, run_tests
 from synapse.index import Index
 from synapse.languages import RUNNERS
 from synapse.model.errors import InvalidInputError, SynapseError
 from synapse.model.history import heat_text
+from synapse.model.phrases import verb
 from synapse.model.questions import Shown
 from synapse.system.git.revisions import split_range
 

@@ -20,14 +20,6 @@ _BLINDNESS = {
     "unresolved-import": "behind an import that did not resolve",
     "string": "in a string",
 }
-_VERBS = {
-    "DATA_FLOWS": "feeds",
-    "DISPATCH": "may run",
-    "INVOKES_COMMAND": "invokes",
-    "MEMBER_OF": "is in",
-    "REFERENCES": "uses",
-    "REQUESTS": "requests",
-}
 
 
 def limit(default: int, noun: str) -> Argument:
@@ -72,8 +64,3 @@ def rune_row(rune: "Rune") -> Row:
     place = f"{rune.file}:{rune.line}" if rune.line else rune.symbol
     text = " ".join(rune.text.split())
     return place, text if len(text) <= 200 else f"{text[:199]}…", f"{rune.status}, rune {rune.id}"
-
-
-def verb(edge: str | None) -> str:
-    """An edge as what its source does to its target."""
-    return _VERBS.get(edge, edge.lower().replace("_", " ")) if edge else ""

@@ -1,120 +1,107 @@
-"""The commands of `workspace/executeCommand`. Each tells the user, and answers with its record.
+"""The commands that ask. `show…` tell the user; the rest only answer, for a client's views."""
 
-A symbol is given as on the command line, or as `{textDocument, position}`.
-"""
-
-from collections.abc import Callable
 from typing import Final
 
 from lsprotocol import types
-from msgspec import to_builtins
-from pygls.exceptions import JsonRpcInvalidParams
 
 from synapse import Sites
-from synapse.lsp.annotations import CONFIRM_RUNE, SHOW_IMPACT, SHOW_SYMBOL, describe, refresh
-from synapse.lsp.server import Server, failure
-from synapse.model.errors import SymbolLookupError, SynapseError
+from synapse.lsp.annotations import SHOW_IMPACT, SHOW_SYMBOL, describe
+from synapse.lsp.arguments import Named, declare, project_of
+from synapse.lsp.problems import current
+from synapse.lsp.server import Server
 from synapse.system.terminal import one_line
 
-ADD_RUNE: Final = "synapse.addRune"
-_MOST_SHOWN = 15
+_MOST_SHOWN: Final = 15
+_MOST_MATCHES: Final = 50
+_IMPACT_DEPTH: Final = 4
 
 
 def register(server: Server) -> None:
     """Have `server` call this module's handlers."""
-    _register(server, ADD_RUNE, add_rune, "symbol", "text")
-    _register(server, CONFIRM_RUNE, confirm_rune, "rune id")
-    _register(server, SHOW_IMPACT, show_impact, "symbol")
-    _register(server, SHOW_SYMBOL, show_symbol, "symbol")
+    declare(server, SHOW_IMPACT, show_impact, "symbol")
+    declare(server, SHOW_SYMBOL, show_symbol, "symbol")
+    declare(server, "synapse.locate", locate, "symbol")
+    declare(server, "synapse.search", search, "uri", "text")
+    declare(server, "synapse.runes", runes, "uri", "text")
+    declare(server, "synapse.impact", impact, "symbol")
+    declare(server, "synapse.changes", changes, "uri")
+    declare(server, "synapse.heat", heat, "uri")
 
 
-def add_rune(ls: Server, symbol: str, text: str) -> object:
-    """Put a rune on a symbol, as the saved files are now: the watcher may not have caught up."""
-    ls.index.reindex()
-    rune = ls.index.runes.add(symbol, text)
-    ls.show(f"Added a rune to {one_line(rune.symbol)}.")
-    refresh(ls)
-    return rune
-
-
-def confirm_rune(ls: Server, rune_id: str) -> object:
-    """Say that a stale rune still holds, for its code as it is saved now."""
-    ls.index.reindex()
-    rune = ls.index.runes.confirm(rune_id)
-    refresh(ls)
-    return rune
-
-
-def show_impact(ls: Server, symbol: str) -> object:
+def show_impact(ls: Server, symbol: Named) -> object:
     """Show the risk of a symbol, and its nearest dependants."""
-    impact = ls.index.impact(symbol)
-    rows = [f"{row.file}:{row.line}  {row.qualified_name}" for row in impact.symbols[:_MOST_SHOWN]]
-    rest = sum(impact.reached) - len(rows)
-    heading = f"{impact.symbol.qualified_name}: risk {impact.risk}, {impact.risk_reason}"
+    found = symbol.project.index.impact(symbol.spelling)
+    rows = [f"{row.file}:{row.line}  {row.qualified_name}" for row in found.symbols[:_MOST_SHOWN]]
+    rest = sum(found.reached) - len(rows)
+    heading = f"{found.symbol.qualified_name}: risk {found.risk}, {found.risk_reason}"
     if rest > 0:
         rows.append(f"and {rest:,} more")
-    rows += [
-        f"{s.file}:{s.line}  blind spot ({s.reason})" for s in impact.blind_spots[:_MOST_SHOWN]
-    ]
+    rows += [f"{s.file}:{s.line}  blind spot ({s.reason})" for s in found.blind_spots[:_MOST_SHOWN]]
     ls.show("\n".join(map(one_line, [heading, *rows])))
-    return impact
+    return found
 
 
-def show_symbol(ls: Server, symbol: str) -> object:
+def show_symbol(ls: Server, symbol: Named) -> object:
     """Show what a hover would."""
-    shown = ls.index.show(symbol)
+    project = symbol.project
+    shown = project.index.show(symbol.spelling)
 
-    def query(sites: Sites) -> list[str]:
-        current = filter(None, [sites.current_id(shown.symbol.id)])
-        return [describe(ls, sites, found, markdown=False) for found in sites.locate(current)]
+    def query(sites: Sites) -> str | None:
+        found = current(sites, shown.symbol.id)
+        return found and describe(ls, project, sites, found, markdown=False)
 
-    for text in ls.ask(query) or ():
+    if text := project.ask(query):
         ls.show(text)
     return shown
 
 
-def _register(server: Server, name: str, run: Callable[..., object], *parameters: str) -> None:
-    def handler(ls: Server, *arguments: object) -> object:
-        try:
-            texts = [
-                _symbol_at(ls, given) if kind == "symbol" and isinstance(given, dict) else given
-                for kind, given in zip(parameters, arguments, strict=False)
-            ]
-            if len(arguments) != len(parameters) or not all(isinstance(t, str) for t in texts):
-                raise JsonRpcInvalidParams(f"{name} takes [{', '.join(parameters)}]")
-            return to_builtins(run(ls, *texts))
-        except SynapseError as error:
-            raise failure(error) from error
+def locate(_: Server, symbol: Named) -> object:
+    """A symbol, its project, and where its name stands in the buffers, if it is still there."""
+    project = symbol.project
+    saved = project.index.symbol(symbol.spelling)
 
-    server.command(name)(handler)
+    def query(sites: Sites) -> types.Location | None:
+        found = current(sites, saved.id)
+        return found and project.places.name(found)
+
+    return {"project": project.uri, "symbol": saved, "location": project.ask(query)}
 
 
-def _symbol_at(ls: Server, place: dict[str, object]) -> str | None:
-    """The saved id of the symbol that is named at a place, or else of the one around it."""
-    match place:
-        case {
-            "textDocument": {"uri": str(uri)},
-            "position": {"line": int(line), "character": int(character)},
-        } if min(line, character) >= 0 and max(line, character) < 2**31:
-            position = types.Position(line=line, character=character)
-        case _:
-            return None
+def search(ls: Server, uri: str, text: str) -> object:
+    """The symbols that match best."""
+    return project_of(ls, uri).index.search(text, limit=_MOST_MATCHES)
 
-    def query(sites: Sites) -> str:
-        document = ls.places.document(sites, uri)
-        if document is None:
-            raise SymbolLookupError(f"{uri} is not indexed")
-        offset = ls.places.offset(document, position)
-        mention = sites.mention_at(document, offset)
-        named = [symbol.definition for symbol in mention.symbols] if mention else []
-        if len(named) > 1:
-            ids = [each.id for each in named]
-            raise SymbolLookupError(
-                f"this name may mean {' or '.join(ids)}; go to one of them", ids
-            )
-        own = named[0] if named else document.around(offset)
-        if saved_id := sites.saved_id(own.id):
-            return saved_id
-        raise SymbolLookupError(f"{own.qualified_name} is only in the buffer; save the file first")
 
-    return ls.index.serving.ask(query)
+def runes(ls: Server, uri: str, text: str) -> object:
+    """A project's runes, or those with the words of `text`: orphaned, then stale, then current."""
+    every = project_of(ls, uri).reader.runes
+    found = every.search(text, limit=2**31) if text.strip() else every.list()
+    return sorted(found, key=lambda rune: ("orphaned", "stale", "current").index(rune.status))
+
+
+def impact(_: Server, symbol: Named) -> object:
+    """What depends on a symbol, deep enough for a tree."""
+    return symbol.project.index.impact(symbol.spelling, _IMPACT_DEPTH)
+
+
+def changes(ls: Server, uri: str) -> object:
+    """The work tree against HEAD, as last compared."""
+    return project_of(ls, uri).changes
+
+
+def heat(ls: Server, uri: str) -> object:
+    """The range and heat of each symbol of a file, the outer ones first."""
+    project = ls.projects.holding(uri)
+    if project is None:
+        return []
+
+    def query(sites: Sites) -> list[dict[str, object]]:
+        symbols = project.places.saved_symbols(sites, uri)
+        known = project.index.serving.known_heat(symbols)
+        return [
+            {"range": project.places.whole(symbol), "warmth": known.get(saved_id)}
+            for saved_id, symbol in sorted(symbols.items(), key=lambda s: s[1].definition.start)
+            if symbol.definition.kind != "module"
+        ]
+
+    return project.ask(query) or []

@@ -22,11 +22,15 @@ class Places:
         self._codec, self._width = _UNITS[encoding]
         self.opened: dict[str, str] = {}
 
+    def holds(self, uri: str) -> bool:
+        """Whether this is the project's folder, or anything in it."""
+        return self.path(uri) is not None
+
     def path(self, uri: str) -> str | None:
-        """`None` for all that is no file of the project."""
+        """Empty for the project's folder, and `None` for all that is outside it."""
         file = to_fs_path(uri)
         try:
-            return (self._serving.path_of(file) or None) if file else None
+            return self._serving.path_of(file) if file else None
         except InvalidInputError:
             return None
 
@@ -36,6 +40,12 @@ class Places:
     def document(self, sites: Sites, uri: str) -> Document | None:
         path = self.path(uri)
         return sites.document(path) if path and sites.document(path).outline else None
+
+    def saved_symbols(self, sites: Sites, uri: str) -> dict[str, Located]:
+        """The symbols of a file that have been saved, by the ids that they had then."""
+        document = self.document(sites, uri)
+        symbols = [Located(document, each) for each in document.outline] if document else []
+        return {saved: s for s in symbols if (saved := sites.saved_id(s.definition.id))}
 
     def mention(self, sites: Sites, uri: str, position: types.Position) -> Mention | None:
         document = self.document(sites, uri)

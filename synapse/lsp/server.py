@@ -6,23 +6,22 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 from queue import Empty, SimpleQueue
-from typing import Any, BinaryIO, TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
-from synapse import Index, Sites
-from synapse.lsp.places import Places
+from synapse.lsp.projects import Project, Projects
+from synapse.lsp.tolerance import readable_part
 from synapse.lsp.wire import bodies
-from synapse.model.errors import NotIndexedError, SynapseError
+from synapse.model.errors import SynapseError
 
-T = TypeVar("T")
 Task = Callable[[], object]
 Message = dict[str, Any]
 
@@ -31,18 +30,43 @@ class _Protocol(LanguageServerProtocol):
     def refuse(self, request_id: Any, code: int, message: str) -> None:
         self._send_response(request_id, error=types.ResponseError(code=code, message=message))
 
+    def unstructure(self, value: object) -> object:
+        """One of the protocol's objects, as JSON has it."""
+        return self._converter.unstructure(value)
+
+    def can_read(self, message: Message, params: object) -> bool:
+        with suppress(JsonRpcException):
+            return bool(self.structure_message(message | {"params": params}))
+        return False
+
     def forget_finished(self) -> None:
         """pygls would keep a future for every keystroke."""
         for key in [key for key, future in self._request_futures.items() if future.done()]:
             del self._request_futures[key]
 
 
+class _Writer:
+    """A client that no longer reads is gone, and there is nobody to tell of it."""
+
+    def __init__(self, stream: BinaryIO, on_gone: Task) -> None:
+        self._stream, self._on_gone = stream, on_gone
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._stream.write(data)
+            self._stream.flush()
+        except OSError:
+            self._on_gone()
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._stream.close()
+
+
 class Server(LanguageServer):
-    """`index` and `places` are there from `initialize` on. Until `release`, questions wait."""
+    """A question about a project waits until that is released; any other, until all are."""
 
     protocol: _Protocol
-    index: Index
-    places: Places
 
     def __init__(self, folder: str, poll: bool) -> None:
         # Whole texts are asked for: pygls would count a form feed as a line end in a partial one.
@@ -51,25 +75,49 @@ class Server(LanguageServer):
         self.folder, self.poll = folder, poll
         self._tasks: SimpleQueue[Task] = SimpleQueue()
         self._timers: dict[Callable[[Server], object], float] = {}
-        self._held: list[Message] | None = []
-        self.hinted: dict[str, list[types.Diagnostic]] = {}  # as last published, by URI
+        self._held: list[Message] = []
+        self._is_shut_down = False
+        self.is_initialized = False
+        self.folders: list[str] = []  # the client's
+        self.projects = Projects()
+        self.published: dict[str, list[types.Diagnostic]] = {}  # by URI
+        self.revision = 0  # grows whenever an answer may have changed
+        self.on_leaving: list[Task] = []
+
+    @cached_property
+    def scratch(self) -> "TemporaryDirectory[str]":
+        """A private folder, which goes with the process."""
+        return TemporaryDirectory(prefix="synapse-", ignore_cleanup_errors=True)
 
     def serve(self, incoming: BinaryIO, outgoing: BinaryIO) -> int:
+        """Until the client goes. Gives an exit status."""
         logging.getLogger("pygls").addHandler(logging.NullHandler())  # the client is told instead
-        self.protocol.set_writer(StdoutWriter(outgoing))
+        writer = _Writer(outgoing, partial(self.post, self.leave))
+        self.protocol.set_writer(writer)
         threading.Thread(target=self._listen, args=[incoming], daemon=True).start()
         try:
             while True:
                 self._run(self._next_task())
         except SystemExit as ending:
             return int(ending.code or 0)
-        except BrokenPipeError:
-            return 0
         finally:
-            if hasattr(self, "index"):
-                self.index.close()
-            with suppress(OSError):
-                outgoing.close()
+            self._stop_work()
+            writer.close()
+
+    def about_file(
+        self, method: str, handler: "Callable[[Server, Project, Any], object]", options: Any = None
+    ) -> None:
+        """Give each such request to `handler`, with the project that holds its file, if any."""
+
+        def route(ls: Server, params: Any) -> object:
+            subject = params.item if hasattr(params, "item") else params.text_document
+            project = ls.projects.holding(subject.uri)
+            try:
+                return handler(ls, project, params) if project else None
+            except SynapseError as error:
+                raise failure(error) from error
+
+        self.feature(method, options)(route)
 
     def post(self, task: Task) -> None:
         """The one way in for other threads."""
@@ -79,19 +127,13 @@ class Server(LanguageServer):
         """Run `task` once, after a while. To ask again before then is to put it off."""
         self._timers[task] = time.monotonic() + seconds
 
-    def release(self) -> None:
-        held, self._held = self._held or [], None
+    def release(self, project: Project | None = None) -> None:
+        """Let `project` be asked from now on, and answer what need wait no longer."""
+        if project:
+            project.is_ready = True
+        held, self._held = self._held, []
         for message in held:
-            self._dispatch(message)
-
-    def ask(self, query: Callable[[Sites], T]) -> T | None:
-        """`query`'s answer, or none while there is no index."""
-        try:
-            return self.index.serving.ask(query)
-        except NotIndexedError:
-            return None
-        except SynapseError as error:
-            raise failure(error) from error
+            self._admit(message)
 
     def client_can(self, capability: str) -> Any:
         """The value at a dotted path in the client's capabilities, if it has one."""
@@ -103,8 +145,22 @@ class Server(LanguageServer):
     def show(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(type=kind, message=text))
 
+    def warn(self, text: str) -> None:
+        """Show the user what went wrong outside any request."""
+        self.show(f"Synapse: {text}", types.MessageType.Warning)
+
+    def log(self, text: str, kind: types.MessageType) -> None:
+        """Write to the client's log, which the user seldom sees."""
+        self.window_log_message(types.LogMessageParams(type=kind, message=text))
+
     def leave(self) -> None:
         raise SystemExit(0)
+
+    def _stop_work(self) -> None:
+        while self.on_leaving:
+            self._run(self.on_leaving.pop())
+        self._timers.clear()
+        self.projects.close()
 
     def _listen(self, incoming: BinaryIO) -> None:
         with suppress(OSError):
@@ -125,11 +181,8 @@ class Server(LanguageServer):
     def _run(self, task: Task) -> None:
         try:
             task()
-        except BrokenPipeError:
-            raise
         except Exception as error:
-            log = types.LogMessageParams(type=types.MessageType.Error, message=str(error))
-            self.window_log_message(log)
+            self.log(str(error), types.MessageType.Error)
         self.protocol.forget_finished()
 
     def _receive(self, body: bytes) -> None:
@@ -139,29 +192,54 @@ class Server(LanguageServer):
             return self.protocol.refuse(None, types.ErrorCodes.ParseError, f"no JSON: {error}")
         if not isinstance(message, dict):
             return self.protocol.refuse(None, types.ErrorCodes.InvalidRequest, "no JSON object")
+        return self._admit({"jsonrpc": "2.0"} | message)
+
+    def _admit(self, message: Message) -> None:
         method, is_request = message.get("method"), "id" in message and "method" in message
-        if not hasattr(self, "index") and method not in (types.INITIALIZE, types.EXIT):
+        if refusal := self._refusal(method):
             if is_request:
-                code = types.ErrorCodes.ServerNotInitialized
-                self.protocol.refuse(message["id"], code, "initialize must come first")
-        elif self._held is not None and is_request and method not in _NEVER_HELD:
+                self.protocol.refuse(message["id"], *refusal)
+        elif method == types.INITIALIZE:
+            can_read = partial(self.protocol.can_read, message)
+            self._dispatch(message | {"params": readable_part(message.get("params"), can_read)})
+        elif method == types.SHUTDOWN and is_request:
+            self._cancel_held([held["id"] for held in self._held])
+            self._stop_work()
+            self._is_shut_down = True
+            self._dispatch(message | {"params": None})
+        elif is_request and self._must_wait(message.get("params")):
             self._held.append(message)
-        elif method != types.CANCEL_REQUEST or not self._cancel_held(message.get("params")):
+        else:
+            if method == types.CANCEL_REQUEST and isinstance(message.get("params"), dict):
+                self._cancel_held([message["params"].get("id")])
             self._dispatch(message)
+
+    def _refusal(self, method: object) -> tuple[int, str] | None:
+        """Why a message is out of place at this stage of the session, if it is."""
+        if method == types.EXIT:
+            return None
+        if self._is_shut_down:
+            return types.ErrorCodes.InvalidRequest, "the server is shut down"
+        if method == types.INITIALIZE and self.is_initialized:
+            return types.ErrorCodes.InvalidRequest, "the server is initialized already"
+        if method != types.INITIALIZE and not self.is_initialized:
+            return types.ErrorCodes.ServerNotInitialized, "initialize must come first"
         return None
 
-    def _cancel_held(self, params: Any) -> bool:
-        for message in self._held or ():
-            if self._held and isinstance(params, dict) and message["id"] == params.get("id"):
-                self._held.remove(message)
-                code = types.LSPErrorCodes.RequestCancelled
-                self.protocol.refuse(message["id"], code, "cancelled")
-                return True
-        return False
+    def _must_wait(self, params: object) -> bool:
+        if all(project.is_ready for project in self.projects):
+            return False
+        project = self.projects.holding(uri) if (uri := _subject(params)) else None
+        return not (project and project.is_ready)
+
+    def _cancel_held(self, ids: list[object]) -> None:
+        for message in [held for held in self._held if held["id"] in ids]:
+            self._held.remove(message)
+            self.protocol.refuse(message["id"], types.LSPErrorCodes.RequestCancelled, "cancelled")
 
     def _dispatch(self, message: Message) -> None:
         try:
-            structured = self.protocol.structure_message({"jsonrpc": "2.0"} | message)
+            structured = self.protocol.structure_message(message)
         except JsonRpcException:  # pygls alone would leave the client waiting
             if "id" in message and "method" in message:
                 text = f"these are not the parameters of {message['method']}"
@@ -175,4 +253,11 @@ def failure(error: SynapseError) -> JsonRpcException:
     return JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed)
 
 
-_NEVER_HELD = (types.INITIALIZE, types.SHUTDOWN)
+def _subject(params: object) -> str | None:
+    """The URI that a request, or the first argument of a command, is about."""
+    match params:
+        case {"uri": str(uri)} | str(uri):
+            return uri
+        case {"textDocument": inner} | {"item": inner} | {"arguments": [inner, *_]}:
+            return _subject(inner)
+    return None

@@ -46,6 +46,7 @@ async def _run(service: Service) -> None:
                 annotations=types.ToolAnnotations(
                     read_only_hint=not tool.writes,
                     destructive_hint=tool.destroys if tool.writes else None,
+                    open_world_hint=False,
                 ),
             )
             for name, tool in service.tools.items()
@@ -65,5 +66,8 @@ async def _run(service: Service) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    try:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+    except* (OSError, anyio.BrokenResourceError, anyio.ClosedResourceError):
+        pass  # the client is gone, so there is nobody to tell

@@ -149,7 +149,7 @@ async def test_navigation_from_no_index_at_all(editor):
     await soon(sees_the_save)
 
 
-async def test_runes_heat_and_commands(editor):
+async def test_runes_and_commands(editor):
     editor.project.commit()
     await editor.start(pytest_lsp.client_capabilities("visual-studio-code"))
     ask, uri = editor.ask, editor.uri("lib.py")
@@ -167,16 +167,16 @@ async def test_runes_heat_and_commands(editor):
     async def lenses():
         found = await ask("textDocument/codeLens", "lib.py")
         commands = [lens.command for lens in found if lens.range.start.line == 15]
-        return commands if len(commands) == 3 else None
+        return commands if len(commands) == 2 else None
 
-    callers, runes, heat = await soon(lenses)
-    assert (callers.title, runes.title) == ("2 callers", "1 rune") and "1 edit" in heat.title
+    callers, shown = await soon(lenses)
+    assert (callers.title, shown.title) == ("2 callers", "◆ ![x](y) sums")
     editor.project.save({"page.html": "{{ helper() }}"})
-    impact = await editor.command(callers.command, *callers.arguments)
+    impact = await editor.command(callers.command, editor.place("lib.py", 15, 5))
     assert "page.html:1  blind spot" in editor.client.messages[-1].message
     assert "user.py:run:function" in [row["id"] for row in impact["symbols"]]
     assert "user.py:5" in editor.client.messages[-1].message
-    await editor.command(runes.command, *runes.arguments)
+    await editor.command("synapse.showSymbol", rune["symbol"])
     assert "Rune: ![x](y) sums" in editor.client.messages[-1].message
 
     edited = LIB.replace("sum(prices)", "max(prices)")
@@ -184,7 +184,7 @@ async def test_runes_heat_and_commands(editor):
     editor.project.write({"lib.py": edited})
     (hint,) = await soon(lambda: editor.client.diagnostics.get(uri))
     assert (hint.severity, str(hint.range)) == (types.DiagnosticSeverity.Hint, "13:4-13:10")
-    context = types.CodeActionContext([hint])
+    context = types.CodeActionContext([hint], only=["quickfix"])
     (fix,) = await ask("textDocument/codeAction", "lib.py", range=hint.range, context=context)
     assert rune["id"] in str(fix.command)  # which this client flattens
     await editor.command("synapse.confirmRune", rune["id"])

@@ -84,6 +84,7 @@ def test_the_language_server_answers_bad_requests_and_follows_its_editor(project
         assert not code(
             id=2, method="initialize", params={"processId": editor.pid, "capabilities": {}}
         )
+        assert code(id=2, method="initialize", params={"capabilities": {}}) == -32600
         send(id=3, method="workspace/symbol", params={"query": "held"})
         assert code(method="$/cancelRequest", params={"id": 3}) == -32800
         send(method="initialized", params={})
@@ -94,6 +95,21 @@ def test_the_language_server_answers_bad_requests_and_follows_its_editor(project
         assert not code(id=6, method="workspace/symbol", params={"query": '"\0\ud800'})
         editor.communicate()
         assert server.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("protocol", ["lsp", "mcp"])
+def test_a_server_leaves_quietly_when_nobody_reads_its_answers(project, protocol):
+    project.save(SOURCES)
+    own = {"name": "test", "version": "1"}
+    params = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": own}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})
+    framed = f"Content-Length: {len(body)}\r\n\r\n{body}" if protocol == "lsp" else f"{body}\n"
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*SYNAPSE, "-C", project.root, protocol], **pipes) as server:
+        server.stdout.close()
+        server.stdin.write(framed.encode())
+        server.stdin.close()
+        assert (server.stderr.read(), server.wait(PATIENCE)) == (b"", 0)
 
 
 def test_neovim_with_the_configuration_of_the_docs(project, tmp_path):

@@ -81,7 +81,8 @@ async def test_read_only_logs_nothing_and_is_fresh(project):
     memory = project.root / ".synapse" / "memory.db"
     before = memory.read_bytes()
     async with connect(project, "--read-only") as client:
-        assert all(t.annotations.read_only_hint for t in (await client.list_tools()).tools)
+        hints = [tool.annotations for tool in (await client.list_tools()).tools]
+        assert all(each.read_only_hint and each.open_world_hint is False for each in hints)
         await call(client, "remember", fails=True, symbol=HELPER, text="no")
         for name in "recall", "show", "impact":
             assert "zirconium" in await call(client, name, symbol=HELPER)
