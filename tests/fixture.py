@@ -4,10 +4,12 @@ import re
 import textwrap
 from dataclasses import dataclass
 
-from synapse.facts.file import EdgeKind
+from synapse.facts.file import EdgeKind, Facts
+from synapse.facts.language import Borrower
 from synapse.languages import Classifier, language
 from synapse.model.settings import Limits
 from synapse.resolve import Overlay, Project, resolve
+from synapse.resolve.evaluator import Evaluator
 
 
 def files(text):
@@ -39,7 +41,7 @@ def derive(sources):
     sources = files(sources) if isinstance(sources, str) else sources
     classify = Classifier({})
     languages = {path: language(name) for path in sources if (name := classify(path))}
-    facts = {p: each.extract(p, sources[p].encode(), Limits()) for p, each in languages.items()}
+    facts = _extract({path: sources[path].encode() for path in languages}, languages)
     project = Project(Overlay(facts), language)
     derived = Derived({}, {}, set(), [], facts, [])
     for path, each in facts.items():
@@ -54,3 +56,17 @@ def derive(sources):
     for _, source, target in derived.edges:
         assert source in derived.symbols and target in derived.symbols, (source, target)
     return derived
+
+
+def _extract(sources, languages):
+    borrowers = {path: each for path, each in languages.items() if isinstance(each, Borrower)}
+    prefaces = {path: each.preface(path, sources[path]) for path, each in borrowers.items()}
+    lent = {path: Facts(declarations=preface.declarations) for path, preface in prefaces.items()}
+    project, facts = Project(Overlay(lent), language), {}
+    for path, each in languages.items():
+        if path in borrowers:
+            loan = each.borrow(Evaluator(project, each, ()), path, prefaces[path].wants)
+            facts[path] = each.extract(path, sources[path], Limits(), loan)
+        else:
+            facts[path] = each.extract(path, sources[path], Limits())
+    return facts

@@ -1,4 +1,4 @@
-"""All that is known of one file, which depends on that file alone.
+"""All that is known of one file, which depends on that file alone, and on what it borrows.
 
 Facts come in parts that change apart. A line shift changes the outline and the site offsets. An
 edit inside a function changes the body. Only a change to the declarations can move edges elsewhere.
@@ -113,6 +113,13 @@ class Facts(Struct):
     body: Body = field(default_factory=Body)
     offsets: list[int] = []
     diagnostics: list[Diagnostic] = []
+
+
+class Preface(Struct):
+    """What is read of a file before it is parsed: what it lends to others, and what it `wants`."""
+
+    declarations: list[Declaration]
+    wants: bytes
 
 
 class Link(Struct, array_like=True, gc=False):

@@ -1,10 +1,10 @@
 """The seam between a language (`Language`, `Rules`) and the resolver (`World`)."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import ClassVar, Protocol, TypeVar
+from typing import ClassVar, Protocol, TypeVar, runtime_checkable
 
 from synapse.facts.expressions import OUTSIDE, Call, Expr
-from synapse.facts.file import Declaration, Facts
+from synapse.facts.file import Declaration, Facts, Preface
 from synapse.facts.forms import AnyForm
 from synapse.facts.values import Env, Instance, Value
 from synapse.model.settings import Limits
@@ -120,6 +120,10 @@ class Rules:
         """What `call` runs, given what its callee evaluates to. The edge goes to its symbol."""
         return world.choose(callee, call, env)
 
+    def are_twins(self, world: World, symbols: Sequence[str]) -> bool:
+        """Whether each is what a call runs in some build. Twins all get an edge, however many."""
+        return False
+
     def step(self, world: World, value: Value, name: str) -> Value:
         """What a `Step` makes of a single, known value: the result of its method `name`."""
         return world.result(world.member(value, name))
@@ -148,3 +152,17 @@ class Language(Protocol):
 
     def prelude(self) -> Sequence[Declaration]:
         """As much of the standard library as it takes to follow values through it."""
+
+
+@runtime_checkable
+class Borrower(Protocol):
+    """A `Language` that needs something of other files to read one, as C needs their macros."""
+
+    def preface(self, path: str, source: bytes) -> Preface:
+        """What a file lends and wants, as far as that shows without a grammar."""
+
+    def borrow(self, world: World, path: str, wants: bytes) -> bytes:
+        """The loan of a file, with no more in it than the file uses. `world` has only prefaces."""
+
+    def extract(self, path: str, source: bytes, limits: Limits, loan: bytes = b"") -> Facts:
+        """`Language.extract`, with a loan."""

@@ -8,9 +8,9 @@ from itertools import repeat
 
 from msgspec import Struct, msgpack
 
-from synapse.facts.file import Body, Declaration, Definition, Facts
+from synapse.facts.file import Body, Declaration, Definition, Facts, Preface
 from synapse.facts.forms import leave_unread, read_form
-from synapse.facts.text import line_starts
+from synapse.facts.text import digest, line_starts
 from synapse.model.records import Diagnostic
 
 _DECLARATIONS = msgpack.Decoder(list[Declaration], dec_hook=read_form)
@@ -35,6 +35,15 @@ class Packed(Struct, array_like=True):
     offsets: bytes = b""
     lines: bytes = b""
     quoted: list[str] = []  # the names in its strings that may be those of symbols
+    loan: str = ""  # the digest of what it borrowed
+
+
+class PackedPreface(Struct, array_like=True):
+    """A `Preface`, with the `scopes` in which it declares."""
+
+    declarations: bytes = b""
+    scopes: list[str] = []
+    wants: bytes = b""
 
 
 def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> Packed:
@@ -57,6 +66,20 @@ def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> 
         pack_numbers(facts.offsets),
         pack_numbers(list(lines)),
     )
+
+
+def pack_preface(preface: Preface) -> PackedPreface:
+    """Compress the declarations of a preface."""
+    from zstandard import ZstdCompressor
+
+    declarations = ZstdCompressor(level=1).compress(msgpack.encode(preface.declarations))
+    scopes = dict.fromkeys(declaration.scope for declaration in preface.declarations)
+    return PackedPreface(declarations, list(scopes), preface.wants)
+
+
+def loan_digest(loan: bytes) -> str:
+    """Empty where nothing is borrowed."""
+    return digest(loan) if loan else ""
 
 
 def unpack_source(data: bytes) -> bytes:

@@ -19,6 +19,7 @@ from synapse.model.history import UNCOMMITTED, Reading, reading_id
 from synapse.model.ids import file_of
 from synapse.model.settings import load_settings
 from synapse.scan.extraction import Extract
+from synapse.scan.loans import with_loans
 from synapse.scan.run import Run
 from synapse.scan.survey import survey
 from synapse.store.snapshot import Snapshot
@@ -212,6 +213,7 @@ class Reader:
             else:
                 jobs.append(Extract(path, language, data, limits, outline_only=True))
                 names[path, digest(data)] = blob
+        jobs = with_loans(self._run.workers, self._catalog, jobs)
         with closing(self._run.workers.extract(jobs)) as results:
             for packed in results:
                 version = Version(packed.outline, packed.source, packed.diagnostics)

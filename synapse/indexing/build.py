@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 from synapse.facts.packed import Packed
+from synapse.indexing.loans import jobs_with_loans
 from synapse.indexing.writers import FirstWriter, LoadingWriter, NextWriter, Workshop, Writer
 from synapse.model.settings import Settings
 from synapse.model.versions import INDEX_FEATURE_VERSION
-from synapse.scan.extraction import Extract
 from synapse.scan.resolution import Context
 from synapse.scan.run import Run
 from synapse.scan.survey import Survey
@@ -68,14 +68,16 @@ def _writer(shop: Workshop, run: Run, base: Snapshot | None) -> Writer:
 
 
 def _parse(run: Run, settings: Settings, changes: Survey, writer: Writer) -> None:
-    readable = [source for source in changes.changed if not source.refusal]
-    stamps = {source.path: source.state.stamp for source in readable}
-    work = (Extract(s.path, s.state.language, s.data, settings.limits) for s in readable)
+    draft = writer.draft
+    states = {source.path: source.state for source in changes.changed}
+    work = jobs_with_loans(run, settings.limits, changes, draft)
     with closing(run.workers.extract(work, run.jobs, run.executor)) as results:
         for done, file in enumerate(results, 1):
-            writer.put(file, stamps[file.path])
-            run.step("parsing", done, len(stamps))
-    draft = writer.draft
+            # A file whose loan alone changed was parsed from its stored text, not from its bytes.
+            state = states.get(file.path) or draft.catalog.files([file.path])[file.path]
+            file.digest = state.digest
+            writer.put(file, state.stamp)
+            run.step("parsing", done, len(work))
     draft.restamp(changes.restamped)
     for path in changes.removed:
         draft.remove(path)

@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     configuration: str = ""  # a pattern for the end of a path, from a folder boundary
     dialect_of: str = ""  # the language that users also mean it by
     base_ending: str = ""  # of files that configure if another names them, by `bases.py`
+    borrows: bool = False  # its reader is a `Borrower`
 
 
 _PY_CONFIGURATION = (
@@ -52,11 +53,12 @@ ENTRIES: Final = {
     "csharp": Entry(
         "csharp", ".cs", "tree_sitter_c_sharp", r"[^/]*\.csproj|Directory\.Build\.(?:props|targets)"
     ),
-    "c": Entry("c", ".c", "tree_sitter_c"),
+    "c": Entry("c", ".c", "tree_sitter_c", borrows=True),
     "cpp": Entry(
         "c",
         ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .cu .cuh .ino",
         "tree_sitter_cpp",
+        borrows=True,
     ),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),

@@ -98,24 +98,33 @@ class Walker(Builder):
 
     def comment_above(self, start: int) -> str:
         """The `//` or `/* */` comment that ends on the line before the offset, without marks."""
-        end = self.source.rfind(b"\n", 0, start)
-        if end < 0 or self.source[max(end, start - 200) : start].strip():
+        return comment_above(self.source, start)
+
+
+def comment_above(source: bytes, start: int) -> str:
+    """`Walker.comment_above`, in any text."""
+    end = source.rfind(b"\n", 0, start)
+    if end < 0 or source[max(end, start - 200) : start].strip():
+        return ""
+    above = source[source.rfind(b"\n", 0, end) + 1 : end]
+    if b"/" not in above:
+        return ""
+    if above.rstrip().endswith(b"*/"):
+        first = source.rfind(b"/*", max(0, end - 20_000), end)
+        if first < 0 or source[source.rfind(b"\n", 0, first) + 1 : first].strip():
             return ""
-        above = self.source[self.source.rfind(b"\n", 0, end) + 1 : end]
-        if b"/" not in above:
-            return ""
-        if above.rstrip().endswith(b"*/"):
-            first = self.source.rfind(b"/*", max(0, end - 20_000), end)
-            if first < 0 or self.source[self.source.rfind(b"\n", 0, first) + 1 : first].strip():
-                return ""
-        else:
-            first = end + 1
-            while first > 0:
-                line = self.source.rfind(b"\n", 0, first - 1) + 1
-                if not self.source[line : first - 1].lstrip().startswith(b"//"):
-                    break
-                first = line
-        return _COMMENT_MARKS.sub("", self.between(first, end)).strip() if first < end else ""
+    else:
+        first = end + 1
+        while first > 0:
+            line = source.rfind(b"\n", 0, first - 1) + 1
+            if not source[line : first - 1].lstrip().startswith(b"//"):
+                break
+            first = line
+    return (
+        _COMMENT_MARKS.sub("", source[first:end].decode("utf-8", "replace")).strip()
+        if first < end
+        else ""
+    )
 
 
 def summary(doc: str) -> str:

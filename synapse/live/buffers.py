@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import cached_property
 
 from synapse.facts.file import Link
-from synapse.facts.packed import Packed, unpack_source
+from synapse.facts.packed import Packed, loan_digest, unpack_source
 from synapse.facts.text import digest
 from synapse.languages import Classifier, is_configuration
 from synapse.live.difference import Version, heirs, stored
@@ -15,6 +15,7 @@ from synapse.model.decoding import normalise
 from synapse.model.settings import load_settings
 from synapse.scan.discovery import walk
 from synapse.scan.extraction import Extract
+from synapse.scan.loans import with_loans
 from synapse.scan.resolution import Context
 from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot
@@ -65,6 +66,7 @@ class Buffers:
             and not _is_ignored(snapshot, path)
         ]
         try:
+            jobs = with_loans(self._workers, snapshot.catalog, jobs)
             for file in self._workers.extract((j for j in jobs if not self._is_parsed(j)), 1):
                 self._parsed[file.path] = file
         finally:
@@ -73,7 +75,8 @@ class Buffers:
 
     def _is_parsed(self, job: Extract) -> bool:
         file = self._parsed.get(job.path)
-        return file is not None and (file.language, file.digest) == (job.language, digest(job.data))
+        wanted = job.language, digest(job.data), loan_digest(job.loan)
+        return file is not None and (file.language, file.digest, file.loan) == wanted
 
 
 class Overlay:

@@ -76,7 +76,8 @@ def heirs(
 
 
 def _contents(catalog: Catalog) -> dict[str, tuple[str, str]]:
-    return {path: (file.language, file.digest) for path, file in catalog.files().items()}
+    digests = catalog.digests()
+    return {path: (file.language, digests[path]) for path, file in catalog.files().items()}
 
 
 def _symbols(versions: Iterable[Version]) -> dict[str, Symbol]:

@@ -120,7 +120,7 @@ class _Linker:
             elif holders:
                 self.add(_REFERENCES, caller, holders, site, _confidence(holders))
                 return
-        if 0 < len(targets) <= MOST_CALL_TARGETS:
+        if targets and (len(targets) <= MOST_CALL_TARGETS or world.rules.are_twins(world, targets)):
             self.called[slot] = targets
             self.add(_CALLS, caller, targets, site, _confidence(targets))
             if spelling.is_static(world, call.callee, callee):

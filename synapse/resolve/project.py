@@ -30,7 +30,10 @@ class Project:
     `files` has the declarations of each file that was loaded, by scope. It may start with some.
     """
 
-    def __init__(self, source: FactSource, language: Callable[[str], Language]) -> None:
+    def __init__(
+        self, source: FactSource, language: Callable[[str], Language], *, with_preludes: bool = True
+    ) -> None:
+        self._with_preludes = with_preludes  # to read one takes a grammar
         self.source = source
         self.language = language  # by name, for what one language's files state to another's
         self.scopes: dict[str, Names] = {}
@@ -54,6 +57,8 @@ class Project:
         return self.scopes[scope]
 
     def prelude(self, language: Language) -> dict[str, Names]:
+        if not self._with_preludes:
+            return {}
         if language not in self._preludes:
             self._preludes[language] = _by_scope(language.prelude())
         return self._preludes[language]

@@ -7,7 +7,8 @@ from typing import Protocol, runtime_checkable
 from msgspec import Struct
 
 from synapse.facts.file import Facts
-from synapse.facts.packed import Packed, pack
+from synapse.facts.language import Borrower
+from synapse.facts.packed import Packed, loan_digest, pack
 from synapse.facts.text import digest
 from synapse.languages import language
 from synapse.model.decoding import normalise
@@ -29,6 +30,7 @@ class Extract(Struct, frozen=True, array_like=True, tag=0):
     data: bytes
     limits: Limits
     outline_only: bool = False
+    loan: bytes = b""  # see `loans.py`
 
 
 @runtime_checkable
@@ -67,11 +69,15 @@ def extract(job: Extract) -> Packed:
         )
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 2000 + _FRAMES_PER_LEVEL * limits.nesting))
     try:
-        facts = reader.extract(path, source, limits)
+        if job.loan and isinstance(reader, Borrower):
+            facts = reader.extract(path, source, limits, job.loan)
+        else:
+            facts = reader.extract(path, source, limits)
         if job.outline_only:
             outline = Facts(facts.outline, diagnostics=facts.diagnostics)
             return pack(path, job.language, digest(job.data), text, outline)
         file = pack(path, job.language, digest(job.data), text, facts)
+        file.loan = loan_digest(job.loan)
         file.quoted = sorted({string.name for string in naming_strings(job.language, text)})
         return file
     except (TooDeepError, RecursionError):

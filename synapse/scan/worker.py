@@ -8,11 +8,12 @@ from importlib import import_module
 from msgspec import msgpack
 
 from synapse.scan.extraction import Extract, extract
+from synapse.scan.loans import ReadPreface, read_preface
 from synapse.scan.resolution import Context, Loaded, Resolve, Resolver
 from synapse.scan.shapes import ReadShapes, read_shapes
 from synapse.system.children import answer_stream, deadline, receive, send
 
-Job = Extract | Context | Resolve | ReadShapes
+Job = Extract | Context | Resolve | ReadShapes | ReadPreface
 
 _SOON_NEEDED = ("synapse.languages.walker", "synapse.resolve", "bs4", "zstandard")
 _COLLECT_AFTER = 200_000  # allocations; the default spends a third of the time collecting
@@ -41,6 +42,10 @@ def serve() -> None:
             elif isinstance(job, ReadShapes):
                 deadline(job.limits.parse_seconds)
                 answer = msgpack.encode(read_shapes(job))
+                deadline(0)
+            elif isinstance(job, ReadPreface):
+                deadline(job.file.limits.parse_seconds)
+                answer = msgpack.encode(read_preface(job))
                 deadline(0)
             elif isinstance(job, Resolve):
                 assert resolver

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec import msgpack
 
 from synapse.facts.file import Resolution
-from synapse.facts.packed import Packed
+from synapse.facts.packed import Packed, PackedPreface
 from synapse.facts.signatures import Shapes
 from synapse.model.errors import SynapseError
 from synapse.scan.extraction import Extract, extract, skipped
+from synapse.scan.loans import ReadPreface
 from synapse.scan.resolution import Context, Resolve, failed, timed_out
 from synapse.scan.shapes import ReadShapes
 from synapse.scan.worker import Job
@@ -23,10 +24,11 @@ from synapse.system import children
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-J = TypeVar("J", Extract, Resolve, ReadShapes)
+J = TypeVar("J", Extract, Resolve, ReadShapes, ReadPreface)
 _BATCH_BYTES = 120_000
 _BATCH_FILES = 24
 _PACKED, _RESOLUTION = msgpack.Decoder(Packed), msgpack.Decoder(Resolution)
+_PREFACE = msgpack.Decoder(PackedPreface)
 
 
 class Workers:
@@ -81,6 +83,17 @@ class Workers:
             msgpack.decode(answer, type=Shapes) if isinstance(answer, bytes) else Shapes()
             for _, answer in done
         ]
+
+    def read_prefaces(
+        self, work: list[Extract], jobs: int | None = None
+    ) -> list[tuple[Extract, PackedPreface]]:
+        """In path order. A file that brings its process down has an empty one."""
+        batches = [list(map(ReadPreface, batch)) for batch in _batches(work)]
+        read = [
+            (job.file, _PREFACE.decode(answer) if isinstance(answer, bytes) else PackedPreface())
+            for job, answer in self._run(batches, None, jobs)
+        ]
+        return sorted(read, key=lambda pair: pair[0].path)
 
     def trim(self, keep: int = 1) -> None:
         """Stop the idle processes but for `keep`, and those that a large job has made grow."""

@@ -177,7 +177,7 @@ def test_macros_are_called_and_call():
         #include "m.h"
         int scale(int n) { return n; }
         int check(int n) { return n; }
-        int before(void) { return check(SIZE) + TWICE(scale); }
+        int before(void) { return check(SIZE) + TWICE(check); }
         #define check(n) 0
         int during(void) { return check(1); }
         #undef check
@@ -331,3 +331,13 @@ def test_a_call_stays_in_its_own_branch():
         ("a.c:posix:function", "a.c:nap:function"),
         ("a.c:windows:function", "a.c:nap:function:1"),
     }
+
+
+def test_every_platform_twin_is_kept():
+    twins = ["src/aix.c", "src/darwin.c", "src/linux.c", "src/sunos.c", "port/win32/clock.c"]
+    graph = derive(
+        dict.fromkeys(twins, '#include "clock.h"\nint now(void) { return 0; }')
+        | {"clock.h": "int now(void);", "tools/fake.c": "int now(void) { return 1; }"}
+        | {"src/loop.c": '#include "clock.h"\nint run(void) { return now(); }'}
+    )
+    assert graph.targets("src/loop.c:run:function") == {f"{path}:now:function" for path in twins}

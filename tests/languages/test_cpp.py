@@ -322,3 +322,114 @@ def test_what_an_umbrella_header_includes_is_seen():
     user = '#include "p0.h"\nusing namespace last;\nvoid run() { f(); n3::f(); n8::f(); }'
     graph = derive(parts | {"all.h": umbrella, "a.cpp": user})
     assert graph.targets("a.cpp:run:function") == {"p7.cpp:n7.f:function", "p3.cpp:n3.f:function"}
+
+
+GRID = """
+    struct Cell { void use() {} void use() const {} };
+    struct Grid {
+      Cell cell; mutable Cell cache; Cell* next;
+      Cell& at() { return cell; }
+      const Cell& at() const { return cell; }
+      Cell copy() const;
+      void look() const { cell.use(); }
+      void take() & {}
+      void take() && {}
+    };
+    Grid make();
+    void keep(const Cell&) {}
+    void keep(Cell&&) {}
+    void point(Cell*) {}
+    void point(const Cell*) {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("parameter", "code", "target"),
+    [
+        ("Grid& g", "g.cell.use()", "Cell.use:method"),
+        ("Grid const& g", "g.cell.use()", "Cell.use:method:1"),
+        ("const Grid* g", "g->at()", "Grid.at:method:1"),
+        ("Grid* const g", "g->at()", "Grid.at:method"),
+        ("const Grid& g", "g.cache.use(); g.next->use()", "Cell.use:method"),
+        ("const Grid& g", "auto own = g.cell; own.use()", "Cell.use:method"),
+        ("Grid& g", "const auto& own = g.cell; own.use()", "Cell.use:method:1"),
+        ("const std::vector<Cell>& v", "for (auto& c : v) c.use()", "Cell.use:method:1"),
+        ("const std::unique_ptr<Cell>& p", "p->use()", "Cell.use:method"),
+        ("Cell&& c", "keep(c)", "keep:function"),
+        ("std::vector<Cell> v", "keep(v.front())", "keep:function"),
+        ("const Cell c", "keep(std::move(c))", "keep:function"),
+        ("Cell c", "keep(std::move(c))", "keep:function:1"),
+        ("Grid g", "keep(g.copy())", "keep:function:1"),
+        ("Grid g", "g.take()", "Grid.take:method"),
+        ("", "make().take()", "Grid.take:method:1"),
+        ("Grid& g", "point(&g.cell)", "point:function"),
+        ("const Grid& g", "point(&g.cell)", "point:function:1"),
+    ],
+)
+def test_overloads_by_constness_and_value_category(parameter, code, target):
+    assert called(f"{GRID} void run({parameter}) {{ {code}; }}") == {target}
+
+
+def test_this_is_const_in_a_const_method():
+    assert called(GRID, "Grid.look:method") == {"Cell.use:method:1"}
+
+
+CODECS = """
+    struct Box {};
+    template <class T> struct Codec { static void put() {} };
+    template <> struct Codec<bool> { static void put(); };
+    void Codec<bool>::put() {}
+    template <class T> struct Codec<T*> { static void put() {} };
+    template <> struct Codec<Box*> { static void put() {} };
+    template <> void Codec<long>::put() {}
+    template <> struct Codec<QString> { static void put() {} };
+    template <class T> struct Traits;
+    template <> struct Traits<int> { static void name() {} };
+    template <> struct Traits<Box> { static void name() {} };
+    template <int N> struct Depth : Depth<N - 1> { void down() {} };
+    template <> struct Depth<0> { void down() {} };
+    template <class T> void show(T) {}
+    template <> void show(Box) {}
+    template <class A> void all() {}
+    template <class A, class B, class... Rest> void all() {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "target"),
+    [
+        ("Codec<char>::put()", "Codec.put:method"),
+        ("Codec<bool>::put()", "Codec.put:method:1"),
+        ("using Flag = Codec<bool>; Flag::put()", "Codec.put:method:1"),
+        ("Codec<int*>::put()", "Codec.put:method:2"),
+        ("Codec<Box*>::put()", "Codec.put:method:3"),
+        ("Codec<long>::put()", "Codec.put:method:4"),
+        ("Codec<QString>::put()", None),
+        ("Traits<Box>::name()", "Traits.name:method:1"),
+        ("Traits<char>::name()", None),
+        ("Depth<0>* d; d->down()", "Depth.down:method:1"),
+        ("Depth<2>* d; d->down()", "Depth.down:method"),
+        ("show(1)", "show:function"),
+        ("show(box)", "show:function:1"),
+        ("all<int>()", "all:function"),
+        ("all<int, int, int, Box>()", "all:function:1"),
+    ],
+)
+def test_specialisations_by_their_arguments(code, target):
+    assert called(f"{CODECS} void run(const Box& box) {{ {code}; }}") == {target} - {None}
+
+
+@pytest.mark.parametrize(
+    ("code", "constructs"),
+    [
+        ("Timer t", True),
+        ("static const Timer t", True),
+        ("Timer* t", False),
+        ("extern Timer t", False),
+        ("new Timer*[2]", False),
+        ("Plain p", False),
+    ],
+)
+def test_a_declaration_without_an_initialiser_runs_a_constructor(code, constructs):
+    text = f"struct Timer {{ Timer(); }}; struct Plain {{ int n; }}; void run() {{ {code}; }}"
+    assert called(text) == ({"Timer:struct"} if constructs else set())

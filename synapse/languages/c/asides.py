@@ -12,7 +12,7 @@ from synapse.languages.c.directives import Aside
 from synapse.languages.c.names import look_up, qualified
 from synapse.languages.c.standard import KEYWORDS
 from synapse.languages.c.walker import CWalker
-from synapse.languages.walker import summary
+from synapse.languages.walker import comment_above, summary
 
 _WORD = re.compile(rb"\w+")
 _MENTION = re.compile(
@@ -68,19 +68,27 @@ def open_symbol(
     asides that lie inside. The name starts at `at`."""
     start = lead_in(walker, span[0])
     catch_up(walker, start)
-    head = walker.between(start, min(head_end, start + 1000))
+    expanded, head_end = walker.expanded, min(head_end, start + 1000)
+    maker = expanded.maker(start, span[1])
+    first, last = expanded.written_span(start, head_end)
+    head = expanded.source[first:last].decode("utf-8", "replace")
+    if maker:
+        head = walker.between(start, head_end)
     with walker.define(
         name,
         kind,
         (start, span[1]),
         at,
         signature=head,
-        doc=summary(walker.comment_above(start)),
+        doc=summary(comment_above(expanded.source, first)),
         tags=("deprecated",) if "deprecated" in head.replace(name, "").lower() else (),
         qualifier=qualifier,
         member=member,
     ) as definition:
         _note_conditions(walker, definition)
+        if maker:
+            macro = expanded.source[maker.start : maker.name_end].decode()
+            walker.link(EdgeKind.REFERENCES, look_up(walker, c.CALLEE, macro))
         yield definition
         catch_up(walker, definition.end)
 

@@ -19,7 +19,7 @@ from synapse.facts.file import PRELUDE, EdgeKind
 from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.asides import catch_up, lead_in, open_symbol
-from synapse.languages.c.names import Qualifier, last_of, path_of, publish, spelled
+from synapse.languages.c.names import Qualifier, last_of, path_of, publish, specialise, spelled
 from synapse.languages.c.types import (
     RECORDS,
     bind_type_parameters,
@@ -27,6 +27,7 @@ from synapse.languages.c.types import (
     instance,
     named,
     named_by_path,
+    place_of,
     read_declarator,
     read_parameters,
     type_of,
@@ -104,8 +105,9 @@ def on_template_declaration(walker: CWalker, node: Node) -> None:
     with walker.block():
         start = walker.template.start if walker.template else node.start_byte
         generics = bind_type_parameters(walker, node.child_by_field_name("parameters"))
+        template = Template(start, generics, specialises=not generics)
         for child in node.named_children[1:]:
-            walker.template = None if child.type == "requires_clause" else Template(start, generics)
+            walker.template = None if child.type == "requires_clause" else template
             walker.visit(child)
         walker.template = None
 
@@ -186,13 +188,12 @@ def _record(walker: CWalker, node: Node, name: Node | None, whole: Node) -> Expr
     ):
         scope = c.MEMBERS + definition.id
         itself = Name(scope, c.ITSELF)
-        owner = (
-            Qualifier(qualifiers[-1], named_by_path(walker, scopes, c.TYPE)[0])
-            if qualifiers
-            else None
-        )
+        owner = Qualifier(qualifiers[-1], place_of(walker, scopes)) if qualifiers else None
         kind = c.SPECIALISATION if last.type == "template_type" else c.RECORD
         _publish_type(walker, definition.name, kind, itself, definition.id, owner)
+        if kind == c.SPECIALISATION:
+            primary, arguments = named_by_path(walker, [*scopes, last], c.TYPE, refer=False)
+            specialise(walker, definition.name, c.RECORD, primary, arguments, itself)
         walker.places = (owner.place, *walker.places) if owner else walker.places
         around = walker.places[0] if walker.places else Scope(c.NAMESPACE + walker.namespace)
         walker.declare(scope, OUTER, around)
@@ -204,7 +205,7 @@ def _record(walker: CWalker, node: Node, name: Node | None, whole: Node) -> Expr
             _enumerators(walker, body, Of(itself), definition.id, scope, is_scoped)
         else:
             walker.places, walker.receiver, walker.members = (itself, *walker.places), itself, scope
-            walker.variables = {}
+            walker.variables, walker.in_const = {}, False
             on_declaration_list(walker, body)
     if walker.is_local:
         walker.bind_type(definition.name, itself)  # for the rest of the function

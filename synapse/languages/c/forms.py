@@ -52,14 +52,59 @@ class Under(CForm, frozen=True):
 
 
 class Constructs(CForm, frozen=True):
-    """The class of `instance`, as the callee of a construction."""
+    """The class of `instance`, as the callee of a construction.
+
+    A declaration with no initialiser constructs `by_default`: only a class that has a constructor.
+    """
 
     instance: Expr
+    by_default: bool = False
 
 
 class Deduced(CForm, frozen=True):
     """What an `auto` variable holds: its first value, unless that is a named function."""
 
+    value: Expr
+
+
+class Copied(CForm, frozen=True):
+    """`value` without its `const`, as a copy of it is."""
+
+    value: Expr
+
+
+class Const(CForm, frozen=True):
+    """`const of`."""
+
+    of: Expr
+
+
+class Reference(CForm, frozen=True):
+    """`of&` as a parameter or a result; with `movable`, `of&&`."""
+
+    of: Expr
+    movable: bool
+    constant: bool = False
+
+
+class Temporary(CForm, frozen=True):
+    """As the type of a `Cast`: the value has no name. For a call, its `callee` has to tell."""
+
+    is_call: bool = False
+    callee: Expr = UNKNOWN
+
+
+class Specialised(CForm, frozen=True):
+    """The class of `instance`, or the specialisation that its arguments choose."""
+
+    instance: Expr
+
+
+class Specialisation(CForm, frozen=True):
+    """`value` stands for the template `primary`, where that is given these `arguments`."""
+
+    primary: Expr
+    arguments: tuple[Expr, ...]
     value: Expr
 
 
@@ -88,6 +133,7 @@ class Entry(CForm, frozen=True):
     signature: str = ""  # tells a function from its overloads
     declared_only: bool = False  # its definition is elsewhere
     internal: bool = False  # `static`, or in an anonymous namespace
+    mutable: bool = False  # a field that is not `const` where its object is
 
 
 class Macro(CForm, frozen=True):
@@ -97,6 +143,19 @@ class Macro(CForm, frozen=True):
     symbol: str
     function_like: bool
     conditional: bool
+
+
+class Replacement(CForm, frozen=True):
+    """What one `#define` stands for. `mentions` are the words in `body` that may be macros."""
+
+    name: str
+    path: str
+    body: str
+    conditions: tuple[str, ...]
+    function_like: bool
+    parameters: tuple[str, ...]
+    variadic: bool  # the last parameter takes all further arguments
+    mentions: tuple[str, ...]
 
 
 class Include(CForm, frozen=True):

@@ -11,17 +11,29 @@ from synapse.facts.expressions import (
     Call,
     Expr,
     Function,
+    Of,
     Special,
 )
 from synapse.facts.file import EdgeKind
 from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.asides import open_symbol, read_mentions
-from synapse.languages.c.names import Qualifier, last_of, look_up, path_of, publish, spelled
+from synapse.languages.c.linkage import is_for_const
+from synapse.languages.c.names import (
+    Qualifier,
+    last_of,
+    look_up,
+    path_of,
+    publish,
+    specialise,
+    spelled,
+)
 from synapse.languages.c.types import (
     Declarator,
+    by_reference,
     innermost,
     named_by_path,
+    place_of,
     read_declarator,
     read_parameters,
     result_of,
@@ -39,8 +51,6 @@ from synapse.languages.c.walker import CWalker, Variable
 
 _ENTRIES = frozenset({"main", "wmain", "WinMain", "wWinMain", "LLVMFuzzerTestOneInput"})
 _SKETCH_ENTRIES = frozenset({"setup", "loop", "setup1", "loop1", "serialEvent"})
-_SUITE_TEST = re.compile(r"(?:GTEST_|TYPED_)?TEST(?:_[FP])?")
-_TEST = re.compile(r"(?:\w+_)?(?:TEST_CASE|SCENARIO|START_TEST)(?:_\w+)?")
 _GOOGLE = re.compile(rb"g(?:test|mock)")
 _WORD = re.compile(rb"\w+")
 _TITLE = re.compile(r'"((?:[^"\\]|\\.)+)"')
@@ -84,7 +94,7 @@ def on_declaration(walker: CWalker, node: Node) -> None:
         if name := _name_in(declarator):
             _prototype(walker, node, declarator, words, base or type_of(walker, written))
         elif walker.members:
-            declare_field(walker, declarator, base or type_of(walker, written))
+            declare_field(walker, declarator, base or type_of(walker, written), words)
         else:
             define_global(walker, node, declarator, words, base)
     walker.template = None
@@ -121,14 +131,21 @@ def _define(walker: CWalker, node: Node, declarator: Node | None, name: Node) ->
         )
         qualifier = None
         if qualifiers:
-            place = named_by_path(walker, scopes, c.TYPE, refer=False)[0]
+            place = place_of(walker, scopes, refer=False)
             qualifier, walker.places = Qualifier(qualifiers[-1], place), (place, *walker.places)
             if is_method:
                 walker.receiver = place
                 walker.link(EdgeKind.MEMBER_OF, place)
         function, signature = _signature(walker, found, template.generics, bind=True)
-        # A specialisation is reached by the name of its template.
-        if not last.type.startswith("template_"):
+        walker.in_const = is_method and is_for_const(signature)
+        if walker.in_const and walker.receiver:
+            walker.places = Special(forms.Const(Of(walker.receiver))), *walker.places[1:]
+        of_class = any(scope and scope.type == "template_type" for scope in scopes)
+        if last.type.startswith("template_") or (template.specialises and not of_class):
+            primary, arguments = named_by_path(walker, [*scopes, last], c.CALLEE, refer=False)
+            own_function = replace(function, symbol=definition.id)
+            specialise(walker, own, c.FUNCTION, primary, arguments, own_function)
+        else:
             _note_virtual(walker, node, members, own)
             publish(
                 walker,
@@ -171,6 +188,8 @@ def _prototype(
     found = read_declarator(walker, declarator, base)
     if found.name is None or found.name.type in ("qualified_identifier", "template_function"):
         return
+    if template.specialises:  # it is reached by the name of its template
+        return
     function, signature = _signature(walker, found, template.generics, bind=False)
     name, static = spelled(walker, found.name), b"static" in words and not walker.members
     _note_virtual(walker, node, walker.members, name)
@@ -195,13 +214,13 @@ def _signature(
     declarator = found.function
     if declarator is None and found.name:  # a conversion operator holds its own parameters
         cast = last_of(found.name)
-        declarator = read_declarator(
-            walker, cast.child_by_field_name("declarator"), UNKNOWN
-        ).function
+        result = type_of(walker, cast.child_by_field_name("type"))
+        found = read_declarator(walker, cast.child_by_field_name("declarator"), result)
+        declarator = found.function
     if declarator is None:
         return Function(), ")"
     function, signature = read_parameters(walker, declarator, bind=bind)
-    returns = result_of(walker, declarator, found.type)
+    returns = result_of(walker, declarator, by_reference(found.type, found.shape))
     return replace(function, returns=returns, generics=generics), signature
 
 
@@ -223,11 +242,13 @@ def _locals(walker: CWalker, node: Node, written: Node | None, declarators: list
         found = read_declarator(walker, declarator, base)
         found.value = found.value or node.child_by_field_name("value")
         if found.function is None:
-            bind_local(walker, found, base, initialise(walker, found, written))
+            is_extern = walker.plain.startswith(b"extern", node.start_byte)
+            value = UNKNOWN if is_extern else initialise(walker, found, written)
+            bind_local(walker, found, written, base, value)
         elif (given := misread_arguments(walker, found.function, node)) is not None:
             if written and not found.shape:
                 construct(walker, base, given, last_of(written).start_byte)
-            bind_local(walker, found, base, UNKNOWN)
+            bind_local(walker, found, written, base, UNKNOWN)
         else:
             _prototype(walker, node, declarator, [], base)
 
@@ -247,10 +268,10 @@ def _headed_by_macro(walker: CWalker, node: Node, start: int) -> None:
     macro, _, inside = walker.between(start, end - 1).partition("(")
     macro = macro.strip()
     words = list(_WORD.finditer(walker.plain, start, end))[1:]
-    is_test = bool(_SUITE_TEST.fullmatch(macro) or _TEST.fullmatch(macro))
+    is_test = c.is_test_macro(macro)
     names = [word[0].decode() for word in words] or [macro]
     suite, name, at = "", names[0], words[0].start() if words else start
-    if _SUITE_TEST.fullmatch(macro) and len(words) == 2:
+    if c.SUITE_TEST.fullmatch(macro) and len(words) == 2:
         suite, name, at = names[0], names[1], words[1].start()
     elif is_test and (title := _TITLE.search(inside)):
         name, at = title[1], start

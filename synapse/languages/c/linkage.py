@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import Function, Scope
+from synapse.facts.expressions import Function, Scope, Type
 from synapse.facts.language import World
 from synapse.facts.values import (
     Class,
@@ -23,7 +24,19 @@ from synapse.languages.c import vocabulary as c
 from synapse.languages.c.directives import negated
 from synapse.languages.c.forms import Entry
 from synapse.languages.c.includes import View, closeness, notes, view_of
+from synapse.languages.c.standard import platforms
+from synapse.languages.c.templates import class_name
 from synapse.model.ids import file_of
+
+
+class _Rank(NamedTuple):
+    """What speaks for a definition, the weightiest first."""
+
+    sees_declaration: bool
+    is_library: bool
+    closeness: int
+    is_namesake: bool
+    shallowness: int
 
 
 def view(world: World, path: str) -> View:
@@ -72,7 +85,7 @@ def likeliest(
         return found
     header = declaration.path if declaration else origin
     ranks = [
-        (
+        _Rank(
             header in view(world, entry.path),
             not _is_program(world, entry.path),
             closeness(origin, entry.path),
@@ -82,7 +95,17 @@ def likeliest(
         for entry in found
     ]
     best = max(ranks)
-    return [entry for entry, rank in zip(found, ranks, strict=True) if rank == best]
+    return [
+        entry
+        for entry, rank in zip(found, ranks, strict=True)
+        if rank == best or _is_twin(origin, entry.path, rank, best)
+    ]
+
+
+def are_twins(world: World, symbols: Sequence[str]) -> bool:
+    """Whether no build has two of these definitions: each has a file or an `#if` of its own."""
+    places = {(file_of(s), *notes(world, file_of(s), s, forms.Compiled)) for s in symbols}
+    return len(places) == len(symbols)
 
 
 def compiled_with(world: World, conditions: Sequence[str], found: Value) -> Value:
@@ -98,8 +121,22 @@ def compiled_with(world: World, conditions: Sequence[str], found: Value) -> Valu
     return several(each for each in found.options if is_possible(symbol_of(each))) or found
 
 
+def is_for_const(signature: str) -> bool:
+    """Whether a method with this signature is `const`."""
+    return signature.rpartition(")")[2].startswith("const")
+
+
 def arity(signature: str) -> int:
     return 0 if signature.startswith(")") else signature.count(";") + 1
+
+
+def _is_twin(origin: str, path: str, rank: _Rank, best: _Rank) -> bool:
+    """Whether a file is for some platform, where `origin` may be built too."""
+    if not rank.is_library or not platforms(path):
+        return False
+    if rank.closeness >= best.closeness:
+        return True
+    return rank.sees_declaration == best.sees_declaration and not platforms(origin)
 
 
 def _belongs(world: World, entry: Entry, owner: str) -> bool:
@@ -116,8 +153,7 @@ def _matching(declaration: Entry, seen: Sequence[Entry], definitions: list[Entry
     """The definitions with the parameters of `declaration`, however those are spelled."""
     found = [entry for entry in definitions if entry.kind == declaration.kind]
     if declaration.kind == c.RECORD and not found:
-        found = [entry for entry in definitions if entry.kind == c.SPECIALISATION]
-        return found if len(found) == 1 else []
+        return [entry for entry in definitions if entry.kind == c.SPECIALISATION][:1]
     if declaration.kind != c.FUNCTION:
         return found
     wanted = declaration.signature
@@ -140,10 +176,17 @@ def _value(world: World, declaration: Entry, definition: Entry, env: Env | None)
     value = declaration.value
     if type(value) is Function:
         own = value if definition is declaration else replace(value, symbol=definition.symbol)
-        return Closure(own, env)
+        moves = declaration.signature.endswith("&&")
+        return Closure(own, {**(env or {}), c.MOVES: None} if moves else env)
     if declaration.kind == c.VARIABLE:
         return Named(definition.symbol, world.evaluate(value, env))
-    return world.locate(definition.value, env)
+    found = world.locate(definition.value, env)
+    if definition.kind == c.SPECIALISATION and type(found) is Class:
+        # A template that is never defined itself: only its specialisations have members.
+        scope = c.SPECIALISED + class_name(found)
+        is_only = len(world.declared(scope, c.RECORD)) == 1
+        return Class(Type(scope, found.type.symbol if is_only else ""))
+    return found
 
 
 def _is_program(world: World, path: str) -> bool:

@@ -1,6 +1,8 @@
 """Name lookup: macros, then classes and their bases, then namespaces from the inside out."""
 
-from synapse.facts.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope
+from functools import partial
+
+from synapse.facts.expressions import OUTER, OUTSIDE, SELF, Alias, Outside, Scope, Special
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Instance, Value, options, several
@@ -8,8 +10,10 @@ from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.forms import Entry
 from synapse.languages.c.includes import outward
-from synapse.languages.c.linkage import arity, likeliest, owned, values, view
+from synapse.languages.c.linkage import arity, is_for_const, likeliest, owned, values, view
+from synapse.languages.c.qualifiers import as_const, bare, is_const
 from synapse.languages.c.standard import FUNCTIONS
+from synapse.languages.c.templates import agree, class_name, specialised
 from synapse.model.ids import file_of
 
 _TYPES = c.RECORD, c.TYPEDEF, c.USING
@@ -35,6 +39,7 @@ def within(world: World, owner: Value, mode: str, path: str, name: str) -> Value
     """`owner::name`, as the file `path` sees it."""
     if type(owner) is Alias:
         return several(within(world, o, mode, path, name) for o in options(world.instance(owner)))
+    owner = bare(owner)
     if type(owner) is Class or type(owner) is Instance:
         return in_class(world, Instance(owner.type, owner.args), mode, name)
     if type(owner) is not Scope:
@@ -61,19 +66,30 @@ def in_namespace(world: World, namespace: str, mode: str, path: str, name: str) 
     return several(found)
 
 
-def in_class(world: World, receiver: Instance, mode: str, name: str) -> Value:
-    """A member in the nearest ancestor that has one. It hides all overloads further up."""
+def in_class(
+    world: World, receiver: Instance, mode: str, name: str, constant: bool | None = None
+) -> Value:
+    """A member in the nearest ancestor that has one. It hides all overloads further up.
+
+    `constant` tells whether it is used on a `const` object, where it is used on one at all.
+    """
     outside = receiver.type.symbol.startswith(PRELUDE)
     for ancestor in world.ancestors(receiver):
-        if type(ancestor) is not Instance:
+        chosen = specialised(world, ancestor) if type(ancestor) is Instance else OUTSIDE
+        if type(chosen) is Instance:
+            key = "c:specialised", repr(chosen), mode, name, constant  # one may derive from itself
+            if found := world.once(key, partial(in_class, world, chosen, mode, name, constant)):
+                return found
+        elif chosen or type(ancestor) is not Instance:
             outside = True
-            continue
-        own = class_name(ancestor)
-        if name == own:  # constructors have the name too, but a construction calls the class
+        elif name == class_name(ancestor):  # constructors have it too, but a call is of the class
             return Class(ancestor.type, ancestor.args)
-        if entries := _suiting(c.entries(world.declared(ancestor.type.scope, name)), mode):
-            return _members(world, receiver, ancestor, entries, name)
-        outside |= ancestor.type.symbol.startswith(PRELUDE)
+        elif entries := _suiting(c.entries(world.declared(ancestor.type.scope, name)), mode):
+            found = _members(world, receiver, ancestor, _for_object(entries, constant), name)
+            is_field = entries[0].kind == c.VARIABLE and not entries[0].mutable
+            return as_const(found) if constant and is_field else found
+        else:
+            outside |= ancestor.type.symbol.startswith(PRELUDE)
     return OUTSIDE if outside else None
 
 
@@ -115,8 +131,9 @@ def _declared(world: World, lookup: forms.Lookup) -> Value:
     for place in places:
         if type(place) is Alias:
             place = world.instance(place)
+        constant, place = is_const(place), bare(place)
         if type(place) is Class or type(place) is Instance:
-            found = in_class(world, Instance(place.type, place.args), mode, name)
+            found = in_class(world, Instance(place.type, place.args), mode, name, constant)
             if found is not None and type(found) is not Outside:
                 return found
             outer = options(world.value_of(world.declared(place.type.scope, OUTER)))
@@ -184,9 +201,16 @@ def _members(
     env: dict[str, Value] = dict(zip(owner.type.generics, owner.args, strict=False))
     env[SELF] = receiver
     others: list[Entry] = []
-    if any(entry.declared_only for entry in entries):
+    may_be_specialised = owner.args and not owner.type.symbol.startswith(PRELUDE)
+    if may_be_specialised or any(entry.declared_only for entry in entries):
         others = c.entries(world.declared(owner.type.scope, name))
-        others += owned(world, owner.type.scope, class_name(owner), name)
+        for entry in owned(world, owner.type.scope, class_name(owner), name):
+            arguments = _arguments_of(world, entry) if owner.type.generics else ()
+            if not arguments:
+                others.append(entry)
+            elif agree(arguments, owner.args, {}):
+                count = arity(entry.signature)
+                entries = [entry, *(e for e in entries if arity(e.signature) != count)]
     found = values(world, file_of(owner.type.symbol), entries, others, env)
     if type(found) is Alias and owner.args and not found.generics:
         # An alias has no room for the arguments of its class.
@@ -195,9 +219,27 @@ def _members(
     return found
 
 
-def class_name(instance: Instance) -> str:
-    symbol = instance.type.symbol
-    return symbol and symbol.split(":")[1].rpartition(".")[2]
+def _for_object(entries: list[Entry], constant: bool | None) -> list[Entry]:
+    """Of two methods that differ in being `const`, the one for such an object."""
+    if constant is None or len(entries) < 2:
+        return entries
+    suiting = [e for e in entries if e.kind == c.FUNCTION and is_for_const(e.signature) == constant]
+
+    def is_outdone(entry: Entry) -> bool:
+        if constant:
+            return any(arity(other.signature) == arity(entry.signature) for other in suiting)
+        parameters, _, qualifiers = entry.signature.rpartition(")")
+        twin = f"{parameters}){qualifiers.removeprefix('const')}"
+        return any(other.signature == twin for other in suiting)
+
+    return [e for e in entries if e.kind != c.FUNCTION or e in suiting or not is_outdone(e)]
+
+
+def _arguments_of(world: World, entry: Entry) -> tuple[Value, ...]:
+    """The `int` of a definition `Box<int>::area`."""
+    owner = world.evaluate(entry.owner) if type(entry.owner) is Special else None
+    is_evident = type(owner) is Class and all(type(each) is Instance for each in owner.args)
+    return owner.args if type(owner) is Class and is_evident else ()
 
 
 def _suiting(entries: list[Entry], mode: str) -> list[Entry]:

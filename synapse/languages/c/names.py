@@ -45,6 +45,7 @@ def publish(
     signature: str = "",
     declared_only: bool = False,
     static: bool = False,
+    mutable: bool = False,
     members: str = "",
     qualifier: Qualifier | None = None,
 ) -> None:
@@ -58,8 +59,18 @@ def publish(
         scope, key = c.NAMED + name, c.last_part(walker.namespace)
         owner = Scope(c.NAMESPACE + walker.namespace)
     internal = static or walker.internal
-    entry = forms.Entry(kind, walker.path, value, symbol, owner, signature, declared_only, internal)
+    entry = forms.Entry(
+        kind, walker.path, value, symbol, owner, signature, declared_only, internal, mutable
+    )
     walker.declare(scope, key, Special(entry))
+
+
+def specialise(
+    walker: CWalker, name: str, kind: str, primary: Expr, arguments: tuple[Expr, ...], value: Expr
+) -> None:
+    """Declare a specialisation of the template `primary`, which is a function or a record."""
+    form = forms.Specialisation(primary, arguments, value)
+    walker.declare(c.SPECIALISED + name, kind, Special(form))
 
 
 def spelled(walker: CWalker, node: Node) -> str:

@@ -10,29 +10,10 @@ from synapse.languages.grammar import Grammar
 
 Span = tuple[int, int]
 
-# Valid C++ that the grammar lacks. Group 1 of each match is erased.
-_UNKNOWN_TO_GRAMMAR = re.compile(
-    rb"new(?<!\wnew)\s+(const)\b|new\s+[\w:<>]+\s*(\*+)(?=\s*\[)|delete\s*(\[\s*\])"
-    rb"|\(\s*(\w+(?:::\w+)*::)\*|\(\s*(typename)\s+[\w:]+\("
-    rb"|(\*)\s+=\s*(?:nullptr|NULL|0)\s*[>,)]|[(,?]\s*(throw)\s+\w"
-)
-# What CUDA puts between a kernel and its arguments.
-_LAUNCH = re.compile(rb"<(?<!operator<)< ?<[^;{}]{1,400}?>> ?>(?=\s*\()")
 _MACRO_NAME = re.compile(rb"[A-Z_][A-Z0-9_]+|va_arg|offsetof")
 _TYPE_WORDS = re.compile(rb"[\w\s*]+")
 _HEAD = b"void f()"
 _CONTAINED = frozenset({"compound_statement", "initializer_list", "enumerator_list"})
-
-
-def simplify(code: bytearray) -> list[Aside]:
-    """Take out what the grammar lacks. Gives the parts in which names are used."""
-    launches = [Aside(*match.span(), "use") for match in _LAUNCH.finditer(bytes(code))]
-    for launch in launches:
-        erase(code, launch.start, launch.end)
-    for match in _UNKNOWN_TO_GRAMMAR.finditer(bytes(code)):
-        erase(code, *match.span(match.lastindex or 0))
-    code[:] = code.replace(b"->*", b" .*")
-    return launches
 
 
 def hollow_out(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from synapse.languages.c.directives import Aside, erase
 
-_MACRO = rb"(?:_*(?:[A-Z][A-Za-z]*_)?[A-Z][A-Z0-9_]++|__[a-z]\w*+|_[A-Z][a-z]\w*_|_Pragma)\b"
+MACRO = rb"(?:_*(?:[A-Z][A-Za-z]*_)?[A-Z][A-Z0-9_]++|__[a-z]\w*+|_[A-Z][a-z]\w*_|_Pragma)\b"
 _QUALIFIERS = (
     b"static extern inline const volatile constexpr consteval constinit virtual friend mutable "
     b"register typedef typename struct union enum class thread_local restrict explicit"
@@ -26,12 +26,12 @@ _CUDA = frozenset(
     b"__noinline__ __grid_constant__ __launch_bounds__ __cluster_dims__ __align__".split()
 )
 
-_TOKEN = re.compile(rb"[{}]|\b%b|\((?<=[ *]\()\w+\)(?=\s*\()" % _MACRO)
+_TOKEN = re.compile(rb"[{}]|\b%b|\((?<=[ *]\()\w+\)(?=\s*\()" % MACRO)
 _PLAIN_CALL = rb"(?:[^;{}()]++|\((?:[^;{}()]++|\([^;{}()]*+\))*+\))*+\)\s*+[;,)<.]"
 _IN_BODY = re.compile(
-    rb'[{}]|[0-9"]\s++(%b)|\b(%b)(?=\s*+[A-Za-z_}]|\s*+\((?!%b))' % (_MACRO, _MACRO, _PLAIN_CALL)
+    rb'[{}]|[0-9"]\s++(%b)|\b(%b)(?=\s*+[A-Za-z_}]|\s*+\((?!%b))' % (MACRO, MACRO, _PLAIN_CALL)
 )
-_IS_MACRO = re.compile(_MACRO)
+_IS_MACRO = re.compile(MACRO)
 _NEXT = re.compile(rb"\s*+(\w+|::|\S|\Z)")
 _LAST = re.compile(rb"\w+|::|\S")  # in reversed text
 _BRACKET = re.compile(rb"[()]")
@@ -48,7 +48,7 @@ _DECLARATION = re.compile(
     )
 )
 _CLASS_NAME = re.compile(rb"\s*+(?!final\b)\w++\s*+(?:final\b|[:{<]|\w++\s*+(?:final\b|[:{<]))")
-_CONTAINER = re.compile(
+CONTAINER = re.compile(
     rb'(?:\bnamespace\b[\w\s:]*|\bextern\s*""\s*'
     rb"|\b(?:class|struct|union)\b(?:\s*\[\[.*?\]\]|\s*alignas\s*\(.*?\))?\s*+(?:\w++::)*+(\w*+)"
     rb"\s*+(?:<[^;]*>\s*)?(?:final\s*)?(?::(?!:)[^;]*)?)\Z",
@@ -61,7 +61,7 @@ _NEXT_DEFINITION = re.compile(
     rb"\n(?!(?:if|else|for|while|switch|do|case|default|return|try|catch)\b)"
     rb"[A-Za-z_][^;{}=]{0,400}+\{"
 )
-_LONGEST_HEAD = 2_000
+LONGEST_HEAD = 2_000
 
 
 class Repaired(NamedTuple):
@@ -76,6 +76,17 @@ class Repaired(NamedTuple):
 def repair(code: bytearray) -> Repaired:
     """Mend `code` in place."""
     return _Repairer(code).run()
+
+
+def pair_parentheses(code: bytes) -> dict[int, int]:
+    """The end of each pair of parentheses, by its start."""
+    closing, unclosed = {}, []
+    for match in _BRACKET.finditer(code):
+        if match[0] == b"(":
+            unclosed.append(match.start())
+        elif unclosed:
+            closing[unclosed.pop()] = match.end()
+    return closing
 
 
 class _Token(NamedTuple):
@@ -94,7 +105,7 @@ class _Repairer:
         self.unclosed: list[int] = []  # the braces in a function body or an initialiser
         self.boundary = 0  # after the last brace
         self.blank = 0, 0  # the last long stretch of spaces, which grows with each macro erased
-        self.closing = self._pair_parentheses()
+        self.closing = pair_parentheses(self.text)
         self.opening = {end: start for start, end in self.closing.items()}
 
     def run(self) -> Repaired:
@@ -143,9 +154,9 @@ class _Repairer:
 
     def _enter(self, brace: int) -> None:
         if not self.unclosed:
-            first = max(self.boundary, brace - _LONGEST_HEAD)
+            first = max(self.boundary, brace - LONGEST_HEAD)
             head = self.code[first:brace].rpartition(b";")[2]
-            if container := _CONTAINER.search(head):
+            if container := CONTAINER.search(head):
                 self.containers.append(None if container[1] is None else bytes(container[1]))
                 return
         self.unclosed.append(brace)
@@ -326,15 +337,6 @@ class _Repairer:
                 return _Token(bytes(token[0][::-1]), position - token.end())
         self.blank = 0, asked
         return _Token(b"", 0)
-
-    def _pair_parentheses(self) -> dict[int, int]:
-        closing, unclosed = {}, []
-        for match in _BRACKET.finditer(self.text):
-            if match[0] == b"(":
-                unclosed.append(match.start())
-            elif unclosed:
-                closing[unclosed.pop()] = match.end()
-        return closing
 
 
 def _is_word(token: bytes) -> bool:

@@ -1,12 +1,17 @@
 """How C and C++ bind names, follow pointers and choose among overloads."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from synapse.facts.expressions import (
     CALL,
     OUTSIDE,
     Alias,
+    Attr,
     Call,
     Outside,
     Scope,
+    Special,
 )
 from synapse.facts.file import PRELUDE
 from synapse.facts.forms import AnyForm
@@ -25,8 +30,10 @@ from synapse.facts.values import (
 from synapse.languages.c import forms, lookup
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.includes import included
-from synapse.languages.c.linkage import compiled_with
+from synapse.languages.c.linkage import are_twins, compiled_with
 from synapse.languages.c.overloads import best, is_class
+from synapse.languages.c.qualifiers import as_const, bare, is_const
+from synapse.languages.c.templates import class_name, instantiated, specialised_class
 from synapse.model.ids import kind_of, module_id
 
 _MOST_ARROWS = 4
@@ -42,12 +49,18 @@ class CRules(Rules):
         return Scope(c.FILE + found[0], module_id(found[0])) if len(found) == 1 else OUTSIDE
 
     def member(self, world: World, value: Value, name: str) -> Value:
-        if type(value) is not Instance:
+        constant, own = is_const(value), bare(value)
+        if type(own) is not Instance:
             return None
-        if value.args:
-            return lookup.in_class(world, value, c.VALUE, name)
-        key = "c:member", value.type.scope, name
-        return world.once(key, lambda: lookup.in_class(world, value, c.VALUE, name))
+        if constant and _is_container(world, own):
+            own = Instance(own.type, tuple(map(as_const, own.args)))
+        find = partial(lookup.in_class, world, own, c.VALUE, name, constant)
+        return (
+            find() if own.args else world.once(("c:member", own.type.scope, name, constant), find)
+        )
+
+    def are_twins(self, world: World, symbols: Sequence[str]) -> bool:
+        return are_twins(world, symbols)
 
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         match form:
@@ -57,6 +70,18 @@ class CRules(Rules):
                 return _within(world, form, env)
             case forms.Under():
                 return compiled_with(world, form.conditions, self.special(world, form.lookup, env))
+            case forms.Const():
+                return as_const(world.evaluate(form.of, env))
+            case forms.Reference():
+                return world.evaluate(form.of, env)
+            case forms.Temporary():
+                return None
+            case forms.Copied():
+                return several(map(bare, options(world.evaluate(form.value, env))))
+            case forms.Specialised():
+                given = options(world.evaluate(form.instance, env))
+                classes = [specialised_class(world, v) for v in given if type(v) is Instance]
+                return several(classes)
             case forms.Deduced():
                 given = options(world.evaluate(form.value, env))
                 return several(v for v in given if type(v) is not Closure or not v.function.symbol)
@@ -67,9 +92,7 @@ class CRules(Rules):
                 ]
                 return several(functions) or OUTSIDE
             case forms.Constructs():
-                given = options(world.evaluate(form.instance, env))
-                made = [v for v in given if type(v) is Instance and is_class(v)]
-                return several(Class(each.type, each.args) for each in made) or OUTSIDE
+                return _constructed(world, form, env)
             case forms.Overridden():
                 given = options(world.evaluate(form.owner, env))
                 owners = [Instance(each.type) for each in given if type(each) is Class]
@@ -82,24 +105,32 @@ class CRules(Rules):
         if type(callee) is forms.Lookup:
             callee = _by_arguments(world, callee, call, env)
         if type(callee) is Alias:
-            made = world.instance(callee)
-            return Class(made.type, made.args) if type(made) is Instance else OUTSIDE
+            arguments = tuple(world.evaluate(arg, env) for arg in call.type_args)
+            made = bare(world.instance(callee, arguments))
+            return specialised_class(world, made) if type(made) is Instance else OUTSIDE
         if type(callee) is Class and call.type_args:
-            return Class(callee.type, tuple(world.evaluate(arg, env) for arg in call.type_args))
+            arguments = tuple(world.evaluate(arg, env) for arg in call.type_args)
+            return specialised_class(world, Class(callee.type, arguments))
         if type(callee) is Instance:
             callee = unnamed(world.member(callee, CALL))
+        if type(callee) is Closure:
+            return _instantiated(world, callee, call, env)
         if type(callee) is not Several:
             return callee
         overloads = [f for f in callee.options if type(f) is Closure and not _is_macro(f)]
         others = [each for each in callee.options if each not in overloads]
-        return several([*best(world, overloads, call, env), *others])
+        chosen = [_instantiated(world, f, call, env) for f in best(world, overloads, call, env)]
+        return several([*chosen, *others])
 
     def step(self, world: World, value: Value, name: str) -> Value:
         if type(value) is not Instance:
             return value if type(value) is Outside else None
         if name.isdigit():
-            is_tuple = value.type.symbol.startswith(PRELUDE) and int(name) < len(value.args)
-            return value.args[int(name)] if is_tuple else None
+            own = bare(value)
+            is_tuple = type(own) is Instance and own.type.symbol.startswith(PRELUDE)
+            items = own.args if type(own) is Instance and is_tuple else ()
+            item = items[int(name)] if int(name) < len(items) else None
+            return as_const(item) if is_const(value) else item
         if name == c.ADDRESS:
             return Instance(c.POINTER, (value,))
         if value.type.scope == c.POINTER.scope:
@@ -121,6 +152,30 @@ class CRules(Rules):
         return found if type(found) is Outside else world.result(found)
 
 
+def _constructed(world: World, form: forms.Constructs, env: Env | None) -> Value:
+    given = map(bare, options(world.evaluate(form.instance, env)))
+    made = [specialised_class(world, v) for v in given if type(v) is Instance and is_class(v)]
+    if form.by_default:
+        made = [each for each in made if world.declared(each.type.scope, class_name(each))]
+    return several(made) or OUTSIDE
+
+
+def _instantiated(world: World, closure: Closure, call: Call, env: Env | None) -> Closure:
+    if not closure.function.generics:
+        return closure
+    callee = call.callee
+    name = callee.form.spelling() if type(callee) is Special else ""
+    return instantiated(world, closure, callee.name if type(callee) is Attr else name, call, env)
+
+
+def _is_container(world: World, value: Instance) -> bool:
+    """Whether `value` is one of the standard library's, whose items are as `const` as it is."""
+    if not value.args or not value.type.symbol.startswith(PRELUDE):
+        return False
+    names = {class_name(each) for each in world.ancestors(value) if type(each) is Instance}
+    return "span" not in names and not names.isdisjoint(("_Range", "optional", "pair"))
+
+
 def _within(world: World, form: forms.Within, env: Env | None) -> Value:
     owners = options(world.evaluate(form.owner, env))
 
@@ -136,9 +191,9 @@ def _by_arguments(world: World, missing: forms.Lookup, call: Call, env: Env | No
     path, name = missing.path, missing.name
     found = []
     for argument in call.args:
-        for value in options(world.evaluate(argument, env)):
+        for value in map(bare, options(world.evaluate(argument, env))):
             if type(value) is Instance and value.type.scope == c.POINTER.scope and value.args:
-                value = value.args[0]
+                value = bare(value.args[0])
             if namespace := lookup.namespace_of(world, value):
                 found.append(lookup.in_namespace(world, namespace, c.CALLEE, path, name))
     return several(found)

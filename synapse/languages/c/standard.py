@@ -28,9 +28,19 @@ srand sscanf stat strcasecmp strcat strchr strcmp strcpy strdup strerror strlen 
 strndup strnlen strrchr strstr strtod strtol strtoul system time tolower toupper unlink usleep
 vfprintf vsnprintf wait write
 """
+_PLATFORMS = """
+aix android apple arm arm64 aarch64 bsd cygwin darwin dos emscripten freebsd fuchsia haiku ios linux
+mac macos macosx mingw msvc netbsd openbsd os2 osx posix qnx riscv solaris sunos unix wasi wasm win
+win32 win64 windows x64 x86
+"""
 
 KEYWORDS: Final = frozenset(_KEYWORDS.split())
 FUNCTIONS: Final = frozenset(_FUNCTIONS.split())
 SYSTEM_HEADER: Final = re.compile(
     rf"(?:{'|'.join(_HEADERS.split())})\.h|(?:sys|linux|arpa|netinet)/.*"
 )
+
+
+def platforms(path: str) -> set[str]:
+    """The systems and processors that the words of a path name."""
+    return set(re.findall(r"[a-z0-9]+", path.lower())).intersection(_PLATFORMS.split())

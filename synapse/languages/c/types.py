@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Expr, Function, Of, TypeOf, Var
+from synapse.facts.expressions import UNKNOWN, Expr, Function, Of, Special, TypeOf, Var
+from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.names import look_up, path_of, qualified, spelled
 from synapse.languages.c.walker import CWalker, Variable
@@ -19,6 +20,12 @@ _TEMPLATES = frozenset({"template_type", "template_function", "template_method"}
 _PARAMETERS = frozenset(
     {"parameter_declaration", "optional_parameter_declaration", "variadic_parameter_declaration"}
 )
+_CONST_BEFORE = re.compile(rb"\bconst(?:expr)?\s+\Z")
+_CONST = re.compile(rb"\bconst\b")
+_CONST_POINTER = re.compile(rb"\*\s*const\b[\w\s]*\Z")  # no part of a function's type
+_CONST_AFTER = re.compile(rb"\s*const\b")
+_METHOD_QUALIFIERS = re.compile(rb"\s*(const\b)?\s*(?:volatile\b\s*)?(&{0,2})")
+_LITERALS = frozenset({"number_literal", "true", "false"})
 _DECORATION = re.compile(r"\w*::|\b(?:struct|class|enum|union|typename)\b|\s+")
 
 
@@ -37,12 +44,27 @@ def type_of(walker: CWalker, node: Node | None) -> Expr:
     """An instance of the type in `node`, whose names become references."""
     if node is None:
         return UNKNOWN
+    found = _written_type(walker, node)
+    is_whole = node.type == "type_descriptor" or found is UNKNOWN
+    return Special(forms.Const(found)) if not is_whole and has_const(walker, node) else found
+
+
+def has_const(walker: CWalker, written: Node) -> bool:
+    """Whether `const` stands beside a type, in a language where that chooses among overloads."""
+    if not walker.is_cpp:
+        return False
+    before = walker.plain[max(0, written.start_byte - 24) : written.start_byte]
+    return bool(_CONST_BEFORE.search(before) or _CONST_AFTER.match(walker.plain, written.end_byte))
+
+
+def _written_type(walker: CWalker, node: Node) -> Expr:
     kind = node.type
     if kind == "primitive_type" or kind == "sized_type_specifier":
         return c.primitive(" ".join(walker.text(node).split()))
     if kind == "type_descriptor":
         base = type_of(walker, node.child_by_field_name("type"))
-        return read_declarator(walker, node.child_by_field_name("declarator"), base).type
+        found = read_declarator(walker, node.child_by_field_name("declarator"), base)
+        return UNKNOWN if found.function else found.type
     if kind == "type_identifier" and walker.text(node) == "wchar_t":
         return c.primitive("wchar_t")
     if kind in ("type_identifier", "qualified_identifier", "template_type"):
@@ -87,7 +109,22 @@ def template_arguments(walker: CWalker, node: Node) -> tuple[Expr, ...]:
     if node.type == "dependent_name" and node.named_child_count:
         node = node.named_children[0]
     listed = node.child_by_field_name("arguments") if node.type in _TEMPLATES else None
-    return tuple([type_of(walker, each) for each in listed.named_children]) if listed else ()
+    return tuple([_argument(walker, each) for each in listed.named_children]) if listed else ()
+
+
+def _argument(walker: CWalker, node: Node) -> Expr:
+    """A literal stands for a type of its own, so that specialisations can be told by it."""
+    if node.type in _LITERALS:
+        return c.primitive(walker.text(node))
+    return (
+        c.primitive("char") if walker.plain[node.start_byte] == ord("'") else type_of(walker, node)
+    )
+
+
+def place_of(walker: CWalker, scopes: list[Node | None], *, refer: bool = True) -> Expr:
+    """The class or namespace that the qualifiers of a definition name."""
+    found, arguments = named_by_path(walker, scopes, c.TYPE, refer=refer)
+    return Special(forms.Specialised(Of(found, arguments))) if arguments else found
 
 
 def read_declarator(walker: CWalker, node: Node | None, base: Expr) -> Declarator:
@@ -147,14 +184,23 @@ def read_parameters(walker: CWalker, declarator: Node, *, bind: bool) -> tuple[F
                 optional += 1
                 walker.visit(node.child_by_field_name("default_value"))
             variadic |= kind == "variadic_parameter_declaration"
-            types.append(UNKNOWN if own.function else own.type)
+            held = UNKNOWN if own.function else own.type
+            types.append(by_reference(held, own.shape, constant=" const" in spelling))
             spellings.append(spelling)
             if bind and own.name:
-                walker.variables[walker.text(own.name)] = Variable(types[-1], types[-1])
+                walker.variables[walker.text(own.name)] = Variable(held, held)
     after = walker.plain[listed.end_byte : declarator.end_byte] if listed else b""
-    constant = "const" if after.lstrip().startswith(b"const") else ""
+    qualifiers = _METHOD_QUALIFIERS.match(after)
+    assert qualifiers
     function = Function("", tuple(types), optional=optional, variadic=variadic)
-    return function, f"{';'.join(spellings)}){constant}"
+    return function, f"{';'.join(spellings)}){b''.join(qualifiers.groups(b'')).decode()}"
+
+
+def by_reference(held: Expr, shape: str, *, constant: bool = False) -> Expr:
+    """The type of a parameter or a result, whose declarator has `shape`."""
+    if not shape.endswith("&"):
+        return held
+    return Special(forms.Reference(held, shape.endswith("&&"), constant))
 
 
 def result_of(walker: CWalker, declarator: Node, written: Expr) -> Expr:
@@ -179,8 +225,9 @@ def bind_type_parameters(walker: CWalker, listed: Node | None) -> tuple[str, ...
             name = node.child_by_field_name("name")
         else:
             name = node.named_children[0] if node.named_child_count else None
-        names.append(walker.text(name))
-        walker.bind_type(names[-1], TypeOf(Var(names[-1])))
+        ending = c.DEFAULTED if node.type.startswith("optional") else ""
+        names.append(walker.text(name) + (c.PACK if node.type.startswith("variadic") else ending))
+        walker.bind_type(walker.text(name), TypeOf(Var(names[-1])))
     return tuple(names)
 
 
@@ -188,7 +235,8 @@ def _spelling(walker: CWalker, parameter: Node, written: Node | None, own: Decla
     name = walker.text(written)
     if not name.isidentifier():
         name = _DECORATION.sub("", name)
-    if own.shape and b"const" in walker.plain[parameter.start_byte : parameter.end_byte].split():
+    declared = walker.plain[parameter.start_byte : parameter.end_byte].partition(b"=")[0]
+    if own.shape and _CONST.search(_CONST_POINTER.sub(b"", declared)):
         name += " const"
     return name + own.shape
 

@@ -1,9 +1,12 @@
 """Expressions and statements."""
 
+import re
+
 from msgspec.structs import replace
 from tree_sitter import Node
 
 from synapse.facts.expressions import (
+    CALL,
     OUTSIDE,
     UNKNOWN,
     Attr,
@@ -16,6 +19,7 @@ from synapse.facts.expressions import (
     Special,
     Step,
     either,
+    form_of,
 )
 from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
@@ -25,6 +29,7 @@ from synapse.languages.c.standard import KEYWORDS
 from synapse.languages.c.types import (
     Declarator,
     bind_type_parameters,
+    has_const,
     instance,
     named,
     read_declarator,
@@ -36,11 +41,16 @@ from synapse.languages.c.types import (
 from synapse.languages.c.walker import CWalker, Variable
 
 _INT, _DOUBLE, _BOOL, _CHAR = map(c.primitive, ("int", "double", "bool", "char"))
-_STRING, _NULL = c.pointer(_CHAR), c.primitive("nullptr")
-_WIDE_STRING = c.pointer(c.primitive("wchar_t"))
+_STRING, _NULL = c.pointer(Special(forms.Const(_CHAR))), c.primitive("nullptr")
+_WIDE_STRING = c.pointer(Special(forms.Const(c.primitive("wchar_t"))))
 _NAMES = frozenset({"identifier", "qualified_identifier", "template_function"})
 _CASTS = frozenset({"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"})
 _POINTER_MAKERS = frozenset({"make_unique", "make_shared"})
+_STARS = re.compile(rb"\s*\*[\s*]*\[")
+_TEMPORARIES = frozenset(
+    {"number_literal", "char_literal", "true", "false", "null", "this", "binary_expression"}
+    | {"new_expression", "compound_literal_expression", "initializer_list", "lambda_expression"}
+)
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 
@@ -66,7 +76,10 @@ on_type_identifier = on_template_type = on_type_descriptor
 
 
 def on_this(walker: CWalker, node: Node) -> Expr:
-    return c.pointer(Of(walker.receiver)) if walker.receiver else UNKNOWN
+    if walker.receiver is None:
+        return UNKNOWN
+    own = Of(walker.receiver)
+    return c.pointer(Special(forms.Const(own)) if walker.in_const else own)
 
 
 def on_number_literal(walker: CWalker, node: Node) -> Expr:
@@ -126,6 +139,8 @@ def on_call_expression(walker: CWalker, node: Node) -> Expr:
         last = last_of(function)
         name, at = spelled(walker, last), last.start_byte
         callee, types = named(walker, function, c.CALLEE, refer=False)
+        if name == "operator()" and kind == "identifier":
+            callee = look_up(walker, c.CALLEE, CALL)
         if name in KEYWORDS:
             given = read_arguments(walker, listed)
             return Cast(types[0], *given[:1]) if name in _CASTS and types and given else UNKNOWN
@@ -199,7 +214,9 @@ def on_new_expression(walker: CWalker, node: Node) -> Expr:
     walker.children(node.child_by_field_name("placement"))
     walker.children(node.child_by_field_name("declarator"))
     given = read_arguments(walker, node.child_by_field_name("arguments"))
-    if written:
+    if written and _STARS.match(walker.plain, written.end_byte):  # an array of pointers
+        made = c.pointer(made)
+    elif written:
         construct(walker, made, given, last_of(written).start_byte)
     return c.pointer(made)
 
@@ -259,18 +276,17 @@ on_requires_expression = on_attribute_declaration
 def on_for_range_loop(walker: CWalker, node: Node) -> None:
     with walker.block():
         walker.visit(node.child_by_field_name("initializer"))
-        base = type_of(walker, node.child_by_field_name("type"))
+        written = node.child_by_field_name("type")
+        base = type_of(walker, written)
         element = walker.slot(Step(walker.visit(node.child_by_field_name("right")), c.ELEMENT))
-        bind_local(
-            walker,
-            read_declarator(walker, node.child_by_field_name("declarator"), base),
-            base,
-            element,
-        )
+        found = read_declarator(walker, node.child_by_field_name("declarator"), base)
+        bind_local(walker, found, written, base, element)
         walker.visit(node.child_by_field_name("body"))
 
 
-def bind_local(walker: CWalker, declarator: Declarator, base: Expr, value: Expr) -> None:
+def bind_local(
+    walker: CWalker, declarator: Declarator, written: Node | None, base: Expr, value: Expr
+) -> None:
     """Declare a local. Where its `base` type is unknown, as `auto` is, its value tells."""
     name = declarator.name
     if name is None:
@@ -281,7 +297,11 @@ def bind_local(walker: CWalker, declarator: Declarator, base: Expr, value: Expr)
             walker.variables[walker.text(part)] = Variable(item, item)
     elif base is UNKNOWN:
         # What it holds now says nothing of the function that it will point to.
-        held = Special(forms.Deduced(value))
+        held: Expr = Special(forms.Deduced(value))
+        if written and has_const(walker, written):
+            held = Special(forms.Const(held)) if "*" not in declarator.shape else _to_const(held)
+        elif not declarator.shape:
+            held = Special(forms.Copied(held))
         walker.variables[walker.text(name)] = Variable(held, _typed(walker, held, value))
     else:
         declared = declarator.type
@@ -290,18 +310,40 @@ def bind_local(walker: CWalker, declarator: Declarator, base: Expr, value: Expr)
 
 def read_arguments(walker: CWalker, listed: Node | None) -> tuple[Expr, ...]:
     """The values in a list of arguments."""
-    return tuple([walker.visit(child) for child in listed.named_children]) if listed else ()
+    return tuple([_operand(walker, child) for child in listed.named_children]) if listed else ()
 
 
-def construct(walker: CWalker, made: Expr, given: tuple[Expr, ...], at: int) -> None:
-    """A call of the class of `made`, if it has one."""
+def construct(
+    walker: CWalker, made: Expr, given: tuple[Expr, ...], at: int, *, by_default: bool = False
+) -> None:
+    """A call of the class of `made`, if it has one. `by_default`, no arguments are written."""
+    if constant := form_of(made, forms.Const):
+        made = constant.of
     if type(made) is Of and type(made.type) is not type(c.POINTER):
-        walker.call(Call(Special(forms.Constructs(made)), given), at)
+        walker.call(Call(Special(forms.Constructs(made, by_default)), given), at)
+
+
+def _operand(walker: CWalker, node: Node | None) -> Expr:
+    """The value of an argument or a receiver, marked if it may be a temporary."""
+    value = walker.visit(node)
+    if node is None or not walker.is_cpp:
+        return value
+    if node.type in _TEMPORARIES:
+        return Cast(Special(forms.Temporary()), value)
+    if node.type != "call_expression":
+        return value
+    call = walker.slots[value.index] if type(value) is Local else None
+    callee = call.callee if type(call) is Call else UNKNOWN
+    return Cast(Special(forms.Temporary(True, callee)), value)
+
+
+def _to_const(pointer: Expr) -> Expr:
+    return c.pointer(Special(forms.Const(Step(pointer, c.DEREFERENCE))))
 
 
 def _typed(walker: CWalker, declared: Expr, value: Expr) -> Expr:
     """`declared`, holding on to `value` if that may be the result of a call."""
-    if type(value) is Cast:
+    while type(value) is Cast:
         value = value.value
     if type(value) is Local and type(walker.slots[value.index]) in (Call, Cast, Step):
         return walker.slot(Cast(declared, value))
@@ -310,8 +352,11 @@ def _typed(walker: CWalker, declared: Expr, value: Expr) -> Expr:
 
 def _field(walker: CWalker, node: Node) -> tuple[Expr, tuple[Expr, ...], int]:
     """A member access, its template arguments and the start of its name."""
-    base = walker.visit(node.child_by_field_name("argument"))
     field, operator = node.child_by_field_name("field"), node.child_by_field_name("operator")
+    receiver = node.child_by_field_name("argument")
+    base = (
+        _operand(walker, receiver) if operator and operator.type == "." else walker.visit(receiver)
+    )
     if field is None or operator is None or operator.type.endswith("*"):
         return UNKNOWN, (), node.start_byte
     kind = field.type

@@ -20,12 +20,14 @@ from synapse.languages.c.values import construct, read_arguments
 from synapse.languages.c.walker import CWalker
 
 
-def declare_field(walker: CWalker, declarator: Node, base: Expr) -> None:
+def declare_field(walker: CWalker, declarator: Node, base: Expr, words: list[bytes]) -> None:
     """A field of the class whose body is being read. It is no symbol."""
     found = read_declarator(walker, declarator, base)
     walker.visit(found.value)
     if found.name:
-        publish(walker, walker.text(found.name), c.VARIABLE, found.type, members=walker.members)
+        mutable = b"mutable" in words or b"static" in words or found.shape.endswith("&")
+        name = walker.text(found.name)
+        publish(walker, name, c.VARIABLE, found.type, members=walker.members, mutable=mutable)
 
 
 def define_global(
@@ -82,8 +84,12 @@ def export(walker: CWalker, definition: Definition) -> None:
 def initialise(walker: CWalker, found: Declarator, written: Node | None) -> Expr:
     """Read what a variable is given, which may be a construction, and give that value."""
     value = found.value
-    if value is None or written is None or found.shape:
+    if written is None or found.shape:
         return walker.visit(value)
+    if value is None:
+        if walker.is_cpp and not written.child_by_field_name("body"):
+            construct(walker, found.type, (), last_of(written).start_byte, by_default=True)
+        return UNKNOWN
     braced = value.type == "initializer_list" and _last_mark(walker, value) != b"="
     if value.type != "argument_list" and not braced:
         return walker.visit(value)

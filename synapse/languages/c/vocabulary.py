@@ -1,9 +1,10 @@
 """The scopes, names and modes that the C and C++ extractor shares with its rules."""
 
+import re
 from collections.abc import Sequence
 from typing import Final
 
-from synapse.facts.expressions import Expr, F, Function, Of, Scope, Type, form_of
+from synapse.facts.expressions import Expr, F, Function, Of, Scope, Type, Var, form_of
 from synapse.facts.file import Declaration
 from synapse.languages.c.forms import Entry, Macro
 
@@ -17,6 +18,7 @@ BASENAME: Final = "c:basename:"  # + a file name: the paths that end in it
 SKETCH: Final = "c:sketch:"  # + a folder: the paths of its Arduino files
 MEMBERS: Final = "c:type:"  # + the id of a class: its entries
 NAMESPACE: Final = "c:namespace:"  # + `::a::b`: it declares nothing, and only names the namespace
+SPECIALISED: Final = "c:specialised:"  # + a template's name: its specialisations, by their kind
 STD: Final = "c:std"  # the entries of the prelude
 
 # Names in `FILE`, each for a form.
@@ -54,9 +56,19 @@ SUBSCRIPT: Final = "operator[]"
 ELEMENT: Final = "element"
 ADDRESS: Final = "address"
 
+# The endings of the names of a template's parameters that need no argument.
+PACK: Final = "..."
+DEFAULTED: Final = "="
+
+MOVES: Final = "&&"  # in the `Env` of a method that is for temporaries only
+
 GLOBAL: Final = Scope(NAMESPACE)
 POINTER: Final = Type("c:pointer", generics=("T",))
+CONST: Final = Type("c:const", bases=(Var("T"),), generics=("T",))
 PRIMITIVE: Final = "c:primitive:"
+
+SUITE_TEST: Final = re.compile(r"(?:GTEST_|TYPED_)?TEST(?:_[FP])?")  # takes a suite and a name
+_TEST = re.compile(r"(?:\w+_)?(?:TEST_CASE|SCENARIO|START_TEST)(?:_\w+)?")
 
 
 def forms_in(declarations: Sequence[Declaration], kind: type[F]) -> list[F]:
@@ -93,6 +105,11 @@ def is_header(path: str) -> bool:
 def is_sketch(path: str) -> bool:
     """Whether the file is Arduino's, which joins all such files of a folder into one program."""
     return path.lower().endswith(".ino")
+
+
+def is_test_macro(name: str) -> bool:
+    """Whether a macro of this name heads a test."""
+    return bool(SUITE_TEST.fullmatch(name) or _TEST.fullmatch(name))
 
 
 def last_part(namespace: str) -> str:

@@ -1,14 +1,16 @@
 """All that is kept while one C or C++ file is read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import Expr, Special
+from synapse.facts.expressions import Attr, Call, Expr, Special
+from synapse.facts.file import Facts
 from synapse.languages.c import vocabulary as c
-from synapse.languages.c.directives import Aside
 from synapse.languages.c.forms import CForm
+from synapse.languages.c.parsing import Parsed
 from synapse.languages.walker import Syntax, Walker
 
 
@@ -25,26 +27,21 @@ class Template(NamedTuple):
 
     start: int
     generics: tuple[str, ...] = ()
+    specialises: bool = False  # it is `template <>`
 
 
 class CWalker(Walker):
     """The state of a pass. `asides` are what the grammar was not shown: they are read in step
     with the tree, so that each falls to the definition around it."""
 
-    def __init__(
-        self,
-        path: str,
-        source: bytes,
-        syntax: Syntax,
-        plain: bytes,
-        asides: list[Aside],
-        heads: dict[int, int],
-    ) -> None:
-        super().__init__(path, source, syntax)
-        self.plain = plain  # the source without comments and the insides of literals
-        self.asides = sorted(asides, reverse=True)  # those not yet read, the next one last
-        self.heads = heads  # the end of each macro that heads a function body, by its start
-        self.own_macros = {aside.name for aside in asides if aside.kind == "define"}
+    def __init__(self, path: str, parsed: Parsed, syntax: Syntax) -> None:
+        super().__init__(path, parsed.expanded.text, syntax)
+        self.is_cpp = not path.lower().endswith(".c")  # a header may be either
+        self.expanded = parsed.expanded
+        self.plain = parsed.plain
+        self.asides = sorted(parsed.asides, reverse=True)  # those not yet read, the next one last
+        self.heads = parsed.heads
+        self.own_macros = {aside.name for aside in parsed.asides if aside.kind == "define"}
 
         # What holds from here on in the file.
         self.macros: dict[str, Expr | None] = {}  # in force; `None` if only under a condition
@@ -60,6 +57,7 @@ class CWalker(Walker):
         self.namespace = ""  # as `::a::b`
         self.internal = False  # in an anonymous namespace
         self.receiver: Expr | None = None  # the class of `this`
+        self.in_const = False  # in a method whose `this` is `const`
         self.members = ""  # the scope of the class whose body this is
 
     def block(self) -> "Block":
@@ -85,11 +83,42 @@ class CWalker(Walker):
         """Tell the files that include this one something about it."""
         self.declare(c.FILE + self.path, name, Special(form))
 
+    def finish(self, unparsed: Iterable[tuple[int, int]] = ()) -> Facts:
+        """The facts, with the offsets of the text as it was written."""
+        expanded = self.expanded
+        if expanded.expansions:
+            self._place_sites()
+            expanded.place(self.outline)
+            unparsed = [expanded.written_span(*span) for span in unparsed]
+            self.source = expanded.source
+        return super().finish(unparsed)
+
+    def _place_sites(self) -> None:
+        """In a function, what a macro's own text names is left to the macro, but for the methods
+        that only its arguments tell. An argument counts once, however often it is repeated."""
+        expanded, sites, offsets = self.expanded, self._sites, self._offsets
+        self._sites, self._offsets = [], []
+        repeated = set()
+        for (kind, owner, slot), offset in zip(sites, offsets, strict=True):
+            at = expanded.written(offset) if offset >= 0 else offset
+            if offset >= 0 and (expansion := expanded.expansion_at(offset)):
+                used = self.slots[slot]
+                is_method = type(used) is Call and type(used.callee) is Attr
+                if expansion.in_body and expanded.is_written(offset):
+                    if (kind, owner, at) in repeated:
+                        continue
+                    repeated.add((kind, owner, at))
+                elif expansion.in_body and not is_method:
+                    continue
+            self._sites.append((kind, owner, slot))
+            self._offsets.append(at)
+
 
 class Block:
     """On leaving it, the walker's names and surroundings are as they were."""
 
     __slots__ = (
+        "in_const",
         "internal",
         "members",
         "namespace",
@@ -109,6 +138,7 @@ class Block:
         self.namespace = walker.namespace
         self.internal = walker.internal
         self.receiver = walker.receiver
+        self.in_const = walker.in_const
         self.members = walker.members
         self.prefix = walker.prefix
 
@@ -123,5 +153,6 @@ class Block:
         walker.namespace = self.namespace
         walker.internal = self.internal
         walker.receiver = self.receiver
+        walker.in_const = self.in_const
         walker.members = self.members
         walker.prefix = self.prefix

@@ -11,6 +11,7 @@ from synapse.lineage.likeness import Profile
 from synapse.model.settings import load_settings
 from synapse.notes.rekey.graph import LiveGraph
 from synapse.scan.extraction import Extract
+from synapse.scan.loans import with_loans
 from synapse.scan.workers import Workers
 from synapse.system.git import files
 from synapse.system.git.files import Difference
@@ -87,6 +88,7 @@ class Versions:
             jobs = [
                 Extract(p, self._language(p), contents[b], self._limits) for p, b in batch.items()
             ]
+            jobs = with_loans(self._workers, self._live.catalog, jobs)
             with closing(self._workers.extract(jobs)) as results:
                 for packed in results:
                     source = unpack_source(packed.source) if packed.outline else b""

@@ -8,6 +8,7 @@ from synapse.languages import Classifier, is_configuration, may_be_script
 from synapse.model.records import Diagnostic
 from synapse.model.settings import load_settings
 from synapse.scan.extraction import Extract
+from synapse.scan.loans import with_loans
 from synapse.scan.workers import Workers
 from synapse.store.catalog.selection import languages_of
 from synapse.store.snapshot import Snapshot
@@ -97,7 +98,7 @@ def _extract(
         else:
             reason = "is too large" if blob in large else "is missing from this clone"
             yield Diagnostic(path, "base-unread", f"its old version {reason}")
-    for file in workers.extract(work):
+    for file in workers.extract(with_loans(workers, snapshot.catalog, work)):
         if file.skipped:
             message = f"its old version was skipped: {file.diagnostics[0].message}"
             yield Diagnostic(file.path, "base-unread", message)

@@ -48,10 +48,22 @@ def files_looking_up(catalog: Catalog, wanted: Iterable[lookups.Lookup]) -> list
             rows = catalog.rows(within, first, first + _GROUP_FILES - 1)
             paths.update(path for path, data in rows if lookups.meets(data, keys))
     users = "SELECT path FROM bundle_users JOIN files ON number = file WHERE bundle = ?"
-    for number, data in catalog.rows("SELECT number, data FROM bundles"):
-        if lookups.meets(data, keys):
-            paths.update(path for (path,) in catalog.rows(users, number))
-    return sorted(paths)
+    return sorted(paths | _bundle_users(catalog, users, keys))
+
+
+def borrowers_of(catalog: Catalog, wanted: Iterable[lookups.Lookup]) -> list[str]:
+    """`files_looking_up`, for the lookups that their loans rest on."""
+    keys = lookups.keys(wanted)
+    own = "SELECT path, data FROM lookups JOIN prefaces ON number = -file WHERE file < 0"
+    paths = {path for path, data in catalog.rows(own) if lookups.meets(data, keys)}
+    users = "SELECT path FROM bundle_users JOIN prefaces ON number = -file WHERE bundle = ?"
+    return sorted(paths | _bundle_users(catalog, users, keys))
+
+
+def _bundle_users(catalog: Catalog, query: str, keys: set[int]) -> set[str]:
+    bundles = catalog.rows("SELECT number, data FROM bundles")
+    met = [number for number, data in bundles if lookups.meets(data, keys)]
+    return {path for number in met for (path,) in catalog.rows(query, number)}
 
 
 def _drop_bundles(db: Connection, file: int, keep: Container[int]) -> None:

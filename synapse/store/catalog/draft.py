@@ -11,6 +11,7 @@ from synapse.facts.packed import Packed, comparable_declarations, pack_numbers
 from synapse.model.ids import ordinal_of
 from synapse.model.records import Edge, Symbol
 from synapse.store.catalog import dependents, schema
+from synapse.store.catalog.prefaces import PrefaceDraft
 from synapse.store.catalog.reader import Catalog, NumberedEdge, StoredEdge
 from synapse.store.catalog.schema import PARTS, part_number, scope_key
 from synapse.store.delta import Delta
@@ -45,6 +46,7 @@ class Draft:
     def __init__(self, part: PartDraft, *, first: bool) -> None:
         self._part, self._db = part, part.db
         self.catalog = Catalog(part.stack, self._db)
+        self.prefaces = PrefaceDraft(self._db, self.catalog, first=first)
         self.delta = Delta()
         self._first = first
         if first:
@@ -63,10 +65,10 @@ class Draft:
         known = None if self._first else self._file(path)
         diagnostics = msgpack.encode(file.diagnostics) if file.diagnostics else None
         ((number,),) = db.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, '') ON CONFLICT (path) DO UPDATE SET"
-            " language = ?2, digest = ?3, stamp = ?4, skipped = ?5, diagnostics = ?6"
-            " RETURNING number",
-            (path, file.language, file.digest, stamp, file.skipped, diagnostics),
+            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, '', ?) ON CONFLICT (path)"
+            " DO UPDATE SET language = ?2, digest = ?3, stamp = ?4, skipped = ?5, diagnostics = ?6,"
+            " loan = ?7 RETURNING number",
+            (path, file.language, file.digest, stamp, file.skipped, diagnostics, file.loan),
         )
         was_missing = known is None or known.skipped
         if not self._first and was_missing != file.skipped:

@@ -87,11 +87,16 @@ class Catalog:
         return {path: FileState(*state) for path, *state in rows}
 
     def digests(self) -> dict[str, str]:
-        return dict(self.rows("SELECT path, digest FROM files"))
+        """For each file, a text that changes with its bytes and with what it borrows."""
+        return dict(self.rows("SELECT path, digest || loan FROM files"))
+
+    def loan(self, path: str) -> str:
+        """The digest of what an indexed file borrowed."""
+        return str(self.rows("SELECT loan FROM files WHERE path = ?", path)[0][0])
 
     def versions(self, paths: Iterable[str]) -> dict[str, str]:
         """For each of these files that was read, a text that changes whenever its facts do."""
-        query = f"SELECT path, language || ' ' || digest FROM files WHERE path {_AMONG}"
+        query = f"SELECT path, language || ' ' || digest || loan FROM files WHERE path {_AMONG}"
         return dict(self.rows(f"{query} AND NOT skipped", _array(paths)))
 
     def paths(self, files: Iterable[int]) -> dict[int, str]:

@@ -6,7 +6,7 @@ from zlib import crc32
 TABLES: Final = """
 CREATE TABLE files (
     number INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, digest TEXT, stamp TEXT,
-    skipped INTEGER, diagnostics BLOB, failure TEXT DEFAULT ''
+    skipped INTEGER, diagnostics BLOB, failure TEXT DEFAULT '', loan TEXT DEFAULT ''
 );
 -- One row for each part of a file's facts, so that reading or rewriting one leaves the others.
 CREATE TABLE parts (number INTEGER PRIMARY KEY, data BLOB);
@@ -16,6 +16,11 @@ CREATE TABLE lookup_groups (first INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE bundles (number INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE bundle_users (bundle INTEGER, file INTEGER, PRIMARY KEY (bundle, file)) WITHOUT ROWID;
 CREATE TABLE scopes (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
+-- What a preface looked up is in `lookups` and `bundle_users` too, under its number negated.
+CREATE TABLE prefaces (number INTEGER PRIMARY KEY, path TEXT UNIQUE, declarations BLOB, wants BLOB);
+CREATE TABLE preface_scopes (
+    key INTEGER, preface INTEGER, PRIMARY KEY (key, preface)
+) WITHOUT ROWID;
 -- An id is put together from its parts: stored and indexed whole, ids would outweigh all else.
 CREATE TABLE symbols (
     number INTEGER PRIMARY KEY, file INTEGER, place INTEGER, ordinal INTEGER,
