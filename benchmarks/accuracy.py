@@ -1,7 +1,8 @@
 """Precision and recall of CALLS edges against what each language's compiler resolves.
 
 `truth/` holds the call targets that pyright 1.1.414 gives for flask, TypeScript 5.9.3 for rxjs,
-go/types 1.26 for gin and rust-analyzer 1.96 for regex. The exit status is 1 below any bar.
+go/types 1.26 for gin, rust-analyzer 1.96 for regex, javac 17 for jshell, Roslyn for pythonnet, and
+libclang 18.1.1 for libuv and libsass. The exit status is 1 below any bar.
 """
 
 import argparse
@@ -14,7 +15,16 @@ from benchmarks.corpora import scratch_copy
 from benchmarks.scoring import Truth, judge, place
 from synapse import Edge, Index, Symbol
 
-BARS = {"flask": (0.99, 0.96), "rxjs": (0.97, 0.90), "gin": (0.99, 0.97), "regex": (0.96, 0.88)}
+BARS = {
+    "flask": (0.99, 0.96),
+    "rxjs": (0.97, 0.90),
+    "gin": (0.99, 0.97),
+    "regex": (0.96, 0.88),
+    "jshell": (0.995, 0.995),
+    "pythonnet": (0.995, 0.995),
+    "libuv": (0.995, 0.985),
+    "libsass": (0.97, 0.90),
+}
 DEFINITIONS_BAR = 0.99
 
 

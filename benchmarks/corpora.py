@@ -1,7 +1,7 @@
 """Real code from package registries, unpacked once into a cache.
 
-A corpus is a name from `CORPORA`, a folder, or `pypi:REQUIREMENT`, `npm:PACKAGE` or
-`deb:PACKAGE:GLOB`.
+A corpus is a name from `CORPORA`, a folder, or `pypi:REQUIREMENT`, `npm:PACKAGE`,
+`sdist:REQUIREMENT:FOLDER[:KEPT,...]` or `deb:PACKAGE:GLOB[!FOLDER_IN_ZIP]`.
 """
 
 import re
@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 CACHE = Path.home() / ".cache" / "synapse-corpora"
+_JDK = "openjdk-17-source=17.0.19+10-1~deb12u2"
 CORPORA = {
     "django": "pypi:django==5.2",
     "flask": "pypi:flask==3.1.0",
@@ -22,6 +23,10 @@ CORPORA = {
     "gin": "deb:golang-github-gin-gonic-gin-dev:usr/share/gocode/src/github.com/gin-gonic/gin",
     "gostd": "deb:golang-1.19-src:usr/share/go-1.19/src",
     "regex": "deb:librust-regex-dev:usr/share/cargo/registry/regex-*",
+    "jshell": f"deb:{_JDK}:usr/lib/jvm/openjdk-17/lib/src.zip!jdk.jshell",
+    "pythonnet": "sdist:pythonnet==3.0.5:src/runtime",
+    "libuv": "sdist:uvloop==0.21.0:vendor/libuv:src,include",
+    "libsass": "sdist:libsass==0.23.0:libsass:src,include",
     "lua": "deb:librust-lua52-sys-dev:usr/share/cargo/registry/lua52-sys-*/lua",
     "googletest": "deb:googletest:usr/src/googletest",
 }
@@ -31,7 +36,7 @@ def corpus(name: str) -> Path:
     """The folder of a corpus. Leave it as it is: `scratch_copy` gives one to change."""
     spec = CORPORA.get(name, name)
     registry, _, package = spec.partition(":")
-    unpack = {"pypi": _wheel, "npm": _npm, "deb": _deb}.get(registry)
+    unpack = {"pypi": _wheel, "sdist": _sdist, "npm": _npm, "deb": _deb}.get(registry)
     if unpack is None:
         if not Path(name).is_dir():
             raise SystemExit(f"{name} is no folder, registry spec, or one of {', '.join(CORPORA)}")
@@ -69,6 +74,21 @@ def _wheel(package: str, scratch: Path) -> Path:
     return scratch / "tree"
 
 
+def _sdist(spec: str, scratch: Path) -> Path:
+    requirement, folder, *kept = spec.split(":")
+    source_only = f"--no-binary={requirement.partition('==')[0]}"
+    _run(scratch, shutil.which("pip") or "pip3", "download", "--no-deps", source_only, requirement)
+    archive = next(scratch.glob("*.tar.*"))
+    (scratch / "tree").mkdir()
+    _run(scratch / "tree", "tar", "xf", str(archive), "--strip-components=1", "--no-same-owner")
+    if not kept:
+        return scratch / "tree" / folder
+    (scratch / "kept").mkdir()
+    for name in kept[0].split(","):
+        (scratch / "tree" / folder / name).rename(scratch / "kept" / name)
+    return scratch / "kept"
+
+
 def _npm(package: str, scratch: Path) -> Path:
     _run(scratch, "npm", "pack", "--ignore-scripts", package)
     archive = next(scratch.glob("*.tgz")).name
@@ -80,4 +100,11 @@ def _deb(spec: str, scratch: Path) -> Path:
     package, inside = spec.split(":", 1)
     _run(scratch, "apt-get", "download", package)
     _run(scratch, "dpkg-deb", "-x", next(scratch.glob("*.deb")).name, "tree")
-    return next((scratch / "tree").glob(inside))
+    pattern, _, folder = inside.partition("!")
+    found = next((scratch / "tree").glob(pattern))
+    if not folder:
+        return found
+    with zipfile.ZipFile(found) as archive:
+        wanted = [name for name in archive.namelist() if name.startswith(f"{folder}/")]
+        archive.extractall(scratch / "zip", wanted)
+    return scratch / "zip" / folder

@@ -41,5 +41,5 @@ def jobs_with_loans(run: Run, limits: Limits, changes: Survey, draft: Draft) -> 
         language = catalog.files([path])[path].language
         loan = lend(path, language)
         if loan_digest(loan) != catalog.loan(path):
-            jobs[path] = Extract(path, language, catalog.source(path), limits, loan)
+            jobs[path] = Extract(path, language, catalog.source(path), limits, loan=loan)
     return list(jobs.values())

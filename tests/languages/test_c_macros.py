@@ -100,6 +100,7 @@ def test_sites_keep_their_written_offsets():
             ["A:struct", "A.s:method"],
         ),
         ("#define DEF(n) void n() {}\n#undef DEF\nDEF(f)\nvoid g() {}", ["g:function"]),
+        ("#define ALL(X) X(A) X(B)\n#define ONE(n) K_##n,\nenum K { ALL(ONE) K_END };", ["K:enum"]),
         ("#define TEST(a, b) void a##_##b()\nTEST(Tank, Fills) {}", ["Tank.Fills:function"]),
         ("#ifdef A\n#define max(a, b) a\n#endif\nint max(int a, int b) {}", ["max:function"]),
     ],

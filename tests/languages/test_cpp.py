@@ -433,3 +433,26 @@ def test_specialisations_by_their_arguments(code, target):
 def test_a_declaration_without_an_initialiser_runs_a_constructor(code, constructs):
     text = f"struct Timer {{ Timer(); }}; struct Plain {{ int n; }}; void run() {{ {code}; }}"
     assert called(text) == ({"Timer:struct"} if constructs else set())
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'void f(Box b = {}, const char* = "", std::vector<int> v = {1, 2});',
+        "struct A { virtual int f() const& = 0; using Base::operator bool; };",
+        "template class Own<Box>; extern template struct Own<int>;",
+        "namespace lib VISIBILITY(default) { int n; }",
+        "typedef int (WINAPI *Hook)(int);",
+        "BENCHMARK(run)->Arg(1)->Arg(2);",
+        "struct A { void operator()(int n) { operator()(n); } };",
+        "void f(Iter i) { i.operator->(); }",
+        'void f() { printf("%" PRId64 "\\n", 1); }',
+        "void f() { __try { g(); } __except (filter()) { g(); } }",
+        "void f() { list_each(item, &all) { g(item); } }",
+        "void f() { g(k ? (a = Key(k, 1), &a) : nullptr); }",
+        "void f() { if (peek<either<is<','>, is<';'>>>()) {} }",
+    ],
+)
+def test_valid_code_that_the_grammar_lacks(code):
+    text = f"{SHAPES} {code}\nvoid run(Box* p) {{ Box& b(p[0 + 1]); b.area(); }}"
+    assert called(text) == {"geo.Box.area:method"}

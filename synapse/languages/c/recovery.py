@@ -11,6 +11,7 @@ from synapse.languages.grammar import Grammar
 Span = tuple[int, int]
 
 _MACRO_NAME = re.compile(rb"[A-Z_][A-Z0-9_]+|va_arg|offsetof")
+_BEFORE_BLOCK = re.compile(rb"\)\s*\{")
 _TYPE_WORDS = re.compile(rb"[\w\s*]+")
 _HEAD = b"void f()"
 _CONTAINED = frozenset({"compound_statement", "initializer_list", "enumerator_list"})
@@ -35,7 +36,10 @@ def hollow_out(
 
 
 def is_macro_argument(root: Node, code: bytes, span: Span) -> bool:
-    """Whether an error is in the arguments of what may be a macro, which can take any text."""
+    """Whether an error is in the arguments of what may be a macro, which can take any text, or
+    just after those of one that heads a block, as a loop does."""
+    if span[0] == span[1] and _BEFORE_BLOCK.match(code, span[0] - 1):
+        return True
     node = root.descendant_for_byte_range(*span)
     is_type = _TYPE_WORDS.fullmatch(code, *span) or code.endswith(b"*", 0, span[0])
     for _ in range(8):

@@ -56,6 +56,7 @@ CONTAINER = re.compile(
 )
 _TYPE_ARGUMENT = re.compile(rb"\(\s*[A-Za-z_][\w\s:*&<>]*\)")
 _FUNCTION_NAME = re.compile(rb"[\s*]*+\w++\s*+\(")
+_CHAINED_CALLS = re.compile(rb"\s*+(?:->|\.)\s*+\w++\s*+\([^;]*+;")
 _PROTOTYPE = re.compile(rb"\s*+\(\s*+\(")
 _NEXT_DEFINITION = re.compile(
     rb"\n(?!(?:if|else|for|while|switch|do|case|default|return|try|catch)\b)"
@@ -185,8 +186,10 @@ class _Repairer:
 
     def _in_declaration(self, start: int, stop: int) -> int | None:
         end = self._arguments_end(stop)
-        last, _ = self._last(start)
+        last, last_start = self._last(start)
         following, _ = self._next(end)
+        if following == b"{" and _is_word(last) and self._last(last_start).text == b"namespace":
+            return self._erase(start, stop, end)
         if last in (b"class", b"struct", b"union", b"enum"):
             if self.text.startswith(b"__attribute", start) or _CLASS_NAME.match(self.text, end):
                 return self._erase(start, stop, end)
@@ -263,6 +266,8 @@ class _Repairer:
             self.code[start:end] = b"t f(".ljust(end - start - 1) + b")"
             self.done.heads[start] = end
             return end
+        if begins and (chain := _CHAINED_CALLS.match(self.text, end)):
+            return self._erase(start, stop, chain.end())
         if following == b"(" and self.containers[-1] is not None:
             erase(self.code, stop, end)  # it names a method, and the parameters come next
             return end

@@ -17,6 +17,8 @@ _NEEDLESS = re.compile(
     rb"new(?<!\wnew)\s+(const)\b|new\s+[\w:<>]+\s*(\*+)(?=\s*\[)|delete\s*(\[\s*\])"
     rb"|\(\s*(\w+(?:::\w+)*::)\*|\(\s*(typename)\s+[\w:]+\("
     rb"|[(,?]\s*(throw)\s+\w"
+    rb'|""\s+((?:PRI|SCN)\w+)|\b(__try|__finally|__ptr32|__ptr64)\b'
+    rb"|\(\s*([A-Z][A-Z_]{2,}|__\w+)(?:\s*\*\s*|\s+)\w+\s*\)\s*\("  # a calling convention
 )
 # So is this, but the names in it count as used.
 _SET_ASIDE = re.compile(
@@ -27,9 +29,15 @@ _SET_ASIDE = re.compile(
 # The group is overwritten.
 _STAND_INS = (
     (re.compile(rb"=\s*(\{[\s\d\",.]*\})\s*[,)]"), b"0"),  # a default in braces
-    (re.compile(rb"[*&](\s)\s*=(?!=)"), b"_"),  # a default for a parameter that has no name
+    (
+        re.compile(rb"[*&](\s)\s*=(?!=)[^;{}]{1,200}?[,)>]"),
+        b"_",
+    ),  # a default for a parameter that has no name
     (re.compile(rb"<\s*('0')\s*[>,]"), b"int"),
     (re.compile(rb"(->\*)"), b" .*"),
+    (re.compile(rb"[.>]\s*operator(->)\s*\(\)(?!\s*(?:const|noexcept|\{))"), b"__"),
+    (re.compile(rb"\b(__except)\s*\("), b"if"),
+    (re.compile(rb"[?:]\s*\(\s*\w+\s*(=)(?!=)[^;(),]*(?:\([^;()]*\))?\s*,"), b","),
 )
 _STAND_INS_IN_BODIES = (
     (re.compile(rb"(?:[;{})]|return|else)\s*operator(\(\))\s*\([^;{]*;"), b"__"),

@@ -8,7 +8,7 @@ from itertools import pairwise
 from synapse.languages.c.directives import Aside, Preprocessed
 from synapse.languages.c.forms import Replacement
 from synapse.languages.c.macros.expanded import Expansion
-from synapse.languages.c.macros.expander import Expander, TooMuchError, tokens_of
+from synapse.languages.c.macros.expander import Expander, Token, TooMuchError, tokens_of
 from synapse.languages.c.macros.replacements import (
     likeliest,
     needed_for,
@@ -21,6 +21,7 @@ from synapse.languages.c.vocabulary import is_test_macro
 _MOST_STEPS = 200_000  # of expansion in one file
 _BRACE = re.compile(rb"[{}]")
 _CONTAINER_WORD = re.compile(rb"class|struct|union|namespace|extern")
+_ENUM = re.compile(rb"\benum\b[\w\s:]*\Z")
 _MACRO_USE = re.compile(rb"\b%b(?:\s*\((?:[^()]++|\([^()]*+\))*+\))?" % MACRO)
 _CALLED = re.compile(rb"\b[A-Za-z_]\w*+(?=\s*+\()")
 _CALLED_OR_CAPITALS = re.compile(rb"%b|\b%b" % (_CALLED.pattern, MACRO))
@@ -118,6 +119,8 @@ class _Finder:
             lambda word: not in_body or self._is_worth(word, in_body),
         )
         written = tokens_of(self.code, start, end)
+        if in_body and self._passes_macro(written):
+            return None
         try:
             tokens = expander.expand(written)
         except TooMuchError:
@@ -130,6 +133,13 @@ class _Finder:
         shown = {token.origin for token in tokens} | expander.pasted
         unshown = [token for token in written if token.origin not in shown]
         return Expansion(start, name_end, end, in_body, tokens, unshown)
+
+    def _passes_macro(self, written: list[Token]) -> bool:
+        """Whether a use hands on a macro by its name, as to a table that applies it to each row."""
+        return any(
+            following.text != b"(" and takes_arguments(token.text.decode("latin-1"), self._find)
+            for token, following in pairwise(written)
+        )
 
     def _may_be_use(self, start: int, end: int, in_body: bool) -> bool:
         """A function may have the name of a macro that is not defined in every build."""
@@ -161,4 +171,6 @@ def _body_edges(code: bytes) -> list[int]:
 
 
 def _opens_container(head: bytes) -> bool:
+    if _ENUM.search(head):
+        return True
     return bool(_CONTAINER_WORD.search(head) and CONTAINER.search(_MACRO_USE.sub(b"", head)))
