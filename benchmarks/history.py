@@ -1,7 +1,8 @@
 """How long heat takes to read a history, and whether it counts the edits right.
 
-The history is generated: seeded edits, renames and line shifts of the functions of real Python
-code. A file is picked as often as it has functions, so the large ones are parsed most.
+With `--clone`, it is that repository's own. Otherwise it is generated: seeded edits, renames and
+line shifts of the functions of real Python code. A file is picked as often as it has functions, so
+the large ones are parsed most.
 """
 
 import ast
@@ -9,13 +10,14 @@ import os
 import random
 import re
 import subprocess
+import tempfile
 import time
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
 
 from benchmarks.corpora import scratch_copy
-from synapse import Index
+from synapse import Heat, Index
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -69,25 +71,40 @@ def main() -> None:
     parser.add_argument("corpus", nargs="?", default="flask")
     parser.add_argument("--commits", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--clone", type=Path, help="a repository, which is cloned and left alone")
     args = parser.parse_args()
+    if args.clone:
+        _time_real_history(args.clone, args.commits)
+        return
     with scratch_copy(args.corpus) as root:
         author = Author(root, args.seed)
         subprocess.run(["git", "init", "-q", "-b", "main"], cwd=root, check=True)
         stream = author.stream(args.commits)
         subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=stream, check=True)
         subprocess.run(["git", "reset", "-q", "--hard"], cwd=root, check=True)
-        with Index.open(root) as index:
-            index.reindex()
         print(f"{args.commits} commits, {stream.count(b'M 100644 inline'):,} versions of files")
-        for label in "first reading", "nothing new":
-            began, spent = time.perf_counter(), sum(os.times()[:4])
-            with Index.open(root) as index:
-                heat = index.heat(depth=args.commits)
-            cpu = sum(os.times()[:4]) - spent
-            print(f"{label}: {time.perf_counter() - began:.2f} s, {cpu:.2f} s of CPU")
+        heat = _time_readings(root, args.commits)
     counted = {(row.file, row.qualified_name): row.edits for row in heat.symbols}
     right = sum(counted.get(key) == edits for key, edits in author.edits.items())
     print(f"edits right for {right} of {len(author.edits)} functions, {author.renames} renames")
+
+
+def _time_real_history(clone: Path, commits: int) -> None:
+    with tempfile.TemporaryDirectory(prefix="synapse-") as root:
+        subprocess.run(["git", "clone", "-q", "--", clone.resolve(), root], check=True)
+        _time_readings(Path(root), commits)
+
+
+def _time_readings(root: Path, commits: int) -> Heat:
+    with Index.open(root) as index:
+        index.reindex()
+    for label, wait in ("without waiting", False), ("all the rest", True), ("nothing new", True):
+        began, spent = time.perf_counter(), sum(os.times()[:4])
+        with Index.open(root) as index:
+            heat = index.heat(depth=commits, wait=wait)
+        seconds, cpu = time.perf_counter() - began, sum(os.times()[:4]) - spent
+        print(f"{label}: {seconds:.2f} s, {cpu:.2f} s of CPU, {heat.coverage.pending} pending")
+    return heat
 
 
 def _functions(text: str) -> dict[str, _Function]:

@@ -2,7 +2,7 @@
 
 import time
 
-_BATCH_COMMITS, _BATCH_BYTES = 200, 2_000_000
+_BATCH_COMMITS, _BATCH_BYTES = 200, 1_500_000
 _BRIEF_BATCH_COMMITS, _BRIEF_BATCH_BYTES = 50, 200_000
 _BRIEF_SECONDS = 0.7  # the rest of a second goes to binding and storing what was read
 _LARGEST_BRIEF_COMMIT = 600_000
@@ -16,7 +16,7 @@ class Budget:
     """
 
     def __init__(self, brief: bool) -> None:
-        self._brief, self._spent = brief, False
+        self.brief, self._spent = brief, False
         self._began = self._last_batch = time.monotonic()
         self.batch_commits = _BRIEF_BATCH_COMMITS if brief else _BATCH_COMMITS
         self.batch_bytes = _BRIEF_BATCH_BYTES if brief else _BATCH_BYTES
@@ -26,7 +26,7 @@ class Budget:
         now = time.monotonic()
         expected_end = now + (now - self._last_batch)
         self._last_batch = now
-        self._spent = self._brief and expected_end > self._began + _BRIEF_SECONDS
+        self._spent = self.brief and expected_end > self._began + _BRIEF_SECONDS
         return not self._spent
 
     def is_spent(self) -> bool:
@@ -35,4 +35,4 @@ class Budget:
 
     def is_too_much(self, size: int) -> bool:
         """Whether one commit with so many bytes to parse must be left to a reader who waits."""
-        return self._brief and size > _LARGEST_BRIEF_COMMIT
+        return self.brief and size > _LARGEST_BRIEF_COMMIT

@@ -5,7 +5,7 @@ import time
 from collections.abc import Container, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import json
 from msgspec.structs import replace
@@ -26,6 +26,9 @@ from synapse.store.snapshot import Snapshot
 from synapse.system.git.files import Difference
 from synapse.system.git.log import Commit
 from synapse.system.git.repositories import Commits, Repositories
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 # Raise this when the same commit would be read into other changes or weights.
 _RULES = 3
@@ -58,7 +61,7 @@ class Reader:
         self, snapshot: Snapshot, repositories: Repositories, run: Run, budget: Budget
     ) -> None:
         self.repositories, self._budget = repositories, budget
-        self.lacking = 0
+        self.lacking = self._done = self._total = 0
         self._root, self._catalog, self._run = snapshot.root, snapshot.catalog, run
         self._settings = settings = load_settings(snapshot.root)
         self._classify = Classifier(settings.extensions)
@@ -78,24 +81,50 @@ class Reader:
 
         Commits whose files a partial clone lacks are left out, and counted in `lacking`.
         """
+        self._done, self._total = 0, len(commits)
+        if not commits:
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        # One batch is compared here while the workers parse the next.
+        comparer = ThreadPoolExecutor(1, "synapse-history")
         versions: dict[_Blob, Version] = {}
-        done = 0
-        for batch in self._batches(place, commits, versions):
-            with closing(self._versions(batch.unparsed, batch.sizes)) as arriving:
-                for parsed, (blob, version) in enumerate(arriving):
-                    versions[blob] = version
-                    share = len(batch.sides) * parsed // len(batch.unparsed)
-                    self._run.step(_PHASE, done + share, len(commits))
-            readings = []
-            for commit, sides in batch.sides.items():
-                self._run.step(_PHASE, done + len(batch.sides) - 1, len(commits))
-                readings.append(self._reading(place, commit, sides, versions))
+        behind: list[Future[Reading]] = []
+        try:
+            for batch in self._batches(place, commits, versions):
+                self._parse(batch, versions)
+                latest = [
+                    comparer.submit(self._reading, place, commit, _versions_of(sides, versions))
+                    for commit, sides in batch.sides.items()
+                ]
+                yield from self._finished(behind)
+                behind = latest
+                if self._budget.brief:  # it must know how long a whole batch takes
+                    yield from self._finished(behind)
+                    behind = []
+                for blob in list(islice(versions, max(len(versions) - _MOST_VERSIONS, 0))):
+                    del versions[blob]
+                if not self._budget.allows_another_batch():
+                    break
+            yield from self._finished(behind)
+        finally:
+            comparer.shutdown(cancel_futures=True)
+
+    def _parse(self, batch: _Batch, versions: dict[_Blob, Version]) -> None:
+        with closing(self._versions(batch.unparsed, batch.sizes)) as arriving:
+            for blob, version in arriving:
+                versions[blob] = version
+                self._run.step(_PHASE, self._done, self._total)
+
+    def _finished(self, comparisons: "list[Future[Reading]]") -> Iterator[list[Reading]]:
+        """The readings of a batch, if there is one, once they are all made."""
+        readings = []
+        for comparison in comparisons:
+            self._run.step(_PHASE, self._done, self._total)
+            readings.append(comparison.result())
+        if readings:
             yield readings
-            done += len(readings)
-            for blob in list(islice(versions, max(len(versions) - _MOST_VERSIONS, 0))):
-                del versions[blob]
-            if not self._budget.allows_another_batch():
-                return
+            self._done += len(readings)
 
     def _batches(
         self, place: str, commits: Sequence[Commit], parsed: Container[_Blob]
@@ -182,17 +211,7 @@ class Reader:
             sides[commit].append([d for d in differences if self._may_have_symbols(d.path)])
         return sides
 
-    def _reading(
-        self,
-        place: str,
-        commit: Commit,
-        sides: list[list[Difference]],
-        versions: dict[_Blob, Version],
-    ) -> Reading:
-        def version(path: str, blob: str | None) -> Version | None:
-            return versions[path, blob] if blob else None
-
-        parents = [{p: (version(p, old), version(p, new)) for p, old, new in s} for s in sides]
+    def _reading(self, place: str, commit: Commit, parents: list[dict[str, Sides]]) -> Reading:
         changes = changes_of(parents, commit.time)
         return replace(blank_reading(place, commit), reader=self.stamp, changes=changes)
 
@@ -237,6 +256,17 @@ class Reader:
             return int(os.lstat(os.path.join(self._root, path)).st_mtime)
         except OSError:
             return 0
+
+
+def _versions_of(
+    sides: list[list[Difference]], versions: dict[_Blob, Version]
+) -> list[dict[str, Sides]]:
+    """For each parent, the files that differ from it."""
+
+    def version(path: str, blob: str | None) -> Version | None:
+        return versions[path, blob] if blob else None
+
+    return [{p: (version(p, old), version(p, new)) for p, old, new in side} for side in sides]
 
 
 def _blobs(sides: list[list[Difference]]) -> set[_Blob]:
