@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from synapse.model.errors import NotIndexedError, StorageError, SynapseError
 from synapse.store.generations import make_graph_current
-from synapse.store.state import SPARE_GRAPH, DamagedError, State, read_state
+from synapse.store.state import DamagedError, State, read_state
 from synapse.system import children
 from synapse.system.paths import db_folder
 
@@ -32,7 +32,7 @@ class GraphKeeper:
         self._noticed: tuple[str, int] | None = None
         self._due: float | None = None
         self._latest: float | None = None
-        self._stopped = self._has_spare = False
+        self._stopped = False
         self._thread = threading.Thread(target=self._run, name="synapse-graph", daemon=True)
         self._thread.start()
         atexit.register(self.stop)
@@ -45,12 +45,12 @@ class GraphKeeper:
             elif self._noticed != (state.origin, state.saves):
                 now = time.monotonic()
                 self._latest = self._latest or now + MOST_LAG_SECONDS
-                self._due = min(now + QUIET_SECONDS, self._latest) if state.graph else now
+                self._due = min(now + QUIET_SECONDS, self._latest) if state.saves else now
             self._noticed = state.origin, state.saves
             self._changed.notify()
 
     def stop(self) -> None:
-        """Write what is still due, and give back the room of the spare."""
+        """Write what is still due."""
         atexit.unregister(self.stop)
         with self._changed:
             self._stopped = True
@@ -64,16 +64,12 @@ class GraphKeeper:
                 pass
             except SynapseError as error:
                 self._on_problem(str(error))
-        if self._has_spare:
-            with suppress(OSError):
-                os.unlink(os.path.join(self._folder, SPARE_GRAPH))
 
     def _run(self) -> None:
         told = ""
         while self._wait_until_due():
             try:
                 if read_state(self._folder).phase != "complete":
-                    self._has_spare = True
                     _write_in_child(self._folder)
                 told = ""
             except (NotIndexedError, DamagedError):

@@ -17,7 +17,6 @@ from synapse.system.paths import STATE_FILE, root_of
 
 PartName = Literal["catalog", "search"]
 GRAPH_DRAFTS: Final = "graph.new"  # the folder in which the graph is brought up to date
-SPARE_GRAPH: Final = "graph.spare"
 
 _GENERATED = re.compile(r"(?:catalog|graph|search)-([0-9]{1,15})\..*")
 _PUBLISHED = r"\A(?:catalog|graph|search)-[0-9]{1,15}\.(?:db|[0-9]\.layer)\Z"

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from probes.edits import EDITS, edit
-from synapse import Index
+from synapse import Index, StorageError
 from synapse.live import graph_keeper
-from synapse.store import catch_up, spare
+from synapse.store import catch_up
 from synapse.store.publish import writing
 from tests.waiting import until
 
@@ -114,19 +114,41 @@ def test_many_saves_reach_the_graph_as_one(project, engine):
     assert state(project)["graph"]["wear"]["dead_rows"] > 0  # so it was never loaded afresh
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps a spare")
-@pytest.mark.parametrize("is_open", [False, True])
-def test_the_last_graph_is_used_again_unless_someone_has_it_open(behind, monkeypatch, is_open):
-    monkeypatch.setattr(spare, "LEAST_BYTES", 0)
-    folder = behind.root / ".synapse/db"
-    catch_up.catch_up(str(folder), None, keep_spare=True)
-    kept = folder / "graph.spare"
-    kept.write_bytes(damaged := b"noise" + kept.read_bytes()[5:] + b"more")
-    update(behind, {"m.py": "def c(): ...\n"})
-    inode = kept.stat().st_ino
-    with kept.open("rb") as reader:
-        if not is_open:
-            reader.close()
-        assert behind.index.cypher(NAMES).rows == (("c", 1),)
-        (graph,) = folder.glob("graph*")
-        assert reader.read() == damaged if is_open else graph.stat().st_ino == inode
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can tell who has it open")
+
+
+@linux
+@pytest.mark.parametrize("opened", ["never", "before", "as it is taken"])
+def test_the_graph_is_changed_in_place_unless_someone_has_it_open(behind, monkeypatch, opened):
+    (old,) = behind.root.glob(".synapse/db/graph*")
+    inode, data, switch = old.stat().st_ino, old.read_bytes(), catch_up.switch
+    readers = [old.open("rb")] if opened == "before" else []
+
+    def switch_beside_a_reader(*arguments):
+        if opened == "as it is taken" and not readers:
+            readers.append(old.open("rb"))
+        switch(*arguments)
+
+    monkeypatch.setattr(catch_up, "LEAST_TAKEN_BYTES", 0)
+    monkeypatch.setattr(catch_up, "switch", switch_beside_a_reader)
+    assert behind.index.cypher(NAMES).rows == (("a", 2), ("b", 3))
+    (new,) = behind.root.glob(".synapse/db/graph*")
+    assert (new.stat().st_ino == inode) == (opened == "never")
+    for reader in readers:
+        with reader:
+            assert reader.read() == data
+
+
+@linux
+def test_a_graph_that_is_lost_in_mid_change_is_loaded_afresh(behind, monkeypatch):
+    def read_and_fail(*_):
+        with Index.open(behind.root) as reader:
+            assert reader.cypher(NAMES).rows == (("a", 2), ("b", 3))
+        raise OSError("no space")
+
+    monkeypatch.setattr(catch_up, "LEAST_TAKEN_BYTES", 0)
+    with monkeypatch.context() as patch, pytest.raises(StorageError, match="no space"):
+        patch.setattr(catch_up.store, "apply", read_and_fail)
+        behind.index.reindex()
+    assert state(behind)["graph"] is None
+    assert behind.index.reindex().mode == "unchanged" and behind.index.doctor().healthy
