@@ -6,6 +6,7 @@ from contextlib import closing
 from synapse.facts.file import Definition
 from synapse.facts.packed import Packed
 from synapse.scan.extraction import Extract
+from synapse.scan.loans import with_loans
 from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot
 
@@ -15,7 +16,7 @@ _MOST_SYMBOLS = 50  # a read of more is one of the whole file
 def parsed(snapshot: Snapshot, workers: Workers, path: str, language: str, text: str) -> Packed:
     """The facts that the file would have with this text."""
     job = Extract(path, language, text.encode(), snapshot.state.limits)
-    with closing(workers.extract([job])) as files:
+    with closing(workers.extract(with_loans(workers, snapshot.catalog, [job]))) as files:
         return next(files)
 
 

@@ -456,3 +456,27 @@ def test_a_declaration_without_an_initialiser_runs_a_constructor(code, construct
 def test_valid_code_that_the_grammar_lacks(code):
     text = f"{SHAPES} {code}\nvoid run(Box* p) {{ Box& b(p[0 + 1]); b.area(); }}"
     assert called(text) == {"geo.Box.area:method"}
+
+
+def test_templates_that_build_on_themselves_end():
+    text = """
+        template <class A, class B> struct Seq { using type = typename Seq<A*, B>::type; };
+        template <class T> struct Up : Up<T*> {};
+        template <class T> struct Up<T*> : Up<T> {};
+        void run(Seq<int, int>::type* a, Up<int>* b) { a->go(); b->go(); }
+    """
+    assert called(text) == set()
+
+
+def test_a_header_may_define_the_methods_of_a_class_that_includes_it():
+    graph = derive("""
+        --- box.h
+        struct Box { void load(const char*); void load(std::istream&); };
+        #include "box_impl.h"
+        --- box_impl.h
+        inline void Box::load(const char* text) { std::stringstream in(text); load(in); }
+        inline void Box::load(std::istream&) {}
+        --- forward.h
+        struct Box;
+    """)
+    assert graph.pairs() == {("box_impl.h:Box.load:method", "box_impl.h:Box.load:method:1")}

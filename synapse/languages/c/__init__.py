@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from synapse.facts.file import PRELUDE, Declaration, Facts, Preface
 from synapse.facts.language import Rules, World
-from synapse.languages.c import definitions, functions, values
+from synapse.languages.c import definitions, functions, statements, values
 from synapse.languages.c.macros import loans
 from synapse.languages.c.parsing import CPP, C, parse
 from synapse.languages.c.rules import CRules
@@ -20,7 +20,9 @@ from synapse.languages.grammar import Grammar
 from synapse.languages.walker import Syntax
 from synapse.model.settings import Limits
 
-_SYNTAXES = {grammar: Syntax(grammar, values, functions, definitions) for grammar in (C, CPP)}
+_SYNTAXES = {
+    grammar: Syntax(grammar, values, statements, functions, definitions) for grammar in (C, CPP)
+}
 
 
 class _CFamily:

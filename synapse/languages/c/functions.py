@@ -28,6 +28,7 @@ from synapse.languages.c.names import (
     specialise,
     spelled,
 )
+from synapse.languages.c.statements import bind_local
 from synapse.languages.c.types import (
     Declarator,
     by_reference,
@@ -39,7 +40,7 @@ from synapse.languages.c.types import (
     result_of,
     type_of,
 )
-from synapse.languages.c.values import bind_local, construct
+from synapse.languages.c.values import construct
 from synapse.languages.c.variables import (
     declare_field,
     define_global,

@@ -13,7 +13,7 @@ from synapse.languages.c.includes import outward
 from synapse.languages.c.linkage import arity, is_for_const, likeliest, owned, values, view
 from synapse.languages.c.qualifiers import as_const, bare, is_const
 from synapse.languages.c.standard import FUNCTIONS
-from synapse.languages.c.templates import agree, class_name, specialised
+from synapse.languages.c.templates import agree, class_name, identity, specialised
 from synapse.model.ids import file_of
 
 _TYPES = c.RECORD, c.TYPEDEF, c.USING
@@ -77,7 +77,13 @@ def in_class(
     for ancestor in world.ancestors(receiver):
         chosen = specialised(world, ancestor) if type(ancestor) is Instance else OUTSIDE
         if type(chosen) is Instance:
-            key = "c:specialised", repr(chosen), mode, name, constant  # one may derive from itself
+            key = (
+                "c:specialised",
+                identity(chosen),
+                mode,
+                name,
+                constant,
+            )  # one may derive from itself
             if found := world.once(key, partial(in_class, world, chosen, mode, name, constant)):
                 return found
         elif chosen or type(ancestor) is not Instance:
@@ -172,6 +178,8 @@ def _elsewhere(world: World, namespace: str, mode: str, path: str, name: str) ->
     suiting = _suiting(entries, mode)
     if c.is_header(path):
         shared = [entry for entry in suiting if c.is_header(entry.path)]
+        records = [e for e in shared if e.kind == c.RECORD and not e.declared_only]
+        shared = records or shared  # any number of headers may announce a class
         if len({entry.path for entry in shared}) == 1:
             return values(world, path, shared, entries, None)
     if mode == c.TAG:
@@ -214,7 +222,7 @@ def _members(
     found = values(world, file_of(owner.type.symbol), entries, others, env)
     if type(found) is Alias and owner.args and not found.generics:
         # An alias has no room for the arguments of its class.
-        meant = world.evaluate(found.value, env)
+        meant = world.instance(found, (), env)
         return Class(meant.type, meant.args) if type(meant) is Instance else found
     return found
 

@@ -57,6 +57,7 @@ CONTAINER = re.compile(
 _TYPE_ARGUMENT = re.compile(rb"\(\s*[A-Za-z_][\w\s:*&<>]*\)")
 _FUNCTION_NAME = re.compile(rb"[\s*]*+\w++\s*+\(")
 _CHAINED_CALLS = re.compile(rb"\s*+(?:->|\.)\s*+\w++\s*+\([^;]*+;")
+_OPERATOR = re.compile(rb"\boperator\b[^;{}]*\Z")
 _PROTOTYPE = re.compile(rb"\s*+\(\s*+\(")
 _NEXT_DEFINITION = re.compile(
     rb"\n(?!(?:if|else|for|while|switch|do|case|default|return|try|catch)\b)"
@@ -240,7 +241,7 @@ class _Repairer:
         if last == b")":
             name, at = self._last(self.opening.get(at + 1, 0))
             declarator = name == b")" or (_is_word(name) and name not in _KEYWORDS)
-            trails = declarator or b"operator" in self.code[max(0, at - 10) : at + 1]
+            trails = declarator or bool(_OPERATOR.search(self.code, max(0, at - 80), at + 1))
             trails = trails and name != b"decltype"
         elif last == b"]":
             trails = self._last(at).text != b"]" and self._next(end).text in (

@@ -33,7 +33,7 @@ from synapse.languages.c.includes import included
 from synapse.languages.c.linkage import are_twins, compiled_with
 from synapse.languages.c.overloads import best, is_class
 from synapse.languages.c.qualifiers import as_const, bare, is_const
-from synapse.languages.c.templates import class_name, instantiated, specialised_class
+from synapse.languages.c.templates import class_name, identity, instantiated, specialised_class
 from synapse.model.ids import kind_of, module_id
 
 _MOST_ARROWS = 4
@@ -182,8 +182,7 @@ def _within(world: World, form: forms.Within, env: Env | None) -> Value:
     def find() -> Value:
         return several(lookup.within(world, o, form.mode, form.path, form.name) for o in owners)
 
-    has_type_arguments = env and len(env) > 1
-    return find() if has_type_arguments else world.once(form, find)
+    return world.once((form.mode, form.path, form.name, *map(identity, owners)), find)
 
 
 def _by_arguments(world: World, missing: forms.Lookup, call: Call, env: Env | None) -> Value:

@@ -1,13 +1,23 @@
 """The arguments of templates: deducing them, and choosing the specialisation that they name."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Call, Expr, Function, Outside, Type, form_of
+from synapse.facts.expressions import (
+    OUTSIDE,
+    Alias,
+    Call,
+    Expr,
+    Function,
+    Outside,
+    Scope,
+    Type,
+    form_of,
+)
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
-from synapse.facts.values import Class, Closure, Env, Instance, Value, options
+from synapse.facts.values import Class, Closure, Env, Instance, Several, Value, options
 from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.qualifiers import bare, unqualified
@@ -21,6 +31,15 @@ def class_name(instance: Instance | Class) -> str:
         return instance.type.scope.removeprefix(c.SPECIALISED)
     symbol = instance.type.symbol
     return symbol and symbol.split(":")[1].rpartition(".")[2]
+
+
+def identity(value: Value) -> Hashable:
+    """What tells one type from another, with its arguments, as a key."""
+    if type(value) is Instance or type(value) is Class:
+        return value.type.scope, *map(identity, value.args)
+    if type(value) is Several:
+        return tuple(map(identity, value.options))
+    return value if isinstance(value, Alias | Scope | Outside) else None
 
 
 def specialised(world: World, instance: Instance) -> Instance | Outside | None:

@@ -1,4 +1,4 @@
-"""Expressions and statements."""
+"""Expressions."""
 
 import re
 
@@ -23,16 +23,12 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
-from synapse.languages.c.asides import catch_up
 from synapse.languages.c.names import last_of, look_up, spelled
 from synapse.languages.c.standard import KEYWORDS
 from synapse.languages.c.types import (
-    Declarator,
     bind_type_parameters,
-    has_const,
     instance,
     named,
-    read_declarator,
     read_parameters,
     result_of,
     template_arguments,
@@ -117,6 +113,9 @@ def on_attribute_declaration(walker: CWalker, node: Node) -> None:
     """The names in an attribute are the compiler's."""
 
 
+on_requires_expression = on_attribute_declaration
+
+
 def on_call_expression(walker: CWalker, node: Node) -> Expr:
     function = node.child_by_field_name("function")
     listed = node.child_by_field_name("arguments")
@@ -172,7 +171,7 @@ def on_parenthesized_expression(walker: CWalker, node: Node) -> Expr:
 
 def on_cast_expression(walker: CWalker, node: Node) -> Expr:
     wanted = type_of(walker, node.child_by_field_name("type"))
-    return _typed(walker, wanted, walker.visit(node.child_by_field_name("value")))
+    return typed(walker, wanted, walker.visit(node.child_by_field_name("value")))
 
 
 def on_conditional_expression(walker: CWalker, node: Node) -> Expr:
@@ -197,7 +196,7 @@ def on_assignment_expression(walker: CWalker, node: Node) -> Expr:
     target = walker.visit(left)
     value = walker.visit(node.child_by_field_name("right"))
     if left and left.type == "identifier" and (local := walker.variables.get(walker.text(left))):
-        local.value = _typed(walker, local.type, value)
+        local.value = typed(walker, local.type, value)
         return local.value
     return target
 
@@ -253,61 +252,6 @@ def on_lambda_capture_initializer(walker: CWalker, node: Node) -> None:
     walker.variables[walker.text(node.child_by_field_name("left"))] = Variable(value, value)
 
 
-def on_compound_statement(walker: CWalker, node: Node) -> None:
-    with walker.block():
-        for child in node.named_children:
-            catch_up(walker, child.start_byte)
-            walker.visit(child)
-
-
-on_for_statement = on_if_statement = on_while_statement = on_compound_statement
-on_switch_statement = on_compound_statement
-
-
-def on_catch_clause(walker: CWalker, node: Node) -> None:
-    with walker.block():
-        read_parameters(walker, node, bind=True)
-        walker.visit(node.child_by_field_name("body"))
-
-
-on_requires_expression = on_attribute_declaration
-
-
-def on_for_range_loop(walker: CWalker, node: Node) -> None:
-    with walker.block():
-        walker.visit(node.child_by_field_name("initializer"))
-        written = node.child_by_field_name("type")
-        base = type_of(walker, written)
-        element = walker.slot(Step(walker.visit(node.child_by_field_name("right")), c.ELEMENT))
-        found = read_declarator(walker, node.child_by_field_name("declarator"), base)
-        bind_local(walker, found, written, base, element)
-        walker.visit(node.child_by_field_name("body"))
-
-
-def bind_local(
-    walker: CWalker, declarator: Declarator, written: Node | None, base: Expr, value: Expr
-) -> None:
-    """Declare a local. Where its `base` type is unknown, as `auto` is, its value tells."""
-    name = declarator.name
-    if name is None:
-        return
-    if name.type == "structured_binding_declarator":
-        for index, part in enumerate(name.named_children):
-            item = walker.slot(Step(value, str(index)))
-            walker.variables[walker.text(part)] = Variable(item, item)
-    elif base is UNKNOWN:
-        # What it holds now says nothing of the function that it will point to.
-        held: Expr = Special(forms.Deduced(value))
-        if written and has_const(walker, written):
-            held = Special(forms.Const(held)) if "*" not in declarator.shape else _to_const(held)
-        elif not declarator.shape:
-            held = Special(forms.Copied(held))
-        walker.variables[walker.text(name)] = Variable(held, _typed(walker, held, value))
-    else:
-        declared = declarator.type
-        walker.variables[walker.text(name)] = Variable(declared, _typed(walker, declared, value))
-
-
 def read_arguments(walker: CWalker, listed: Node | None) -> tuple[Expr, ...]:
     """The values in a list of arguments."""
     return tuple([_operand(walker, child) for child in listed.named_children]) if listed else ()
@@ -333,15 +277,11 @@ def _operand(walker: CWalker, node: Node | None) -> Expr:
     if node.type != "call_expression":
         return value
     call = walker.slots[value.index] if type(value) is Local else None
-    callee = call.callee if type(call) is Call else UNKNOWN
+    callee = walker.slot(call.callee) if type(call) is Call else UNKNOWN
     return Cast(Special(forms.Temporary(True, callee)), value)
 
 
-def _to_const(pointer: Expr) -> Expr:
-    return c.pointer(Special(forms.Const(Step(pointer, c.DEREFERENCE))))
-
-
-def _typed(walker: CWalker, declared: Expr, value: Expr) -> Expr:
+def typed(walker: CWalker, declared: Expr, value: Expr) -> Expr:
     """`declared`, holding on to `value` if that may be the result of a call."""
     while type(value) is Cast:
         value = value.value
