@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
@@ -180,6 +181,7 @@ def status(anchor: Fingerprint, live: Fingerprint) -> RuneStatus:
     return "current" if same_code(anchor, live) else "stale"
 
 
+@lru_cache(maxsize=64)
 def readable(stored: object) -> Anchor | None:
     """A stored fingerprint, unless it is damaged, which must not cost the rune."""
     try:

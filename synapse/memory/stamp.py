@@ -19,7 +19,7 @@ class Stamper:
     def __init__(self, root: str) -> None:
         self._root = root
         self._folder: Hashable = None
-        self._files, self._next_look = 0, 0.0
+        self._files, self._next_look = "", 0.0
 
     def stamp(self) -> Hashable:
         """A value that differs from the last whenever the runes may."""
@@ -27,7 +27,7 @@ class Stamper:
         if known != self._folder or time.monotonic() >= self._next_look:
             began = time.thread_time()
             with suppress(OSError):
-                self._files = folder.signature(self._root)
+                self._files = folder.signature(self._root).text
             self._next_look = time.monotonic() + (time.thread_time() - began) / _SHARE_OF_TIME
         copy = mirror.of(self._root)
         return file_stamp(memory_file(self._root)), copy and file_stamp(copy.path), self._files

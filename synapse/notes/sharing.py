@@ -35,22 +35,22 @@ class Change(Enum):
 
 def take_in(store: Store, memory: Memory) -> None:
     """Make the shared rows say what the files say."""
-    stamps = folder.stamps(store.root)
-    if not (differing := _differing(memory.db, stamps)):
+    signature = folder.signature(store.root)
+    if signature.is_settled and ledger.is_in_step(memory.db, signature.text):
         return
+    stamps = folder.stamps(store.root)
+    differing = _differing(memory.db, stamps)
     touched = _merely_touched(store.root, memory.db, differing & stamps.keys())
-    sure = {name: stamps[name] for name in touched if stamps[name] != folder.UNSURE}
-    if touched == differing and not (sure and memory.keeps_changes):
+    is_worth_noting = bool(stamps) and signature.is_settled and memory.keeps_changes
+    if touched == differing and not is_worth_noting:
         return
     with memory.transaction() as db:
-        if touched == differing:
-            ledger.restamp(db, sure)
-            return
         stamps = folder.stamps(store.root)  # again, now that no other command can be writing one
         differing = _differing(db, stamps)
         made_private = _let_go(store.root, db, differing - stamps.keys())
         _read_files(store.root, db, {name: stamps[name] for name in differing & stamps.keys()})
         problems = {name: why for name, why in ledger.problems(db).items() if name in differing}
+        ledger.mark_in_step(db, signature.text if signature.is_settled and stamps else "")
     if not memory.durable:  # or it would be said at every read
         return
     for name in sorted(problems.keys() - touched):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from synapse.model.questions import Direction, Impact, Recall, Shown
 from synapse.notes.runes import Runes, runes_on
 from synapse.project.parts import Project
-from synapse.project.runes import rune_tags, runes_among
+from synapse.project.runes import runes_among
 from synapse.queries.heat import known_heat
 from synapse.queries.lookup import Found
 from synapse.store.snapshot import Snapshot
@@ -35,7 +35,8 @@ def show(project: Project, symbol: str) -> Shown:
 
     def query(snapshot: Snapshot, found: Found) -> Shown:
         runes = runes_among(project, snapshot, [found.symbol.id])
-        tagged = retagged(found.symbol, rune_tags(project, snapshot) if runes else {})
+        tags = [tag for rune in sorted(runes, key=lambda rune: rune.updated) for tag in rune.tags]
+        tagged = retagged(found.symbol, {found.symbol.id: tags})
         edits = agent_edits(project.root, found.symbol.id, LATEST_FEW)
         shown = replace(show(snapshot, found), symbol=tagged, runes=runes, agent_edits=edits)
         shown = replace(shown, pending_commits=project.pending_commits)

@@ -1,11 +1,17 @@
 """Runes that a team shares through `.runes/`."""
 
 import queue
+import re
 import shutil
+import zlib
+from base64 import b64encode
 
 import pytest
+from msgspec import msgpack
+from msgspec.structs import replace
 
 from synapse import Index, InvalidInputError, StorageError
+from synapse.lineage.fingerprint import Anchor, decode_anchor
 from tests.lineage.test_matching import MEAN, PARSE, function
 from tests.notes.shop import cloned, file_of, module, places, worktree
 
@@ -83,6 +89,7 @@ def test_a_fresh_clone_follows_what_colleagues_did_without_synapse(team, project
     done = shallow.cli("rune", "check")
     assert done.status == 1 and "parses" in done.out and "git fetch --unshallow" in done.err
     assert places(shallow) == {"parses": None, "averages": "b"}
+    assert "git fetch --unshallow" in shallow.cli("rune", "check").err
     shallow.git("fetch", "-q", "--unshallow")
     assert places(shallow) == places(fresh)
 
@@ -103,6 +110,30 @@ def test_a_bad_file_is_named_and_left_alone_and_costs_its_own_rune(team):
     assert file.read_text() == bad
     file.write_text(good)
     assert places(team) == {"parses": "a", "averages": "b"}
+
+
+def test_an_odd_anchor_costs_no_other_rune(team):
+    content = file_of(team, "parses").read_text()
+    (stored,) = re.findall(r'"anchor":"(.*?)"', content)
+    was = replace(decode_anchor(stored).fingerprint, id="gone.py:z:function")
+    oddities = {
+        "before": ":",
+        "after": "no id",
+        "name": "",
+        "language": "klingon",
+        "head": -(2**40),
+        "members": (-1,),
+        "code": "",
+        "text": b"\xff(",
+        "name_at": 10**9,
+    }
+    for field, value in oddities.items():
+        packed = zlib.compress(msgpack.encode(Anchor(replace(was, **{field: value}))))
+        odd = content.replace(stored, f"2:{b64encode(packed).decode()}").replace("parses", field)
+        team.write({f".runes/{field}.md": odd.replace("m.py:a:", "gone.py:z:")})
+    team.save({"m.py": function("b", MEAN), "n.py": module("y", "x")})
+    assert places(team).items() >= {"parses": "y", "averages": "b"}.items()
+    assert len(places(team)) + len(team.index.runes.check().unread) == 2 + len(oddities)
 
 
 def test_edits_by_hand(team):

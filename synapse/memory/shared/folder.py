@@ -4,9 +4,10 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator
+import zlib
 from contextlib import suppress
-from typing import Final
+from operator import attrgetter
+from typing import Final, NamedTuple
 
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.system.paths import SHARED, refuse_link, shared_folder
@@ -18,6 +19,8 @@ UNSURE: Final = ""
 _LARGEST = 4_000_000
 # A file changed this recently could change again within the same tick of a coarse clock.
 _SETTLED_NS = 2_000_000_000
+# No tool can set ctime back. On Windows it is the time of creation, though.
+_changed_at = attrgetter("st_mtime_ns" if os.name == "nt" else "st_ctime_ns")
 _PORTABLE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com.|lpt.|readme)\Z)[0-9a-z][0-9a-z_-]{0,99}")
 _ATTRIBUTES = b"""\
 # Runes and sigils: notes on this project's symbols, kept by Synapse. See `synapse rune --help`.
@@ -62,23 +65,33 @@ def is_portable(record_id: str) -> bool:
     return _PORTABLE_ID.fullmatch(record_id) is not None
 
 
+class Signature(NamedTuple):
+    """A `text` that changes with any file. Until it `is_settled`, a change might not show."""
+
+    text: str
+    is_settled: bool
+
+
+def signature(root: str) -> Signature:
+    """Of all the files at once, which costs half as much as their `stamps`."""
+    listing = _listing(root)
+    times = [_changed_at(info) for _, info in listing]
+    sizes = sum(info.st_size for _, info in listing)
+    names = zlib.crc32(os.fsencode("/".join(name for name, _ in listing)))
+    is_settled = time.time_ns() - max(times, default=0) >= _SETTLED_NS
+    return Signature(f"{names} {sizes} {sum(times)}", is_settled)
+
+
 def stamps(root: str) -> dict[str, str]:
     """For each file's name, a text that changes whenever the file does, or else `UNSURE`."""
-    now, found = time.time_ns(), {}
+    settled, found = time.time_ns() - _SETTLED_NS, {}
     for name, info in _listing(root):
-        # On Windows ctime is the time of creation, and anywhere mtime may have been set ahead.
-        if now - info.st_ctime_ns < _SETTLED_NS or 0 <= now - info.st_mtime_ns < _SETTLED_NS:
-            found[name] = UNSURE
-        else:
-            found[name] = f"{info.st_size} {info.st_mtime_ns} {info.st_ctime_ns}"
+        if not name.endswith(SUFFIX) or name.startswith(".") or name == "README.md":
+            continue
+        changed = _changed_at(info)
+        storable = os.fsencode(name).decode("utf-8", "backslashreplace")
+        found[storable] = UNSURE if changed > settled else f"{info.st_size} {changed}"
     return found
-
-
-def signature(root: str) -> int:
-    """A number that changes with any file, for those who poll."""
-    return hash(
-        tuple((name, i.st_size, i.st_mtime_ns, i.st_ctime_ns) for name, i in _listing(root))
-    )
 
 
 def read(root: str, name: str) -> bytes:
@@ -121,17 +134,9 @@ def write(root: str, name: str, content: bytes | None) -> None:
         raise StorageError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _listing(root: str) -> Iterator[tuple[str, os.stat_result]]:
-    if not exists(root):
-        return
-    with suppress(FileNotFoundError), os.scandir(shared_folder(root)) as entries:
-        for entry in entries:
-            name = entry.name
-            if not name.endswith(SUFFIX) or name[0] == "." or name == "README.md":
-                continue
-            if not name.isascii():  # it will be refused, and need not be valid UTF-8
-                name = os.fsencode(name).decode("utf-8", "backslashreplace")
-            try:
-                yield name, entry.stat(follow_symlinks=False)
-            except FileNotFoundError:
-                continue
+def _listing(root: str) -> list[tuple[str, os.stat_result]]:
+    while exists(root):
+        # If a file goes meanwhile, git is at work, and a second look is the truer one.
+        with suppress(FileNotFoundError), os.scandir(shared_folder(root)) as entries:
+            return [(entry.name, entry.stat(follow_symlinks=False)) for entry in entries]
+    return []

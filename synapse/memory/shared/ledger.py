@@ -6,6 +6,17 @@ from collections.abc import Iterable, Mapping
 from synapse.memory.tables import AMONG, array
 
 
+def is_in_step(db: sqlite3.Connection, signature: str) -> bool:
+    """Whether all files were read when the folder had this signature."""
+    query = "SELECT 1 FROM seen_circumstances WHERE name = 'shared_files' AND value = ?"
+    return db.execute(query, (signature,)).fetchone() is not None
+
+
+def mark_in_step(db: sqlite3.Connection, signature: str) -> None:
+    """Note the folder's signature, for `is_in_step`."""
+    db.execute("REPLACE INTO seen_circumstances VALUES ('shared_files', ?)", (signature,))
+
+
 def stamps(db: sqlite3.Connection) -> dict[str, str]:
     """The stamp that each file had when it was last read."""
     return dict(db.execute("SELECT name, stamp FROM shared_files"))
@@ -53,3 +64,4 @@ def inherit_draft(db: sqlite3.Connection, name: str, content: bytes) -> None:
     """Take over the draft of a store that is no more. The next look tells if its file is here."""
     keep_draft(db, name, drafts(db, [name]).get(name, content))
     db.execute("INSERT OR IGNORE INTO shared_files VALUES (?, '', '', '')", (name,))
+    mark_in_step(db, "")
