@@ -54,8 +54,8 @@ COMMANDS: Final = {
     "notes": {
         "rune": "write and read notes on symbols",
         "sigil": "keep titled groups of symbols",
-        "memory": "export, import, merge or adopt runes, sigils and heat",
     },
+    "transfer": {"memory": "share, export, import, merge or adopt runes, sigils and heat"},
     "history": {
         "heat": "list the symbols that are edited most",
         "cochange": "list what usually changes with a symbol",

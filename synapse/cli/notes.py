@@ -1,10 +1,8 @@
-"""Commands for runes, sigils, and moving them between projects."""
+"""Commands for runes and sigils."""
 
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-
-from msgspec.structs import astuple
 
 from synapse.cli.command import (
     JSON,
@@ -17,7 +15,6 @@ from synapse.cli.command import (
     from_here,
     positive,
 )
-from synapse.cli.migration import adopt
 from synapse.cli.output import (
     BOLD,
     CYAN,
@@ -26,15 +23,13 @@ from synapse.cli.output import (
     YELLOW,
     count,
     print_json,
-    print_text,
     say,
     table,
 )
 from synapse.index import Index
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
-from synapse.model.notes import Rune, RuneCheck, Sigil, Transfer
-from synapse.system.paths import SHARED
+from synapse.model.notes import Rune, RuneCheck, Sigil
 from synapse.system.terminal import one_line
 
 _RUNE = argument("rune", metavar="RUNE", help="its id, or the first characters of that")
@@ -188,41 +183,6 @@ def _remove_sigil(index: Index, args: Namespace) -> None:
         say(one_line(f"removed sigil {removed.id}, {removed.title}"))
 
 
-@command(JSON, REFRESH, example="synapse memory share", creates=True, waits=True)
-def _share(index: Index, args: Namespace) -> None:
-    done = index.memory.share()
-    if args.json:
-        print_json(done)
-        return
-    shared = f"{count(len(done.runes), 'rune')} and {count(len(done.sigils), 'sigil')}"
-    say(f"put {shared} in {SHARED}/; commit that folder, and new ones go there too")
-
-
-@command(example="synapse memory export > runes.jsonl")
-def _export(index: Index, args: Namespace) -> None:
-    print_text("".join(f"{line}\n" for line in index.memory.export()))
-
-
-@command(
-    argument("file", metavar="FILE", help="what `memory export` printed"),
-    JSON,
-    example="synapse memory import runes.jsonl",
-    creates=True,
-)
-def _import(index: Index, args: Namespace) -> None:
-    _show_transfer(index.memory.import_(args.file), args)
-
-
-@command(
-    argument("database", metavar="DB", help="another project's memory.db"),
-    JSON,
-    example="synapse memory merge ../other/.synapse/memory.db",
-    creates=True,
-)
-def _merge(index: Index, args: Namespace) -> None:
-    _show_transfer(index.memory.merge(args.database), args)
-
-
 rune = Group(
     {
         "add": (_add_rune, "write a note on a symbol"),
@@ -242,15 +202,6 @@ sigil = Group(
         "list": (_list_sigils, "list all sigils, or those that a symbol is in"),
         "edit": (_edit_sigil, "change a sigil's title or members"),
         "rm": (_remove_sigil, "delete a sigil"),
-    }
-)
-memory = Group(
-    {
-        "share": (_share, "put runes and sigils in .runes/, for git to share with the team"),
-        "export": (_export, "print runes and sigils as JSON Lines"),
-        "import": (_import, "take in what `memory export` printed"),
-        "merge": (_merge, "take in another project's memory.db"),
-        "adopt": (adopt, "copy another program's runes, sigils and heat into this project"),
     }
 )
 
@@ -313,17 +264,3 @@ def _show_sigils(index: Index, sigils: Sequence[Sigil], args: Namespace) -> None
         table([(places.get(key, "(gone)"), key) for key in shown.members], (CYAN,), indent="    ")
     if not sigils:
         say("no sigils; `synapse sigil add` makes one")
-
-
-def _show_transfer(done: Transfer, args: Namespace) -> None:
-    if args.json:
-        print_json(done)
-        return
-    heading = "table", "added", "already here", "differing", "deleted here"
-    table([heading, *((name, *astuple(counts)) for name, counts in done.tables.items())])
-    for conflict in done.conflicts:
-        if conflict.table == "deletions":
-            how = "was deleted"
-        else:
-            how = f"differs in {', '.join(conflict.fields)}"
-        say(f"kept {conflict.id} as it is here; the incoming one {how}", YELLOW)

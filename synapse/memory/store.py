@@ -47,7 +47,7 @@ class Store:
     ) -> None:
         self.root, self.read_only, self.notify = root, read_only, notify or (lambda _: None)
         self.home, self.path = paths.home(root), paths.memory_file(root)
-        self._has_sought_former_folder = False
+        self._told: set[str] = set()
 
     def exists(self) -> bool:
         """Whether there is a store, or a copy or shared files to make it from."""
@@ -55,13 +55,17 @@ class Store:
             return True
         return mirror.existing(self.root) is not None
 
+    def tell_once(self, notice: str) -> None:
+        """`notify`, unless this was said before."""
+        if notice not in self._told:
+            self._told.add(notice)
+            self.notify(notice)
+
     def tell_if_moved(self) -> None:
         """Say, once, where the runes of a project without any may be if its folder was moved."""
-        is_known = os.path.lexists(self.path) or mirror.existing(self.root)
-        if not (is_known or self._has_sought_former_folder):
-            self._has_sought_former_folder = True
+        if not (os.path.lexists(self.path) or mirror.existing(self.root)):
             for notice in mirror.left_behind(self.root):
-                self.notify(notice)
+                self.tell_once(notice)
 
     def is_writable(self) -> bool:
         """Whether the store may be made or changed."""

@@ -14,9 +14,11 @@ from synapse.model.ids import file_of
 from synapse.model.notes import Rune, RuneCheck, RuneStatus, UnreadFile
 from synapse.notes import sharing
 from synapse.notes.notebook import Notebook, Page, Standing, required
+from synapse.notes.rekey.follow import SHALLOW_NOTICE
 from synapse.notes.sharing import Change
 from synapse.queries.lookup import storable
 from synapse.store.snapshot import Snapshot
+from synapse.system.git.layout import shallow_ends
 
 
 class Runes:
@@ -80,6 +82,8 @@ class Runes:
         def checked(page: Page) -> RuneCheck:
             runes = _shown(self._notebook, page, _not_current(page), "list")
             stale_first = sorted(runes, key=lambda rune: rune.status == "orphaned")
+            if any(rune.shared for rune in runes) and shallow_ends(page.live.snapshot.root):
+                self._notebook.store.tell_once(SHALLOW_NOTICE)
             problems = sorted(ledger.problems(page.db).items())
             unread = (UnreadFile(folder.path_of(name), reason) for name, reason in problems)
             return RuneCheck(tuple(stale_first), tuple(unread))

@@ -78,7 +78,7 @@ def follow(
             found = differences(db, seen.digests(db) or {}, live, earlier, setting)
         untraced = _rekey(db, found, live, setting, workers)
     if untraced and setting.is_shallow and memory.durable:
-        store.notify(SHALLOW_NOTICE)
+        store.tell_once(SHALLOW_NOTICE)
     return found
 
 

@@ -17,7 +17,7 @@ from synapse.lineage.likeness import Profile
 from synapse.lineage.matching import Successor, trace_each
 from synapse.memory import bindings, places
 from synapse.memory.rows import Binding
-from synapse.model.ids import SymbolId, file_of
+from synapse.model.ids import file_of
 from synapse.notes.rekey.graph import LiveGraph
 from synapse.notes.rekey.sameness import is_still_there, is_unchanged
 from synapse.notes.rekey.trail import Fate, Outcome
@@ -201,10 +201,11 @@ def _is_far(row: _Lost, found: Fingerprint) -> bool:
     if row.fate.outcome is Outcome.UNCOMMITTED and not row.binding.shared:
         return True  # it is in another work tree, whose twins we never saw
     sides = (was.before, found.before), (was.after, found.after)
-    has_neighbour = any(old and new and _name(old) == _name(new) for old, new in sides)
+    has_neighbour = any(old and _name(old) == _name(new) for old, new in sides)
     knew_its_twins = bool(was.language)  # the first release stored neither
     return _name(was.id) != _name(found.id) and not (has_neighbour or knew_its_twins)
 
 
 def _name(symbol_id: str) -> str:
-    return SymbolId.parse(symbol_id).qualified_name
+    """The qualified name in an id. That of a stored neighbour may be empty, or anything."""
+    return symbol_id.partition(":")[2].partition(":")[0]
