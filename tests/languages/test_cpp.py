@@ -79,7 +79,7 @@ def test_out_of_line_methods():
         int main() { geo::Box box; return box.area(); }
     """)
     area = "box.cpp:geo.Box.area:method"
-    assert graph.targets("main.cpp:main:function") == {area}
+    assert graph.targets("main.cpp:main:function") == {area, "box.h:geo.Box:struct"}
     assert graph.targets(area) == {
         "box.cpp:Box.side:method",
         "box.cpp:geo.clamp:function",
@@ -99,7 +99,11 @@ def test_an_anonymous_namespace_is_private_to_its_file():
         void help();
         void other() { help(); }
     """)
-    assert graph.targets("a.cpp:run:function") == {"a.cpp:Job.go:method", "a.cpp:help:function"}
+    assert graph.targets("a.cpp:run:function") == {
+        "a.cpp:Job:struct",
+        "a.cpp:Job.go:method",
+        "a.cpp:help:function",
+    }
     assert not graph.targets("c.cpp:other:function")
 
 
@@ -262,7 +266,7 @@ def test_cpp_calls_c_and_cycles_end():
         int sum(int a) { return a; }
         --- main.cpp
         #include "b.h"
-        int main() { A a; C c; a.sum(); c.sum(); return sum(); }
+        int main(A a, C c) { a.sum(); c.sum(); return sum(); }
     """)
     assert graph.pairs() == {("main.cpp:main:function", "a.c:sum:function")}
 
@@ -427,11 +431,11 @@ def test_specialisations_by_their_arguments(code, target):
         ("Timer* t", False),
         ("extern Timer t", False),
         ("new Timer*[2]", False),
-        ("Plain p", False),
+        ("struct Timer t", False),
     ],
 )
-def test_a_declaration_without_an_initialiser_runs_a_constructor(code, constructs):
-    text = f"struct Timer {{ Timer(); }}; struct Plain {{ int n; }}; void run() {{ {code}; }}"
+def test_a_declaration_without_an_initialiser_constructs(code, constructs):
+    text = f"struct Timer {{ Timer(); }}; void run() {{ {code}; }}"
     assert called(text) == ({"Timer:struct"} if constructs else set())
 
 

@@ -52,13 +52,9 @@ class Under(CForm, frozen=True):
 
 
 class Constructs(CForm, frozen=True):
-    """The class of `instance`, as the callee of a construction.
-
-    A declaration with no initialiser constructs `by_default`: only a class that has a constructor.
-    """
+    """The class of `instance`, as the callee of a construction."""
 
     instance: Expr
-    by_default: bool = False
 
 
 class Deduced(CForm, frozen=True):

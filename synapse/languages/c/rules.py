@@ -155,8 +155,6 @@ class CRules(Rules):
 def _constructed(world: World, form: forms.Constructs, env: Env | None) -> Value:
     given = map(bare, options(world.evaluate(form.instance, env)))
     made = [specialised_class(world, v) for v in given if type(v) is Instance and is_class(v)]
-    if form.by_default:
-        made = [each for each in made if world.declared(each.type.scope, class_name(each))]
     return several(made) or OUTSIDE
 
 

@@ -257,14 +257,12 @@ def read_arguments(walker: CWalker, listed: Node | None) -> tuple[Expr, ...]:
     return tuple([_operand(walker, child) for child in listed.named_children]) if listed else ()
 
 
-def construct(
-    walker: CWalker, made: Expr, given: tuple[Expr, ...], at: int, *, by_default: bool = False
-) -> None:
-    """A call of the class of `made`, if it has one. `by_default`, no arguments are written."""
+def construct(walker: CWalker, made: Expr, given: tuple[Expr, ...], at: int) -> None:
+    """A call of the class of `made`, if it has one."""
     if constant := form_of(made, forms.Const):
         made = constant.of
     if type(made) is Of and type(made.type) is not type(c.POINTER):
-        walker.call(Call(Special(forms.Constructs(made, by_default)), given), at)
+        walker.call(Call(Special(forms.Constructs(made)), given), at)
 
 
 def _operand(walker: CWalker, node: Node | None) -> Expr:

@@ -9,6 +9,7 @@ from synapse.languages.c import vocabulary as c
 from synapse.languages.c.asides import open_symbol
 from synapse.languages.c.names import last_of, path_of, publish, spelled
 from synapse.languages.c.types import (
+    RECORDS,
     Declarator,
     innermost,
     named,
@@ -87,8 +88,8 @@ def initialise(walker: CWalker, found: Declarator, written: Node | None) -> Expr
     if written is None or found.shape:
         return walker.visit(value)
     if value is None:
-        if walker.is_cpp and not written.child_by_field_name("body"):
-            construct(walker, found.type, (), last_of(written).start_byte, by_default=True)
+        if walker.has_constructors and written.type not in RECORDS:
+            construct(walker, found.type, (), last_of(written).start_byte)
         return UNKNOWN
     braced = value.type == "initializer_list" and _last_mark(walker, value) != b"="
     if value.type != "argument_list" and not braced:

@@ -10,7 +10,7 @@ from synapse.facts.expressions import Attr, Call, Expr, Special
 from synapse.facts.file import Facts
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.forms import CForm
-from synapse.languages.c.parsing import Parsed
+from synapse.languages.c.parsing import CPP, Parsed
 from synapse.languages.walker import Syntax, Walker
 
 
@@ -37,6 +37,7 @@ class CWalker(Walker):
     def __init__(self, path: str, parsed: Parsed, syntax: Syntax) -> None:
         super().__init__(path, parsed.expanded.text, syntax)
         self.is_cpp = not path.lower().endswith(".c")  # a header may be either
+        self.has_constructors = parsed.grammar is CPP
         self.expanded = parsed.expanded
         self.plain = parsed.plain
         self.asides = sorted(parsed.asides, reverse=True)  # those not yet read, the next one last
