@@ -105,18 +105,6 @@ def match(
     return trace(old, new, is_copy=is_copy, cautious=cautious).became
 
 
-def match_each(
-    lost: Sequence[Fingerprint],
-    new: Sequence[Fingerprint],
-    *,
-    is_copy: Callable[[str], bool] = lambda _: False,
-    cautious: bool = False,
-) -> list[str | None]:
-    """The ids that `trace_each` finds."""
-    found = trace_each(lost, new, is_copy=is_copy, cautious=cautious)
-    return [successor.id if successor else None for successor in found]
-
-
 def _keep_files(pairing: Pairing) -> None:
     for old in list(pairing.old.open):
         if old.kind == "module" and old.id in pairing.new.by_id:

@@ -18,7 +18,7 @@ from synapse.lineage.fingerprint import (
     renewed,
     same_code,
 )
-from synapse.lineage.meaning import meaning
+from synapse.lineage.meaning import Meaning, meaning
 from synapse.model.settings import Limits
 from tests.fixture import files
 
@@ -188,6 +188,24 @@ def test_text_that_is_cut_off_anywhere_can_be_read(path):
     text, name = UNTIDY[path].encode(), usual_language(path)
     found = {meaning(text[:end], "f", name) for end in range(0, len(text), 23)}
     assert len(found) > 3
+
+
+MEANINGS = {
+    "a.py": Meaning(1, "4a097ce32387489589a7d46b5e152e36"),
+    "a.ts": Meaning(1, "d432935db12f5a003c6d76866b89c18b"),
+    "a.tsx": Meaning(1, "a16a327e1074889d40e73a7fca155bf6"),
+    "a.js": Meaning(1, "09f0d40679479a64ba05f7853f5101b1"),
+    "a.go": Meaning(1, "8cb083b9a27a498648ebfc271fb3e706"),
+    "a.rs": Meaning(1, "afaa5ce0647760fe4298658046fa8e75"),
+    "a.yml": Meaning(1, "cda2719c6e205ae7a77dafdc37a74850"),
+    "a.md": Meaning(1, "c4fc461388e4a903d46cce791dba4720"),
+}
+
+
+@pytest.mark.parametrize("path", UNTIDY)
+def test_stored_meanings_stay_comparable(path):
+    """If one changes after a release, raise its notation's `edition`."""
+    assert meaning(UNTIDY[path].encode(), "f", usual_language(path)) == MEANINGS[path]
 
 
 # What the first release stored for this function.

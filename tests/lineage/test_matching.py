@@ -5,7 +5,7 @@ import pytest
 from synapse.languages import language
 from synapse.lineage import likeness, scoring
 from synapse.lineage.fingerprint import fingerprints, same_code
-from synapse.lineage.matching import match, match_each, trace
+from synapse.lineage.matching import match, trace, trace_each
 from synapse.model.settings import Limits
 
 PARSE = """\
@@ -162,8 +162,8 @@ def test_the_copy_of_a_symbol_in_an_unchanged_file_is_no_candidate():
 
 def test_two_versions_of_one_id_are_each_found():
     lost = [taken(A)[1], taken(function("a", MEAN))[1], taken(A)[1]]
-    found = match_each(lost, taken({"n.py": A, "o.py": function("a", MEAN)}), cautious=True)
-    assert found == ["n.py:a:function", "o.py:a:function", "n.py:a:function"]
+    found = trace_each(lost, taken({"n.py": A, "o.py": function("a", MEAN)}), cautious=True)
+    assert [each.id for each in found] == ["n.py:a:function", "o.py:a:function", "n.py:a:function"]
 
 
 def test_a_thousand_renames_are_not_compared_pair_by_pair(monkeypatch):

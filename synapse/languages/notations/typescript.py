@@ -51,7 +51,8 @@ def _settled(items: list[Item], place: int) -> list[Item]:
     if not isinstance(item, Group) or item.opener != "(":
         return [item]
     inside = item.items
-    is_result_type = before == ":" and opener(item_at(items, place - 2)) == "("
+    follows_parameters = before == ":" and opener(item_at(items, place - 2)) == "("
+    is_result_type = follows_parameters and "," not in inside
     if after == "=>" and len(inside) == 1 and token_of(inside[0]):
         return inside
     if (after == "=>" and not is_result_type) or item_at(inside, 1) == ":":

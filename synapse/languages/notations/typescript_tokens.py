@@ -65,6 +65,7 @@ _TAG_PART = re.compile(rf"""(?:\s|{SLASH_COMMENT})*+([\w$.:-]+|=|"[^"]*"|'[^']*'
 _JSX_TEXT = re.compile(r"([^<{]*)(</[^>]*>|<|\{)")
 _REST_OF_OPERATOR = re.compile(r">{0,2}=?")
 _NOT_IN_TYPES = frozenset({";", "&&", "||", "??", "==", "===", "!=", "!==", "+", "*", "<", ">"})
+_SPACED_WITHIN_A_LINE = re.compile(r"\S[ \t]+<\Z")
 _LONGEST_TYPES = 200
 _JSX_SPACE = " \t\n"
 
@@ -117,7 +118,8 @@ def _read_less(scanner: Scanner, token: str, items: list[Item]) -> None:
     """It opens an element, if all of one follows. Or else it compares, or opens a list of types."""
     start = scanner.at
     if not _expects_operand(items):
-        items.append(token if scanner.text[start - 2].isspace() else MAY_OPEN_TYPES)
+        compares = _SPACED_WITHIN_A_LINE.search(scanner.text, max(start - 20, 0), start)
+        items.append(token if compares else MAY_OPEN_TYPES)
     elif element := _element(scanner):
         items.append(element)
     else:
