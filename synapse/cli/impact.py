@@ -43,7 +43,7 @@ def mermaid(impact: Impact) -> str:
         steps = [(b, a) if row.direction == "in" else (a, b) for a, b in pairwise(way)]
         for step in steps[:-1]:  # through a base method, or a symbol that the budget cut
             arrows.setdefault(step, "-.->")
-        arrows[steps[-1]] = f"-->|{verb(row.edge)}|"
+        arrows[steps[-1]] = f"-->|{verb(row.edge)}{', inferred' if row.inferred else ''}|"
     lines = ["flowchart LR"]
     for symbol_id, node in nodes.items():
         parts = SymbolId.parse(symbol_id)
@@ -63,6 +63,8 @@ def _how(row: ImpactRow) -> str:
         relation = f"overrides, or is overridden by, {before}"
     else:
         relation = f"{before} {verb(row.edge)} it"
+    if row.inferred:
+        return f"{relation} (inferred)"
     if row.confidence < 1:
         return f"{relation} (one of several possible targets)"
     return relation

@@ -67,6 +67,8 @@ def _note(row: CallRow, lines: tuple[int, ...]) -> str:
     if lines:
         opening = "also on line" if len(lines) < len(row.lines) else "on line"
         notes.append(f"{opening} {', '.join(map(str, lines))}")
-    if row.confidence < 1:
+    if row.inferred:
+        notes.append("inferred")
+    elif row.confidence < 1:
         notes.append("one of several possible targets")
     return "; ".join(notes)

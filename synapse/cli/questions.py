@@ -36,6 +36,7 @@ from synapse.model.errors import InvalidInputError, SynapseError
 from synapse.model.history import heat_text
 from synapse.model.phrases import verb
 from synapse.model.questions import Shown
+from synapse.model.records import CallRow
 from synapse.system.git.revisions import split_range
 
 _HISTORY = argument(
@@ -135,8 +136,10 @@ def _show_surroundings(shown: Shown, most: int) -> None:
     section(BLIND_SPOTS, blind_spot_rows(shown.blind_spots), most)
     section("Runes", [rune_row(rune) for rune in shown.runes], most)
     section(AGENT_EDITS, agent_edit_rows(shown.agent_edits), most)
-    section("Callers", [symbol_row(c, line=min(c.lines, default=0)) for c in shown.callers], most)
-    section("Callees", [symbol_row(callee) for callee in shown.callees], most)
+    section(
+        "Callers", [symbol_row(c, _mark(c), min(c.lines, default=0)) for c in shown.callers], most
+    )
+    section("Callees", [symbol_row(callee, _mark(callee)) for callee in shown.callees], most)
     for (direction, edge), rows in groupby(shown.neighbours, lambda n: (n.direction, n.edge)):
         title = f"It {verb(edge)}" if direction == "out" else f"What {verb(edge)} it"
         section(title, [symbol_row(row) for row in rows], most)
@@ -225,3 +228,7 @@ def changes(index: Index, args: Namespace) -> int:
     tests_fail = args.run and not run_tests(found, index.root, keep_output=is_document)
     is_broken = args.check and any(row.certain for row in found.broken)
     return 1 if tests_fail or is_broken else 0
+
+
+def _mark(call: CallRow) -> str:
+    return "inferred" if call.inferred else ""

@@ -8,7 +8,7 @@ from synapse.cli.output import BOLD, CYAN, DIM, count, print_json, say, symbol_t
 from synapse.cli.sections import limit, say_cut
 from synapse.index import Index
 from synapse.model.phrases import verb
-from synapse.model.structure import FlowKind
+from synapse.model.structure import FlowKind, Link
 
 
 @command(
@@ -28,7 +28,7 @@ def path(index: Index, args: Namespace) -> None:
     else:
         note = "No path that way; the other way, " if chain.reversed else ""
         say(f"{note}{count(len(chain.path) - 1, 'step')}:", BOLD)
-        rows = ((f"{s.file}:{s.line}", s.qualified_name, verb(s.edge)) for s in chain.path)
+        rows = ((f"{s.file}:{s.line}", s.qualified_name, _step(s)) for s in chain.path)
         table(rows, (CYAN, BOLD, DIM), indent="  ")
 
 
@@ -58,7 +58,11 @@ def flows(index: Index, args: Namespace) -> None:
         size = f"{flow.kind}, reaches {count(flow.size, 'symbol')}"
         rows = [(f"{entry.file}:{entry.start_line}", entry.qualified_name, size)]
         rows += [
-            (f"{step.file}:{step.start_line}", "  " * step.depth + step.qualified_name, "")
+            (
+                f"{step.file}:{step.start_line}",
+                "  " * step.depth + step.qualified_name,
+                "inferred" if step.inferred else "",
+            )
             for step in flow.steps
         ]
         table(rows, (CYAN, "", BOLD))
@@ -81,3 +85,7 @@ def communities(index: Index, args: Namespace) -> None:
         say(f"{each.label} ({size})", BOLD)
         symbol_table(each.hubs, indent="  ")
     say_cut(len(found.communities) - args.limit, "--limit", indent="")
+
+
+def _step(link: Link) -> str:
+    return f"{verb(link.edge)} (inferred)" if link.inferred else verb(link.edge)

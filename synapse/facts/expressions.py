@@ -62,12 +62,13 @@ class Attr(_Node, frozen=True, tag=4):
 
 
 class Call(_Node, frozen=True, tag=5):
-    """The result of a call or a construction. `keywords` are arguments without a position."""
+    """The result of a call or a construction. `keywords` are the arguments with `names`."""
 
     callee: Expr
     args: tuple[Expr, ...] = ()
     keywords: tuple[Expr, ...] = ()
     type_args: tuple[Expr, ...] = ()
+    names: tuple[str, ...] = ()
 
 
 class Import(_Node, frozen=True, tag=6):
@@ -195,6 +196,17 @@ class Special(_Node, frozen=True, tag=22):
     form: AnyForm
 
 
+class Given(_Node, frozen=True, tag=23):
+    """A parameter of `function` that has no type. Only inference asks what is passed for it.
+
+    `position` leaves out the receiver, and is -1 where only the `name` can pass it.
+    """
+
+    function: str
+    position: int
+    name: str = ""
+
+
 Expr: TypeAlias = (
     Unknown
     | Outside
@@ -217,6 +229,7 @@ Expr: TypeAlias = (
     | Cast
     | Super
     | Passed
+    | Given
     | Special
 )
 

@@ -1,11 +1,12 @@
 """The seam between a language (`Language`, `Rules`) and the resolver (`World`)."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import ClassVar, Protocol, TypeVar, runtime_checkable
 
-from synapse.facts.expressions import OUTSIDE, Call, Expr
+from synapse.facts.expressions import OUTSIDE, STAR, Call, Expr
 from synapse.facts.file import Declaration, Facts, Preface
 from synapse.facts.forms import AnyForm
+from synapse.facts.untyped import Untyped
 from synapse.facts.values import Env, Instance, Value
 from synapse.model.settings import Limits
 
@@ -88,6 +89,9 @@ class Rules:
     libraries: Stubs | None = None
     """The stubs whose scopes `World.declared` finds beside the project's."""
 
+    untyped: ClassVar[Untyped | None] = None
+    """Set where calls on values without a type are to be inferred."""
+
     builtins: ClassVar[frozenset[str]] = frozenset()
     """Further global names, which are outside the project."""
 
@@ -116,6 +120,10 @@ class Rules:
         """The member `name` of a single, known value."""
         return world.plain_member(value, name)
 
+    def stars(self, world: World, scope: str, name: str) -> Iterable[Declaration]:
+        """Those `STAR`s of `scope` that may bring `name`, in their order."""
+        return world.declared(scope, STAR)
+
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
         """What `call` runs, given what its callee evaluates to. The edge goes to its symbol."""
         return world.choose(callee, call, env)
@@ -127,6 +135,10 @@ class Rules:
     def step(self, world: World, value: Value, name: str) -> Value:
         """What a `Step` makes of a single, known value: the result of its method `name`."""
         return world.result(world.member(value, name))
+
+    def guess_step(self, world: World, value: Value, name: str) -> Value:
+        """`step` for inference, where an index that is not known may pick any member."""
+        return self.step(world, value, name)
 
     def accepts(self, world: World, parameter: Value, argument: Value) -> int | None:
         """How well an argument fits, from 3 (exactly) to 0 (not at all); `None` leaves it to

@@ -21,11 +21,15 @@ class Class(Struct, frozen=True, gc=False):
 
 
 class Instance(Struct, frozen=True, gc=False):
-    """A value of a type. With `above`, as `super` sees it."""
+    """A value of a type. With `above`, as `super` sees it.
+
+    Inference notes the functions that its constructor was `given`, by their positions.
+    """
 
     type: Type
     args: tuple[Value, ...] = ()
     above: bool = False
+    given: tuple[Value, ...] = ()
 
 
 class Closure(Struct, frozen=True, gc=False):

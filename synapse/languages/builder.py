@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import astuple
 
@@ -18,7 +18,9 @@ from synapse.model.records import Diagnostic
 _LONGEST_SUMMARY = 240
 _BRACKET_BREAK = re.compile(r"(?<=[(\[])\n\s*|,?\n\s*+(?=[)\]])")
 _MOST_INLINED = 24  # slots that one declaration may take in
-_LEAVES = frozenset({x.Unknown, x.Outside, x.Name, x.Import, x.Scope, str, int, bool, type(None)})
+_LEAVES = frozenset(
+    {x.Unknown, x.Outside, x.Name, x.Import, x.Scope, x.Given, str, int, bool, type(None)}
+)
 _CALLS, _REFERENCES = int(EdgeKind.CALLS), int(EdgeKind.REFERENCES)
 
 
@@ -35,6 +37,8 @@ class Builder:
         self.place = 0  # in the outline, of the innermost open definition
         self.caller = 0  # of the innermost open function, else the module
         self.prefix = ""  # of the qualified names that are opened next
+        self.implied_calls: list[Call] = []  # that pass arguments but are no sites: decorators
+        self.stores: list[tuple[Expr, Expr]] = []  # an attribute or a variable, and what it gets
         self._open: list[tuple[int, int, str]] = []
         self._ordinals: dict[tuple[str, str], int] = {}
         self._shared: dict[Expr, Local] = {}
@@ -185,15 +189,23 @@ class Builder:
         if is_generated(self.path, self.source):
             for definition in self.outline:
                 definition.tags += ("generated",)
-        declarations = []
-        for scope, name, value, symbol in self._declarations:
-            self._inlined = 0
-            declarations.append(Declaration(scope, name, self._inline(value), symbol))
+        declarations = [
+            Declaration(scope, name, self.inlined(value), symbol)
+            for scope, name, value, symbol in self._declarations
+        ]
         body = Body([definition.id for definition in self.outline], self.slots, self._sites)
         return Facts(self.outline, declarations, body, self._offsets, self._diagnose(unparsed))
 
-    def _inline(self, value: Any) -> Any:
+    def original_name(self, name: str) -> str:
+        """The name of what was imported as `name`, where the walker keeps track of that."""
+        return name
+
+    def inlined(self, value: Expr) -> Expr:
         """`value` without slots, so that other files can evaluate it and edits can compare it."""
+        self._inlined = 0
+        return cast(Expr, self._inline(value))
+
+    def _inline(self, value: Any) -> Any:
         kind = type(value)
         if kind in _LEAVES:
             return value

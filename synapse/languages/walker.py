@@ -1,19 +1,21 @@
 """One pass over a syntax tree, and the `Language` that is made of such a pass."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from importlib.resources import files
-from typing import Any
+from typing import Any, ClassVar
 
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Expr
 from synapse.facts.file import PRELUDE, Declaration, Facts
 from synapse.facts.language import Rules
+from synapse.facts.untyped import Untyped
 from synapse.languages import is_configuration
 from synapse.languages.builder import Builder
 from synapse.languages.grammar import Grammar
+from synapse.languages.handed import handed
 from synapse.languages.http.reader import read_http
 from synapse.languages.http.shapes import HttpSyntax
 from synapse.model.records import Diagnostic
@@ -56,6 +58,8 @@ class Walker(Builder):
     whose handler returns `None`, has an unknown value. Without a handler, its children are visited.
     """
 
+    untyped: ClassVar[Untyped | None] = None  # as in `Rules`
+
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source)
         self._handlers = syntax.handlers
@@ -64,6 +68,12 @@ class Walker(Builder):
     def walk(self, root: Node) -> None:
         """Read the whole file. The root may be an error node, so no handler is given it."""
         self.children(root)
+
+    def finish(self, unparsed: Iterable[tuple[int, int]] = ()) -> Facts:
+        facts = super().finish(unparsed)
+        if self.untyped and self.untyped.files.search(self.path):
+            facts.declarations += handed(self, facts, self.untyped)
+        return facts
 
     def visit(self, node: Node | None) -> Expr:
         if node is None:

@@ -10,6 +10,7 @@ from synapse.live.buffers import Overlay
 from synapse.live.difference import stored
 from synapse.live.document import Document, Span
 from synapse.model.ids import SymbolId, file_of
+from synapse.model.records import INFERRED
 from synapse.store.catalog.reader import StoredEdge
 
 _INHERITANCE: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
@@ -31,13 +32,15 @@ class Use(NamedTuple):
     target: str
     path: str
     sites: Iterable[int]
+    inferred: bool = False
 
 
 class Mention(NamedTuple):
-    """A name in a text, and the symbols that it may mean."""
+    """A name in a text, and the symbols that it may mean. They may be only `inferred`."""
 
     span: Span
     symbols: list[Located]
+    inferred: bool = False
 
 
 class Sites:
@@ -69,10 +72,13 @@ class Sites:
         """The name at an offset, be it a use or a definition."""
         uses = self._uses_in(document.path)
         meanings: dict[Span, list[str]] = {}
+        inferred: set[Span] = set()
         for use in uses:
             for span in self.spans(use):
                 if span.holds(offset):
                     meanings.setdefault(span, []).append(use.target)
+                    if use.inferred:
+                        inferred.add(span)
         for definition in document.outline[1:]:
             if (span := document.name_of(definition)).holds(offset):
                 meanings.setdefault(span, [definition.id])
@@ -82,7 +88,7 @@ class Sites:
         symbols = self.locate(meanings[span])
         # An import of one symbol is an edge to its module, but the symbol is what is meant.
         if named := [symbol for symbol in symbols if symbol.definition.kind != "module"]:
-            return Mention(span, named)
+            return Mention(span, named, span in inferred)
         text = document.source[span.start : span.end].decode(errors="replace")
         is_module = any(text in re.split(r"[/.]", symbol.document.path) for symbol in symbols)
         item = None if is_module else self._imported_at(document, offset, uses)
@@ -167,13 +173,20 @@ class Sites:
         ids = self._catalog.ids({end for edge in edges for end in (edge.source, edge.target)})
         paths = self._catalog.paths({edge.file for edge in edges})
         return [
-            Use(e.kind, ids[e.source], ids[e.target], paths[e.file], unpack_numbers(e.sites))
+            Use(
+                e.kind,
+                ids[e.source],
+                ids[e.target],
+                paths[e.file],
+                unpack_numbers(e.sites),
+                e.confidence == INFERRED,
+            )
             for e in edges
         ]
 
     def _resolved(self, paths: Iterable[str]) -> list[Use]:
         return [
-            Use(link.kind, link.source, link.target, path, link.sites)
+            Use(link.kind, link.source, link.target, path, link.sites, link.confidence == INFERRED)
             for path, links in self._overlay.links(paths).items()
             for link in links
         ]

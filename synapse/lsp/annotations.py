@@ -57,7 +57,9 @@ def hover(ls: Server, project: Project, params: types.HoverParams) -> types.Hove
         mention = project.places.mention(sites, params.text_document.uri, params.position)
         if not (document and mention and mention.symbols):
             return None
-        texts = (describe(ls, project, sites, symbol, markdown) for symbol in mention.symbols)
+        texts = [describe(ls, project, sites, symbol, markdown) for symbol in mention.symbols]
+        if mention.inferred:
+            texts.append("This call is inferred from how a value without a type is used.")
         kind = types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText
         contents = types.MarkupContent(kind=kind, value="\n\n---\n\n".join(texts))
         return types.Hover(contents=contents, range=project.places.range(document, mention.span))

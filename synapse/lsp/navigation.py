@@ -219,7 +219,10 @@ def _calls(
 ) -> list[T] | None:
     def row(sites: Sites, use: Use, other: Located) -> T:
         ranges = [project.places.range(sites.document(use.path), span) for span in sites.spans(use)]
-        return call(_item(project, types.CallHierarchyItem, other), ranges)
+        end = _item(project, types.CallHierarchyItem, other)
+        if use.inferred:
+            end.detail = f"(inferred) {end.detail or ''}".rstrip()
+        return call(end, ranges)
 
     return _linked(project, item, Sites.calls, row, inward=inward)
 

@@ -13,6 +13,7 @@ from synapse.model.agents import edit_text
 from synapse.model.errors import InvalidInputError
 from synapse.model.history import heat_text
 from synapse.model.notes import Rune
+from synapse.model.questions import ImpactRow
 from synapse.model.records import BlindSpot, CallRow, Symbol
 from synapse.system.terminal import one_line
 
@@ -121,7 +122,7 @@ class Impact(Question):
     def run(self, index: Index) -> list[Section]:
         found = index.impact(self.symbol, self.depth, self.direction, self.budget() // 20)
         rows = [
-            one_line(f"{row.depth} {row.edge} {row.id} L{row.line}{_doubt(row.confidence)}")
+            one_line(f"{row.depth} {row.edge} {row.id} L{row.line}{_doubt(row)}")
             for row in found.symbols
         ]
         return [
@@ -266,14 +267,13 @@ def _ids(symbols: Iterable[Symbol | str]) -> list[str]:
 
 
 def _calls(rows: Iterable[CallRow]) -> list[str]:
-    return [
-        one_line(f"{row.id} L{','.join(map(str, row.lines))}{_doubt(row.confidence)}")
-        for row in rows
-    ]
+    return [one_line(f"{row.id} L{','.join(map(str, row.lines))}{_doubt(row)}") for row in rows]
 
 
-def _doubt(confidence: float) -> str:
-    return " (uncertain)" if confidence < 1 else ""
+def _doubt(row: CallRow | ImpactRow) -> str:
+    if row.inferred:
+        return " (inferred)"
+    return " (uncertain)" if row.confidence < 1 else ""
 
 
 def _pending(commits: int, what: str) -> Section:

@@ -22,12 +22,14 @@ class Neighbour(Symbol, frozen=True):
 
 class ImpactRow(Neighbour, frozen=True):
     """`via` has the ids on the way here, the start first. `line` is that of the use, if it is in
-    this symbol, and else where this symbol starts. `confidence` is that of the whole way."""
+    this symbol, and else where this symbol starts. `confidence` is that of the whole way, which
+    is `inferred` if any call on it is."""
 
     depth: int
     via: tuple[str, ...]
     line: int
     confidence: float
+    inferred: bool = False
 
 
 class Impact(Struct, frozen=True):

@@ -5,6 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+# The confidence of an edge that was inferred from how a value without a type is passed and used.
+INFERRED = 0.5
+
 
 class Symbol(Struct, frozen=True, tag_field="type", tag="symbol"):
     """A definition. Lines are 1-based and inclusive."""
@@ -128,10 +131,14 @@ class Checkup(Struct, frozen=True):
 
 
 class CallRow(Symbol, frozen=True):
-    """A caller or a callee, with the lines of the calls in the caller's file."""
+    """A caller or a callee, with the lines of the calls in the caller's file.
+
+    An `inferred` call is on a value without a type, and was told from how that is passed and used.
+    """
 
     lines: tuple[int, ...]
     confidence: float
+    inferred: bool = False
 
 
 class UnresolvedSite(Struct, frozen=True, order=True):

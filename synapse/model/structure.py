@@ -32,6 +32,7 @@ class FlowStep(Symbol, frozen=True):
     depth: int
     parent: str
     edge: str
+    inferred: bool = False  # that edge
 
 
 class Flow(Struct, frozen=True):
@@ -56,6 +57,7 @@ class Link(Symbol, frozen=True):
 
     edge: str | None
     line: int
+    inferred: bool = False  # that edge
 
 
 class Chain(Struct, frozen=True):

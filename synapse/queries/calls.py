@@ -8,7 +8,7 @@ from synapse.facts.file import EdgeKind
 from synapse.facts.forms import Aim
 from synapse.facts.packed import unpack_numbers
 from synapse.languages import family
-from synapse.model.records import CallRow, Calls, Symbol, UnresolvedSite
+from synapse.model.records import INFERRED, CallRow, Calls, Symbol, UnresolvedSite
 from synapse.queries.blind_spots.search import blind_spots
 from synapse.queries.lookup import Found
 from synapse.store.catalog.reader import Catalog, StoredEdge, Unbound
@@ -93,6 +93,7 @@ def _rows(catalog: Catalog, edges: dict[int, StoredEdge]) -> list[CallRow]:
             **asdict(symbol),
             lines=tuple(sorted(set(site_lines(catalog, edges[number])))),
             confidence=edges[number].confidence,
+            inferred=edges[number].confidence == INFERRED,
         )
         for number, symbol in catalog.numbered(edges).items()
     ]

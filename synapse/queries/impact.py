@@ -182,6 +182,7 @@ def _rows(catalog: Catalog, visits: list[Visit]) -> tuple[ImpactRow, ...]:
             via=tuple(stand_ins[step] if isinstance(step, int) else step for step in way),
             line=lines.get(visit.number, symbols[visit.number].start_line),
             confidence=round(visit.confidence, 3),
+            inferred=visit.inferred,
         )
         for visit, way in zip(visits, ways, strict=True)
         if visit.edge

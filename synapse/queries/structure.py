@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from synapse.facts.file import EdgeKind
 from synapse.model.errors import InvalidInputError
 from synapse.model.ids import FUNCTION_KINDS
-from synapse.model.records import Symbol
+from synapse.model.records import INFERRED, Symbol
 from synapse.model.structure import (
     Chain,
     Communities,
@@ -126,6 +126,7 @@ def _flow(snapshot: Snapshot, entry: Found, depth: int, most: int) -> Flow:
             depth=visit.depth,
             parent=visit.previous.node.id,
             edge=EdgeKind(visit.edge.kind).name,
+            inferred=visit.edge.confidence == INFERRED,
         )
         children[visit.previous.number].append((visit.number, step))
     steps, pending = [], children[entry.number]
@@ -173,7 +174,8 @@ def _path(snapshot: Snapshot, start: Found, end: Found, kinds: list[int]) -> tup
         symbol = symbols[visit.number]
         edge = EdgeKind(visit.edge.kind).name if visit.edge else None
         line = lines.get(visit.number, symbol.start_line)
-        links.append(Link(**asdict(symbol), edge=edge, line=line))
+        inferred = bool(visit.edge and visit.edge.confidence == INFERRED)
+        links.append(Link(**asdict(symbol), edge=edge, line=line, inferred=inferred))
         if between := symbols.get(visit.stand_in):
             links.append(Link(**asdict(between), edge="DISPATCH", line=between.start_line))
     return tuple(links)

@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from synapse.facts.file import EdgeKind
 from synapse.facts.packed import unpack_numbers
+from synapse.model.records import INFERRED
 from synapse.queries.dispatch import dispatch
 from synapse.queries.lookup import Found
 from synapse.store.catalog import network
@@ -52,6 +53,7 @@ class Visit(NamedTuple):
     stand_in: int = 0
     relevance: float = 1.0
     confidence: float = 1.0
+    inferred: bool = False  # some edge on the way
 
 
 class _Step(NamedTuple):
@@ -89,25 +91,34 @@ def levels(
 
 
 def dependants(
-    snapshot: Snapshot, starts: Collection[int], known: Collection[int] = ()
+    snapshot: Snapshot,
+    starts: Collection[int],
+    known: Collection[int] = (),
+    *,
+    inferred: bool = True,
 ) -> set[int]:
     """`starts` and all that uses them at any depth, without going through what is `known`."""
-    return set(starts).union(*waves(snapshot, starts, known))
+    return set(starts).union(*waves(snapshot, starts, known, inferred=inferred))
 
 
 def waves(
-    snapshot: Snapshot, starts: Collection[int], known: Collection[int] = ()
+    snapshot: Snapshot,
+    starts: Collection[int],
+    known: Collection[int] = (),
+    *,
+    inferred: bool = True,
 ) -> Iterator[set[int]]:
-    """What `dependants` adds to `starts`, the nearest first."""
+    """What `dependants` adds to `starts`, the nearest first. Calls that are `inferred` count."""
     catalog, table = snapshot.catalog, dispatch(snapshot)
+    above = 0 if inferred else INFERRED
     found, frontier = set(starts), set(starts)
     asked: set[int] = set()
     while frontier:
         stand_ins = {s for n in table.stand_ins.keys() & frontier for s in table.stand_ins[n]}
         indirect = catalog.edges_into(stand_ins - asked - found, CONTROL)
         asked |= stand_ins
-        users = network.sources(catalog, frontier, USES)
-        users.update(edge.source for edge in indirect if not table.is_static(edge))
+        users = network.sources(catalog, frontier, USES, above)
+        users.update(e.source for e in indirect if e.confidence > above and not table.is_static(e))
         frontier = {number for number in users - found if number not in known}
         found |= frontier
         yield frontier
@@ -162,6 +173,7 @@ def _arrive(before: Visit, step: _Step, node: Node) -> Visit:
         stand_in=step.stand_in,
         relevance=_relevance(before, step),
         confidence=before.confidence * step.edge.confidence,
+        inferred=before.inferred or step.edge.confidence == INFERRED,
     )
 
 

@@ -47,7 +47,7 @@ def choose(world: Evaluator, callee: Value, call: Call, env: Env | None) -> Valu
         return callee
     overloads = [option for option in callee.options if type(option) is Closure]
     others = [option for option in callee.options if type(option) is not Closure]
-    fitting = [closure for closure in overloads if _takes(closure, call)] or overloads
+    fitting = [closure for closure in overloads if takes(closure, call)] or overloads
     if len(fitting) > 1:
         scores = [_fit(world, closure, call, env) for closure in fitting]
         fitting = [c for c, score in zip(fitting, scores, strict=True) if score == max(scores)]
@@ -202,7 +202,8 @@ def _parameter(function: Function, position: int) -> Expr | None:
     return function.params[-1] if function.variadic and function.params and position > 0 else None
 
 
-def _takes(closure: Closure, call: Call) -> bool:
+def takes(closure: Closure, call: Call) -> bool:
+    """Whether the number of arguments fits."""
     function = closure.function
     given = len(call.args) + len(call.keywords) - closure.skip
     least = len(function.params) - function.optional - function.variadic

@@ -1,6 +1,7 @@
 """From a file's sites to its edges."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from synapse.facts import lookups
 from synapse.facts.expressions import (
@@ -22,10 +23,12 @@ from synapse.facts.forms import Aim
 from synapse.facts.language import Language
 from synapse.facts.values import Class, Closure, Instance, Named, Several, Value, options, symbol_of
 from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of, module_id
+from synapse.model.records import INFERRED
 from synapse.resolve import members, spelling
 from synapse.resolve.evaluator import MOST_STEPS, Evaluator
 from synapse.resolve.http import HttpLinker
 from synapse.resolve.project import Project
+from synapse.resolve.untyped import UntypedCalls
 from synapse.routing.forms import RoutingForm
 
 CERTAIN = 1.0
@@ -37,16 +40,33 @@ _CALLS, _REFERENCES, _IMPORTS = map(int, (EdgeKind.CALLS, EdgeKind.REFERENCES, E
 
 def resolve(project: Project, language: Language, body: Body) -> Resolution:
     """The edges that one file gives rise to."""
-    return _Linker(Evaluator(project, language, body.slots), body).run()
+    world, untyped, inference = (
+        Evaluator(project, language, body.slots),
+        language.rules.untyped,
+        None,
+    )
+    if untyped and body.symbols and untyped.files.search(path := file_of(body.symbols[0])):
+        inference = UntypedCalls(world, untyped, path)
+    return _Linker(world, inference, body).run()
+
+
+class _OpenCall(NamedTuple):
+    """A call with no certain target. One that `is_counted` is unbound unless one is inferred."""
+
+    site: int
+    caller: str
+    slot: int
+    is_counted: bool
 
 
 class _Linker:
-    def __init__(self, world: Evaluator, body: Body) -> None:
-        self.world, self.body = world, body
+    def __init__(self, world: Evaluator, inference: UntypedCalls | None, body: Body) -> None:
+        self.world, self.inference, self.body = world, inference, body
         self.links: dict[tuple[int, str, str], Link] = {}
         self.unbound: dict[tuple[str, str, Aim], list[int]] = {}
         self.static: set[int] = set()  # the slots of such calls
         self.missed_imports: set[str] = set()
+        self.open: list[_OpenCall] = []
         self.called: dict[int, list[str]] = {}  # by slot
         self.named: dict[int, list[str]] = {}
         self.http = HttpLinker(world)
@@ -68,6 +88,8 @@ class _Linker:
                 sources = [symbols[owner]] if owner >= 0 else _definitions(world.slot(~owner))
                 for source in sources:
                     self.relate(kind, source, slot, site)
+        for call in self.open:
+            self.close(call)
         self.data_flows()
         self.implied_imports()
         unbound = [UnboundCalls(*key, sites) for key, sites in self.unbound.items()]
@@ -119,14 +141,36 @@ class _Linker:
                 targets = holders
             elif holders:
                 self.add(_REFERENCES, caller, holders, site, _confidence(holders))
+                self.open.append(_OpenCall(site, caller, slot, is_counted=False))
                 return
         if targets and (len(targets) <= MOST_CALL_TARGETS or world.rules.are_twins(world, targets)):
             self.called[slot] = targets
             self.add(_CALLS, caller, targets, site, _confidence(targets))
             if spelling.is_static(world, call.callee, callee):
                 self.static.add(slot)
-        elif (targets or callee is None) and (name := spelling.spelling(world, call.callee)):
-            aim = Aim.ANYTHING if targets else spelling.aim(world, call.callee)
+        elif targets or _may_be_any(callee):
+            self.open.append(_OpenCall(site, caller, slot, is_counted=bool(targets) or not callee))
+
+    def close(self, call: _OpenCall) -> None:
+        """Infer the targets of a call that has none, or count it as unbound.
+
+        This comes last, so that an edge that is certain holds no site that is not.
+        """
+        site, caller, slot, is_counted = call
+        inferred = self.inference.targets(slot) if self.inference else []
+        links = (self.links.get((_CALLS, caller, target)) for target in inferred)
+        new = [
+            t
+            for t, link in zip(inferred, links, strict=True)
+            if not link or link.confidence == INFERRED
+        ]
+        self.add(_CALLS, caller, new, site, INFERRED)
+        world, written = self.world, self.world.slots[slot]
+        assert type(written) is Call
+        if is_counted and not new and (name := spelling.spelling(world, written.callee)):
+            world.steps = MOST_STEPS
+            is_crowded = bool(_symbols_in(world.callee(slot)))
+            aim = Aim.ANYTHING if is_crowded else spelling.aim(world, written.callee)
             self.unbound.setdefault((name, caller, aim), []).append(site)
 
     def relate(self, kind: int, source: str, slot: int, site: int) -> None:
@@ -214,6 +258,11 @@ def _symbols_in(value: Value) -> list[str]:
         return _symbols(value.options)
     symbol = "" if value is None else symbol_of(value)
     return [symbol] if symbol and symbol[0] != PRELUDE else []
+
+
+def _may_be_any(callee: Value) -> bool:
+    """Whether a callee is unknown, or known only to be some function."""
+    return all(type(each) is Closure and not each.function.symbol for each in options(callee))
 
 
 def _referred(value: Value) -> list[str]:

@@ -4,7 +4,7 @@ Results are kept for one file only. Cycles and bounds cut evaluation short, and 
 file had caused would make an incremental index differ from a full one.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from synapse.facts import expressions as x
@@ -29,6 +29,7 @@ from synapse.resolve.project import Project
 from synapse.resolve.recorder import Recorder
 
 T = TypeVar("T")
+Handlers = Mapping[type, Callable[[Any, Any, Env | None], Value]]  # by the type of expression
 MOST_DEPTH = 60  # declarations, calls and bases inside one another
 MOST_STEPS = 4_000  # of those for one site
 
@@ -40,6 +41,7 @@ class Evaluator(Recorder):
         super().__init__(project, language)
         self.rules = language.rules
         self.slots = slots
+        self.handlers = HANDLERS
         self.steps = MOST_STEPS
         self._depth = 0
         self._known: dict[Hashable, Any] = {}
@@ -47,9 +49,10 @@ class Evaluator(Recorder):
         self._callees: dict[int, Value] = {}
         self._ancestors: dict[str, Sequence[Value]] = {}
 
-    def afresh(self, language: str) -> "Evaluator":
-        """A world that knows nothing yet, by the rules of a language. Its lookups count here."""
-        world = Evaluator(self._project, self._project.language(language), ())
+    def afresh(self, language: str = "") -> "Evaluator":
+        """A world that knows nothing yet, by these or other rules. Its lookups count here."""
+        rules_of = self.project.language(language) if language else self.language
+        world = Evaluator(self.project, rules_of, ())
         world.lookups = self.lookups
         return world
 
@@ -59,14 +62,14 @@ class Evaluator(Recorder):
                 self._located[expr.index] if expr.index in self._located else self.slot(expr.index)
             )
         else:
-            value = _HANDLERS[type(expr)](self, expr, env)
+            value = self.handlers[type(expr)](self, expr, env)
         kind = type(value)
         if kind is Named or kind is Closure or kind is Several:
             return self._held(value)
         return value
 
     def locate(self, expr: Expr, env: Env | None = None) -> Value:
-        return _HANDLERS[type(expr)](self, expr, env)
+        return self.handlers[type(expr)](self, expr, env)
 
     def slot(self, index: int) -> Value:
         """`locate` for the expression in a slot."""
@@ -77,7 +80,7 @@ class Evaluator(Recorder):
         if type(expr) is Call:
             value = self.result(self.callee(index), expr)
         else:
-            value = self._bounded(_HANDLERS[type(expr)], self, expr, None)
+            value = self._bounded(self.handlers[type(expr)], self, expr, None)
         self._located[index] = value
         return value
 
@@ -237,7 +240,7 @@ class Evaluator(Recorder):
         return Instance(value.type, value.args, above=True) if type(value) is Instance else None
 
 
-_HANDLERS: dict[type, Callable[[Evaluator, Any, Env | None], Value]] = {
+HANDLERS: Handlers = {
     x.Unknown: lambda w, e, env: None,
     x.Outside: lambda w, e, env: OUTSIDE,
     x.Local: lambda w, e, env: w.slot(e.index),
@@ -259,5 +262,6 @@ _HANDLERS: dict[type, Callable[[Evaluator, Any, Env | None], Value]] = {
     x.Cast: Evaluator._cast,
     x.Super: Evaluator._super,
     x.Passed: lambda w, e, env: calls.passed(w, e),
+    x.Given: lambda w, e, env: None,
     x.Special: lambda w, e, env: w.rules.special(w, e.form, env),
 }

@@ -54,7 +54,9 @@ def in_scope(world: Evaluator, scope: str, name: str) -> Value:
 
 def in_type(world: Evaluator, owner: Class | Instance, name: str) -> Value:
     """`name` in the first ancestor that declares it."""
-    receiver = Instance(owner.type, owner.args)
+    receiver = Instance(
+        owner.type, owner.args, given=owner.given if type(owner) is Instance else ()
+    )
     first = 1 if type(owner) is Instance and owner.above else 0  # `super()` skips its own type
     outside = assigned = False
     for ancestor in world.ancestors(receiver)[first:]:
@@ -114,7 +116,7 @@ def linearise(world: Evaluator, instance: Instance) -> list[Value]:
 
 def _through_stars(world: Evaluator, scope: str, name: str) -> Value:
     outside = False
-    for star in world.declared(scope, STAR):
+    for star in world.rules.stars(world, scope, name):
         found = world.member(world.evaluate(star.value), name)
         if found is not None and type(found) is not Outside:
             return found

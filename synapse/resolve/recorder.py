@@ -18,7 +18,7 @@ class Recorder:
 
     def __init__(self, project: Project, language: Language) -> None:
         self.lookups: set[Lookup | Bundle] = set()
-        self._project = project
+        self.project, self.language = project, language
         self._scopes = project.scopes
         self._prelude = project.prelude(language)
         self._libraries = language.rules.libraries
@@ -33,9 +33,9 @@ class Recorder:
 
     def declaring(self, scopes: frozenset[str], name: str) -> Sequence[str]:
         self.lookups.add((EVERY_SCOPE, name))
-        homes = self._project.homes.get(scopes)
+        homes = self.project.homes.get(scopes)
         if homes is None:
-            homes = self._project.homes[scopes] = {}
+            homes = self.project.homes[scopes] = {}
             for scope in sorted(scopes):
                 for declared in self._names(scope):
                     homes.setdefault(declared, []).append(scope)
@@ -43,28 +43,28 @@ class Recorder:
 
     def has_file(self, path: str) -> bool:
         self.lookups.add((FILES, path))
-        return self._project.source.has_file(path)
+        return self.project.source.has_file(path)
 
     def symbols_named(self, name: str) -> Sequence[str]:
         self.lookups.add((SYMBOLS, name))
-        return sorted(self._project.source.ids_named(name))
+        return sorted(self.project.source.ids_named(name))
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        known = self._project.remembered.get(key)
+        known = self.project.remembered.get(key)
         if known is None:
             outer, self.lookups = self.lookups, set()
             try:
-                known = self._project.remembered[key] = compute(), _bundled(self.lookups)
+                known = self.project.remembered[key] = compute(), _bundled(self.lookups)
             finally:
                 self.lookups = outer
         self.lookups |= known[1]
         return cast(T, known[0])
 
     def _names(self, scope: str) -> Names:
-        names = self._prelude.get(scope) or self._project.scopes.get(scope)
+        names = self._prelude.get(scope) or self.project.scopes.get(scope)
         if names is None and self._libraries:
             names = self._libraries.names_in(scope)
-        return self._project.load(scope) if names is None else names
+        return self.project.load(scope) if names is None else names
 
 
 def _bundled(made: set[Lookup | Bundle]) -> set[Lookup | Bundle]:

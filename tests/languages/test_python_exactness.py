@@ -111,3 +111,18 @@ def test_valid_code_keeps_its_calls(code):
     assert graph.targets("b.py:<module>:module") == {"a.py:more:function"}
     assert not graph.diagnostics
     assert not [symbol for symbol in graph.symbols if symbol.endswith(":type")]
+
+
+def test_a_name_is_found_behind_many_star_imports_as_python_finds_it():
+    modules = {f"p/m{n}.py": f"def own{n}(): ...\ndef last(): ...\n" for n in range(12)}
+    modules["p/m11.py"] += "__all__ = ['own11']"
+    modules["p/m3.py"] += "from deep import *\nfrom numpy import *"
+    modules["deep.py"] = "def passed_on(): ..."
+    modules["p/__init__.py"] = "".join(f"from .m{n} import *\n" for n in range(12))
+    graph = derive(modules | {"a.py": "import p\np.own5(); p.last(); p.passed_on(); p.array()"})
+    assert graph.targets("a.py:<module>:module") == {
+        "p/m5.py:own5:function",
+        "p/m10.py:last:function",
+        "deep.py:passed_on:function",
+    }
+    assert not graph.unbound

@@ -57,6 +57,7 @@ def assign(walker: PythonWalker, target: Node, value: Expr, statement: Node | No
             assign(walker, part, builtin("list", value), statement)
     else:
         walker.visit(target)
+        _note_store(walker, target, value)
 
 
 def bind_loop_variable(walker: PythonWalker, loop: Node) -> None:
@@ -127,6 +128,15 @@ def on_global_statement(walker: PythonWalker, node: Node) -> None:
 
 def on_nonlocal_statement(walker: PythonWalker, node: Node) -> None:
     """Its names are no references."""
+
+
+def _note_store(walker: PythonWalker, target: Node, value: Expr) -> None:
+    """`other.name = value`, or `table[key] = value`."""
+    if target.type == "attribute":
+        name = walker.text(target.child_by_field_name("attribute"))
+        walker.stores.append((Attr(dotted(walker, target.child(0)), name), value))
+    elif target.type == "subscript" and value is not UNKNOWN:
+        walker.stores.append((dotted(walker, target.child(0)), builtin("dict", UNKNOWN, value)))
 
 
 def _unpack(walker: PythonWalker, pattern: Node, value: Expr, statement: Node | None) -> None:

@@ -113,8 +113,9 @@ def _relate(walker: PythonWalker, arguments: Node, made: Call, slot: Local) -> N
         text, target = model, TypeOf(holder)
     elif first.type == "string":
         target = Special(ClassNamed(walker.path, text))
-    keywords = made.keywords if made.args else made.keywords[1:]
-    walker.fill(slot, replace(made, args=(target, *made.args[1:]), keywords=keywords))
+    if not made.args:
+        made = replace(made, keywords=made.keywords[1:], names=made.names[1:])
+    walker.fill(slot, replace(made, args=(target, *made.args[1:])))
     strings = tuple(
         (walker.text(node.child(0)), walker.text(value)[1:-1])
         for node in given

@@ -101,17 +101,17 @@ def _call(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) ->
     if arguments.type != "argument_list":  # a bare generator
         return Call(callee, (walker.visit(arguments),))
     args: list[Expr] = []
-    keywords: list[Expr] = []
+    keywords: dict[str, Expr] = {}
     for child in arguments.named_children:
         kind = child.type
         if kind == "keyword_argument":
-            keywords.append(walker.visit(child.child_by_field_name("value")))
+            keywords[walker.text(child.child(0))] = walker.visit(child.child_by_field_name("value"))
         elif kind == "lambda":
             args.append(on_lambda(walker, child, partial(Passed, result, len(args))))
         elif kind != "comment":
             value = walker.visit(child)
             args.append(UNKNOWN if walker.is_starred(child) else value)
-    return Call(callee, tuple(args), tuple(keywords))
+    return Call(callee, tuple(args), tuple(keywords.values()), (), tuple(keywords))
 
 
 def _call_over_items(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) -> Call:

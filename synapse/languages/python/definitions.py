@@ -5,7 +5,8 @@ from collections.abc import Sequence, Set
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Alias, Var
+from synapse.facts.expressions import UNKNOWN, Alias, Call, Function, Name, Var
+from synapse.facts.untyped import ITSELF
 from synapse.languages.builder import OpenDefinition
 from synapse.languages.python.annotations import annotation
 from synapse.languages.python.injection import use_named_fixtures
@@ -43,9 +44,11 @@ def decorator_names(walker: PythonWalker, decorators: Sequence[Node]) -> set[str
 def visit_decorators(walker: PythonWalker, decorators: Sequence[Node]) -> None:
     """Read the decorators of the open definition."""
     if decorators:
+        opened = walker.outline[walker.place]
+        defined = Name(opened.id, ITSELF) if opened.kind == "class" else Function(opened.id)
         with walker.called_from_outside():
             for decorator in decorators:
-                walker.visit(decorator)
+                walker.implied_calls.append(Call(walker.visit(decorator), (defined,)))
         if walker.is_test_file:
             use_named_fixtures(walker, decorators)
 

@@ -29,11 +29,11 @@ from synapse.model.ids import module_id
 
 LIBRARIES = Libraries("python")
 
-# The standard modules whose containers and wrappers the stub describes, and its name for each.
+# The standard modules that hold or hand on the project's values, and the stub's name for each type.
 _DESCRIBED = frozenset(
     {"typing", "typing_extensions", "collections", "contextlib", "contextvars", "copy"}
     | {"queue", "asyncio", "weakref", "itertools", "concurrent", "builtins", "dataclasses"}
-    | {"functools"}
+    | {"functools", "importlib", "operator", "heapq", "pickle", "random"}
 )
 _SYNONYMS = {
     name: described
@@ -62,35 +62,14 @@ _SYNONYMS = {
 }
 
 
-def find_module(world: World, folder: str, spec: str, added: AddedRoots) -> Value:
-    """The module that `spec`, such as `a.b` or `..c`, names in a file of `folder` that has
-    `added` to the import path."""
-    name = spec.lstrip(".")
-    relative = name.replace(".", "/")
-    if dots := len(spec) - len(name):
-        return _module_at(world, join(folder, "../" * (dots - 1) + relative))
-    top = name.partition(".")[0]
-    if top in _DESCRIBED:
-        return Scope(LIBRARY)
-    if top in STANDARD_MODULES:
-        return OUTSIDE
-    if folder.startswith(PRELUDE):
-        return _library(name)
-    bare_folder = None
-    for root in _roots(world, folder, top, added):
-        found = _module_at(world, join(root, relative))
-        if found and found.symbol:
-            return found
-        bare_folder = bare_folder or found
-        if world.has_file(join(root, f"{top}/__init__.py")):
-            return found
-    return bare_folder or _library(name)
+def find_module(world: World, origin: str, spec: str) -> Value:
+    """The module that `spec`, such as `a.b` or `..c`, names in the file `origin`.
 
-
-def added_roots(world: World, path: str) -> AddedRoots:
-    """What the file at `path` adds to `sys.path`."""
-    declared = world.declared(path, ADDED_TO_PATH)
-    return (form_of(declared[0].value, AddedRoots) if declared else None) or AddedRoots()
+    It is the same in all the files of a folder that leave `sys.path` alone.
+    """
+    folder, added = posixpath.dirname(origin), _added_roots(world, origin)
+    key = "python", folder, spec, added
+    return world.remember(key, lambda: _find_module(world, folder, spec, added))
 
 
 def module_member(world: World, module: Scope, name: str) -> Value:
@@ -133,6 +112,35 @@ def join(folder: str, path: str) -> str:
     return "" if joined == "." else joined
 
 
+def _find_module(world: World, folder: str, spec: str, added: AddedRoots) -> Value:
+    name = spec.lstrip(".")
+    relative = name.replace(".", "/")
+    if dots := len(spec) - len(name):
+        return _module_at(world, join(folder, "../" * (dots - 1) + relative))
+    top = name.partition(".")[0]
+    if top in _DESCRIBED:
+        return Scope(LIBRARY)
+    if top in STANDARD_MODULES:
+        return OUTSIDE
+    if folder.startswith(PRELUDE):
+        return _library(name)
+    bare_folder = None
+    for root in _roots(world, folder, top, added):
+        found = _module_at(world, join(root, relative))
+        if found and found.symbol:
+            return found
+        bare_folder = bare_folder or found
+        if world.has_file(join(root, f"{top}/__init__.py")):
+            return found
+    return bare_folder or _library(name)
+
+
+def _added_roots(world: World, path: str) -> AddedRoots:
+    """What the file at `path` adds to `sys.path`."""
+    declared = world.declared(path, ADDED_TO_PATH)
+    return (form_of(declared[0].value, AddedRoots) if declared else None) or AddedRoots()
+
+
 def _library(name: str) -> Value:
     return Library(name) if LIBRARIES.find(name) or _leads_to_stub(name) else OUTSIDE
 
@@ -146,7 +154,7 @@ def _roots(world: World, folder: str, top: str, added: AddedRoots) -> Iterator[s
     upward = [folder]
     while upward[-1]:
         upward.append(posixpath.dirname(upward[-1]))
-    additions = [added, *(added_roots(world, join(each, "conftest.py")) for each in upward)]
+    additions = [added, *(_added_roots(world, join(each, "conftest.py")) for each in upward)]
     yield from (root for addition in additions for root in addition.before)
     for each in upward:
         if not each or _may_be_root(world, each, top):

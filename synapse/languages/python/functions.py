@@ -11,9 +11,11 @@ from synapse.facts.expressions import (
     SELF,
     UNKNOWN,
     Attr,
+    Call,
     Cast,
     Expr,
     Function,
+    Given,
     Local,
     Special,
     Step,
@@ -157,8 +159,10 @@ def _bind_parameters(
 ) -> _Parameters:
     types: list[Expr] = []
     optional, variadic = 0, False
+    symbol, by_position = walker.outline[walker.place].id, True
     for parameter in listed.named_children if listed else ():
         if (kind := parameter.type) in _NO_PARAMETERS:
+            by_position = by_position and kind != "keyword_separator"
             continue
         declared: Expr = UNKNOWN
         usual: Expr | None = None
@@ -175,14 +179,28 @@ def _bind_parameters(
         elif receiver is not None and not frame.receiver:
             frame.receiver, frame.names[name] = name, walker.slot(receiver)
         else:
+            given = Given(symbol, len(types) if by_position and not variadic else -1, name)
+            _bind_parameter(walker, frame, given, declared, usual or UNKNOWN)
             types.append(declared)
             if usual is not None:
                 optional += 1
-            if declared is UNKNOWN:
-                frame.names[name] = usual or UNKNOWN
-            else:
-                frame.names[name], frame.declared[name] = walker.slot(declared), declared
     return _Parameters((*types, UNKNOWN) if variadic else tuple(types), optional, variadic)
+
+
+def _bind_parameter(
+    walker: PythonWalker, frame: Frame, given: Given, declared: Expr, usual: Expr
+) -> None:
+    """An annotation says all, but for that of a callable, which does not say which it is."""
+    if declared is not UNKNOWN:
+        frame.declared[given.name] = declared
+    if declared is UNKNOWN and usual is UNKNOWN:
+        held = walker.reserve(given)
+        walker.without_type.add(held.index)
+    elif declared is UNKNOWN or type(declared) is Function:
+        held = walker.slot(either(usual if declared is UNKNOWN else declared, given))
+    else:
+        held = walker.slot(declared)
+    frame.names[given.name] = held
 
 
 def _bind_fixtures(
@@ -208,6 +226,9 @@ def _default(walker: PythonWalker, parameter: Node) -> Expr | None:
         return UNKNOWN
     with walker.called_from_outside():
         value = walker.visit(default)
+    if default.type in ("identifier", "attribute"):  # as if a call had passed it
+        own, name = Function(walker.outline[walker.place].id), walker.text(parameter.named_child(0))
+        walker.implied_calls.append(Call(own, keywords=(value,), names=(name,)))
     return value if default.type == "call" else UNKNOWN
 
 

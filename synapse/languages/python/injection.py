@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import Function, Import, Scope, Special, form_of
+from synapse.facts.expressions import OUTSIDE, Function, Import, Scope, Special, form_of
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Instance, Value, options, unnamed
 from synapse.languages.python.forms import Fixture, Plugins
@@ -76,7 +76,7 @@ def find_fixture(world: World, fixture: Fixture) -> Value:
 
 def fixture_value(world: World, fixture: Fixture) -> Value:
     """What the fixture returns or yields."""
-    value = world.result(find_fixture(world, fixture))
+    value = world.result(find_fixture(world, fixture) or OUTSIDE)  # else it is a plugin's
     if type(value) is Instance and value.type.scope.startswith(_GENERATOR):
         return value.args[0] if value.args else None
     return value

@@ -1,9 +1,9 @@
 """What Python's members, operators, loops and subscripts evaluate to."""
 
-import posixpath
+from collections.abc import Iterable
 
 from synapse.facts.expressions import OUTSIDE, Of, Scope, Type
-from synapse.facts.file import PRELUDE
+from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import (
@@ -18,9 +18,9 @@ from synapse.facts.values import (
     unnamed,
 )
 from synapse.languages.python.attributes import named_class, read_attribute, reverse_accessor
+from synapse.languages.python.barrels import stars_with
 from synapse.languages.python.finder import (
     LIBRARIES,
-    added_roots,
     find_module,
     library_member,
     module_member,
@@ -43,6 +43,7 @@ from synapse.languages.python.forms import (
 )
 from synapse.languages.python.injection import find_fixture, fixture_value
 from synapse.languages.python.standard import GLOBALS, STANDARD_MODULES
+from synapse.languages.python.untyped import UNTYPED
 from synapse.languages.python.vocabulary import (
     BUILTINS,
     ENTER,
@@ -62,14 +63,12 @@ class PythonRules(Rules):
 
     prelude = BUILTINS
     libraries = LIBRARIES
+    untyped = UNTYPED
     builtins = GLOBALS
     constructors = ("__init__",)
 
     def module(self, world: World, origin: str, spec: str) -> Value:
-        """An import means the same in all the files of a folder that leave `sys.path` alone."""
-        folder, added = posixpath.dirname(origin), added_roots(world, origin)
-        key = "python", folder, spec, added
-        return world.remember(key, lambda: find_module(world, folder, spec, added))
+        return find_module(world, origin, spec)
 
     def is_foreign(self, world: World, origin: str, spec: str) -> bool:
         return spec.partition(".")[0] in STANDARD_MODULES
@@ -90,6 +89,9 @@ class PythonRules(Rules):
         if found is OUTSIDE and type(value) is Instance and name[0].islower():
             return reverse_accessor(world, value, name) or found
         return found
+
+    def stars(self, world: World, scope: str, name: str) -> Iterable[Declaration]:
+        return stars_with(world, scope, name)
 
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         """The forms that are not evaluated here are data."""

@@ -17,6 +17,7 @@ from synapse.facts.expressions import (
     Type,
     either,
 )
+from synapse.facts.values import MOST_OPTIONS
 from synapse.languages.python.assignments import bind_loop_variable
 from synapse.languages.python.forms import Operator
 from synapse.languages.python.narrowing import narrowed, narrowed_attribute
@@ -52,12 +53,15 @@ def on_identifier(walker: PythonWalker, node: Node) -> Expr:
 
 
 def on_attribute(walker: PythonWalker, node: Node) -> Expr:
-    """An attribute is a reference unless it is a field of `self`, which is no symbol."""
+    """An attribute is a reference unless it is a field of `self` or of a value without a type."""
     base, name = walker.visit(node.child(0)), node.child_by_field_name("attribute")
     value: Expr = UNKNOWN
     if base is not UNKNOWN and name is not None:
         member = Attr(base, walker.text(name))
-        if base is walker.function.receiver and member.name in walker.owner.fields:
+        if type(base) is Local and base.index in walker.without_type:
+            value = walker.slot(member)
+            walker.without_type.add(value.index)
+        elif base is walker.function.receiver and member.name in walker.owner.fields:
             value = walker.slot(member)
         else:
             value = walker.reference(member, name.start_byte)
@@ -165,7 +169,7 @@ on_expression_list = on_tuple
 def on_list(walker: PythonWalker, node: Node) -> Expr:
     """A list or a set of whatever its first items are."""
     items = [_item(walker, child) for child in node.named_children]
-    return builtin(node.type, either(*items[:_MOST_ITEMS]))
+    return builtin(node.type, _any_of(walker, items))
 
 
 on_set = on_list
@@ -174,7 +178,7 @@ on_set = on_list
 def on_dictionary(walker: PythonWalker, node: Node) -> Expr:
     """A dictionary of whatever its first values are."""
     values = [walker.visit(child) for child in node.named_children]
-    return builtin("dict", UNKNOWN, either(*values[:_MOST_ITEMS]))
+    return builtin("dict", UNKNOWN, _any_of(walker, values))
 
 
 def on_pair(walker: PythonWalker, node: Node) -> Expr:
@@ -215,6 +219,15 @@ def _visit_if(walker: PythonWalker, condition: Node, node: Node | None) -> Expr:
         new = frame.names.keys() - outer.names.keys() - known.keys()
         outer.names |= {name: frame.names[name] for name in sorted(new)}
     return value
+
+
+def _any_of(walker: PythonWalker, items: list[Expr]) -> Expr:
+    """The first items say what a literal holds, but in a table of names each one counts."""
+    if len(items) > _MOST_ITEMS:
+        held = [walker.slots[item.index] if type(item) is Local else item for item in items]
+        if all(type(each) in (Name, Attr) for each in held):
+            return Either(tuple(dict.fromkeys(held))[:MOST_OPTIONS])
+    return either(*items[:_MOST_ITEMS])
 
 
 def _joined(walker: PythonWalker, one: Expr, other: Expr) -> Expr:

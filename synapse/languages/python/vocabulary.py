@@ -9,7 +9,7 @@ STUB: Final = "builtins.stub"
 
 # Scopes that are no file or class.
 BUILTINS: Final = PRELUDE + STUB
-LIBRARY: Final = "python:library"  # any standard module that the stub describes
+LIBRARY: Final = PRELUDE + "standard"  # any standard module that the stub describes
 FOLDERS: Final = "python:folder:"  # + a folder: declares `EXISTS` if a module lies below it
 PACKAGES: Final = "python:package:"  # + a package's name: declares each folder that holds one
 ROOTS: Final = "python:roots"  # declares `ON_PATH` for each file that names import roots

@@ -11,6 +11,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Expr, Local, Name
+from synapse.languages.python.untyped import UNTYPED
 from synapse.languages.walker import Syntax, Walker
 
 Names = dict[str, Expr]
@@ -22,6 +23,8 @@ _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$|(?:^|/)tests/")
 class PythonWalker(Walker):
     """Local names are followed in source order. Names at module level are declarations instead,
     since other files see them."""
+
+    untyped = UNTYPED
 
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source, syntax)
@@ -51,6 +54,7 @@ class PythonWalker(Walker):
         self.overloads: dict[str, list[Node]] = {}  # `@overload`s that await their implementation
         self.builtin_uses: list[BuiltinUse] = []  # sites only if the module binds their names
 
+        self.without_type: set[int] = set()  # the slots of such parameters, and of their members
         self.narrows_attributes = False  # most files never do, and are spared the search
 
     def walk(self, root: Node) -> None:

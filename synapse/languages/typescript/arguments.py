@@ -16,6 +16,7 @@ from synapse.facts.expressions import (
     Step,
     Type,
 )
+from synapse.facts.untyped import FROM_OUTSIDE
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import type_arguments
 from synapse.languages.typescript.functions import function_value
@@ -34,8 +35,9 @@ def read_call(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> Expr:
     type_args = type_arguments(walker, node)
     listed = node.child_by_field_name("arguments")
     if callee is OUTSIDE:
-        walker.children(listed)
-        return UNKNOWN
+        for argument in listed.named_children if listed else ():
+            walker.value(argument, FROM_OUTSIDE if argument.type in FUNCTIONS else UNKNOWN)
+        return FROM_OUTSIDE
     reserved: Local | None = None
     args: list[Expr] = []
     for argument in listed.named_children if listed else ():

@@ -45,6 +45,11 @@ def on_augmented_assignment_expression(walker: ScriptWalker, node: Node) -> Expr
 
 def assign(walker: ScriptWalker, target: Node, value: Expr) -> None:
     """Record that a name, a pattern or a member is given `value`."""
+    if target.type == "subscript_expression":
+        table = walker.visit(target.child_by_field_name("object"))
+        walker.visit(target.child_by_field_name("index"))
+        walker.stores.append((table, n.library("Record", UNKNOWN, value)))
+        return
     if target.type != "member_expression":
         destructure(walker, target, value, partial(_reassign, walker))
         return
@@ -55,7 +60,9 @@ def assign(walker: ScriptWalker, target: Node, value: Expr) -> None:
         if value is not walker.commonjs.this:
             walker.commonjs.add(n.WHOLE, value)
         return
-    walker.visit(target.child_by_field_name("object"))
+    holder = walker.visit(target.child_by_field_name("object"))
+    if holder is not walker.this and ".prototype." not in path:
+        walker.stores.append((Attr(holder, path.rpartition(".")[2]), value))
     _assign_member(walker, path, value)
 
 

@@ -99,7 +99,7 @@ def read_function(
                 walker.frame.names[walker.text(name)] = Binding(Function(symbol))
         documented = jsdoc.documented(walker, comment_at) if comment_at >= 0 else {}
         generics = type_parameters(walker, node)
-        types, optional, variadic = read_parameters(walker, node, context, documented)
+        types, optional, variadic = read_parameters(walker, node, context, documented, symbol)
         returns = _result(walker, node, body, context, documented.get("@return", UNKNOWN))
     return Function(symbol, types, returns, generics, optional, variadic)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Expr, Local, Of, Passed, Special, Var
+from synapse.facts.expressions import UNKNOWN, Expr, Given, Local, Of, Passed, Special, Var, either
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import Parameter
 from synapse.languages.typescript.nodes import operands
@@ -44,7 +44,11 @@ def parameter_of(function: Expr, position: int) -> Expr:
 
 
 def read_parameters(
-    walker: ScriptWalker, function: Node, context: Context, documented: dict[str, Expr]
+    walker: ScriptWalker,
+    function: Node,
+    context: Context,
+    documented: dict[str, Expr],
+    symbol: str = "",
 ) -> Parameters:
     """Bind the parameters of a function in the current frame, which is its own."""
     listed = function.child_by_field_name("parameters")
@@ -65,6 +69,8 @@ def read_parameters(
         held = declared
         if declared is UNKNOWN:
             held = n.library("Array") if variadic else _given(context, len(types))
+            if symbol and not variadic and not walker.is_typed:
+                held = either(held, Given(symbol, len(types)))
         types.append(_element(declared) if variadic else declared)
         if has_body:
             held = defaulted(walker, held, default)

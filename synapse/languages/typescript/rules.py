@@ -35,6 +35,7 @@ from synapse.languages.typescript import names as n
 from synapse.languages.typescript.instances import descends, is_library, is_standard, type_argument
 from synapse.languages.typescript.resolution.specifiers import LIBRARIES, find_module
 from synapse.languages.typescript.resolution.workspaces import is_dependency
+from synapse.languages.typescript.untyped import UNTYPED
 from synapse.model.ids import kind_of
 
 _DEFAULTS = "default", n.TYPE + "default"
@@ -50,6 +51,7 @@ class ScriptRules(Rules):
     constructors = ("constructor",)
     element_step = n.ITERATE
     calls_variables = True
+    untyped = UNTYPED
     libraries = LIBRARIES
 
     def module(self, world: World, origin: str, spec: str) -> Value:
@@ -102,6 +104,16 @@ class ScriptRules(Rules):
             item = world.plain_member(value, name) if type(value) is Instance else None
             return None if type(item) is Outside and not is_standard(value, "Array") else item
         return _item(world, value)
+
+    def guess_step(self, world: World, value: Value, name: str) -> Value:
+        found = self.step(world, value, name)
+        if found is not None or name != n.INDEX:
+            return found
+        if type(value) is forms.Record:
+            return several(world.member(value, key) for key in value.keys)
+        if type(value) is Instance and not value.type.symbol:  # a literal that serves as a table
+            return several(world.member(value, key) for key in world.declared_in(value.type.scope))
+        return None
 
     def accepts(self, world: World, parameter: Value, argument: Value) -> int | None:
         if type(parameter) is not Instance:
@@ -245,6 +257,8 @@ def _item(world: World, iterable: Value) -> Value:
 
 
 def _parameter(world: World, callee: Value, position: int) -> Value:
+    if type(callee) is Outside:
+        return world.result(callee)
     found: list[Value] = []
     for option in options(callee):
         if type(option) is Class:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Cast, Expr, either
+from synapse.facts.untyped import FROM_OUTSIDE
 from synapse.languages.builder import OpenDefinition
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
@@ -128,7 +129,9 @@ def _read_data(
         held = walker.value(inner, declared)
     if not walker.is_typed:
         declared = jsdoc.documented(walker, variable.span[0]).get("@type", UNKNOWN)
-    binding.is_open = declared is UNKNOWN and (held is UNKNOWN or form == "identifier")
+    binding.is_open = declared is UNKNOWN and (
+        held in (UNKNOWN, FROM_OUTSIDE) or form == "identifier"
+    )
     binding.visible |= variable.is_import
     path = walker.text(inner) if form == "member_expression" else ""
     is_holder = path.endswith(".prototype") or path == "module.exports"

@@ -37,6 +37,7 @@ from synapse.languages.typescript.scopes import (
     Results,
     WrappedHandler,
 )
+from synapse.languages.typescript.untyped import UNTYPED
 from synapse.languages.walker import Syntax, Walker, summary
 
 # The expressions whose handlers call `take_expected`.
@@ -47,6 +48,8 @@ _MOST_VALUES = 24  # that one name may collect from overloads and assignments
 
 class ScriptWalker(Walker):
     """The handlers in this package's other modules read and change these fields."""
+
+    untyped = UNTYPED
 
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source, syntax)

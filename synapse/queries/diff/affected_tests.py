@@ -42,7 +42,7 @@ class Selector:
         """The tests that use one of the numbered symbols, at any depth, in source order."""
         if not self.total:
             return []
-        certain = walk.dependants(self.snapshot, changed)
+        certain = walk.dependants(self.snapshot, changed, inferred=False)
         found: set[int] = set().union(*self._search(changed, ()))
         symbols = self.snapshot.catalog.numbered(found & self.tests | self._examples_of(found))
         rows = (SelectedTest(**asdict(s), certain=n in certain) for n, s in symbols.items())

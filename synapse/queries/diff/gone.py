@@ -16,7 +16,7 @@ from synapse.facts.file import Body, EdgeKind, Facts, Link, Resolution
 from synapse.facts.packed import Packed, pack, unpack_declarations, unpack_numbers
 from synapse.model.changes import Broken
 from synapse.model.ids import SymbolId, file_of, module_id
-from synapse.model.records import Symbol
+from synapse.model.records import INFERRED, Symbol
 from synapse.scan.resolution import Context
 from synapse.scan.workers import Workers
 from synapse.store.catalog import dependents, selection
@@ -103,19 +103,24 @@ class _Revival:
 
     def compare(self, path: str, suspects: list[Link]) -> None:
         catalog = self.catalog
-        bound = _sites(edge.sites for edge in catalog.edges_of_file(path))
-        unbound = _sites(selection.unbound_sites(catalog, path))
+        edges = catalog.edges_of_file(path)
+        bound = _sites(edge.sites for edge in edges if edge.confidence > INFERRED)
+        guessed = _sites(edge.sites for edge in edges if edge.confidence == INFERRED)
+        unbound = _sites(selection.unbound_sites(catalog, path)) | guessed
         lines = unpack_numbers(catalog.part(path, "lines"))
         symbols = {symbol.id: symbol for symbol in catalog.in_file(path).values()}
         for link in suspects:
-            loose = [site for site in link.sites if site not in bound]
+            is_guess = link.confidence == INFERRED
+            kept = bound | guessed if is_guess else bound
+            loose = [site for site in link.sites if site not in kept]
             if link.source in symbols and (loose or link.target in self.gone):
                 self.users.add(link.source)
                 # A call that is neither bound nor unbound goes outside the project: to a builtin,
                 # say, or a dependency's method. But so does every use of a file that is gone.
                 sure = link.kind != EdgeKind.CALLS or not catalog.has_file(file_of(link.target))
                 for site in filter(lines.__getitem__, loose):
-                    self.note(symbols[link.source], lines[site], link, sure or site in unbound)
+                    certain = not is_guess and (sure or site in unbound)
+                    self.note(symbols[link.source], lines[site], link, certain)
 
     def check_imports(self, asking: list[str]) -> None:
         """To import a name is no site. So each importer is given a body that only uses the names

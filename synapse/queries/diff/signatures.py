@@ -16,7 +16,7 @@ from synapse.facts.signatures import Arguments, Signature
 from synapse.languages.conventions import conventions
 from synapse.model.changes import Broken
 from synapse.model.ids import SymbolId
-from synapse.model.records import Symbol
+from synapse.model.records import INFERRED, Symbol
 from synapse.queries.diff.callables import Callable, Signatures
 from synapse.queries.diff.difference import Difference
 from synapse.queries.diff.fit import Verdict, doubt, misfit
@@ -28,8 +28,6 @@ from synapse.scan.workers import Workers
 from synapse.store.catalog import dependents
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
-
-_INFERRED = 0.5  # the confidence of an edge that is only inferred from how a value is used
 
 
 class _Site(NamedTuple):
@@ -126,7 +124,7 @@ class _Calls:
             callee = self.callees[targets[edge.target]]
             # Of an heir with several bases, another may have the constructor that counts.
             is_mixed = targets[edge.target] in callee.heirs and len(table.bases[edge.target]) > 1
-            is_sure = edge.confidence > _INFERRED and not is_mixed
+            is_sure = edge.confidence > INFERRED and not is_mixed
             for site in unpack_numbers(edge.sites):
                 alone = (edge.file, site) not in rivals
                 yield _Site(
@@ -151,7 +149,7 @@ class _Calls:
         for number, caller in self.catalog.find(SymbolId.parse(link.source)).items():
             edges = self.catalog.edges_out_of([number], [EdgeKind.CALLS])
             sites = set(link.sites) - {site for e in edges for site in unpack_numbers(e.sites)}
-            is_sure = link.confidence > _INFERRED
+            is_sure = link.confidence > INFERRED
             yield from (_Site(caller, callee, site, is_sure, is_bound=False) for site in sites)
 
     def judge(self, site: _Site, given: Arguments | None) -> Verdict:

@@ -45,9 +45,12 @@ def nodes(catalog: Catalog, numbers: Iterable[int]) -> dict[int, Node]:
     }
 
 
-def sources(catalog: Catalog, targets: Iterable[int], kinds: Iterable[int]) -> set[int]:
-    """The symbols that have an edge of these kinds to one of `targets`."""
+def sources(
+    catalog: Catalog, targets: Iterable[int], kinds: Iterable[int], above: float = 0
+) -> set[int]:
+    """The symbols that have an edge of these kinds, `above` a confidence, to one of `targets`."""
     query = f"SELECT json_group_array(source) FROM edges WHERE target {AMONG} AND +kind {AMONG}"
+    query += f" AND confidence > {float(above)}" if above else ""
     return set(json.decode(catalog.rows(query, array(targets), array(kinds))[0][0]))
 
 

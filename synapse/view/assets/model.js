@@ -29,6 +29,9 @@ function bearerOf(rune) {
 }
 
 /** The symbols at the other end of the calls among `edges`. */
+/** The confidence of a call that was inferred from how a value without a type is used. */
+const INFERRED = 0.5;
+
 function calling(edges) {
   return edges.filter((edge) => edge.kind === "CALLS").map((edge) => edge.node);
 }

@@ -115,7 +115,13 @@ function paintCalls(pen, screen, world, chosen, sides) {
     .map((node, index) => ({ node, role, index, box: boxOf(node, world) })));
   pen.lineWidth = ends.length > 40 ? 1 : 1.5;
   pen.globalAlpha = ends.length > 40 ? 0.45 : 0.85;
-  for (const end of ends.filter(({ index }) => index < MOST_CURVES)) paintCurve(pen, world, hub, end);
+  const inferred = (edges) => new Set(calling(edges.filter((edge) => edge.confidence === INFERRED)));
+  const dashed = { caller: inferred(chosen.inward), callee: inferred(chosen.outward) };
+  for (const end of ends.filter(({ index }) => index < MOST_CURVES)) {
+    pen.setLineDash(dashed[end.role].has(end.node) ? [5, 4] : []);
+    paintCurve(pen, world, hub, end);
+  }
+  pen.setLineDash([]);
   pen.globalAlpha = 1;
   for (const end of ends) paintMark(pen, end);
   for (const [colour, width] of [[palette.ground, 5], [palette.ink, 2]]) {

@@ -158,6 +158,7 @@ function chip(content) {
 }
 
 function edgeRow({ node, confidence }) {
+  if (confidence === INFERRED) return nodeRow(node, "inferred");
   return nodeRow(node, confidence < 1 ? `confidence ${confidence}` : node.kind);
 }
 
