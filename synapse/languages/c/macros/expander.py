@@ -10,7 +10,7 @@ from synapse.languages.c.forms import Replacement
 IN_MACRO: Final = -1  # the origin of a token that a macro's own text gave
 
 _TOKEN = re.compile(rb"""(\s*+)(R?"(?:\(\))?"|'0'|[\w$\x80-\xff]++|##|::|->|\S)""")
-_MOST_STEPS = 30_000  # tokens that one use may take in
+MOST_STEPS_IN_USE: Final = 10_000  # tokens that one use may take in
 _MOST_DEPTH = 40  # of macros in the arguments of macros
 
 
@@ -59,7 +59,7 @@ class Expander:
             arguments = _take_arguments(macro, pending) if macro.function_like else {}
             replaced = self._substitute(macro, arguments, depth)
             self.steps += len(replaced) + 1
-            if self.steps > _MOST_STEPS or depth > _MOST_DEPTH:
+            if self.steps > MOST_STEPS_IN_USE or depth > _MOST_DEPTH:
                 raise TooMuchError
             hidden = token.hidden | {macro.name}
             if replaced:
@@ -105,7 +105,7 @@ class Expander:
                 piece = self._paste(done.pop(), piece)
             done += piece
             previous = piece
-            if len(done) > _MOST_STEPS:
+            if len(done) > MOST_STEPS_IN_USE:
                 raise TooMuchError
         return done
 

@@ -3,12 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from synapse.languages.c.directives import Aside, Preprocessed
 from synapse.languages.c.forms import Replacement
 from synapse.languages.c.macros.expanded import Expansion
-from synapse.languages.c.macros.expander import Expander, Token, TooMuchError, tokens_of
+from synapse.languages.c.macros.expander import (
+    MOST_STEPS_IN_USE,
+    Expander,
+    Token,
+    TooMuchError,
+    tokens_of,
+)
 from synapse.languages.c.macros.replacements import (
     likeliest,
     needed_for,
@@ -115,7 +122,7 @@ class _Finder:
         if has_directive or (is_test_macro(name) and _BLOCK.match(self.code, end)):
             return None
         expander = Expander(
-            lambda word: likeliest(self._find(word), self.conditions),
+            cache(lambda word: likeliest(self._find(word), self.conditions)),
             lambda word: not in_body or self._is_worth(word, in_body),
         )
         written = tokens_of(self.code, start, end)
@@ -124,6 +131,7 @@ class _Finder:
         try:
             tokens = expander.expand(written)
         except TooMuchError:
+            self.worth[name, in_body] = expander.steps < MOST_STEPS_IN_USE
             return None
         finally:
             self.steps -= expander.steps
