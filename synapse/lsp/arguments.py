@@ -97,15 +97,14 @@ def _symbol_at(project: Project, uri: str, position: types.Position) -> str:
         document = project.places.document(sites, uri)
         if document is None:
             raise SymbolLookupError(f"{uri} is not indexed")
-        offset = project.places.offset(document, position)
-        mention = sites.mention_at(document, offset)
+        mention = project.places.mention(sites, uri, position)
         named = [symbol.definition for symbol in mention.symbols] if mention else []
         if len(named) > 1:
             ids = [each.id for each in named]
             raise SymbolLookupError(
                 f"this name may mean {' or '.join(ids)}; go to one of them", ids
             )
-        own = named[0] if named else document.around(offset)
+        own = named[0] if named else project.places.around(document, position).definition
         if saved_id := sites.saved_id(own.id):
             return saved_id
         raise SymbolLookupError(f"{own.qualified_name} is only in the buffer; save the file first")

@@ -58,7 +58,7 @@ def show_symbol(ls: Server, symbol: Named) -> object:
 def locate(_: Server, symbol: Named) -> object:
     """A symbol, its project, and where its name stands in the buffers, if it is still there."""
     project = symbol.project
-    saved = project.index.symbol(symbol.spelling)
+    saved = project.reader.symbol(symbol.spelling)
 
     def query(sites: Sites) -> types.Location | None:
         found = current(sites, saved.id)
@@ -69,7 +69,7 @@ def locate(_: Server, symbol: Named) -> object:
 
 def search(ls: Server, uri: str, text: str) -> object:
     """The symbols that match best."""
-    return project_of(ls, uri).index.search(text, limit=_MOST_MATCHES)
+    return project_of(ls, uri).reader.search(text, limit=_MOST_MATCHES)
 
 
 def runes(ls: Server, uri: str, text: str) -> object:
@@ -81,7 +81,7 @@ def runes(ls: Server, uri: str, text: str) -> object:
 
 def impact(_: Server, symbol: Named) -> object:
     """What depends on a symbol, deep enough for a tree."""
-    return symbol.project.index.impact(symbol.spelling, _IMPACT_DEPTH)
+    return symbol.project.reader.impact(symbol.spelling, _IMPACT_DEPTH)
 
 
 def changes(ls: Server, uri: str) -> object:

@@ -60,7 +60,7 @@ def actions(ls: Server, project: Project, params: types.CodeActionParams) -> lis
             i: s for i, s in saved.items() if first <= places.name(s).range.start.line <= last
         }
         if not chosen and params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
-            around = document.around(places.offset(document, params.range.start))
+            around = places.around(document, params.range.start).definition
             chosen = {i: s for i, s in saved.items() if s.definition.id == around.id}
         return [a for each in known(ls, project, sites, chosen) for a in _actions(project, each)]
 

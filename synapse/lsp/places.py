@@ -61,6 +61,14 @@ class Places:
         units = line.encode(self._codec)[: position.character * self._width]
         return start + len(units.decode(self._codec, "ignore").encode())
 
+    def around(self, document: Document, position: types.Position) -> Located:
+        """The innermost symbol at a position. A line's indentation belongs to what follows it."""
+        offset = self.offset(document, position)
+        start = document.source.rfind(b"\n", 0, offset) + 1
+        line = document.source[start:].partition(b"\n")[0]
+        indented = start + len(line) - len(line.lstrip())
+        return Located(document, document.around(max(offset, indented)))
+
     def range(self, document: Document, span: Span) -> types.Range:
         start, end = (self._position(document, offset) for offset in span)
         return types.Range(start=start, end=end)

@@ -27,7 +27,7 @@ def publish_problems(ls: Server) -> None:
         if (now := problems.get(uri, [])) != ls.published.get(uri, []):
             params = types.PublishDiagnosticsParams(uri=uri, diagnostics=now)
             ls.text_document_publish_diagnostics(params)
-    ls.published = problems
+    ls.published = dict(problems)
 
 
 def runes_on(

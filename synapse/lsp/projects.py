@@ -18,6 +18,7 @@ class Project:
     """One project, and what the server last learned of it.
 
     What is only drawn on the screen is asked of `reader`, which logs no rune as read.
+    That would be a write, after which the client would be told to draw again, without end.
     """
 
     def __init__(self, root: str, encoding: str, notify: Callable[[str], None]) -> None:

@@ -80,7 +80,7 @@ class Server(LanguageServer):
         self.is_initialized = False
         self.folders: list[str] = []  # the client's
         self.projects = Projects()
-        self.published: dict[str, list[types.Diagnostic]] = {}  # by URI
+        self.published: dict[str, list[types.Diagnostic] | None] = {}  # by URI, if known
         self.revision = 0  # grows whenever an answer may have changed
         self.on_leaving: list[Task] = []
 

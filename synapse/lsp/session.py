@@ -71,7 +71,10 @@ def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
 
 def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     """Take the new text. Problems wait until the typing pauses."""
-    _take_text(ls, params.text_document.uri, _TYPING_SECONDS)
+    uri = params.text_document.uri
+    if ls.published.get(uri):
+        ls.published[uri] = None  # the client has shifted them by its own guess
+    _take_text(ls, uri, _TYPING_SECONDS)
 
 
 def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:

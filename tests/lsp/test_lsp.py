@@ -157,6 +157,8 @@ async def test_runes_and_commands(editor):
     editor.type("lib.py", "def helper(x):\n    raise KeyError(x)\n" + LIB)
     rune = await editor.command("synapse.addRune", editor.place("lib.py", 16, 0), "![x](y) sums")
     assert rune["symbol"] == "lib.py:helper:function"
+    indented = await editor.command("synapse.locate", editor.place("lib.py", 3, 0))
+    assert indented["symbol"]["id"] == "lib.py:Base.area:method"
     with pytest.raises(JsonRpcException, match="save the file first"):
         await editor.command("synapse.addRune", editor.place("lib.py", 0, 5), "too soon")
     with pytest.raises(JsonRpcException, match=r"takes \[symbol, text\]"):

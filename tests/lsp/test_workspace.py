@@ -168,6 +168,9 @@ def test_every_rune_action_by_code_actions_alone(client, project):
     until(lambda: runes() == [(HELPER, "Doubles,\non purpose.")])
     Path(to_fs_path(draft)).write_text("Doubles.")
     until(lambda: runes() == [(HELPER, "Doubles.")])
+    stamp = project.index.serving.stamp()
+    assert client.command("impact", HELPER)["runes"] and runes() and client.lenses(project)
+    assert project.index.serving.stamp() == stamp, "a view that writes would redraw for ever"
     again = Path(to_fs_path(client.act(project, 0, "Edit rune")))
     again.write_text(again.read_text() + "Ask Ada.\n")
     until(lambda: runes() == [(HELPER, "Doubles.\nAsk Ada.")])

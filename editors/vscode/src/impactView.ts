@@ -29,7 +29,7 @@ export class ImpactView {
     const project = this.subject.uri;
     const impact = await this.server.ask("impact", this.subject);
     const cut = impact.truncated ? " Only the most relevant are listed." : "";
-    this.tree.view.message = `Risk ${impact.risk.toLowerCase()}: ${impact.risk_reason}.${cut}`;
+    this.tree.view.message = `The risk is ${impact.risk.toLowerCase()} (${impact.risk_reason}).${cut}`;
     const sites = [...impact.unresolved_sites, ...impact.blind_spots].map((site) => siteRow(project, site));
     const tests = impact.tests.map((test) => symbolRow(project, test));
     return [

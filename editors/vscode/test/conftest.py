@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sysconfig
 from contextlib import suppress
@@ -21,11 +23,13 @@ SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.reduceMotion": "on",
+    "workbench.editor.useModal": "off",
     "window.autoDetectColorScheme": True,
     "security.workspace.trust.startupPrompt": "never",
     "chat.disableAIFeatures": True,
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
+    "terminal.integrated.gpuAcceleration": "off",
     "git.enabled": False,
 }
 
@@ -66,7 +70,7 @@ class Window:
         return self.lenses.filter(has_text=text)
 
     def rows(self, view):
-        pane = self.page.locator(".pane", has=self.page.get_by_label(f"{view} Section"))
+        pane = self.page.locator(".pane", has=self.page.locator("h3.title", has_text=view))
         return pane.get_by_role("treeitem")
 
     def photograph(self, name):
@@ -95,11 +99,18 @@ def user_settings(tmp_path):
 @pytest.fixture
 def vscode(browser, tmp_path, user_settings):
     """Opens a `.code-workspace` file. Nothing but the local server may be asked for."""
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    found = shutil.which("code-server") or pytest.fail("code-server is not on the PATH")
+    # It starts with the first `node` on the PATH, and needs the one that was installed beside it.
+    path = os.pathsep.join(
+        [sysconfig.get_path("scripts"), os.path.dirname(found), os.environ["PATH"]]
+    )
     homes = {f"XDG_{name}_HOME": str(tmp_path / "home") for name in ("CONFIG", "DATA", "CACHE")}
     env = os.environ | homes | {"HOME": str(tmp_path / "home"), "PATH": path}
     env["EXTENSIONS_GALLERY"] = "{}"
-    program = ["code-server", "--user-data-dir", tmp_path / "data"]
+    (tmp_path / "home").mkdir()  # extensions get the PATH of a login shell
+    (tmp_path / "home" / ".profile").write_text(f"export PATH={shlex.quote(path)}\n")
+    env["SHELL"] = "/bin/sh"
+    program = [found, "--user-data-dir", tmp_path / "data"]
     subprocess.run([*program, "--install-extension", PACKAGE], env=env, check=True)
     options = "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check"
     log = tmp_path / "code-server.log"
@@ -122,7 +133,6 @@ def vscode(browser, tmp_path, user_settings):
 
         try:
             yield open_workspace
-            page.screenshot(path=tmp_path / "last.png")
         finally:
             family = [*server.children(recursive=True), server]
             for process in family:

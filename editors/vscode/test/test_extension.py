@@ -88,7 +88,6 @@ def nothing_starts_before_trust(window, shop):
     window.run("Workspaces: Manage Workspace Trust")
     window.page.get_by_role("button", name="Trust", exact=True).click()
     expect(window.status).to_have_text("Synapse")
-    window.page.keyboard.press("Escape")
     window.run("View: Close All Editors")
 
 
