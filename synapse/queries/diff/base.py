@@ -14,7 +14,7 @@ from synapse.store.catalog.selection import languages_of
 from synapse.store.snapshot import Snapshot
 from synapse.system.git.files import Uncommitted
 from synapse.system.git.repositories import Repositories, Revision
-from synapse.system.paths import HOME
+from synapse.system.paths import HOME, SHARED
 
 _UNINDEXED = "it is ignored, or newer than the index"
 
@@ -107,4 +107,4 @@ def _extract(
 
 
 def _is_project_file(path: str) -> bool:
-    return not path.startswith(f"{HOME}/")
+    return not path.startswith((f"{HOME}/", f"{SHARED}/"))

@@ -252,7 +252,8 @@ def test_pytest_runs_what_is_printed(project):
 
 
 def test_files_that_were_not_read_are_named_and_remove_nothing(project):
-    changes = diff(project, SHOP | {"data.csv": "1"}, {"lib.py": b"\0\0", "data.csv": "2"})
+    edits = {"lib.py": b"\0\0", "data.csv": "2", ".runes/.gitattributes": ""}
+    changes = diff(project, SHOP | {"data.csv": "1"}, edits)
     assert changes.removed == ()
     assert [(d.path, d.code) for d in changes.diagnostics] == [
         ("data.csv", "not-code"),
