@@ -30,6 +30,7 @@ SETTINGS = {
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
     "terminal.integrated.gpuAcceleration": "off",
+    "editor.occurrencesHighlight": "off",
     "git.enabled": False,
 }
 
@@ -79,7 +80,8 @@ class Window:
             for scheme, theme in ("light", "vs"), ("dark", "vs-dark"):
                 self.page.emulate_media(color_scheme=scheme)
                 self.page.wait_for_selector(f".monaco-workbench.{theme}")
-                self.page.wait_for_timeout(1500)
+                self.page.wait_for_timeout(3000)  # for the views to start redrawing
+                expect(self.page.locator(".monaco-progress-container.active")).to_have_count(0)
                 self.page.screenshot(path=Path(folder, f"{name}-{scheme}.png"))
 
 
@@ -119,7 +121,7 @@ def vscode(browser, tmp_path, user_settings):
         log.open("w") as output,
         psutil.Popen([*program, *options.split()], env=env, stdout=output) as server,
         browser.new_context(
-            viewport={"width": 1280, "height": 760}, color_scheme="dark"
+            viewport={"width": 1280, "height": 860}, color_scheme="dark"
         ) as context,
     ):
         context.set_default_timeout(PATIENCE * 1000)

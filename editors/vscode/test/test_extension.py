@@ -171,11 +171,7 @@ def an_orphan_of_several_lines_is_put_back(window, tools):
     window.page.keyboard.press("Control+s")
     until(lambda: [r.text for r in tools.index.runes.list()] == ["Never on Fridays.\nAsk Ada."])
     tools.write({"deploy.py": DEPLOY.replace("deploy", "ship") + DEPLOY.replace("deploy", "push")})
-    window.run("Notifications: Clear All Notifications")
-    candidate = window.rows("Runes").filter(has_text="deploy.py:ship:function")
-    candidate.wait_for()
-    window.photograph("orphan")
-    candidate.click()
+    window.rows("Runes").filter(has_text="Put it on ship").click()
     until(lambda: tools.index.runes.list()[0].symbol == "deploy.py:ship:function")
 
 
@@ -187,4 +183,4 @@ def the_map_opens_symbols(window):
     page = window.page.frame_locator("iframe.webview").frame_locator("#active-frame")
     page.locator("a.note", has_text=WHY).click()
     expect(window.page.get_by_role("tab", name="cart.py")).to_be_visible()
-    window.photograph("map")
+    expect(window.page.locator(".breadcrumbs-control", has_text="amount")).to_be_visible()
