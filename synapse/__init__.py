@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from synapse.agents.api import Agents
+    from synapse.decisions.api import Decisions
     from synapse.facts.file import Definition
     from synapse.index import Index
     from synapse.live.document import Document, Span
@@ -50,6 +51,15 @@ if TYPE_CHECKING:
         Warmth,
     )
     from synapse.model.ids import SymbolId
+    from synapse.model.knowledge import (
+        Backtest,
+        Decision,
+        DocsCheck,
+        Forecast,
+        ForecastRow,
+        OutdatedCitation,
+        Wiki,
+    )
     from synapse.model.live import Update
     from synapse.model.migration import Adoption, MergedRow, MigratedStore, Migration, StoredKey
     from synapse.model.notes import (
@@ -107,6 +117,7 @@ __all__ = [
     "AgentRun",
     "AgentSetup",
     "Agents",
+    "Backtest",
     "BlindSpot",
     "Broken",
     "CallRow",
@@ -123,8 +134,11 @@ __all__ = [
     "Community",
     "Conflict",
     "Coverage",
+    "Decision",
+    "Decisions",
     "Definition",
     "Diagnostic",
+    "DocsCheck",
     "Document",
     "Edge",
     "EdgeCounts",
@@ -133,6 +147,8 @@ __all__ = [
     "Flow",
     "FlowStep",
     "Flows",
+    "Forecast",
+    "ForecastRow",
     "Heat",
     "HeatRow",
     "HistoryEvent",
@@ -152,6 +168,7 @@ __all__ = [
     "Migration",
     "Neighbour",
     "NotIndexedError",
+    "OutdatedCitation",
     "Partner",
     "Portability",
     "Progress",
@@ -190,6 +207,7 @@ __all__ = [
     "Use",
     "Warmth",
     "Watch",
+    "Wiki",
 ]
 
 # Searched in this order, the cheapest and the most used first.
@@ -216,6 +234,8 @@ _HOMES = (
     "project.serving",
     "model.agents",
     "agents.api",
+    "model.knowledge",
+    "decisions.api",
 )
 
 

@@ -29,9 +29,11 @@ if TYPE_CHECKING:
     from networkx import MultiDiGraph
 
     from synapse.agents.api import Agents
+    from synapse.decisions.api import Decisions
     from synapse.live.watch import Watch
     from synapse.model.changes import Changes
     from synapse.model.history import Cochange, Heat, SymbolHistory
+    from synapse.model.knowledge import Backtest, DocsCheck, Forecast, Wiki
     from synapse.model.live import Update
     from synapse.model.migration import Adoption, Migration
     from synapse.model.questions import Direction, Impact, Matches, Recall, Shown
@@ -427,6 +429,44 @@ class Index:
 
         return Agents(self._project, self.update)
 
+    def forecast(
+        self, symbols: Iterable[str] = (), *, limit: int = 10, progress: OnProgress = None
+    ) -> "Forecast":
+        """What will probably change with these symbols, or with the uncommitted edits."""
+        from synapse.project.forecast import forecast
+
+        listed = [symbols] if isinstance(symbols, str) else list(symbols)
+        return forecast(self._project, listed, limit, Run(self._project.workers, progress))
+
+    def backtest(self, commits: int, progress: OnProgress = None) -> "Backtest":
+        """Score `forecast` on the last commits that edit several symbols, with no look ahead."""
+        from synapse.project.backtest import backtest
+
+        return backtest(self._project, commits, Run(self._project.workers, progress))
+
+    # Prose
+
+    @property
+    def decisions(self) -> "Decisions":
+        """The project's decision records, tied to their symbols."""
+        from synapse.decisions.api import Decisions
+
+        return Decisions(self._project.notebook)
+
+    def check_docs(self, progress: OnProgress = None) -> "DocsCheck":
+        """The citations in Markdown whose symbols have since been renamed or removed."""
+        from synapse.citations.check import check
+        from synapse.decisions.finding import recogniser
+
+        run, is_record = Run(self._project.workers, progress), recogniser(self._project.root)
+        return self._project.read(lambda snapshot: check(snapshot, run, is_record))
+
+    def wiki(self, folder: StrPath, *, check: bool = False) -> "Wiki":
+        """Write pages about the project into a folder; or only `check` which are out of date."""
+        from synapse.wiki.folder import wiki
+
+        return wiki(self._project, folder, check)
+
     # Notes
 
     @property
@@ -446,9 +486,11 @@ class Index:
     @property
     def memory(self) -> "Portability":
         """The store of runes and sigils as a whole: export, import and its check."""
+        from synapse.decisions.api import store_own
         from synapse.notes.portability import Portability
 
-        return Portability(self._project.notebook)
+        notebook = self._project.notebook
+        return Portability(notebook, lambda: store_own(notebook))
 
     def recall(self, subject: str, *, depth: int = 2, limit: int = 20) -> "Recall":
         """The runes on a symbol and within `depth` edges of it, the nearest and hottest first.

@@ -58,6 +58,7 @@ class Edit:
                 self.symbols[touch] = texts.edited(old.outline if old else (), outline)
             if not (old and old.skipped) and not self._live.errors(touch.path):
                 self._base |= {touch.path: None, origin: old}
+        self.edited = [symbol_id for ids in self.symbols.values() for symbol_id in ids]
         self._diff = difference(snapshot.catalog, self._base, self._live.is_copy)
         self._broken = breakage(snapshot, project.workers, self._diff).broken
 
@@ -65,9 +66,10 @@ class Edit:
         """The damage, then the other runes there: the agent may have read through the shell."""
         broken = [_broken(row) for row in self._broken if row.certain]
         aged = self._aged(page, self._diff)
-        edited = [symbol_id for ids in self.symbols.values() for symbol_id in ids]
         told = {fact.key[0] for fact in aged}
-        return broken + aged + [f for f in telling.notes_on(page, edited) if f.key[0] not in told]
+        return (
+            broken + aged + [f for f in telling.notes_on(page, self.edited) if f.key[0] not in told]
+        )
 
     def _aged(self, page: Page, diff: Difference) -> list[Fact]:
         """The runes that were current before the edit, and are no longer."""

@@ -7,6 +7,7 @@ from synapse.agents import ledger, telling, texts
 from synapse.agents.events import Event
 from synapse.agents.telling import Fact
 from synapse.agents.touches import Touch, in_project
+from synapse.decisions.bearing import decisions_on
 from synapse.memory import agents
 from synapse.model.settings import load_settings
 from synapse.notes.notebook import Page
@@ -38,7 +39,7 @@ def answer(project: Project, update: Update, event: Event) -> dict[str, Any] | N
             from synapse.agents.damage import Edit
 
             edit = Edit(project, snapshot, touches, indexed)
-            return _say(project, snapshot, event, edit.symbols, edit.facts)
+            return _say(project, snapshot, event, edit.symbols, edit.edited, edit.facts)
         return _after_reading(project, snapshot, event, touches[0])
 
     said = project.read(respond)
@@ -58,7 +59,7 @@ def _after_reading(project: Project, snapshot: Snapshot, event: Event, touch: To
         return ""
     seen = [each.id for each in texts.within(outline, touch.lines)]
     symbols = {touch: texts.read(outline, touch.lines)}
-    return _say(project, snapshot, event, symbols, lambda page: telling.notes_on(page, seen))
+    return _say(project, snapshot, event, symbols, seen, lambda page: telling.notes_on(page, seen))
 
 
 def _say(
@@ -66,9 +67,11 @@ def _say(
     snapshot: Snapshot,
     event: Event,
     symbols: dict[Touch, list[str]],
+    seen: list[str],
     facts: Callable[[Page], list[Fact]],
 ) -> str:
     """In one transaction, so that of hooks that run at once only one tells each fact."""
+    decided = telling.decided(decisions_on(project.notebook, snapshot, seen))
     with project.notebook.recording(snapshot) as page:
         for touch, ids in symbols.items():
             if not ledger.is_recorded(page.db, deed := event.deed(touch), imported=False):
@@ -76,7 +79,7 @@ def _say(
         if not event.listens:
             return ""
         told = agents.told(page.db, event.agent, event.run)
-        keyed = {ledger.digest(event.listener, fact.key): fact for fact in facts(page)}
+        keyed = {ledger.digest(event.listener, fact.key): fact for fact in facts(page) + decided}
         text, said = telling.message({key: f for key, f in keyed.items() if key not in told})
         agents.tell(page.db, event.agent, event.run, said)
         return text

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from synapse.model.knowledge import Decision
 from synapse.model.notes import Rune
 from synapse.notes.notebook import Page
 from synapse.notes.runes import attached, described
-from synapse.system.terminal import printable
+from synapse.system.terminal import one_line, printable
 
 _MOST_BYTES = 1900
 _LONGEST_TEXT = 500  # bytes of one rune
 _NOTES = "Notes (Synapse runes) that were left on this code:"
+_DECISIONS = "Accepted decision records that are about this code:"
 
 
 class Fact(NamedTuple):
@@ -25,6 +27,13 @@ def notes_on(page: Page, ids: Iterable[str]) -> list[Fact]:
     """The runes on these symbols, in the order of their lines."""
     runes = sorted(described(page, attached(page, ids)), key=lambda rune: (rune.file, rune.line))
     return [Fact(_NOTES, (rune.id, rune.text), _note(rune)) for rune in runes]
+
+
+def decided(decisions: Iterable[Decision]) -> list[Fact]:
+    """Where the reasons are written, and not those reasons, which are long."""
+    return [
+        Fact(_DECISIONS, (d.id, d.title), one_line(f"{d.path}: {d.title[:200]}")) for d in decisions
+    ]
 
 
 def rune_line(rune: Rune, remark: str = "") -> str:

@@ -61,6 +61,12 @@ COMMANDS: Final = {
         "cochange": "list what usually changes with a symbol",
         "history": "list a symbol's commits and former ids",
     },
+    "knowledge": {
+        "decision": "list, search and tie decision records",
+        "docs": "check that the docs cite no symbol that has gone",
+        "wiki": "write cited pages about the project",
+        "forecast": "list what will probably have to change too",
+    },
     "migration": {"migrate": "rekey stores that were written under older id schemes"},
     "hooks": {"hooks": "install or remove git hooks that keep the index up to date"},
     "live": {

@@ -10,6 +10,9 @@ from synapse.cli.sections import (
     BLIND_SPOTS,
     Row,
     blind_spot_rows,
+    citation_row,
+    decision_row,
+    forecast_row,
     rune_row,
     section,
     symbol_row,
@@ -83,6 +86,8 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
     if changes.test_total:
         yield "Reached by no test", [symbol_row(symbol) for symbol in changes.untested]
     yield "Runes to re-read", [rune_row(rune) for rune in changes.runes]
+    yield "Decisions to keep to", list(map(decision_row, changes.decisions))
+    yield "Docs that are now out of date", list(map(citation_row, changes.outdated_docs))
     yield (
         "Usually changed too, but not touched",
         [
@@ -90,6 +95,7 @@ def _sections(changes: Changes) -> Iterator[tuple[str, list[Row]]]:
             for s in changes.partners
         ],
     )
+    yield "May have to change too", list(map(forecast_row, changes.forecast))
     yield "Not analysed, or only in part", [(d.path, "", d.message) for d in changes.diagnostics]
 
 

@@ -23,7 +23,7 @@ class Hook:
     """A verb that finds its project by the event, and not by the current folder."""
 
     def configure(self, parser: ArgumentParser, summary: str) -> ArgumentParser:
-        describe(parser, summary, "synapse agent hook < event.json")
+        describe(parser, summary, "synapse agent hook")
         return parser
 
     def run(self, args: Namespace) -> int:

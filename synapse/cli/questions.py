@@ -23,6 +23,7 @@ from synapse.cli.sections import (
     BLIND_SPOTS,
     agent_edit_rows,
     blind_spot_rows,
+    decision_row,
     limit,
     rune_row,
     say_cut,
@@ -135,6 +136,7 @@ def _show_source(shown: Shown, most: int) -> None:
 def _show_surroundings(shown: Shown, most: int) -> None:
     section(BLIND_SPOTS, blind_spot_rows(shown.blind_spots), most)
     section("Runes", [rune_row(rune) for rune in shown.runes], most)
+    section("Decisions", list(map(decision_row, shown.decisions)), most)
     section(AGENT_EDITS, agent_edit_rows(shown.agent_edits), most)
     section(
         "Callers", [symbol_row(c, _mark(c), min(c.lines, default=0)) for c in shown.callers], most

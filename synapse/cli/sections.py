@@ -9,6 +9,7 @@ from synapse.model.agents import AgentEdit
 from synapse.model.records import BlindSpot, Symbol
 
 if TYPE_CHECKING:
+    from synapse.model.knowledge import Decision, ForecastRow, OutdatedCitation
     from synapse.model.notes import Rune
 
 Row = tuple[str, ...]
@@ -26,6 +27,21 @@ def limit(default: int, noun: str) -> Argument:
     """The option `--limit`, with what it counts."""
     text = f"most {noun} shown ({default})"
     return argument("--limit", type=positive, default=default, metavar="N", help=text)
+
+
+def decision_row(decision: "Decision") -> Row:
+    """Where a record is, and its title."""
+    return decision.path, decision.title, ""
+
+
+def citation_row(found: "OutdatedCitation") -> Row:
+    """The place of a citation, its text, and what became of its symbol."""
+    return f"{found.file}:{found.line}", found.text, f"is now {found.became or 'gone'}"
+
+
+def forecast_row(row: "ForecastRow") -> Row:
+    """A symbol with its chance and its reasons."""
+    return symbol_row(row, f"{row.score:.0%}: {'; '.join(row.reasons)}")
 
 
 def agent_edit_rows(edits: Iterable[AgentEdit]) -> list[Row]:

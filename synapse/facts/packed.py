@@ -34,7 +34,7 @@ class Packed(Struct, array_like=True):
     body: bytes = b""
     offsets: bytes = b""
     lines: bytes = b""
-    quoted: list[str] = []  # the names in its strings that may be those of symbols
+    quoted: list[str] = []  # what its strings and comments may name: symbols, decision records
     loan: str = ""  # the digest of what it borrowed
 
 

@@ -76,6 +76,8 @@ def describe(ls: Server, project: Project, sites: Sites, symbol: Located, markdo
         for rune in each.runes:
             label = "Rune (stale)" if rune.status == "stale" else "Rune"
             parts.append(f"{label}: {rune.text}")
+        for decision in project.index.serving.decisions_on(sites, saved_id):
+            parts.append(f"Decision: {decision.title} ({decision.path})")
         edits = project.index.serving.agent_edits(saved_id)
         parts += [f"Edited by {edit_text(edit)}" for edit in edits[:1]]
         callers = each.callers_text() if each.callers or own.kind in _CALLED_KINDS else ""

@@ -12,6 +12,7 @@ from synapse.mcp.answer import DEFAULT_BYTES, LEAST_BYTES, Section, listing
 from synapse.model.agents import edit_text
 from synapse.model.errors import InvalidInputError
 from synapse.model.history import heat_text
+from synapse.model.knowledge import Decision
 from synapse.model.notes import Rune
 from synapse.model.questions import ImpactRow
 from synapse.model.records import BlindSpot, CallRow, Symbol
@@ -101,6 +102,7 @@ class Show(Question):
             _pending(shown.pending_commits, "heat"),
             _runes("runes", shown.runes),
             Section("source:", shown.source.split("\n"), weight=5, prose=True),
+            _decisions(shown.decisions),
             listing("edited by", [one_line(edit_text(edit)) for edit in shown.agent_edits]),
             listing("callers", _calls(shown.callers)),
             _unbound(shown.unresolved_callers, "elsewhere have this name"),
@@ -157,6 +159,10 @@ class Changes(Question):
         ]
         renamed = [f"{s.former_id} -> {s.id}{' (edited)' * s.edited}" for s in found.renamed]
         partners = [f"{p.id} with {p.partner_of} in {p.count} commits" for p in found.partners]
+        outdated = [
+            f"{c.file}:{c.line} {c.text}, now {c.became or 'gone'}" for c in found.outdated_docs
+        ]
+        advice = [f"{row.id} {row.score:.0%}: {row.reasons[0]}" for row in found.forecast]
         unread = [f"{d.path}: {d.message}" for d in found.diagnostics]
         commands = [f"in {each.cwd}: {shlex.join(each.argv)}" for each in found.commands]
         sections = [
@@ -170,7 +176,10 @@ class Changes(Question):
             listing("commands that run them", list(map(one_line, commands))),
             listing("reached by no test", _ids(found.untested) if found.test_total else []),
             _runes("runes to review", found.runes),
+            _decisions(found.decisions),
+            listing("docs that are now out of date", list(map(one_line, outdated))),
             listing("untouched, but usually changed too", list(map(one_line, partners))),
+            listing("may have to change too (advice)", list(map(one_line, advice))),
             _pending(found.pending_commits, "partners"),
             listing("not fully read, so tests may be missing", list(map(one_line, unread))),
         ]
@@ -205,7 +214,11 @@ class Recall(Question):
         found = index.recall(self.symbol, depth=self.depth, limit=self.budget() // 40)
         rows = [_rune(rune, f", distance {rune.distance}") for rune in found.runes]
         runes = listing("runes", rows, found.total, weight=8, prose=True)
-        return [runes if rows else Section("No rune."), listing("taken to mean", _ids(found.about))]
+        return [
+            runes if rows else Section("No rune."),
+            _decisions(found.decisions),
+            listing("taken to mean", _ids(found.about)),
+        ]
 
 
 class Remember(Tool):
@@ -287,6 +300,10 @@ def _unbound(count: int, what: str) -> Section:
 def _blind_spots(spots: Iterable[BlindSpot]) -> Section:
     rows = [one_line(f"{spot.file}:{spot.line} {spot.name} ({spot.reason})") for spot in spots]
     return listing("blind spots, which name it without an edge", rows, weight=2)
+
+
+def _decisions(decisions: Iterable[Decision]) -> Section:
+    return listing("decisions", [one_line(f"{each.title} ({each.path})") for each in decisions])
 
 
 def _runes(title: str, runes: Iterable[Rune]) -> Section:

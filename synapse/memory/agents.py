@@ -3,10 +3,8 @@
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
-
-from msgspec import json
 
 from synapse.lineage.fingerprint import ID_SCHEME
 from synapse.memory.tables import AMONG, array
@@ -139,20 +137,6 @@ def forget(db: sqlite3.Connection, names: Collection[str] | None) -> None:
         db.execute(f"DELETE FROM {table} WHERE run IN ({numbers})", wanted)
     for table in "agent_runs", "agent_bookmarks":
         db.execute(f"DELETE FROM {table} WHERE {named}", wanted)
-
-
-def rekey(db: sqlite3.Connection, moves: Mapping[str, str | None]) -> None:
-    """Follow symbols to their new ids.
-
-    One that went keeps its id, unless another takes that now: a checkout may bring it back.
-    """
-    taken = set(moves.values())
-    steps = {old: new or "" for old, new in moves.items() if new or old in taken}
-    db.execute(
-        "UPDATE agent_symbols SET symbol_id = move.value FROM json_each(?) AS move"
-        " WHERE symbol_id = move.key AND id_scheme = ?",
-        (json.encode(steps).decode(), ID_SCHEME),
-    )
 
 
 def _complete(db: sqlite3.Connection, number: int, deed: DeedRow) -> bool:

@@ -13,6 +13,7 @@ from synapse.memory.rows import TRAVELLING, Binding, Row
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
 from synapse.model.ids import SymbolId
+from synapse.model.knowledge import DecisionStatus
 from synapse.system.terminal import printable
 
 FORMAT: Final = 1
@@ -102,9 +103,22 @@ class _Heat(_Line, tag="adopted_heat", kw_only=True):
     time: _Number
 
 
-_DECODER = json.Decoder(_Deletion | _Rune | _Sigil | _Member | _Heat)
+class _Decision(_Line, tag="decisions", kw_only=True):
+    path: Annotated[str, Meta(pattern=r"\A[^/]")]
+    title: str
+    status: DecisionStatus
+    supersedes: tuple[_Id, ...]
+    symbols: tuple[str, ...]
+    text: str
+    updated: _Time
+
+
+_DECODER = json.Decoder(_Deletion | _Rune | _Sigil | _Member | _Heat | _Decision)
 _KINDS = {kind.table: kind for kind in TRAVELLING}
-_LINES = {kind.__struct_config__.tag: kind for kind in (_Deletion, _Rune, _Sigil, _Member, _Heat)}
+_LINES = {
+    kind.__struct_config__.tag: kind
+    for kind in (_Deletion, _Rune, _Sigil, _Member, _Heat, _Decision)
+}
 
 
 def _record(row: Row) -> _Line:

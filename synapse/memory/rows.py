@@ -7,6 +7,7 @@ from typing import ClassVar, Final
 from msgspec import Struct, field
 
 from synapse.lineage.fingerprint import ID_SCHEME
+from synapse.model.knowledge import DecisionStatus
 from synapse.model.notes import RuneStatus
 
 
@@ -103,9 +104,30 @@ class HeatRow(Row, kw_only=True):
     time: int
 
 
+class DecisionRow(Row, kw_only=True):
+    """A decision record. A `local` one repeats a file of this project."""
+
+    table: ClassVar[str] = "decisions"
+    path: str
+    title: str
+    status: DecisionStatus
+    supersedes: tuple[str, ...] = ()
+    symbols: tuple[str, ...] = ()
+    text: str
+    updated: str = ""
+    local: bool = False
+
+
 BOUND: Final[tuple[type[Binding], ...]] = (RuneRow, MemberRow)
 # In the order of arrival: a deletion before what it bars, a sigil before its members.
-TRAVELLING: Final[tuple[type[Row], ...]] = (Deletion, RuneRow, SigilRow, MemberRow, HeatRow)
+TRAVELLING: Final[tuple[type[Row], ...]] = (
+    Deletion,
+    RuneRow,
+    SigilRow,
+    MemberRow,
+    HeatRow,
+    DecisionRow,
+)
 
 
 def is_shared(row: Row) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from msgspec import json
 
 from synapse.lineage.fingerprint import ID_SCHEME, Anchor, Fingerprint, encode_anchor
-from synapse.memory import agents, bindings
+from synapse.memory import bindings
 from synapse.memory.tables import AMONG, array, trim
 from synapse.model.notes import Step
 
@@ -19,6 +19,8 @@ _FOLLOWERS = (
     ("adopted_heat", "symbol_id", "''"),
     ("access_log", "symbol_stable_id", "''"),
 )
+# In these a symbol that went keeps its id, unless another takes it: a checkout may bring it back.
+_LASTING_FOLLOWERS = "agent_symbols", "decision_ties"
 
 
 def record(db: sqlite3.Connection, moves: Mapping[str, str], gone: Collection[str]) -> None:
@@ -34,13 +36,12 @@ def record(db: sqlite3.Connection, moves: Mapping[str, str], gone: Collection[st
 
 def rekey_followers(db: sqlite3.Connection, moves: Mapping[str, str | None]) -> None:
     """Move heat and the logs to new ids: in one statement a table, so that ids can swap."""
-    agents.rekey(db, moves)
+    taken = set(moves.values())
+    lasting = {old: new or "" for old, new in moves.items() if new or old in taken}
+    for table in _LASTING_FOLLOWERS:
+        _rekey(db, table, "symbol_id", "''", lasting)
     for table, column, nothing in _FOLLOWERS:
-        db.execute(
-            f"UPDATE {table} SET {column} = coalesce(move.value, {nothing})"
-            f" FROM json_each(?) AS move WHERE {column} = move.key AND id_scheme = ?",
-            (json.encode(moves).decode(), ID_SCHEME),
-        )
+        _rekey(db, table, column, nothing, moves)
 
 
 def successor(db: sqlite3.Connection, former_id: str) -> str | None:
@@ -108,3 +109,13 @@ def set_arrivals(db: sqlite3.Connection, ids: Iterable[str]) -> None:
     """Replace the `arrivals`."""
     db.execute("DELETE FROM arrivals")
     db.execute("INSERT INTO arrivals SELECT DISTINCT value FROM json_each(?)", (array(ids),))
+
+
+def _rekey(
+    db: sqlite3.Connection, table: str, column: str, nothing: str, moves: Mapping[str, str | None]
+) -> None:
+    db.execute(
+        f"UPDATE {table} SET {column} = coalesce(move.value, {nothing})"
+        f" FROM json_each(?) AS move WHERE {column} = move.key AND id_scheme = ?",
+        (json.encode(moves).decode(), ID_SCHEME),
+    )

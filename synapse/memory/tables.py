@@ -24,6 +24,7 @@ STAYING: Final = {
     "commits": "git has it",
     "copied": "the state of this store's copy",
     "copied_drafts": "the state of this store's copy",
+    "decision_ties": "found again from the records",
     "delta_symbols": "git has it",
     "departures": "the state of this work tree",
     "drafts": "their runes and sigils travel",
@@ -43,7 +44,7 @@ STAYING: Final = {
 # A test of membership in a list of any length, which is given as one parameter by `array`.
 AMONG: Final = "IN (SELECT value FROM json_each(?))"
 
-_LIST_COLUMNS = "tags", "hints"  # stored as JSON
+_LIST_COLUMNS = "tags", "hints", "supersedes", "symbols"  # stored as JSON
 _TEXTS = json.Decoder(tuple[str, ...])
 
 

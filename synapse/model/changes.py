@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from synapse.model.knowledge import Decision, ForecastRow, OutdatedCitation
 from synapse.model.notes import Rune
 from synapse.model.records import BlindSpot, Diagnostic, Symbol
 
@@ -84,3 +85,6 @@ class Changes(Struct, frozen=True):
     untested: tuple[Symbol, ...] = ()
     commands: tuple[Command, ...] = ()
     pending_commits: int = 0  # not yet read, so that `partners` may be incomplete
+    decisions: tuple[Decision, ...] = ()  # the accepted ones on what was touched
+    outdated_docs: tuple[OutdatedCitation, ...] = ()
+    forecast: tuple[ForecastRow, ...] = ()  # advice, apart from the `partners`

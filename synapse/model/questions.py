@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from synapse.model.agents import AgentEdit
+from synapse.model.knowledge import Decision
 from synapse.model.notes import Rune
 from synapse.model.records import BlindSpot, CallRow, Symbol, UnresolvedSite
 
@@ -87,6 +88,7 @@ class Shown(Struct, frozen=True):
     blind_spots: tuple[BlindSpot, ...] = ()
     agent_edits: tuple[AgentEdit, ...] = ()  # the latest few
     pending_commits: int = 0  # not yet read, so that `heat` may be too low
+    decisions: tuple[Decision, ...] = ()  # the accepted ones
 
 
 class Recalled(Rune, frozen=True):
@@ -104,3 +106,4 @@ class Recall(Struct, frozen=True):
     runes: tuple[Recalled, ...]
     total: int
     truncated: bool
+    decisions: tuple[Decision, ...] = ()  # the accepted ones on the symbols that it is about

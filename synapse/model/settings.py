@@ -25,11 +25,13 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    """`extensions` names the language of further file extensions."""
+    """`extensions` names the language of further file extensions, and `decisions` the folders of
+    decision records."""
 
     engine: Literal["ladybug", "kuzu"] = "ladybug"
     extensions: dict[str, str] = {}
     limits: Limits = Limits()
+    decisions: tuple[str, ...] | None = None
 
 
 def load_settings(root: str) -> Settings:

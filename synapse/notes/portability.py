@@ -1,11 +1,11 @@
 """`Index.memory`: carrying runes between projects, and checking their store."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from synapse.memory import bindings, mirror, records, transfer
-from synapse.memory.rows import Binding, MemberRow, Row
+from synapse.memory.rows import Binding, DecisionRow, MemberRow, Row
 from synapse.memory.shared import folder, ledger
 from synapse.memory.tables import unknown_tables
 from synapse.model.errors import NotIndexedError, StorageError
@@ -19,12 +19,15 @@ from synapse.system.paths import StrPath
 class Portability:
     """The store as a whole. Only `share` and `check` need an index or a source file."""
 
-    def __init__(self, notebook: Notebook) -> None:
-        self._notebook = notebook
+    def __init__(
+        self, notebook: Notebook, store_decisions: Callable[[], None] = lambda: None
+    ) -> None:
+        self._notebook, self._store_decisions = notebook, store_decisions
 
     def export(self) -> Iterator[str]:
-        """Runes, sigils, deletions and adopted heat as sorted JSON Lines, without line ends."""
+        """Runes, sigils, decisions, deletions and adopted heat as sorted JSON Lines, unended."""
         with suppress(NotIndexedError, DamagedError):
+            self._store_decisions()
             return iter(self._notebook.read(lambda page: transfer.export(page.db)))
         with self._notebook.store.reading() as memory:
             sharing.take_in(self._notebook.store, memory)
@@ -61,6 +64,9 @@ class Portability:
             return (MemoryProblem("memory-unusable", error.cause, error.remedy, fault=True),)
 
     def _receive(self, rows: list[Row]) -> Transfer:
+        if any(isinstance(row, DecisionRow) for row in rows):  # so that the project's own win
+            with suppress(NotIndexedError, DamagedError):
+                self._store_decisions()
         with self._notebook.store.editing() as memory:
             sharing.take_in(self._notebook.store, memory)
             done = transfer.receive(memory.db, rows)

@@ -2,7 +2,15 @@
 
 from msgspec.structs import replace
 
+from synapse.citations.check import outdated_by
+from synapse.decisions.bearing import BRIEFLY, decisions_on
+from synapse.decisions.finding import recogniser
+from synapse.forecast.habits import Habits
+from synapse.forecast.ranking import predict
 from synapse.model.changes import Changes
+from synapse.model.history import Past
+from synapse.model.ids import file_of, module_id
+from synapse.model.knowledge import ForecastRow
 from synapse.model.notes import Rune
 from synapse.model.settings import DEFAULT_DEPTH
 from synapse.notes.rekey.graph import LiveGraph
@@ -20,6 +28,8 @@ from synapse.store.snapshot import Snapshot
 from synapse.system.git.repositories import Repositories, Revision
 from synapse.system.git.revisions import split_range
 
+_MOST_ADVICE, _LEAST_ADVICE = 5, 0.2
+
 
 def changes(project: Project, revision: str, partners: bool, run: Run) -> Changes:
     """`Index.changes`."""
@@ -29,6 +39,11 @@ def changes(project: Project, revision: str, partners: bool, run: Run) -> Change
         base = read_base(snapshot, project.workers, start, end)
         answer = queries.changes(snapshot, project.workers, base, LiveGraph(snapshot).is_copy)
         nested = {place: commit for place, commit in start.commits.items() if place}
+        fates: dict[str, str | None] = {each.id: None for each in answer.removed}
+        fates |= {each.former_id: each.id for each in answer.renamed}
+        answer = replace(
+            answer, outdated_docs=outdated_by(snapshot, fates, recogniser(project.root))
+        )
         return replace(answer, commit=start.commits.get(""), nested_commits=nested)
 
     def query(snapshot: Snapshot) -> Changes:
@@ -38,11 +53,17 @@ def changes(project: Project, revision: str, partners: bool, run: Run) -> Change
             with indexed_at(project, end, run.progress) as past_snapshot:
                 answer = compared(past_snapshot)
         answer = replace(answer, runes=_touched_runes(project, snapshot, answer))
+        touched = [each.id for each in (*answer.changed, *answer.renamed, *answer.removed)]
+        touched += [module_id(file_of(each)) for each in touched]
+        answer = replace(
+            answer, decisions=decisions_on(project.notebook, snapshot, touched, BRIEFLY)
+        )
         if partners and (answer.changed or answer.renamed):
             with project.dispensable("co-change partners"):
                 past = read_past(project, snapshot, DEFAULT_DEPTH, run)
                 missed = missed_partners(snapshot, past, answer)
                 answer = replace(answer, partners=missed, pending_commits=past.coverage.pending)
+                answer = replace(answer, forecast=_advice(snapshot, past, answer))
         return answer
 
     try:
@@ -56,6 +77,14 @@ def _ends(held: Repositories, revision: str) -> tuple[Revision, Revision | None]
     if ends := split_range(revision):
         return held.resolve(ends[0]), held.resolve(ends[1])
     return held.resolve(revision), None
+
+
+def _advice(snapshot: Snapshot, past: Past, answer: Changes) -> tuple[ForecastRow, ...]:
+    """The best rows of the forecast, without what the answer names already."""
+    edited = [each.id for each in (*answer.changed, *answer.renamed)]
+    named = [each.id for each in (*answer.added, *answer.partners, *answer.broken)]
+    rows = predict(snapshot.catalog, Habits(past.readings), edited, _MOST_ADVICE, named)
+    return tuple(row for row in rows if row.score >= _LEAST_ADVICE)
 
 
 def _touched_runes(project: Project, snapshot: Snapshot, answer: Changes) -> tuple[Rune, ...]:

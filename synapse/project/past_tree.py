@@ -5,8 +5,8 @@ It starts as a copy of today's index, so only the files that differ from the com
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from tempfile import TemporaryDirectory
 
 from synapse.indexing.update import publishing
@@ -29,28 +29,43 @@ _NEVER_WRITTEN = frozenset({"..", ".git", ".gitignore", HOME})  # all that is co
 @contextmanager
 def indexed_at(project: Project, revision: Revision, progress: OnProgress) -> Iterator[Snapshot]:
     """The index of `revision`, under today's settings."""
+    with closing(indexed_along(project, [revision], progress)) as snapshots:
+        yield next(snapshots)
+
+
+def indexed_along(
+    project: Project, revisions: Iterable[Revision], progress: OnProgress = None
+) -> Generator[Snapshot, None, None]:
+    """The index of each revision in turn. Each is an update of the one before, and ends that."""
     with TemporaryDirectory(prefix="synapse-") as folder:
-        root = os.path.realpath(folder)
-        try:
-            _check_out(project.root, revision, root)
-        except OSError as error:
-            raise StorageError(f"cannot write the commit's files to {root}: {error}") from error
+        root, held = os.path.realpath(folder), dict[str, str]()
         with suppress(OSError):  # what is missing or torn is built anew
             shutil.copytree(db_folder(project.root), db_folder(root))
         run = Run(project.workers, progress, graph_later=True)
-        with publishing(Generations(root), run) as outcome:
-            snapshot = outcome.after
-        with closing(snapshot.catalog):
-            yield snapshot
-        if outcome.before:
-            outcome.before.catalog.close()
+        for revision in revisions:
+            try:
+                held = _check_out(project.root, revision, root, held)
+            except OSError as error:
+                raise StorageError(f"cannot write the commit's files to {root}: {error}") from error
+            with publishing(Generations(root), run) as outcome:
+                pass
+            with ExitStack() as opened:
+                for snapshot in filter(None, (outcome.before, outcome.after)):
+                    opened.callback(snapshot.catalog.close)
+                yield outcome.after
 
 
-def _check_out(own_root: str, revision: Revision, root: str) -> None:
+def _check_out(
+    own_root: str, revision: Revision, root: str, held: dict[str, str]
+) -> dict[str, str]:
+    """Put a revision's files in place of those that `root` has `held`. Gives their blobs."""
     settings, repositories = load_settings(own_root), revision.repositories
     classify, limit = Classifier(settings.extensions), settings.limits.file_bytes
     blobs = repositories.committed_files(revision.commits)
-    sizes = repositories.blob_sizes(blobs.values())
+    for path, _ in held.items() - blobs.items():
+        os.unlink(os.path.join(root, path))
+    kept = dict(held.items() & blobs.items())
+    sizes = repositories.blob_sizes(blob for path, blob in blobs.items() if path not in kept)
     paths = [
         path
         for path, blob in blobs.items()
@@ -62,9 +77,12 @@ def _check_out(own_root: str, revision: Revision, root: str) -> None:
         some = paths[at : at + _BLOBS_AT_ONCE]
         contents = repositories.read_blobs({blobs[path] for path in some}, limit)
         for path in some:
-            os.makedirs(os.path.join(root, os.path.dirname(path)), exist_ok=True)
-            with open(os.path.join(root, path), "wb") as file:
+            target = os.path.join(root, path)
+            shutil.rmtree(target, ignore_errors=True)  # what is left of a folder of that name
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            with open(target, "wb") as file:
                 file.write(contents.get(blobs[path], b""))
     for name in SETTINGS_FILE, ".synapseignore":
         with suppress(FileNotFoundError):
             shutil.copyfile(os.path.join(own_root, name), os.path.join(root, name))
+    return kept | {path: blobs[path] for path in paths}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
+from synapse.decisions.bearing import decisions_on
 from synapse.indexing.update import publishing
 from synapse.live.sites import Sites
 from synapse.live.warmer import Warmer
@@ -11,6 +12,7 @@ from synapse.memory.stamp import file_stamp
 from synapse.model.agents import AgentEdit
 from synapse.model.errors import SynapseError
 from synapse.model.history import Past, Warmth
+from synapse.model.knowledge import Decision
 from synapse.model.notes import Rune
 from synapse.model.records import OnProgress, Report
 from synapse.model.settings import DEFAULT_DEPTH
@@ -58,6 +60,10 @@ class Serving:
     def agent_edits(self, saved_id: str) -> tuple[AgentEdit, ...]:
         """The latest few edits that coding agents made to a symbol, the newest first."""
         return agent_edits(self._project.root, saved_id, LATEST_FEW)
+
+    def decisions_on(self, sites: Sites, saved_id: str) -> tuple[Decision, ...]:
+        """The accepted decisions on a symbol. Nothing is written."""
+        return decisions_on(self._project.unlogged_notebook, sites._snapshot, [saved_id])
 
     def keep_heat_current(self) -> None:
         """Read new commits in a thread, until the index is closed."""

@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from synapse.decisions.bearing import BRIEFLY, decisions_on
 from synapse.model.questions import Direction, Impact, Recall, Shown
 from synapse.notes.runes import Runes, runes_on
 from synapse.project.parts import Project
@@ -39,6 +40,8 @@ def show(project: Project, symbol: str) -> Shown:
         tagged = retagged(found.symbol, {found.symbol.id: tags})
         edits = agent_edits(project.root, found.symbol.id, LATEST_FEW)
         shown = replace(show(snapshot, found), symbol=tagged, runes=runes, agent_edits=edits)
+        decisions = decisions_on(project.notebook, snapshot, [tagged.id], BRIEFLY)
+        shown = replace(shown, decisions=decisions)
         shown = replace(shown, pending_commits=project.pending_commits)
         if warmth := known_heat(project.root, [tagged.id]).get(tagged.id):
             return replace(shown, heat=warmth.heat, edits=warmth.edits)
@@ -61,6 +64,8 @@ def recall(project: Project, subject: str, depth: int, limit: int) -> Recall:
             heat=partial(known_heat, project.root),
             successor=project.successor,
         )
-        return recall(snapshot, str(subject), depth, limit, memory)
+        found = recall(snapshot, str(subject), depth, limit, memory)
+        decisions = decisions_on(project.notebook, snapshot, found.about, BRIEFLY)
+        return replace(found, decisions=decisions)
 
     return project.read(query)

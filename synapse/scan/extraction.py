@@ -44,6 +44,7 @@ class Embedded(Protocol):
 
 def extract(job: Extract) -> Packed:
     """Never raises: a file that cannot be read comes back skipped, with the reason."""
+    from synapse.languages.citing import record_names
     from synapse.languages.grammar import TooDeepError
     from synapse.languages.strings import naming_strings
 
@@ -78,7 +79,8 @@ def extract(job: Extract) -> Packed:
             return pack(path, job.language, digest(job.data), text, outline)
         file = pack(path, job.language, digest(job.data), text, facts)
         file.loan = loan_digest(job.loan)
-        file.quoted = sorted({string.name for string in naming_strings(job.language, text)})
+        quoted = {string.name for string in naming_strings(job.language, text)}
+        file.quoted = sorted(quoted | record_names(text))
         return file
     except (TooDeepError, RecursionError):
         return skipped(job, "too-deep", f"nested over limits.nesting, which is {limits.nesting}")

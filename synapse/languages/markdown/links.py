@@ -9,12 +9,11 @@ from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
 from synapse.facts.values import Env, Value
 from synapse.languages import ENTRIES, is_configuration
+from synapse.languages.citing import last_name, linked_path, meanings
 from synapse.languages.markdown.forms import Link, Mention
-from synapse.model.ids import SymbolId, dotted_name, module_id
+from synapse.model.ids import module_id
 
 ANCHORS: Final = "markdown:anchors:"  # + a file: the scope that declares its anchors
-
-_NOT_CODE = frozenset({"section", "key", "route", "module"})
 
 
 class MarkdownRules(Rules):
@@ -31,7 +30,7 @@ class MarkdownRules(Rules):
 
 
 def _file(world: World, origin: str, path: str, anchor: str = "") -> Value:
-    whole = posixpath.normpath(posixpath.join("/", posixpath.dirname(origin), path)).lstrip("/")
+    whole = linked_path(origin, path)
     for file in (whole, posixpath.join(whole, "README.md")) if path else (origin,):
         if world.has_file(file) and not any(is_configuration(name, file) for name in ENTRIES):
             section = world.value_of(world.declared(ANCHORS + file, anchor.lower()))
@@ -40,19 +39,6 @@ def _file(world: World, origin: str, path: str, anchor: str = "") -> Value:
 
 
 def _symbol(world: World, text: str) -> Value:
-    """The one definition that a dotted name can mean. Of a file's namesakes, the first counts."""
-    dotted = text.replace("::", ".").replace("#", ".")
-    found = [
-        symbol_id
-        for symbol_id in map(SymbolId.parse, world.symbols_named(dotted.rpartition(".")[2]))
-        if symbol_id.kind not in _NOT_CODE
-        and not symbol_id.ordinal
-        and f".{dotted_name(symbol_id.file, symbol_id.qualified_name)}".endswith(f".{dotted}")
-        and not _is_constructor(symbol_id, dotted)
-    ]
-    return Scope("", str(found[0])) if len(found) == 1 else None
-
-
-def _is_constructor(symbol_id: SymbolId, dotted: str) -> bool:
-    """`Cart` means the class, though its constructor bears the name too."""
-    return "." not in dotted and f".{symbol_id.qualified_name}".endswith(f".{dotted}.{dotted}")
+    """The one definition that a dotted name can mean."""
+    found = meanings(text, world.symbols_named(last_name(text)))
+    return Scope("", found[0]) if len(found) == 1 else None

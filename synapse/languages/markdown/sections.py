@@ -9,19 +9,12 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import Scope, Special
 from synapse.facts.file import EdgeKind
+from synapse.languages.citing import ELSEWHERE, INLINE, NAME
 from synapse.languages.markdown.forms import Link, Mention
 from synapse.languages.markdown.links import ANCHORS
 from synapse.languages.markdown.walker import MarkdownWalker
 
 _HEADINGS = frozenset({"atx_heading", "setext_heading"})
-_CODE = rb"(?<![`\\])(?P<ticks>`{1,3})(?!`)(?P<code>[^\n]{1,300}?)(?<!`)(?P=ticks)(?!`)"
-# Code in backticks, the destination of `[text](destination)`, or a `[label]`.
-_INLINE = re.compile(
-    _CODE + rb"|\]\(\s*(?:<(?P<bracketed>[^>\n]{1,500})>|(?P<bare>(?:[^\s()]|\([^\s()]*\)){1,500}))"
-    rb"|\[(?P<label>[^\[\]`\n]{1,200})\](?![(\[])"
-)
-_NAME = re.compile(r"([\w./-]+(?:(?:::|#)\w+)*)(?:\(.*\)|!)?")
-_ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 # What an anchor leaves out. The groups hold the text that it keeps of code and of emphasis.
 _MARKUP = re.compile(
     r"`([^`]*)`|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|\]\[[^\]]*\]"
@@ -89,19 +82,19 @@ def _read_section(walker: MarkdownWalker, heading: Node, blocks: deque[Node]) ->
 
 
 def _link_prose(walker: MarkdownWalker, prose: Node) -> None:
-    for match in _INLINE.finditer(walker.source, prose.start_byte, prose.end_byte):
+    for match in INLINE.finditer(walker.source, prose.start_byte, prose.end_byte):
         group = match.lastgroup or ""
         if target := _target(walker, group, match[group].decode("utf-8", "replace").strip()):
             walker.link(EdgeKind.LINKS_TO, Special(target), match.start(group))
 
 
 def _target(walker: MarkdownWalker, group: str, text: str) -> Link | Mention | None:
-    """What the text of a group of `_INLINE` points at, if that can be in the project."""
+    """What the text of a group of `INLINE` points at, if that can be in the project."""
     if group == "code":
-        name = _NAME.fullmatch(text)
+        name = NAME.fullmatch(text)
         return Mention(walker.path, name[1]) if name else None
     destination = walker.destinations.get(text.lower(), "") if group == "label" else text
-    if not destination or _ELSEWHERE.match(destination):
+    if not destination or ELSEWHERE.match(destination):
         return None
     return Link(walker.path, destination)
 

@@ -47,14 +47,14 @@ class Versions:
         if unread := [pair for pair in pairs if pair not in self._hops]:
             read = files.commit_differences(self._root, [(new, old) for old, new in unread])
             for pair, differences in zip(unread, read, strict=True):
-                self._hops[pair] = {d.path: d for d in differences if self._language(d.path)}
+                self._hops[pair] = {d.path: d for d in differences if self.language(d.path)}
         return [self._hops[pair] for pair in pairs]
 
     def uncommitted(self) -> Hop:
         """What changes from the last commit to the files that were indexed."""
         if self._uncommitted is None:
             indexed = self._live.digests()
-            found = files.work_tree_differences(self._root, self._head, self._language)
+            found = files.work_tree_differences(self._root, self._head, self.language)
             self._uncommitted = {
                 file.path: Difference(
                     file.path, file.before, LIVE if file.path in indexed else None
@@ -86,7 +86,7 @@ class Versions:
             batch = dict(wanted)  # one version of each path
             wanted -= set(batch.items())
             jobs = [
-                Extract(p, self._language(p), contents[b], self._limits) for p, b in batch.items()
+                Extract(p, self.language(p), contents[b], self._limits) for p, b in batch.items()
             ]
             jobs = with_loans(self._workers, self._live.catalog, jobs)
             with closing(self._workers.extract(jobs)) as results:
@@ -111,6 +111,7 @@ class Versions:
         self._budget -= cost
         return files.read_blobs(self._root, small)
 
-    def _language(self, path: str) -> str:
+    def language(self, path: str) -> str:
+        """That of a source file; empty for any other."""
         language = self._classify(path) or (may_be_script(path) and self._live.language(path))
         return "" if not language or is_configuration(language, path) else language

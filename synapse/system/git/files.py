@@ -42,7 +42,7 @@ def work_tree_differences(
     listing = "ls-files", "-z", "--others", "--exclude-standard", *(() if commit else ("--cached",))
     suspects = dict[str, str | None].fromkeys(_paths(git(root, *listing).split(b"\0")[:-1]))
     if commit:
-        raw = git(root, "diff-index", *_RAW, commit, "--", settings=_no_filters(root))
+        raw = git(root, "diff-index", *_RAW, commit, "--", settings=no_filters(root))
         suspects |= {found.path: found.before for _, found in _records(raw) if found}
     differing = []
     for path, blob in sorted(suspects.items()):
@@ -117,6 +117,13 @@ def read_blobs(root: str, blobs: Collection[str], limit: int = _LARGEST_HASHED) 
     return {name: data for name, data in found.items() if data is not None}
 
 
+def no_filters(root: str) -> dict[str, str]:
+    """To tell whether a file changed, git would pipe it through its `clean` filter."""
+    keys = ask(root, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
+    drivers = {key.rpartition(".")[0] for key in keys.split("\0") if key}
+    return {f"{d}.{key}": "" for d in drivers for key in ("clean", "process", "required")}
+
+
 def _stored(root: str, blobs: Collection[str]) -> dict[str, bytes]:
     output = git(root, "cat-file", "--batch", "--buffer", feed=_lines(blobs)) if blobs else b""
     contents, at = {}, 0
@@ -154,13 +161,6 @@ def _paths(names: Iterable[bytes]) -> Iterator[str]:
 
 def _lines(names: Iterable[str]) -> str:
     return "".join(f"{name}\n" for name in names)
-
-
-def _no_filters(root: str) -> dict[str, str]:
-    """To tell whether a file changed, git would pipe it through its `clean` filter."""
-    keys = ask(root, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
-    drivers = {key.rpartition(".")[0] for key in keys.split("\0") if key}
-    return {f"{d}.{key}": "" for d in drivers for key in ("clean", "process", "required")}
 
 
 def _size(file: str) -> int | None:

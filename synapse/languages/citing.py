@@ -1,0 +1,58 @@
+"""How prose cites code, for Markdown's walker and for those who read prose without a grammar."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from typing import Final
+
+from synapse.model.ids import SymbolId, dotted_name
+
+_CODE = rb"(?<![`\\])(?P<ticks>`{1,3})(?!`)(?P<code>[^\n]{1,300}?)(?<!`)(?P=ticks)(?!`)"
+# Code in backticks, the destination of `[text](destination)`, or a `[label]`.
+INLINE: Final = re.compile(
+    _CODE + rb"|\]\(\s*(?:<(?P<bracketed>[^>\n]{1,500})>|(?P<bare>(?:[^\s()]|\([^\s()]*\)){1,500}))"
+    rb"|\[(?P<label>[^\[\]`\n]{1,200})\](?![(\[])"
+)
+NAME: Final = re.compile(r"([\w./-]+(?:(?:::|#)\w+)*)(?:\(.*\)|!)?")
+ELSEWHERE: Final = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+# How a comment names a decision record.
+RECORD_NUMBER: Final = re.compile(rb"ADR[- _#]?0*(\d{1,6})\b")
+
+_NOT_CODE = frozenset({"section", "key", "route", "module"})
+
+
+def last_name(text: str) -> str:
+    """The `total` of `Cart.total`, `Cart::total` or `Cart#total`."""
+    return _dotted(text).rpartition(".")[2]
+
+
+def meanings(text: str, ids: Iterable[str]) -> list[str]:
+    """Those of `ids` that a dotted name can mean. Of a file's namesakes, the first counts."""
+    dotted = _dotted(text)
+    return [
+        str(symbol_id)
+        for symbol_id in map(SymbolId.parse, ids)
+        if symbol_id.kind not in _NOT_CODE
+        and not symbol_id.ordinal
+        and f".{dotted_name(symbol_id.file, symbol_id.qualified_name)}".endswith(f".{dotted}")
+        and not _is_constructor(symbol_id, dotted)
+    ]
+
+
+def linked_path(origin: str, path: str) -> str:
+    """A path in a link of the file `origin`, from the project's root."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(origin), path)).lstrip("/")
+
+
+def record_names(source: bytes) -> set[str]:
+    """The decision records that a file names, each as in `ADR-12`."""
+    return {f"ADR-{number.decode()}" for number in RECORD_NUMBER.findall(source)}
+
+
+def _dotted(text: str) -> str:
+    return text.replace("::", ".").replace("#", ".")
+
+
+def _is_constructor(symbol_id: SymbolId, dotted: str) -> bool:
+    """`Cart` means the class, though its constructor bears the name too."""
+    return "." not in dotted and f".{symbol_id.qualified_name}".endswith(f".{dotted}.{dotted}")
