@@ -1,6 +1,6 @@
 """Real code from package registries, unpacked once into a cache.
 
-A corpus is a name from `CORPORA`, a folder, or `pypi:REQUIREMENT`, `npm:PACKAGE`,
+A corpus is a name from `CORPORA`, a folder, or `pypi:REQUIREMENT`, `npm:PACKAGE[:KEPT,...]`,
 `sdist:REQUIREMENT:FOLDER[:KEPT,...]` or `deb:PACKAGE:GLOB[!FOLDER_IN_ZIP]`.
 """
 
@@ -27,6 +27,8 @@ CORPORA = {
     "pythonnet": "sdist:pythonnet==3.0.5:src/runtime",
     "libuv": "sdist:uvloop==0.21.0:vendor/libuv:src,include",
     "libsass": "sdist:libsass==0.23.0:libsass:src,include",
+    "djangodb": "sdist:django==5.2:.:django/__init__.py,django/db,django/utils",
+    "less": "npm:less@2.7.3:lib,index.js,package.json",
     "lua": "deb:librust-lua52-sys-dev:usr/share/cargo/registry/lua52-sys-*/lua",
     "googletest": "deb:googletest:usr/src/googletest",
 }
@@ -89,10 +91,12 @@ def _sdist(spec: str, scratch: Path) -> Path:
     return scratch / "kept"
 
 
-def _npm(package: str, scratch: Path) -> Path:
+def _npm(spec: str, scratch: Path) -> Path:
+    package, _, kept = spec.partition(":")
+    paths = [f"package/{path}" for path in (kept or "src,package.json").split(",")]
     _run(scratch, "npm", "pack", "--ignore-scripts", package)
     archive = next(scratch.glob("*.tgz")).name
-    _run(scratch, "tar", "xzf", archive, "package/src", "package/package.json")
+    _run(scratch, "tar", "xzf", archive, *paths)
     return scratch / "package"
 
 

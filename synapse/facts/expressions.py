@@ -22,6 +22,7 @@ F = TypeVar("F", bound=Form)
 OUTER: Final = "^"  # declared in a scope: where a `Name` that it lacks is sought next
 STAR: Final = "*"  # declared in a scope: all members of the value are members of the scope too
 CALL: Final = "()"  # the member that calling an instance calls
+UNPACKED: Final = "..."  # last among the `names` of a call that unpacks a list or a mapping
 SELF: Final = "Self"  # the `Var` that stands for the receiver
 
 

@@ -13,8 +13,6 @@ from msgspec import Struct
 
 from synapse.facts.expressions import OUTSIDE, Call, Expr
 
-# + a path. It declares the id of each method there that calls the one that it overrides.
-EXTENDING: Final = "extending:"
 # Declared in the scope that a class's id names: the class.
 ITSELF: Final = "<itself>"
 
@@ -72,6 +70,10 @@ class Untyped(Struct, frozen=True, eq=False, dict=True):
     def stored(self, place: str) -> str:
         """The scope that declares `Tuple(variable or attribute, what is put there)`."""
         return f"{self.name}:stored:{place}"
+
+    def inherited(self, method: str) -> str:
+        """The scope that declares `self.method` and the like, where the file has no such method."""
+        return f"{self.name}:inherited:{method}"
 
     def heirs(self, base: str) -> str:
         """The scope that declares the id of each type that extends a base of this name."""

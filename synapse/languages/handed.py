@@ -6,13 +6,14 @@ from. There are many of them, and so each is only a sketch: enough to tell a cla
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Call, Expr, Local, Name, Tuple
-from synapse.facts.file import Declaration, Definition, EdgeKind, Facts
-from synapse.facts.untyped import EXTENDING, ITSELF, Untyped
+from synapse.facts.file import Declaration, EdgeKind, Facts
+from synapse.facts.untyped import ITSELF, Untyped
 from synapse.languages.builder import Builder
 from synapse.model.ids import SymbolId
 
 _MOST_DEPTH = 8
 _MOST_OPTIONS = 3
+_RECEIVERS = x.Of, x.TypeOf, x.Super
 _UNTOLD = x.Unknown, x.Given
 _AS_THEY_ARE = frozenset({Name, x.Import, x.Scope, x.Given, x.Outside, x.Unknown})
 
@@ -23,7 +24,7 @@ def handed(builder: Builder, facts: Facts, untyped: Untyped) -> list[Declaration
     for kind, owner, slot in facts.body.sites:
         expr = builder.slots[slot]
         if kind == EdgeKind.CALLS and type(expr) is Call:
-            found.call(expr, builder.outline[owner])
+            found.call(expr)
         elif kind == EdgeKind.EXTENDS:
             found.heir(expr, owner)
     for call in builder.implied_calls:
@@ -40,17 +41,17 @@ class _Handed:
     def __init__(self, builder: Builder, untyped: Untyped) -> None:
         self.builder, self.slots, self.untyped = builder, builder.slots, untyped
         self.declarations: dict[Declaration, None] = {}  # in order, and each once
+        self.defined = {definition.name for definition in builder.outline}
         self.unnamed = {untyped.constructor, untyped.prototype, *untyped.calling}
         self.sketches: dict[int, Expr] = {}  # by slot
 
     def declare(self, scope: str, name: str, value: Expr = OUTSIDE) -> None:
         self.declarations[Declaration(scope, name, value)] = None
 
-    def call(self, call: Call, caller: Definition) -> None:
+    def call(self, call: Call) -> None:
         callee = call.callee
         if type(callee) is Attr:
-            if type(callee.base) is x.Super and callee.name == caller.name:
-                self.declare(EXTENDING + self.builder.path, caller.id)
+            self.inherited(callee)
             container = self.untyped.storing.get(callee.name)
             if container and call.args and self.evidence(call.args[-1]) is not UNKNOWN:
                 self.store(callee.base, container(call.args[-1]))
@@ -61,6 +62,15 @@ class _Handed:
             call = Call(call.args[0], call.args[1:], call.keywords, names=call.names)
             name = self.name_of(call.callee)
         self.arguments(call, name)
+
+    def inherited(self, method: Attr) -> None:
+        """A method that an object has from its bases may turn out to be a dependency's."""
+        if method.name in self.untyped.builtin_members:
+            return
+        owner = self.sketch(method.base)
+        is_own = type(owner) is not x.Super and method.name in self.defined
+        if not is_own and type(owner.base if type(owner) is Attr else owner) in _RECEIVERS:
+            self.declare(self.untyped.inherited(method.name), "", Attr(owner, method.name))
 
     def arguments(self, call: Call, name: str) -> None:
         is_builtin = type(call.callee) is Attr and name in self.untyped.builtin_members

@@ -26,8 +26,12 @@ class Race:
 class Session(requests.Session):
     def prepare_request(self): super().prepare_request()
     def mount(self): ...
+    def retry_all(self): self.get_adapter()
 def one(): ...
 def two(): ...
+--- plugs.py
+class Plug:
+    def get_adapter(self): ...
 --- tests/test_fakes.py
 class FakeClient:
     def upload_file(self): ...
@@ -78,6 +82,9 @@ def inferred(project):
         ("def use(it): it.prime(); it.no_such_member", ""),
         ("def use(it): it.upload_file()", ""),
         ("def use(it): it.prepare_request(); it.mount()", ""),
+        ("def use(it): it.get_adapter()", ""),
+        ("def use(it): it.prime(1, 2)", ""),
+        ("def use(it, more): it.prime(*more, **more)", "Pump.prime"),
         # By what is passed.
         ("def use(it): it.close()\nuse(Race())", "Race.close"),
         ("def use(it): it.launch()\nuse(Race())", "Race.launch"),
@@ -161,6 +168,7 @@ def test_python(code, targets):
         ("function timed(f) { return function use() { f.apply(this); }; }\ntimed(one);", "one"),
         ("class M { use() { this.launch(); } }\nclass B extends M { launch() {} }", "B.launch"),
         ("async function use() { (await redis.connect()).prime(); }", ""),
+        ("function use() { jQuery.prime(); }", ""),
         ("function use() { redis.each((it) => it.prime()); }", ""),
         ("function use() { const it = document.querySelector('a'); it.prime(); }", ""),
         ("function use() { setTimeout((it) => it.prime()); new redis.Pool().get().prime(); }", ""),

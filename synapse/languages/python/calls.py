@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import (
     UNKNOWN,
+    UNPACKED,
     Attr,
     Call,
     Cast,
@@ -102,6 +103,7 @@ def _call(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) ->
         return Call(callee, (walker.visit(arguments),))
     args: list[Expr] = []
     keywords: dict[str, Expr] = {}
+    unpacks: tuple[str, ...] = ()
     for child in arguments.named_children:
         kind = child.type
         if kind == "keyword_argument":
@@ -110,8 +112,10 @@ def _call(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) ->
             args.append(on_lambda(walker, child, partial(Passed, result, len(args))))
         elif kind != "comment":
             value = walker.visit(child)
-            args.append(UNKNOWN if walker.is_starred(child) else value)
-    return Call(callee, tuple(args), tuple(keywords.values()), (), tuple(keywords))
+            if walker.is_starred(child):
+                value, unpacks = UNKNOWN, (UNPACKED,)
+            args.append(value)
+    return Call(callee, tuple(args), tuple(keywords.values()), (), (*keywords, *unpacks))
 
 
 def _call_over_items(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) -> Call:

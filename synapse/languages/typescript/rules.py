@@ -17,6 +17,7 @@ from synapse.facts.expressions import (
 from synapse.facts.file import PRELUDE
 from synapse.facts.forms import AnyForm
 from synapse.facts.language import Rules, World
+from synapse.facts.untyped import FROM_OUTSIDE
 from synapse.facts.values import (
     Class,
     Closure,
@@ -128,7 +129,8 @@ class ScriptRules(Rules):
 
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         if type(form) is forms.Global:
-            return _global(world, form.prefixes, form.name) or wiring.auto_imported(world, form)
+            own = _global(world, form.prefixes, form.name) or wiring.auto_imported(world, form)
+            return own or world.evaluate(FROM_OUTSIDE)
         if type(form) is forms.Parameter:
             return _parameter(world, world.evaluate(form.function, env), form.position)
         if type(form) is forms.Narrowed:

@@ -2,18 +2,19 @@
 
 from functools import cached_property
 
-from synapse.facts.expressions import Attr, Call, Given, Local, Outside
+from synapse.facts.expressions import UNKNOWN, Attr, Call, Cast, Expr, Local, Name, Outside, Step
 from synapse.facts.file import PRELUDE
 from synapse.facts.untyped import Untyped
 from synapse.facts.values import Value, options, symbol_of
-from synapse.model.ids import kind_of
+from synapse.model.ids import file_of, kind_of
 from synapse.resolve.evaluator import Evaluator
 from synapse.resolve.untyped.arguments import last_names
 from synapse.resolve.untyped.inference import MOST_STEPS, Inference, Reach
 from synapse.resolve.untyped.usage import Usage
 
 _MOST_TARGETS = 32  # in a registry
-_MOST_PASSED = 8  # a function that is handed more than these would tie all its callers together
+_MOST_LOOKUPS = 8  # between a call and the registry that its callee is from
+_MOST_PASSED = 4  # a function that is handed more than these would tie all its callers together
 _MOST_METHODS = 3  # of unrelated classes
 
 
@@ -32,7 +33,9 @@ class UntypedCalls:
         if type(callee) is not Outside and not _symbols(callee) and self._may_be_own(call):
             callee = _callee(self._thorough, slot)
         symbols = _symbols(callee)
-        return self._narrowed(symbols, call) if len(symbols) > 1 else symbols
+        symbols = self._narrowed(symbols, call) if len(symbols) > 1 else symbols
+        is_test = self._untyped.test_files.search  # what tests put in the code's hands is theirs
+        return [each for each in symbols if is_test(self._path) or not is_test(file_of(each))]
 
     @cached_property
     def _usage(self) -> Usage:
@@ -80,8 +83,21 @@ class UntypedCalls:
                 world.steps = MOST_STEPS
                 return _symbols(world.member(base.instance, name))
             return symbols if len(symbols) <= _MOST_METHODS else []
-        is_passed = type(call.callee) is Local and type(world.slots[call.callee.index]) is Given
-        return symbols if len(symbols) <= (_MOST_PASSED if is_passed else _MOST_TARGETS) else []
+        most = _MOST_TARGETS if self._is_from_table(call.callee) else _MOST_PASSED
+        return symbols if len(symbols) <= most else []
+
+    def _is_from_table(self, callee: Expr) -> bool:
+        """Whether it is taken straight from a variable or a member, and through no function."""
+        for _ in range(_MOST_LOOKUPS):
+            match callee:
+                case Local(index):
+                    callee = self._plain.slots[index]
+                case Step(holder) | Cast(holder):
+                    callee = holder
+                case Call(Attr(holder, name) as method) if name in self._untyped.builtin_members:
+                    self._plain.steps = MOST_STEPS
+                    callee = UNKNOWN if _symbols(self._plain.evaluate(method)) else holder
+        return isinstance(callee, Name | Attr)
 
 
 def _callee(world: Inference, slot: int) -> Value:

@@ -4,13 +4,24 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from synapse.facts.expressions import Attr, Call, Expr, Function, Local, Name, Step, Unknown
-from synapse.facts.untyped import EXTENDING
+from synapse.facts.expressions import (
+    UNPACKED,
+    Attr,
+    Call,
+    Expr,
+    Function,
+    Local,
+    Name,
+    Outside,
+    Step,
+    Unknown,
+)
 from synapse.facts.values import Closure, Value
 from synapse.model.ids import file_of
 from synapse.resolve.calls import takes
 from synapse.resolve.untyped.families import Informed, Method
 
+_MOST_CALLS = 8  # that are asked whether a dependency answers them
 _ONE_WORD = re.compile(r"[a-z]+")
 
 
@@ -39,10 +50,10 @@ class Usage:
         fitting = world.remember((untyped, asked), partial(_fitting, world, *asked))
         if len(fitting) == 1 and fitting[0].owner is None:
             return Closure(Function(fitting[0].symbol))
+        call = self._calls.get(access)
+        if untyped.counts_arguments and call and UNPACKED not in call.names:
+            fitting = [each for each in fitting if _takes(world, each, name, call)]
         base = families.shared_base([each.owner for each in fitting], name)
-        if base is None and untyped.counts_arguments and (call := self._calls.get(access)):
-            owners = [each.owner for each in fitting if _takes(world, each, name, call)]
-            base = families.shared_base(owners, name)
         return world.member(base.instance, name) if base else None
 
     def fits(self, access: Attr, types: Sequence[frozenset[str]]) -> bool:
@@ -55,7 +66,7 @@ class Usage:
     def _identity(self, value: Expr) -> Expr:
         """The same for a slot and for the name or the member that it holds."""
         held = self._slots[value.index] if type(value) is Local else value
-        return held if type(held) in (Attr, Name, Step, Local) else value
+        return held if type(held) in (Attr, Name, Outside, Step, Local) else value
 
 
 def _fitting(world: Informed, name: str, used: frozenset[str], test_file: str) -> list[Method]:
@@ -73,29 +84,28 @@ def _fitting(world: Informed, name: str, used: frozenset[str], test_file: str) -
     ]
     needed = sorted(each for each in used if each != name and not each.startswith("__"))
     lacking = list(zip(methods, _lacking(world, methods, needed), strict=True))
-    return (
-        [method for method, names in lacking if not names]
-        or [method for method, names in lacking if _is_supplied(world, method, names)]
-        or [method for method in methods if method.owner and method.owner.is_open]
-    )
+    if exact := [method for method, names in lacking if not names]:
+        return exact
+    if supplied := [method for method, names in lacking if _is_supplied(world, method, names)]:
+        return supplied
+    if _is_foreign(world, name):
+        return []
+    return [method for method in methods if method.owner and method.owner.is_open]
 
 
 def _is_foreign(world: Informed, name: str) -> bool:
     """Whether types outside the project are known, or likely, to have this member."""
 
-    def overrides_outside(method: Method) -> bool:
-        symbol, owner = method
-        if not (owner and owner.is_open) or any(world.declared(s, name) for s in owner.lineage[1:]):
-            return False
-        return bool(
-            _ONE_WORD.fullmatch(name) or world.declared(EXTENDING + file_of(symbol), symbol)
-        )
+    def find() -> bool:
+        plain = Informed(world.afresh(), untyped)
+        calls = plain.declared(untyped.inherited(name), "")[:_MOST_CALLS]
+        if any(type(plain.evaluate(call.value)) is Outside for call in calls):
+            return True
+        owners = (method.owner for method in families.methods(name))
+        return bool(_ONE_WORD.fullmatch(name)) and any(each and each.is_open for each in owners)
 
-    families = world.families
-    return name in families.untyped.builtin_members or world.remember(
-        ("foreign", families.untyped, name),
-        lambda: any(map(overrides_outside, families.methods(name))),
-    )
+    families, untyped = world.families, world.families.untyped
+    return name in untyped.builtin_members or world.remember(("foreign", untyped, name), find)
 
 
 def _lacking(world: Informed, methods: list[Method], names: list[str]) -> list[list[str]]:
