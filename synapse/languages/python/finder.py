@@ -28,6 +28,7 @@ from synapse.languages.python.vocabulary import (
 from synapse.model.ids import module_id
 
 LIBRARIES = Libraries("python")
+_NOTHING_ADDED = AddedRoots()
 
 # The standard modules that hold or hand on the project's values, and the stub's name for each type.
 _DESCRIBED = frozenset(
@@ -138,7 +139,7 @@ def _find_module(world: World, folder: str, spec: str, added: AddedRoots) -> Val
 def _added_roots(world: World, path: str) -> AddedRoots:
     """What the file at `path` adds to `sys.path`."""
     declared = world.declared(path, ADDED_TO_PATH)
-    return (form_of(declared[0].value, AddedRoots) if declared else None) or AddedRoots()
+    return (form_of(declared[0].value, AddedRoots) if declared else None) or _NOTHING_ADDED
 
 
 def _library(name: str) -> Value:

@@ -10,7 +10,7 @@ from synapse.languages.typescript import names as n
 
 UNTYPED = Untyped(
     name="js",
-    files=re.compile(r"(?:\.(?:[cm]?js|jsx|vue|svelte)|(?:^|/)[^./]+)$"),
+    files=re.compile(r"^(?!(?:.*/)?vendor/).*(?:\.(?:[cm]?js|jsx|vue|svelte)|(?:^|/)[^./]+)$"),
     test_files=re.compile(r"[.-](?:test|spec)\.\w+$|(?:^|/)(?:tests?|spec|__tests__|__mocks__)/"),
     standard_scope=n.AMBIENT,
     builtin_types=member_lists(files(__package__).joinpath("builtin_types.txt").read_text("utf-8")),

@@ -73,6 +73,8 @@ def _passed(world: Informed, parameter: Given, named_only: bool) -> list[Expr]:
     if parameter.position >= 0:  # a call through the class passes the receiver first
         keys += [(str(parameter.position + skip), skip) for skip in (0, 1)]
     for name in _called_as(function, families):
+        if named_only and families.is_common(name):
+            continue
         scope = families.untyped.passed(name)
         for key, wanted in keys:
             if not world.declared(scope, key):
@@ -120,9 +122,8 @@ def _starts_at_name(argument: Expr) -> bool:
 def _called_as(function: str, families: Families) -> list[str]:
     """A constructor is called by the names of classes, and a closure by that of its maker."""
     *outer, name = last_names(function)
-    if name == families.untyped.constructor and (owner := families.owner(function)):
-        heirs = families.heirs(owner.instance.type.symbol)[:_MOST_HEIRS]
-        return [*outer, *(last_names(heir.instance.type.symbol)[-1] for heir in heirs)]
+    if name == families.untyped.constructor and outer:
+        return [*outer, *families.named_heirs(outer[0])[:_MOST_HEIRS]]
     if name.endswith("__"):
         return outer
     return [name] if kind_of(function) == "method" else [*outer, name]

@@ -29,9 +29,13 @@ class UntypedCalls:
         call = self._plain.slots[slot]
         if type(call) is not Call or self._is_hopeless(call):
             return []
-        callee = _callee(self._quick, slot) if type(call.callee) is Attr else None
+        callee: Value = None
+        if type(call.callee) is Attr:
+            self._quick.steps = MOST_STEPS
+            callee = self._quick.method_of(call, call.callee)
         if type(callee) is not Outside and not _symbols(callee) and self._may_be_own(call):
-            callee = _callee(self._thorough, slot)
+            self._thorough.steps = MOST_STEPS
+            callee = self._thorough.callee(slot)
         symbols = _symbols(callee)
         symbols = self._narrowed(symbols, call) if len(symbols) > 1 else symbols
         is_test = self._untyped.test_files.search  # what tests put in the code's hands is theirs
@@ -59,15 +63,17 @@ class UntypedCalls:
             return False
         if self._usage.fits(callee, untyped.builtin_types[: untyped.literal_types]):
             return True
-        return not self._quick.families.is_any_symbol(callee.name)
+        return not self._quick.families.has_method(callee.name)
 
     def _may_be_own(self, call: Call) -> bool:
-        """Whether the project is worth searching: not for what a standard type would explain."""
+        """Whether the project is worth searching: not for what very many types have."""
         callee, untyped = call.callee, self._untyped
         if type(callee) is not Attr or callee.name in untyped.calling:
             return True
-        is_known = self._plain.evaluate(callee.base) is not None
-        return is_known or not self._usage.fits(callee, untyped.builtin_types)
+        if self._plain.evaluate(callee.base) is not None:
+            return True
+        is_common = self._quick.families.is_common(callee.name)
+        return not is_common and not self._usage.fits(callee, untyped.builtin_types)
 
     def _narrowed(self, symbols: list[str], call: Call) -> list[str]:
         """Of several methods or classes, the base that they share. Too many are no answer."""
@@ -98,11 +104,6 @@ class UntypedCalls:
                     self._plain.steps = MOST_STEPS
                     callee = UNKNOWN if _symbols(self._plain.evaluate(method)) else holder
         return isinstance(callee, Name | Attr)
-
-
-def _callee(world: Inference, slot: int) -> Value:
-    world.steps = MOST_STEPS
-    return world.callee(slot)
 
 
 def _symbols(callee: Value) -> list[str]:

@@ -11,6 +11,7 @@ from synapse.model.ids import SymbolId, file_of, format_id, kind_of
 from synapse.resolve.evaluator import Evaluator
 
 _MOST_HEIRS = 400
+_FEW_METHODS = 12
 _MOST_METHODS = 300  # of one name
 
 
@@ -67,17 +68,18 @@ class Families:
         """All of this name in the language. Too many are as good as none."""
 
         def find() -> list[Method]:
-            named = [each for each in self._world.symbols_named(name) if kind_of(each) == "method"]
-            named = [each for each in named if self.untyped.files.search(file_of(each))]
-            if len(named) > _MOST_METHODS:
-                return []
-            return [Method(each, self.owner(each)) for each in named]
+            named = self._named(name)
+            return [] if len(named) > _MOST_METHODS else [Method(m, self.owner(m)) for m in named]
 
         return self._world.remember(("methods", self.untyped, name), find)
 
-    def is_any_symbol(self, name: str) -> bool:
-        """Whether anything in the project has this name."""
-        return self._world.remember(("named", name), lambda: bool(self._world.symbols_named(name)))
+    def is_common(self, name: str) -> bool:
+        """Whether so many methods have this name that following their callers would cost much."""
+        return len(self._named(name)) > _FEW_METHODS
+
+    def has_method(self, name: str) -> bool:
+        """`methods`, without the work of finding their classes."""
+        return bool(self._named(name))
 
     def shared_base(self, owners: Sequence[Kin | None], name: str = "") -> Kin | None:
         """The nearest class that all are or descend from, and that declares `name` if given."""
@@ -102,6 +104,11 @@ class Families:
         """The classes that descend from one, the nearest first."""
         return self._world.remember(("heirs", symbol), lambda: self._descend(symbol))
 
+    def named_heirs(self, base: str) -> list[str]:
+        """The names of the classes that extend one of this name."""
+        heirs = self._world.declared_in(self.untyped.heirs(base))
+        return [SymbolId.parse(heir).qualified_name.rpartition(".")[2] for heir in heirs]
+
     def some_heir_has(self, symbol: str, name: str) -> bool:
         """Whether an heir declares `name`, or has it from another of its bases."""
         scopes = self._world.remember(
@@ -109,6 +116,13 @@ class Families:
             lambda: frozenset(scope for heir in self.heirs(symbol) for scope in heir.lineage),
         )
         return bool(self._world.declaring(scopes, name))
+
+    def _named(self, name: str) -> Sequence[str]:
+        def find() -> list[str]:
+            named = [each for each in self._world.symbols_named(name) if kind_of(each) == "method"]
+            return [each for each in named if self.untyped.files.search(file_of(each))]
+
+        return self._world.remember(("named", self.untyped, name), find)
 
     def _find(self, symbol: str) -> Kin | None:
         world = self._world.afresh()

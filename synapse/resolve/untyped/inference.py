@@ -49,6 +49,11 @@ class Inference(Informed):
         self.handlers = _HANDLERS
         self._untyped, self._usage, self._reach = untyped, usage, reach
 
+    def method_of(self, call: Call, callee: Attr) -> Value:
+        """What the call of a member runs, which the use of its base may tell."""
+        found = self._held(self._member_of(callee, None, by_use=True))
+        return found and self.rules.select(self, found, call, None)
+
     def result(self, callee: Value, call: Call | None = None, env: Env | None = None) -> Value:
         if type(callee) is Outside:
             return OUTSIDE
@@ -101,6 +106,11 @@ class Inference(Informed):
         return self._with_stored(found, expr.name)
 
     def _attribute(self, expr: Attr, env: Env | None) -> Value:
+        """Short of `Reach.ALL`, what lies on the way to a callee is not told by its use."""
+        return self._member_of(expr, env, by_use=self._reach is Reach.ALL)
+
+    def _member_of(self, expr: Attr, env: Env | None, *, by_use: bool) -> Value:
+        """A member. If nothing else tells it, then perhaps `by_use` of its base."""
         base, name = _own_first(self.evaluate(expr.base, env)), expr.name
         found = self._with_stored(self.member(base, name), name)
         if found is None and type(base) is Closure and base.function.explicit_receiver:
@@ -116,7 +126,7 @@ class Inference(Informed):
         found = several([*(self._stored(name, owner) for owner in owners), found])
         if found is not None or type(expr.base) is x.Super or isinstance(base, x.Scope | Closure):
             return found
-        if is_field or (base and self._is_standard(base)):
+        if is_field or not by_use or (base and self._is_standard(base)):
             return None
         return self._usage.member(self, expr)
 

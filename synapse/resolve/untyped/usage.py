@@ -43,7 +43,7 @@ class Usage:
         """The method that `access` means, if the use of its base leaves only one."""
         name, families = access.name, world.families
         untyped = families.untyped
-        if not families.methods(name) or self.fits(access, untyped.builtin_types):
+        if not families.has_method(name) or self.fits(access, untyped.builtin_types):
             return None
         test_file = self._path if untyped.test_files.search(self._path) else ""
         asked = name, self._used_with(access), test_file
