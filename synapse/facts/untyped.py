@@ -13,6 +13,8 @@ from msgspec import Struct
 
 from synapse.facts.expressions import OUTSIDE, Call, Expr
 
+# How the scopes start that say what a file hands to other code. They define and import nothing.
+HANDED: Final = "handed:"
 # Declared in the scope that a class's id names: the class.
 ITSELF: Final = "<itself>"
 
@@ -65,19 +67,19 @@ class Untyped(Struct, frozen=True, eq=False, dict=True):
 
     def passed(self, callee: str) -> str:
         """The scope that declares `Tuple(callee, argument)`, by a position or a keyword."""
-        return f"{self.name}:passed:{callee}"
+        return f"{HANDED}{self.name}:passed:{callee}"
 
     def stored(self, place: str) -> str:
         """The scope that declares `Tuple(variable or attribute, what is put there)`."""
-        return f"{self.name}:stored:{place}"
+        return f"{HANDED}{self.name}:stored:{place}"
 
     def inherited(self, method: str) -> str:
         """The scope that declares `self.method` and the like, where the file has no such method."""
-        return f"{self.name}:inherited:{method}"
+        return f"{HANDED}{self.name}:inherited:{method}"
 
     def heirs(self, base: str) -> str:
         """The scope that declares the id of each type that extends a base of this name."""
-        return f"{self.name}:heirs:{base}"
+        return f"{HANDED}{self.name}:heirs:{base}"
 
     @cached_property
     def builtin_members(self) -> frozenset[str]:

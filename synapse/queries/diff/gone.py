@@ -14,6 +14,7 @@ from synapse.facts import lookups
 from synapse.facts.expressions import Attr, Expr, Special
 from synapse.facts.file import Body, EdgeKind, Facts, Link, Resolution
 from synapse.facts.packed import Packed, pack, unpack_declarations, unpack_numbers
+from synapse.facts.untyped import HANDED
 from synapse.model.changes import Broken
 from synapse.model.ids import SymbolId, file_of, module_id
 from synapse.model.records import INFERRED, Symbol
@@ -77,6 +78,7 @@ class _Revival:
         live = {definition.id for definition in outline}
         lost = [definition for definition in old.outline if definition.id not in live]
         now, then = self.catalog.declarations(path), unpack_declarations(old.declarations)
+        then = [d for d in then if not d.scope.startswith(HANDED)]
         declared = {(d.scope, d.name) for d in now}
         missing = [d for d in then if (d.scope, d.name) not in declared]
         self.gone.update(definition.id for definition in lost)
@@ -134,7 +136,7 @@ class _Revival:
         then, now = dict(self.overlay), dict[str, Packed | None]()
         for path in sorted(importers.union(asking)):
             declarations = catalog.declarations(path)
-            values = [d.value for d in declarations if not d.symbol]
+            values = [d.value for d in declarations if not (d.symbol or d.scope.startswith(HANDED))]
             if names := [v for v in values if _last_name(v) in self.names]:
                 sites = [(int(EdgeKind.REFERENCES), 0, slot) for slot in range(len(names))]
                 facts = Facts(
