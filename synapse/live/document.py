@@ -56,6 +56,7 @@ class Document:
         return Span(start, min(end, definition.end))
 
     def site(self, kind: int, site: int) -> Span | None:
+        """Where the name of a numbered site stands, if it has a place in the text."""
         start = self.offsets[site]
         if start < 0:
             return None
@@ -65,6 +66,7 @@ class Document:
         return Span(start, max(self._reach(start, _QUOTED, name), start + 1))
 
     def word_at(self, offset: int) -> Span | None:
+        """The name at an offset, if there is one."""
         line = self.source.rfind(b"\n", 0, offset) + 1
         words = (Span(*m.span()) for m in _WORD.finditer(self.source, line, offset + 200))
         return next((word for word in words if word.holds(offset)), None)
@@ -75,6 +77,7 @@ class Document:
         return min(reversed(inner), key=lambda d: d.end - d.start, default=self.outline[0])
 
     def paragraph(self, offset: int) -> Span:
+        """The lines around an offset, up to the blank ones."""
         end = self.source.find(b"\n\n", offset)
         return Span(self.source.rfind(b"\n\n", 0, offset) + 1, len(self.source) if end < 0 else end)
 

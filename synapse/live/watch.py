@@ -57,6 +57,7 @@ class Watch:
         return done.wait(timeout) and not self.problem and not self._stopped.is_set()
 
     def is_running(self) -> bool:
+        """Whether it has not been stopped."""
         return not self._stopped.is_set()
 
     def stop(self) -> None:

@@ -174,13 +174,16 @@ def test_rows_that_meet_are_merged_and_reported(index, old):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
 def test_a_heat_cache_in_any_encoding(index, old, encoding):
     values = {"m.py::é": 2, "m.py:é:function": 0.5, OLD[0]: {"a": 1}, OLD[1]: {"a": 2}}
-    text = json.dumps({"scores": values, "baselines": values, "ü": 1}, indent=1, ensure_ascii=False)
+    remark = "Données créées à la dernière révision, déjà vérifiées"  # tells the encoding
+    text = json.dumps(
+        {"scores": values, "baselines": values, "ü": remark}, indent=1, ensure_ascii=False
+    )
     (old / "heat.json").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     (store,) = index.migrate(True, heat_cache=old / "heat.json").stores
     assert json.loads((old / "heat.json").read_text()) == {
         "scores": {"m.py:é:function": 2.5, ONLY: {"a": 1}},
         "baselines": {"m.py:é:function": 2, ONLY: {"a": 1}},
-        "ü": 1,
+        "ü": remark,
     }
     assert {"value": '{"a": 2}'} in [row.dropped for row in store.merged]
 
