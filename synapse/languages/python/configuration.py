@@ -41,9 +41,9 @@ def read_configuration(path: str, text: str) -> list[Declaration]:
 
 
 def _read_toml(text: str) -> _Configured:
-    import tomllib
+    import tomli
 
-    document = tomllib.loads(text)
+    document = tomli.loads(text)
 
     def at(path: str) -> list[Any]:
         """The items at a dotted path, in which `*` is every key."""
