@@ -28,9 +28,7 @@ UNREAD_LANGUAGES: Final = {
         "scala": ".scala",
         "shell": ".sh .bash .zsh .ps1",
         "sql": ".sql",
-        "svelte": ".svelte",
         "swift": ".swift",
-        "vue": ".vue",
         "zig": ".zig",
     }.items()
     for extension in extensions.split()

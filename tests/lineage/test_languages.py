@@ -101,10 +101,10 @@ def test_a_moved_file_takes_everything_along(library):
 
 
 def test_a_rename_with_an_edit_is_followed_and_stale(library):
-    edited = library.text.replace("lend", "borrow").replace("14", "21").replace("size", "length")
+    edited = library.text.replace("lend", "borrow").replace("14", "21").replace("weigh", "mass")
     library.save({f"a.{library.suffix}": edited})
     found = places(library)
-    assert (found["lend"], found["size"]) == (("a", "borrow", "stale"), ("a", "length", "current"))
+    assert (found["lend"], found["weigh"]) == (("a", "borrow", "stale"), ("a", "mass", "current"))
 
 
 def test_a_cut_is_orphaned_until_it_is_pasted(library):

@@ -82,7 +82,11 @@ def test_own_writes_and_ignored_folders_cause_no_look(project):
     until(lambda: reports)
     if sys.platform == "linux":
         infos = [info for info in Path("/proc/self/fdinfo").glob("*") if info.exists()]
-        assert sum(info.read_text().count("inotify wd") for info in infos) == 1
+        watched = "".join(info.read_text() for info in infos)
+        folders = [project.root, *(path for path in project.root.rglob("*") if path.is_dir())]
+        assert [each for each in folders if f" ino:{each.stat().st_ino:x} " in watched] == [
+            project.root
+        ]
     project.index.runes.add("a", "writes memory.db")
     project.write({"node_modules/m/i.js": "f()", "out/b.py": "", "notes.txt": "no source"})
     for name in "bc":

@@ -40,8 +40,8 @@ def test_records_arrive_without_sources_and_find_their_symbols_later(shop, proje
     shop.index.sigils.add("Both", ["a", "b"])
     other = projects("other")
     done = carry(shop, other)
-    added = {table: counts.added for table, counts in done.tables.items()}
-    assert added == {"deletions": 0, "runes": 2, "sigils": 1, "sigil_members": 2, "adopted_heat": 0}
+    added = {table: counts.added for table, counts in done.tables.items() if counts.added}
+    assert added == {"runes": 2, "sigils": 1, "sigil_members": 2}
     assert exported(other) == exported(shop)
     other.save({"m.py": module("c")})
     assert places(other) == {"parses": "c", "averages": "b"}
