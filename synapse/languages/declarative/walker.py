@@ -1,0 +1,359 @@
+"""The state of one pass over a file's constructs, and the hooks that a language may override."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.resources.abc import Traversable
+from typing import Any, NamedTuple
+
+from tree_sitter import Node, Query
+
+from synapse.facts import expressions as x
+from synapse.facts.expressions import OUTER, STAR, UNKNOWN, Attr, Expr, Local, Name, Special
+from synapse.facts.file import PRELUDE
+from synapse.languages.declarative.captures import Construct, constructs
+from synapse.languages.declarative.dialect import Dialect
+from synapse.languages.declarative.forms import Added, First, FullName, Package, TypeName
+from synapse.languages.grammar import Grammar
+from synapse.languages.walker import Syntax, Walker, summary
+
+Handler = Callable[[Any, Construct], Expr | None]
+
+_MOST_SLOTS = 8  # that a value is followed through
+
+
+class QuerySyntax(Syntax):
+    """A grammar with its query, and the function that reads each kind of construct."""
+
+    def __init__(
+        self, grammar: Grammar, file: Traversable, dialect: Dialect, readers: Mapping[str, Handler]
+    ) -> None:
+        super().__init__(grammar)
+        self._file, self.dialect, self.readers = file, dialect, readers
+        self.separator = re.compile("|".join(map(re.escape, dialect.separators)))
+
+    @cached_property
+    def query(self) -> Query:
+        """Raises `ValueError` if it marks a construct that nothing reads."""
+        query = Query(self.grammar.language, self._file.read_text("utf-8"))
+        for name in map(query.capture_name, range(query.capture_count)):
+            if "." in name and name not in self.readers:
+                raise ValueError(f"{self._file}: @{name} is none of {', '.join(self.readers)}")
+        return query
+
+
+class Owner(NamedTuple):
+    """The type whose members are being read. An extension has no `scope` to declare them in."""
+
+    instance: Expr
+    scope: str = ""
+    name: str = ""  # the last, as it was defined
+
+
+class Variable(NamedTuple):
+    """A local, with the type that it is `declared` to keep."""
+
+    value: Expr
+    declared: Expr = UNKNOWN
+
+
+class Parameter(NamedTuple):
+    """`label` is what a call names it by."""
+
+    label: str
+    type: Expr
+    is_optional: bool = False
+    is_variadic: bool = False
+
+
+class Argument(NamedTuple):
+    """The place of a lambda in a call, which is what gives types to its parameters."""
+
+    call: Local
+    position: int
+
+
+@dataclass
+class Routine:
+    """The function or lambda that is being read, or else the file or the body of a type."""
+
+    symbol: str = ""
+    place: Argument | None = None
+    locals: dict[str, Variable] = field(default_factory=dict)  # of its outermost block
+    parameters: list[Parameter] = field(default_factory=list)
+    returned: list[Expr] = field(default_factory=list)
+
+
+class QueryWalker(Walker):
+    """Each node is read once: a handler takes the parts that it needs, and the rest follow."""
+
+    def __init__(self, path: str, source: bytes, syntax: QuerySyntax) -> None:
+        super().__init__(path, source, syntax)
+        self.syntax, self.dialect, self.untyped = syntax, syntax.dialect, syntax.dialect.untyped
+        self.is_stub = path.startswith(PRELUDE)
+        self.constructs: dict[int, Construct] = {}  # by the ids of their nodes
+        self.read: dict[int, Expr] = {}  # the value of each node that has been read
+        self.places: dict[int, Argument] = {}  # of the nodes that are arguments
+
+        self.package = ""
+        self.context = self.module  # the scope from which names that are no locals are sought
+        self.wildcards = self.module  # the scope of what is imported wholesale
+        self.imported: dict[str, tuple[str, ...]] = {}  # the full name behind each imported one
+        self.owner: Owner | None = None
+        self.in_code = False  # as opposed to the top level, or the body of a type
+        self.this: Expr = UNKNOWN  # in a static function it is the type
+        self.receivers: list[Expr] = []  # further implicit ones, the innermost last
+        self.routine = Routine()
+        self.blocks = [self.routine.locals]
+        self.generics: dict[str, Expr] = {}
+        self.typed_fields: set[tuple[Owner, str]] = set()
+        self.assigned_fields: list[tuple[Owner, str, Expr]] = []
+        self._scopes: Counter[str] = Counter()
+
+    # What a language may override.
+
+    def initial_package(self) -> str:
+        """The package of the file until it names one."""
+        return ""
+
+    def meaning(self, parts: Sequence[str]) -> Expr:
+        """What a name means that is no local. If it starts at the root, the first part is empty."""
+        if not parts[0]:
+            return Special(FullName(tuple(parts[1:])))
+        found: Expr = Name(self.context, parts[0])
+        for part in parts[1:]:
+            found = Attr(found, part)
+        if len(parts) == 1:
+            return found
+        return Special(First((found, Special(FullName(tuple(parts)))), parts[-1]))
+
+    def bare(self, name: str, *, is_called: bool) -> Expr:
+        """What a name without a receiver means in code."""
+        if variable := self.local(name):
+            return variable.value
+        found = self.meaning(self.split(name))
+        if not self.receivers:
+            return found
+        members = [Attr(receiver, name) for receiver in reversed(self.receivers)]
+        return Special(First((*members, found), name))
+
+    def declared_type(self, construct: Construct, part: str = "type") -> Expr:
+        """An instance of the type that a construct declares as its `type` or its `result`."""
+        if name := construct.settings.get(part):
+            return x.Of(Name(self.dialect.prelude, name))
+        return x.either(*map(self.type, construct.all(part)))
+
+    def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
+        """The tags of a definition that is about to be opened."""
+        tags = [tag for tag in ("test", "entry", "deprecated") if construct.has(tag)]
+        if "test" in tags and not re.search(self.dialect.test_files, self.path):
+            tags.remove("test")
+        is_hidden = self.in_code or any(map(construct.has, ("private", "local", "unnamed")))
+        around = self.outline[self.place]
+        if not is_hidden and (not self.place or "exported" in around.tags):
+            tags.append("exported")
+        return tags
+
+    def doc(self, construct: Construct) -> str:
+        """The first paragraph of the comment above a definition."""
+        start, mark = construct.node.start_byte, self.dialect.line_comment
+        if mark == "//":
+            comment = self.comment_above(start)
+        else:
+            lines: list[str] = []
+            *above, _ = self.between(max(start - 4000, 0), start).split("\n")
+            while above and (line := above.pop().strip()).startswith(mark) and line[:2] != "#!":
+                lines.insert(0, line.lstrip(mark).strip())
+            comment = "\n".join(lines).strip()
+        return "" if comment.startswith("@") else summary(comment)
+
+    # Reading nodes.
+
+    def walk(self, root: Node) -> None:
+        self.constructs = constructs(self.syntax.query, root)
+        self.enter_package(self.initial_package())
+        self.visit(root)
+        for owner, name, value in self.assigned_fields:
+            if (owner, name) not in self.typed_fields:
+                self.add_member(owner, name, value)
+
+    def visit(self, node: Node | None) -> Expr:
+        if node is None:
+            return UNKNOWN
+        key = node.id
+        if key in self.read:
+            return self.read[key]
+        self.read[key] = UNKNOWN
+        construct = self.constructs.get(key)
+        if construct and not self._is_taken(construct):
+            self.read[key] = self.syntax.readers[construct.kind](self, construct) or UNKNOWN
+        for child in node.named_children:
+            self.visit(child)
+        return self.read[key]
+
+    def construct(self, node: Node | None, *kinds: str) -> Construct | None:
+        """The construct that a node is, if it is of one of these kinds."""
+        found = self.constructs.get(node.id) if node else None
+        return found if found and found.kind in kinds else None
+
+    def take(self, node: Node | None) -> str:
+        """The text of a node, which is then not read as code."""
+        if node is not None:
+            self.read.setdefault(node.id, UNKNOWN)
+        return self.text(node).strip("`")
+
+    def word(self, construct: Construct, part: str = "name") -> str:
+        """The text of a part, or the setting of that name. A `prefix` goes before a name."""
+        written = self.take(construct.one(part))
+        word = construct.settings.get(part, written)
+        return construct.settings.get("prefix", "") + word if part == "name" and word else word
+
+    def split(self, name: str) -> list[str]:
+        """The parts of a qualified name."""
+        return [part.strip().strip("`") for part in self.syntax.separator.split(name)]
+
+    def type(self, node: Node | None, *, refers: bool = True) -> Expr:
+        """An instance of the type that a node spells. With `refers`, that is a reference to it."""
+        if node is None:
+            return UNKNOWN
+        construct = self.constructs.get(node.id)
+        if construct and construct.kind.startswith("type."):
+            if not refers:
+                construct.settings["silent"] = ""
+            return self.visit(node)
+        parts = self.split(self.text(node))
+        if parts[-1] and all(part.isidentifier() for part in parts if part):
+            self.take(node)
+            return self.instance(parts, (), last_name_at(node, parts) if refers else -1)
+        self.take(node)
+        return x.either(*[self.type(child, refers=refers) for child in node.named_children])
+
+    def instance(self, parts: Sequence[str], args: tuple[Expr, ...] = (), at: int = -1) -> Expr:
+        """An instance of a named type. The use is a reference, unless `at` is negative."""
+        if len(parts) == 1 and parts[0] in self.generics:
+            return self.generics[parts[0]]
+        meaning = self.meaning(parts)
+        if (variable := self.local(parts[0])) and len(parts) == 1:
+            meaning = variable.value if isinstance(self.held(variable.value), x.Type) else meaning
+        name = self.original_name(parts[0]) if len(parts) == 1 else parts[-1]
+        named = Special(TypeName(meaning, name))
+        if at >= 0:
+            self.reference(named, at)
+        return x.Of(named, args)
+
+    def own_instance(self) -> Expr:
+        """An instance of the type of the receiver, also in a static function."""
+        return x.Var(x.SELF, self.owner.instance) if self.owner else UNKNOWN
+
+    def held(self, value: Expr) -> Expr:
+        """What is in the slot that `value` is, as far as this file shows."""
+        for _ in range(_MOST_SLOTS):
+            if isinstance(value, Local):
+                value = self.slots[value.index]
+        return value
+
+    def original_name(self, name: str) -> str:
+        return self.imported.get(name, (name,))[-1]
+
+    # Scopes.
+
+    def local(self, name: str) -> Variable | None:
+        """The variable of this name in the nearest block that has one."""
+        return next((block[name] for block in reversed(self.blocks) if name in block), None)
+
+    def bind(self, name: str, value: Expr, declared: Expr = UNKNOWN) -> None:
+        """Give `name` a meaning until the open block ends."""
+        self.blocks[-1][name] = Variable(self.slot(typed(declared, value)), declared)
+
+    def unique_scope(self) -> str:
+        """A new scope, whose key no edit outside the open definition changes."""
+        around = self.outline[self.place].id
+        self._scopes[around] += 1
+        return f"{around}#{self._scopes[around]}"
+
+    def enter_package(self, package: str, *around: str) -> None:
+        """Go on in `package`. Its imports are sought first, then it, then those with wildcards."""
+        self.package, self.context = package, self.unique_scope()
+        outer: list[Expr] = [x.Scope(self.module)]
+        outer += (Special(Package(each)) for each in (package, *around))
+        self.wildcards = self.context + STAR
+        outer.append(x.Scope(self.wildcards))
+        outer += (Special(Package(each)) for each in self.dialect.default_imports)
+        for each in dict.fromkeys(outer):
+            self.declare(self.context, OUTER, each)
+
+    def introduce(self, construct: Construct, name: str, value: Expr, symbol: str = "") -> None:
+        """Make a definition known by its name, to those that can see the place where it stands."""
+        if construct.has("unnamed"):
+            return
+        if construct.has("local") or (self.in_code and not construct.has("global")):
+            self.bind(name, value)
+        elif self.owner and not self.in_code:
+            self.add_member(self.owner, name, value, symbol)
+        elif self.is_stub and "/libraries/" not in self.path:
+            self.declare(self.dialect.prelude, name, value, symbol)
+        elif self.dialect.top_level == "file" or construct.has("private"):
+            self.declare(self.module, name, value, symbol)
+        else:
+            self.declare(self.dialect.named(name), self.package, value, symbol)
+
+    def add_member(self, owner: Owner, name: str, value: Expr, symbol: str = "") -> None:
+        """Give a type a member, from inside its body or from anywhere else."""
+        if owner.scope:
+            self.declare(owner.scope, name, value, symbol)
+        else:
+            added = Special(Added(owner.instance, value, self.path))
+            self.declare(self.dialect.added(name), owner.name, added, symbol)
+
+    @contextmanager
+    def block(self) -> Iterator[None]:
+        """Locals and type parameters that are bound inside are forgotten at its end."""
+        generics = self.generics
+        self.blocks.append({})
+        yield
+        self.blocks.pop()
+        self.generics = generics
+
+    @contextmanager
+    def running(self, routine: Routine, *, sees_locals: bool = True) -> Iterator[None]:
+        """The parameters and the code of a function or a lambda."""
+        around, blocks, in_code = self.routine, self.blocks, self.in_code
+        self.routine, self.in_code = routine, True
+        self.blocks = [*blocks, routine.locals] if sees_locals else [routine.locals]
+        yield
+        self.routine, self.blocks, self.in_code = around, blocks, in_code
+
+    @contextmanager
+    def inside(self, owner: Owner, key: str, *, is_static: bool = False) -> Iterator[None]:
+        """Where `self` is of the type of `owner`. `key` names the place, as a symbol's id does."""
+        around, this, context = self.owner, self.this, self.context
+        instance = x.Var(x.SELF, owner.instance)
+        self.owner, self.this = owner, self.slot(x.TypeOf(instance) if is_static else instance)
+        if self.dialect.implicit_self:
+            self.context = f"{key}#"
+            for each in self.this, x.TypeOf(owner.instance), x.Scope(context):
+                self.declare(self.context, OUTER, each)
+        yield
+        self.owner, self.this, self.context = around, this, context
+
+    def _is_taken(self, construct: Construct) -> bool:
+        """Whether a construct around this one has read its name, as a call does a member's."""
+        name = construct.one("name")
+        return name is not None and name != construct.node and name.id in self.read
+
+
+def typed(declared: Expr, value: Expr) -> Expr:
+    """`value` under a declared type, where either may be unknown."""
+    if declared is UNKNOWN or value is UNKNOWN:
+        return value if declared is UNKNOWN else declared
+    return x.Cast(declared, value)
+
+
+def last_name_at(node: Node, parts: Sequence[str]) -> int:
+    """The offset of the last of the parts that a node spells."""
+    return max(node.start_byte, node.end_byte - len(parts[-1].encode()))

@@ -1,0 +1,8 @@
+"""PHP, as a query and a table for `declarative`.
+
+`reader.py` has the table, and `walker.py` what the query cannot say: how a name gets its namespace.
+"""
+
+from synapse.languages.lazy import languages_from
+
+__getattr__ = languages_from(f"{__name__}.reader")
