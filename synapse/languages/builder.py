@@ -225,7 +225,8 @@ class Builder:
             callee, types = self._inline(value.callee), self._inline(value.type_args)
             rest = (UNKNOWN,) * len(value.args[3:])
             args = self._inline(value.args[:3]) + rest
-            return Call(callee, args, (UNKNOWN,) * len(value.keywords), types)
+            labels = value.names if not value.keywords and len(value.names) == len(args) else ()
+            return Call(callee, args, (UNKNOWN,) * len(value.keywords), types, labels)
         return kind(*[f if type(f) in _LEAVES else self._inline(f) for f in astuple(value)])
 
     def _diagnose(self, unparsed: Iterable[tuple[int, int]]) -> list[Diagnostic]:

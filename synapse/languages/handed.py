@@ -9,6 +9,7 @@ from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Call, Expr, Local,
 from synapse.facts.file import Declaration, EdgeKind, Facts
 from synapse.facts.untyped import ITSELF, Untyped
 from synapse.languages.builder import Builder
+from synapse.languages.declarative.forms import DeclarativeForm
 from synapse.model.ids import SymbolId
 
 _MOST_DEPTH = 8
@@ -117,6 +118,8 @@ class _Handed:
                 case x.Function(symbol) | x.Type(symbol=symbol) if symbol:
                     qualified = SymbolId.parse(symbol).qualified_name
                     return qualified.removesuffix(f".{untyped.constructor}").rpartition(".")[2]
+                case x.Special(DeclarativeForm() as form):
+                    return form.spelling()
                 case Local(index):
                     expr = self.slots[index]
                 case x.Super(x.Of(Local(index))) if type(own := self.slots[index]) is x.Type:

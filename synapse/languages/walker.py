@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from importlib.resources import files
-from typing import Any, ClassVar
+from typing import Any
 
 from tree_sitter import Node
 
@@ -58,7 +58,7 @@ class Walker(Builder):
     whose handler returns `None`, has an unknown value. Without a handler, its children are visited.
     """
 
-    untyped: ClassVar[Untyped | None] = None  # as in `Rules`
+    untyped: Untyped | None = None  # as in `Rules`
 
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:
         super().__init__(path, source)

@@ -1,7 +1,8 @@
 ; Namespaces and imports
 
 (namespace_definition name: (_)? @name) @scope.package
-(namespace_use_clause . [(name) (qualified_name)] @path alias: (_)? @alias) @import.name
+(namespace_use_clause [(name) (qualified_name)] @path . "as" alias: (_) @alias) @import.name
+(namespace_use_clause [(name) (qualified_name)] @path !alias) @import.name
 (namespace_use_declaration
   (namespace_name) @path
   (namespace_use_group (namespace_use_clause) @import.name))
@@ -45,6 +46,7 @@
 ; Types
 
 ((named_type) @type.self (#any-of? @type.self "self" "static"))
+(object_creation_expression . (name) @type.self (#any-of? @type.self "self" "static"))
 (primitive_type) @type.unknown
 
 ; Calls

@@ -142,7 +142,7 @@ class Families:
     def _find_owner(self, method: str) -> Kin | None:
         parsed = SymbolId.parse(method)
         holder, _, name = parsed.qualified_name.rpartition(".")
-        for kind in ("class", "function") if holder else ():
+        for kind in ("class", "function", "trait") if holder else ():
             kin = self.of(format_id(parsed.file, holder, kind))
             if kin and self._world.declared(kin.lineage[0], name):
                 return kin
