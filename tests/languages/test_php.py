@@ -12,7 +12,8 @@ def test_receivers_and_namespaces():
         namespace Shop;
         interface Priced { function total(); }
         trait Audits { function audit() {} }
-        class Base { function __construct() {} static function make(): static { return new static; } }
+        class Base { function __construct() {}
+            static function make(): static { return new static; } }
         class Cart extends Base implements Priced {
             use Audits;
             const MOST = 3;

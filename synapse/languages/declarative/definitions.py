@@ -22,7 +22,7 @@ _LONGEST_SIGNATURE = 1000
 def define(
     walker: QueryWalker, construct: Construct, name: str, kind: str, qualifier: str = ""
 ) -> OpenDefinition:
-    """Start the symbol of a construct. Its signature runs from after its annotations to its body."""
+    """Start the symbol of a construct. Its signature lies between its annotations and body."""
     node, named, body = construct.node, construct.one("name"), construct.one("body")
     name_start = named.start_byte if named else node.start_byte
     ends = (each.end_byte for each in construct.all("annotation") if each.end_byte <= name_start)
@@ -69,7 +69,9 @@ def read_type(walker: QueryWalker, construct: Construct) -> Expr:
         stack.enter_context(walker.block())
         generics = bind_generics(walker, construct)
         bases = _bases(walker, construct)
-        walker.fill(own, Type(scope, symbol, (*bases, OUTSIDE) if walker.is_stub else bases, generics))
+        walker.fill(
+            own, Type(scope, symbol, (*bases, OUTSIDE) if walker.is_stub else bases, generics)
+        )
         owner = Owner(Of(own, tuple(walker.generics[each] for each in generics)), scope, name)
         for base in bases:
             if symbol:
@@ -234,7 +236,10 @@ def _qualifier(walker: QueryWalker, construct: Construct) -> str:
 
 
 READERS: dict[str, Handler] = {
-    **{f"definition.{kind}": read_type for kind in ("class", "struct", "interface", "trait", "enum")},
+    **{
+        f"definition.{kind}": read_type
+        for kind in ("class", "struct", "interface", "trait", "enum")
+    },
     "definition.namespace": read_type,
     "definition.function": read_function,
     "definition.constant": read_variable,

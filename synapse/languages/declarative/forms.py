@@ -9,7 +9,7 @@ class DeclarativeForm(Form, frozen=True, tag=tags_of("declarative")):
 
 
 class Package(DeclarativeForm, frozen=True):
-    """A package, by its name with dots. It stands for itself, and has its definitions as members."""
+    """A package, by its name with dots. It stands for itself; its definitions are its members."""
 
     name: str
 

@@ -21,7 +21,7 @@ class Members:
         self.dialect = dialect
 
     def find(self, world: World, owner: Class | Instance, name: str) -> Value:
-        """The member of a type or an instance. `OUTSIDE` if only a base from outside may have it."""
+        """The member of a type or an instance. `OUTSIDE` if only a foreign base may have it."""
         receiver = Instance(owner.type, owner.args)
         ancestors = self.lineage(world, receiver)
         if type(owner) is Instance and owner.above:
@@ -104,7 +104,9 @@ class Members:
         pairs = zip(map(_written, method.params), map(_written, other.params), strict=False)
         return len(method.params) == len(other.params) and all(b in (a, "") for a, b in pairs)
 
-    def _static(self, world: World, ancestor: Instance, receiver: Instance, name: str) -> list[Value]:
+    def _static(
+        self, world: World, ancestor: Instance, receiver: Instance, name: str
+    ) -> list[Value]:
         found = self.own(world, ancestor, receiver, name)
         if self.dialect.statics_apart:
             others = [each for each in found if type(each) is not Closure]
@@ -154,7 +156,9 @@ def _variables(pattern: x.Expr) -> Iterator[str]:
 def _spelled(values: Sequence[Value]) -> str:
     """Type arguments as text, to key a cache by."""
     known = (option for value in values for option in options(value) or (None,))
-    return ",".join(f"{_scope(v)}<{_spelled(v.args)}>" if type(v) is Instance else "" for v in known)
+    return ",".join(
+        f"{_scope(v)}<{_spelled(v.args)}>" if type(v) is Instance else "" for v in known
+    )
 
 
 def _scope(value: Value) -> str:

@@ -38,7 +38,7 @@ def read_member(walker: QueryWalker, construct: Construct) -> Expr:
 
 def read_call(walker: QueryWalker, construct: Construct) -> Expr:
     """A call of the `@name`, perhaps of a `@receiver`, or else of the value of the `@callee`."""
-    node = construct.one("callee")
+    node = None if construct.has("name") else construct.one("callee")
     named = walker.construct(node, "value.name", "value.member") if node else construct
     if named is None:
         return call(walker, construct, walker.visit(node), (node or construct.node).start_byte)
@@ -50,7 +50,9 @@ def read_call(walker: QueryWalker, construct: Construct) -> Expr:
     else:
         callee = walker.bare(name, is_called=True)
     at = last_name_at(named.one("name") or named.node, walker.split(name))
-    return call(walker, construct, callee, at if named.has("name") or node else named.node.start_byte)
+    return call(
+        walker, construct, callee, at if named.has("name") or node else named.node.start_byte
+    )
 
 
 def read_new(walker: QueryWalker, construct: Construct) -> Expr:
@@ -81,7 +83,9 @@ def call(
     type_args = type_args or tuple(map(walker.type, construct.all("generic")))
     if walker.dialect.overloads:
         labels, args = tuple(label for label, _ in given), tuple(value for _, value in given)
-        return walker.call(Call(callee, args, (), type_args, labels if any(labels) else ()), at, own)
+        return walker.call(
+            Call(callee, args, (), type_args, labels if any(labels) else ()), at, own
+        )
     args = tuple(value for label, value in given if not label)
     keywords = {label: value for label, value in given if label not in ("", UNPACKED, TRAILING)}
     spread = [UNPACKED] if any(label == UNPACKED for label, _ in given) else []
@@ -113,7 +117,7 @@ def read_cast(walker: QueryWalker, construct: Construct) -> Expr:
 
 
 def read_test(walker: QueryWalker, construct: Construct) -> None:
-    """A test of whether the `@value` is of the `@type`. A local then has that type's members too."""
+    """A test of whether the `@value` is of the `@type`. A local then has that type too."""
     node, tested = construct.one("value"), walker.declared_type(construct)
     value, name = walker.visit(node), walker.text(node)
     if walker.local(name) and tested is not UNKNOWN:
