@@ -20,6 +20,11 @@ CTAGS = {
     "csharp": ("C#", "class interface struct enum method property"),
     "c": ("C,C++", "function struct union enum typedef macro"),
     "cpp": ("C,C++", "function class struct union enum typedef macro namespace"),
+    "php": ("PHP", "class interface trait function"),
+    "ruby": ("Ruby", "class module method singletonMethod"),
+    "kotlin": ("Kotlin", "class interface object method typealias"),
+    "lua": ("Lua", "function"),
+    "shell": ("Sh", "function"),
 }
 
 

@@ -80,15 +80,15 @@ def read_parameter(walker: QueryWalker, construct: Construct) -> None:
     declared, position = walker.declared_type(construct), len(routine.parameters)
     label = walker.word(construct, "label") or name
     default = walker.visit(construct.one("default"))
-    is_variadic = construct.has("variadic")
-    routine.parameters.append(Parameter(label, declared, construct.has("default"), is_variadic))
+    routine.parameters.append(Parameter(label, declared, construct))
     value = declared
-    if is_variadic:
+    if construct.has("variadic"):
         value = x.Of(walker.dialect.foreign("..."), (declared,))
     elif declared is UNKNOWN and routine.place:
         value = x.Passed(routine.place.call, routine.place.position, position)
     elif declared is UNKNOWN and routine.symbol and walker.untyped:
-        value = x.either(x.Given(routine.symbol, position, label.lstrip("$")), default)
+        place = -1 if construct.has("keyword") else position
+        value = x.either(x.Given(routine.symbol, place, label), default)
     if walker.owner and (construct.has("field") or not walker.in_code):
         _declare_field(walker, name, value, value)
     if walker.in_code:

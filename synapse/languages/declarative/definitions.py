@@ -82,6 +82,8 @@ def read_type(walker: QueryWalker, construct: Construct) -> Expr:
             walker.add_member(around, COMPANION, owner.instance)
         with _members_of(walker, owner, symbol or scope):
             walker.children(construct.node)
+            if symbol and walker.routine.parameters:
+                walker.callables[definition.name_start] = construct, walker.routine
     return own if name else Of(own)
 
 
@@ -123,6 +125,7 @@ def read_function(walker: QueryWalker, construct: Construct) -> Expr:
         if (home := owner or walker.owner) and (owner or is_static):
             stack.enter_context(walker.inside(home, definition.id, is_static=is_static))
         routine = Routine(definition.id)
+        walker.callables[definition.name_start] = construct, routine
         with walker.running(routine, sees_locals=walker.dialect.functions_see_locals):
             function = read_routine(walker, construct)
         function = replace(function, generics=generics, getter=construct.has("getter"))

@@ -67,6 +67,9 @@ class Dialect:
     overloads: Literal["", "types", "labels"] = ""
     """What tells functions of one name apart. With `labels`, a call has to repeat them."""
 
+    named_arguments: bool = False
+    """Whether a call may give any argument by the name of its parameter."""
+
     statics_apart: bool = False
     """Whether a type and its instances have separate methods."""
 

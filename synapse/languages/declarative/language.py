@@ -37,8 +37,15 @@ class QueryLanguage(TreeLanguage):
         self.dialect, self._folder = dialect, files(f"synapse.languages.{family(dialect.name)}")
         all_readers = {**_READERS, **(readers or {})}
         self.syntax = QuerySyntax(grammar, self._folder / "query.scm", dialect, all_readers)
-        rules = rules or QueryRules(dialect)
+        rules, self._query_walker = rules or QueryRules(dialect), walker
         super().__init__(dialect.name, self.syntax, walker, rules, configure=configure, http=http)
+
+    def walked(self, source: bytes) -> QueryWalker:
+        """A walker that has read a text of no file."""
+        root, _ = self.syntax.grammar.parse(source, Limits().nesting)
+        walker = self._query_walker(self.name, source, self.syntax)
+        walker.walk(root)
+        return walker
 
     def prelude(self) -> Sequence[Declaration]:
         """The stub, and the standard types that the query names and the stub does not."""

@@ -75,7 +75,7 @@ def call(
     type_args: tuple[Expr, ...] = (),
 ) -> Local:
     """A site at the offset `at`, with each `@argument`, `@trailing` lambda and `@generic` type."""
-    own = walker.reserve()
+    own, walker.calls[at] = walker.reserve(), construct
     nodes = (*construct.all("argument"), *construct.all("trailing"))
     given = [_argument(walker, node, Argument(own, index)) for index, node in enumerate(nodes)]
     for index in range(len(construct.all("argument")), len(given)):

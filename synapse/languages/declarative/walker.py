@@ -67,8 +67,15 @@ class Parameter(NamedTuple):
 
     label: str
     type: Expr
-    is_optional: bool = False
-    is_variadic: bool = False
+    construct: Construct
+
+    @property
+    def is_variadic(self) -> bool:
+        return self.construct.has("variadic")
+
+    @property
+    def is_optional(self) -> bool:
+        return self.construct.has("default")
 
 
 class Argument(NamedTuple):
@@ -113,6 +120,8 @@ class QueryWalker(Walker):
         self.generics: dict[str, Expr] = {}
         self.typed_fields: set[tuple[Owner, str]] = set()
         self.assigned_fields: list[tuple[Owner, str, Expr]] = []
+        self.calls: dict[int, Construct] = {}  # by the offsets of their names, for `signatures.py`
+        self.callables: dict[int, tuple[Construct, Routine]] = {}  # likewise
         self._scopes: Counter[str] = Counter()
 
     # What a language may override.
