@@ -47,31 +47,31 @@ def main() -> int:
     truth = json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
     symbols, callees = read_project(args.root or truth["corpus"], {s[0] for s in truth["sites"]})
 
-    right, reached, wanted = 0, 0, 0
-    errors: dict[str, list[str]] = {"wrong": [], "missed": [], "undefined": []}
+    fair: dict[tuple[str, int], list[Place]] = defaultdict(list)  # by file and line
+    names: dict[tuple[str, int], set[str]] = defaultdict(set)
+    errors: dict[str, list[str]] = {"wrong": [], "missed": []}
     for file, line, name, targets, *also in truth["sites"]:
-        fair = [*targets, *(also[0] if also else ())]
-        names = {name, *(each[1] for each in fair)}
-        found = [callee for callee in callees[file, line] if callee.name in names]
-        good = [callee for callee in found if any(is_at(callee, each) for each in fair)]
-        right += len(good)
-        errors["wrong"] += (f"{file}:{line} {name} -> {c.id}" for c in found if c not in good)
-        wanted += bool(targets)
-        if targets and good:
-            reached += 1
-        elif targets:
+        ends = [*targets, *(also[0] if also else ())]
+        fair[file, line] += ends
+        names[file, line] |= {name, *(end[1] for end in ends)}
+        if targets and not any(is_at(c, end) for c in callees[file, line] for end in ends):
             errors["missed"].append(f"{file}:{line} {name} -> {targets[0][0]}:{targets[0][2]}")
+    edges = [(at, callee) for at in fair for callee in callees[at] if callee.name in names[at]]
+    for (file, line), callee in edges:
+        if not any(is_at(callee, end) for end in fair[file, line]):
+            errors["wrong"].append(f"{file}:{line} -> {callee.id}")
     definitions = [tuple(each) for each in truth.get("definitions", ())]
     errors["undefined"] = [f"{f}:{n} {name}" for f, name, n in unmatched(definitions, symbols)]
 
     for label, lines in errors.items():
         for line in lines[:: max(1, len(lines) // max(1, args.misses))][: args.misses]:
             print(label, line)
-    judged = right + len(errors["wrong"])
-    precision, recall = right / max(judged, 1), reached / max(wanted, 1)
+    wanted = sum(1 for site in truth["sites"] if site[3])
+    precision = 1 - len(errors["wrong"]) / max(len(edges), 1)
+    recall = 1 - len(errors["missed"]) / max(wanted, 1)
     defined = 1 - len(errors["undefined"]) / max(len(definitions), 1)
     print(
-        f"precision {precision:.3f} of {judged} edges, recall {recall:.3f} of {wanted} sites, "
+        f"precision {precision:.3f} of {len(edges)} edges, recall {recall:.3f} of {wanted} sites, "
         f"definitions {defined:.3f} of {len(definitions)}"
     )
     holds = precision >= PRECISION_BAR and recall >= RECALL_BAR and defined >= DEFINITIONS_BAR
@@ -89,7 +89,7 @@ def read_project(
         symbols = {record.id: record for record in records if isinstance(record, Symbol)}
         callers = {r.source for r in records if isinstance(r, Edge) and r.kind == "CALLS"}
         for caller in (symbols[each] for each in sorted(callers) if symbols[each].file in files):
-            for row in index.callees(caller.id, limit=None).symbols:
+            for row in index.callees(caller.id).symbols:
                 for line in set(row.lines):
                     callees[caller.file, line].append(symbols[row.id])
     return list(symbols.values()), callees

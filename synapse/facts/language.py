@@ -83,19 +83,19 @@ class Stubs(Protocol):
 class Rules:
     """How one language binds names. The defaults suit most; a language overrides what differs."""
 
-    prelude: ClassVar[str] = ""
+    prelude: str = ""
     """The scope where a `Name` is sought last."""
 
     libraries: Stubs | None = None
     """The stubs whose scopes `World.declared` finds beside the project's."""
 
-    untyped: ClassVar[Untyped | None] = None
+    untyped: Untyped | None = None
     """Set where calls on values without a type are to be inferred."""
 
-    builtins: ClassVar[frozenset[str]] = frozenset()
+    builtins: frozenset[str] = frozenset()
     """Further global names, which are outside the project."""
 
-    constructors: ClassVar[tuple[str, ...]] = ()
+    constructors: tuple[str, ...] = ()
     """Members whose parameters a construction takes, for inferring type arguments."""
 
     element_step: ClassVar[str] = ""

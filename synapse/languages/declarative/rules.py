@@ -30,8 +30,8 @@ class QueryRules(Rules):
 
     def __init__(self, dialect: Dialect, members: Members | None = None) -> None:
         self.dialect, self.members = dialect, members or Members(dialect)
-        self.prelude, self.builtins = dialect.prelude, dialect.builtins  # type: ignore[misc]
-        self.untyped, self.constructors = dialect.untyped, (dialect.constructor,)  # type: ignore[misc]
+        self.prelude, self.builtins = dialect.prelude, dialect.builtins
+        self.untyped, self.constructors = dialect.untyped, (dialect.constructor,)
         self.libraries = self.stubs = Libraries(dialect.name)
 
     def paths(self, world: World, origin: str, spec: str) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""How PHP is written. Its formatters change spacing, quotes, trailing commas and a few spellings."""
+"""How PHP is written. Its formatters change spacing, quotes, last commas and a few spellings."""
 
 from synapse.languages.notations.plain import plain_notation
 from synapse.languages.notations.scanning import SLASH_COMMENT, Group, Item, item_at, token_of
@@ -30,7 +30,7 @@ def _one_spelling(items: list[Item]) -> list[Item]:
 NOTATION = plain_notation(
     common_words=(
         "class interface trait enum function fn const public private protected static return new "
-        "if else foreach as while try catch throw this self null true false void int string bool array"
+        "if else foreach as while try catch throw this self null true false void int string array"
     ),
     conventional_names=r"__\w+|handle|boot|register|up|down|rules|setUp|tearDown",
     comment=rf"{SLASH_COMMENT}|#(?!\[)[^\n]*",

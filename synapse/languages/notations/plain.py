@@ -33,7 +33,7 @@ def plain_notation(
     `comment` and `string` are patterns, whose groups need names if they refer to them. The tokens
     that are `optional`, such as `;`, make no difference either. Where both quotes make strings,
     `special_in_quotes` has the characters that mean something else between one than the other.
-    `rewrite` gives one spelling to whatever else a formatter changes among the items of one bracket.
+    `rewrite` gives one spelling to whatever else a formatter changes inside one bracket.
     """
     token = re.compile(rf"(?P<skip>\s+|{comment})|(?P<string>{string})|\w+|{_OPERATOR}|.")
 
