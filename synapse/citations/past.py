@@ -23,7 +23,7 @@ from synapse.system.git.command import GitError
 from synapse.system.git.layout import shallow_ends
 
 _WORD = re.compile(rb"[A-Za-z_]\w*")
-_PROSE = frozenset({"markdown", "yaml"})
+_PROSE = frozenset({"markdown", "rst", "toml", "yaml"})
 _BLOBS_AT_ONCE = 500
 
 

@@ -15,11 +15,11 @@ from synapse.model.settings import SETTINGS_FILE
 
 
 class Entry(NamedTuple):
-    """`package` provides `LANGUAGES[name]`. A configuration file has no symbols."""
+    """`package` provides `LANGUAGES[name]`. Of configuration files, only TOML has symbols."""
 
     package: str
     extensions: str
-    grammar: str
+    grammar: str  # its module, if it has one
     configuration: str = ""  # a pattern for the end of a path, from a folder boundary
     dialect_of: str = ""  # the language that users also mean it by
     base_ending: str = ""  # of files that configure if another names them, by `bases.py`
@@ -62,6 +62,10 @@ ENTRIES: Final = {
     ),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
+    "toml": Entry("outlines", ".toml", "tree_sitter_toml"),
+    "rst": Entry("outlines", ".rst", ""),
+    "sql": Entry("outlines", ".sql", ""),
+    "protobuf": Entry("outlines", ".proto", ""),
 }
 
 # The programs that a script's `#!` line may name, without their versions.
@@ -123,6 +127,8 @@ class Classifier:
 
     def __call__(self, path: str, data: bytes = b"") -> str | None:
         """`data` is the file's content, or its start. Only a script's language depends on it."""
+        if path == SETTINGS_FILE:
+            return None
         found, dot = None, len(path)
         for _ in range(self._longest):
             dot = max(path.rfind(".", 0, dot), 0)

@@ -4,12 +4,12 @@ import re
 
 _PATH = re.compile(
     r"""(?:^|/)(?:__)?generated(?:__)?/
-    | (?:(?:pnpm|conda)-|\.)lock\.ya?ml\Z
+    | (?:(?:pnpm|conda)-|\.)lock\.ya?ml\Z | (?:^|/)(?:pylock(?:\.[^/]+)?|(?-i:Manifest))\.toml\Z
     | (?:_pb2(?:_grpc)?|_pb|\.pb(?:\.gw)?|[._]gen|[._]generated|\.g|\.designer)(?:\.d)?\.\w+\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Comments, blank lines and a docstring, up to the first line of code.
-_OPENING = re.compile(rb'(?s)(?:\s+|(?:#|//)[^\n]*|/\*.*?\*/|<!--.*?-->|""".*?""")*+')
+_OPENING = re.compile(rb'(?s)(?:\s+|(?:#|//|--)[^\n]*|/\*.*?\*/|<!--.*?-->|""".*?""")*+')
 _MARKUP_OPENING = re.compile(rb"(?s)\s*<!--.*?-->")
 _NOTICE = re.compile(
     rb"""@generated\b | <auto-?generated

@@ -27,7 +27,6 @@ UNREAD_LANGUAGES: Final = {
         "ruby": ".rb",
         "scala": ".scala",
         "shell": ".sh .bash .zsh .ps1",
-        "sql": ".sql",
         "swift": ".swift",
         "zig": ".zig",
     }.items()

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from synapse.model.records import Symbol
 
-_PROSE_FILES = (".md", ".markdown", ".yml", ".yaml")
+_PROSE_FILES = (".md", ".markdown", ".rst", ".toml", ".yml", ".yaml")
 _TRANSLATIONS = re.compile(
     r"(?:^|/)_?(?:locales?|i18n|l10n|langs?|translations?)/(?:.*[/.])?[a-z]{2}(?:[-_]\w{2,4})?[./]"
 )

@@ -13,7 +13,7 @@ from synapse.store.state import State
 
 def installed_versions(engine: str) -> dict[str, str]:
     """Those of the engine, the parser and the grammars, and a checksum of the catalog's tables."""
-    modules = {engine, "tree_sitter", *(entry.grammar for entry in ENTRIES.values())}
+    modules = {engine, "tree_sitter", *(entry.grammar for entry in ENTRIES.values())} - {""}
     versions = {module: _version(module) for module in sorted(modules)}
     return versions | {"catalog": f"{crc32(schema.TABLES.encode()):08x}"}
 

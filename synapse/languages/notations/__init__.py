@@ -1,8 +1,8 @@
 """How each language is written, as far as telling one symbol from another needs to know.
 
 Lineage compares the texts of symbols, old ones from `memory.db` included, in a process that runs no
-grammar. So this is kept apart from the languages' own packages, which load theirs. Each family of
-languages has a module here that is named like its package and provides a `NOTATION`.
+grammar. So this is kept apart from the languages' own packages, which load theirs. A module here is
+named like a language, or like the package of a family of them, and provides a `NOTATION`.
 """
 
 from functools import cache
@@ -20,11 +20,11 @@ def notation(language: str) -> Notation:
     """That of a language. One that has none is compared word for word."""
     if language not in ENTRIES:
         return _UNKNOWN
-    module = f"{__name__}.{family(language)}"
-    if not find_spec(module):
-        return _UNKNOWN
-    found: Notation = import_module(module).NOTATION
-    return found
+    for module in (f"{__name__}.{language}", f"{__name__}.{family(language)}"):
+        if find_spec(module):
+            found: Notation = import_module(module).NOTATION
+            return found
+    return _UNKNOWN
 
 
 def usual_language(path: str) -> str:
