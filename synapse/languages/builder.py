@@ -33,6 +33,7 @@ class Builder:
         self.outline = [
             Definition(self.module, MODULE_NAME, MODULE_NAME, "module", -1, 0, len(source), 0)
         ]
+        self.outline_only = False  # whether code that defines nothing may be passed over
         self.slots: list[Expr] = []
         self.place = 0  # in the outline, of the innermost open definition
         self.caller = 0  # of the innermost open function, else the module

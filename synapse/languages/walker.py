@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from importlib.resources import files
-from typing import Any
+from typing import Any, Self
 
 from tree_sitter import Node
 
@@ -70,6 +71,9 @@ class Walker(Builder):
         self.children(root)
 
     def finish(self, unparsed: Iterable[tuple[int, int]] = ()) -> Facts:
+        if self.outline_only:
+            self._declarations.clear()
+            return super().finish(unparsed)
         facts = super().finish(unparsed)
         if self.untyped and self.untyped.files.search(self.path):
             facts.declarations += handed(self, facts, self.untyped)
@@ -163,6 +167,13 @@ class TreeLanguage:
     ) -> None:
         self.name, self.rules, self._http = name, rules, http
         self._syntax, self._walker, self._stub, self._configure = syntax, walker, stub, configure
+        self._outline_only = False
+
+    def outliner(self) -> Self:
+        """A twin that is quicker, and of whose facts only the outline and the diagnostics hold."""
+        twin = copy(self)
+        twin._outline_only = True
+        return twin
 
     def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
         if self._configure and is_configuration(self.name, path):
@@ -172,6 +183,7 @@ class TreeLanguage:
                 return Facts(diagnostics=[Diagnostic(path, "bad-configuration", str(error))])
         root, unparsed = self._syntax.grammar.parse(source, limits.nesting)
         walker = self._walker(path, source, self._syntax)
+        walker.outline_only = self._outline_only
         walker.walk(root)
         if self._http:
             read_http(self._http(walker, root))

@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 from msgspec import Struct
 
 from synapse.facts.file import Facts
-from synapse.facts.language import Borrower
+from synapse.facts.language import Borrower, Language
 from synapse.facts.packed import Packed, loan_digest, pack
 from synapse.facts.text import digest
 from synapse.languages import language
@@ -42,6 +42,14 @@ class Embedded(Protocol):
         file's facts refer to this. Raises `ValueError` if the file is not of its format."""
 
 
+@runtime_checkable
+class Outlined(Protocol):
+    """A `Language` that can save work when no more than a file's symbols is wanted."""
+
+    def outliner(self) -> Language:
+        """The language to read the file with in that case."""
+
+
 def extract(job: Extract) -> Packed:
     """Never raises: a file that cannot be read comes back skipped, with the reason."""
     from synapse.languages.citing import record_names
@@ -59,6 +67,8 @@ def extract(job: Extract) -> Packed:
     if b"\0" in source[:8000]:
         return skipped(job, "binary", "the file is not text")
     reader = language(job.language)
+    if job.outline_only and isinstance(reader, Outlined):
+        reader = reader.outliner()
     try:
         text = reader.stored_text(path, source) if isinstance(reader, Embedded) else source
     except ValueError as error:

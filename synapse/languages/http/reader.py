@@ -1,8 +1,10 @@
 """The state of the HTTP pass over one file, where it starts reading, and what it declares."""
 
 import re
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Final
 
 from tree_sitter import Node
@@ -189,18 +191,32 @@ class Reader:
         while node is not None and node.id not in self._climbed:
             self._climbed.add(node.id)
             shape = self.places.shape(node)
-            if type(shape) is s.Invocation:
-                self.meaning(node)
-            elif type(shape) is s.Bindings:
-                for binding in shape.bindings:
-                    self._read_binding(binding)
-            elif type(shape) is s.Returned:
-                self._read_result(self.places.function_around(node), shape.value)
-            elif type(shape) is s.Function:
-                if shape.value:
-                    self._read_result(node, shape.value)
-                return
-            node = node.parent
+            if shape and (not self.walker.outline_only or self._may_route(node, shape)):
+                self._read_shape(node, shape)
+            node = None if type(shape) is s.Function else node.parent
+
+    def _read_shape(self, node: Node, shape: s.Shape) -> None:
+        if type(shape) is s.Invocation:
+            self.meaning(node)
+        elif type(shape) is s.Bindings:
+            for binding in shape.bindings:
+                self._read_binding(binding)
+        elif type(shape) is s.Returned:
+            self._read_result(self.places.function_around(node), shape.value)
+        elif type(shape) is s.Function and shape.value:
+            self._read_result(node, shape.value)
+
+    def _may_route(self, node: Node, shape: s.Shape) -> bool:
+        """Whether a node may have a part in a route. Requests are no symbols."""
+        if type(shape) is s.Invocation and shape.decorated:
+            return True
+        first = bisect_left(self._routing_offsets, node.start_byte)
+        return first < bisect_left(self._routing_offsets, node.end_byte, first)
+
+    @cached_property
+    def _routing_offsets(self) -> list[int]:
+        words = {word for table in self.tables for word in table.routing_words}
+        return sorted(at for word in words for at in self.places.occurrences(word))
 
     def _read_binding(self, binding: s.Binding) -> None:
         name = self.places.text(binding.name)

@@ -234,6 +234,13 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
         return re.compile(rf"\b(?:{spelled})\b".encode()) if spelled else None
 
     @cached_property
+    def routing_words(self) -> set[str]:
+        """The names by which a call or a variable has a part in a route, decorators aside."""
+        calls = (e for e in self._entries() if not e.decorates)
+        names = {n for e in calls if type(e) not in _REQUESTING for n in e.names}
+        return names | {*self.types, self.routes_variable, self.namespace_variable}
+
+    @cached_property
     def _by_name(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {}
         for entry in self._entries():
@@ -246,6 +253,7 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
             yield from getattr(self, section)
 
 
+_REQUESTING = (TextEntry, ClientEntry, RequestEntry)
 _SECTIONS = (
     "texts",
     "routers",

@@ -1,5 +1,6 @@
 """Functions and methods: their signatures, their overloads, and what their bodies return."""
 
+import re
 from collections.abc import Sequence, Set
 from functools import partial
 
@@ -44,6 +45,7 @@ _GETTERS = frozenset(
 _ON_CLASS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 _NO_PARAMETERS = frozenset({"comment", "keyword_separator", "positional_separator"})
+_DEFINING_WORD = re.compile(rb"(?:def|class|type|import)\s")
 
 
 class _Signature(Struct, frozen=True):
@@ -236,13 +238,21 @@ def _read_body(walker: PythonWalker, node: Node, signature: _Signature, position
     frame, inferred = signature.frame, signature.inferred
     body = FunctionBody(frame.names.get(frame.receiver, walker.function.receiver))
     with walker.inside_function(body, frame, position):
-        walker.children(node.child_by_field_name("body"))
+        block = node.child_by_field_name("body")
+        for statement in block.named_children if block else ():
+            if not walker.outline_only or _may_define(walker, statement):
+                walker.visit(statement)
         if inferred and body.yielded:
             walker.fill(inferred, builtin("Iterator", either(*body.yielded)))
         elif inferred:
             walker.fill(inferred, either(*body.returned))
         for read in body.nested:
             read()
+
+
+def _may_define(walker: PythonWalker, statement: Node) -> bool:
+    """Whether a statement in a function may hold a symbol, or an import that tells what one is."""
+    return bool(_DEFINING_WORD.search(walker.source, statement.start_byte, statement.end_byte))
 
 
 def _is_followed(walker: PythonWalker, stub: Node, name: str) -> bool:
