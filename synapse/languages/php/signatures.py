@@ -1,0 +1,18 @@
+"""PHP's parameters."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from synapse.facts.signatures import Signature
+from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.signatures import QuerySignatures
+from synapse.languages.declarative.walker import Parameter
+
+
+class PhpSignatures(QuerySignatures):
+    """A function ignores the arguments that it has no parameters for, and none is named with `$`."""
+
+    def takes(self, definition: Construct, parameters: Sequence[Parameter]) -> Signature:
+        plain = [each._replace(label=each.label.lstrip("&$")) for each in parameters]
+        return replace(super().takes(definition, plain), more_by_position=True)
