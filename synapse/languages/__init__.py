@@ -60,6 +60,7 @@ ENTRIES: Final = {
         "tree_sitter_cpp",
         borrows=True,
     ),
+    "php": Entry("php", ".php .phtml", "tree_sitter_php"),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
     "toml": Entry("outlines", ".toml", "tree_sitter_toml"),
@@ -78,6 +79,7 @@ INTERPRETERS: Final = {
     "java": "java jbang",
     "csharp": "dotnet dotnet-script",
     "c": "tcc",
+    "php": "php",
 }
 SCRIPT_HEAD: Final = 256  # as many bytes as it takes to tell a script's language
 

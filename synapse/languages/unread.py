@@ -22,7 +22,6 @@ UNREAD_LANGUAGES: Final = {
         "objective-c": ".m .mm",
         "ocaml": ".ml .mli",
         "perl": ".pl .pm",
-        "php": ".php",
         "r": ".r",
         "ruby": ".rb",
         "scala": ".scala",

@@ -34,7 +34,7 @@ def read_branch(walker: QueryWalker, construct: Construct) -> Expr:
         for name, variable in earlier.items():
             if block[name] is not variable:
                 either = walker.slot(x.either(block[name].value, variable.value))
-                block[name] = Variable(either, variable.declared)
+                block[name] = variable._replace(value=either)
     return value
 
 
@@ -86,7 +86,7 @@ def read_parameter(walker: QueryWalker, construct: Construct) -> None:
         value = x.Of(walker.dialect.foreign("..."), (declared,))
     elif declared is UNKNOWN and routine.place:
         value = x.Passed(routine.place.call, routine.place.position, position)
-    elif declared is UNKNOWN and routine.symbol and walker.untyped:
+    elif declared is UNKNOWN and routine.symbol and walker.untyped and not construct.has("type"):
         place = -1 if construct.has("keyword") else position
         value = x.either(x.Given(routine.symbol, place, label), default)
     if walker.owner and (construct.has("field") or not walker.in_code):
@@ -130,9 +130,13 @@ def read_assignment(walker: QueryWalker, construct: Construct) -> Expr:
 
 def assign(walker: QueryWalker, name: str, value: Expr) -> None:
     """Give a local another value. One that is new belongs to the whole function."""
-    block = next((each for each in reversed(walker.blocks) if name in each), walker.routine.locals)
-    declared = block[name].declared if name in block else UNKNOWN
-    block[name] = Variable(walker.slot(typed(declared, value)), declared)
+    for block in reversed(walker.blocks):
+        if name in block:
+            _, declared, is_narrowed = block[name]
+            block[name] = Variable(walker.slot(typed(declared, value)), declared, is_narrowed)
+            if not is_narrowed:
+                return
+    walker.routine.locals[name] = Variable(walker.slot(value))
 
 
 def _declare_field(walker: QueryWalker, name: str, declared: Expr, value: Expr) -> None:

@@ -81,6 +81,7 @@ def read_type(walker: QueryWalker, construct: Construct) -> Expr:
         if around and construct.has("companion"):
             walker.add_member(around, COMPANION, owner.instance)
         with _members_of(walker, owner, symbol or scope):
+            walker.implied_members(construct, owner)
             walker.children(construct.node)
             if symbol and walker.routine.parameters:
                 walker.callables[definition.name_start] = construct, walker.routine
@@ -186,7 +187,7 @@ def read_alias(walker: QueryWalker, construct: Construct) -> None:
 
 def bind_generics(walker: QueryWalker, construct: Construct) -> tuple[str, ...]:
     """Each `@generic` is a name, or a `@bind.generic` with a `@name` and its bounds as `@type`."""
-    names = []
+    names = list(walker.implied_generics(construct))
     for node in construct.all("generic"):
         bounded = walker.construct(node, "bind.generic")
         name = walker.word(bounded) if bounded else walker.take(node)

@@ -106,12 +106,15 @@ class QueryRules(Rules):
         return world.value_of(standard) or OUTSIDE
 
     def _narrowed(self, world: World, form: forms.Narrowed, env: Env | None) -> Value:
-        """The test may have failed, so what the value's own type has is kept."""
+        """The narrower of the two types; both, if neither inherits from the other."""
         value, tested = world.evaluate(form.value, env), world.evaluate(form.tested, env)
         if type(value) is not Instance or type(tested) is not Instance:
             return several([value, tested])
-        scopes = (a.type.scope for a in world.ancestors(value) if type(a) is Instance)
-        return value if tested.type.scope in scopes else several([value, tested])
+        for heir, base in (value, tested), (tested, value):
+            scopes = (a.type.scope for a in world.ancestors(heir) if type(a) is Instance)
+            if base.type.scope in scopes:
+                return heir
+        return several([value, tested])
 
     def _one_part(self, value: Value) -> Value:
         """Of the parts of a reopened type, that whose file is named after it stands for all."""

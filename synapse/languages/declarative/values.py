@@ -120,8 +120,17 @@ def read_test(walker: QueryWalker, construct: Construct) -> None:
     """A test of whether the `@value` is of the `@type`. A local then has that type too."""
     node, tested = construct.one("value"), walker.declared_type(construct)
     value, name = walker.visit(node), walker.text(node)
-    if walker.local(name) and tested is not UNKNOWN:
-        walker.bind(name, x.Special(Narrowed(value, tested)))
+    variable = walker.local(name)
+    if variable is None or tested is UNKNOWN:
+        return
+    earlier = x.form_of(walker.held(value), Narrowed)
+    narrowed = walker.slot(x.Special(Narrowed(earlier.value if earlier else value, tested)))
+    if construct.has("negated"):  # the block is for the other case, so this holds after it
+        block = next(each for each in reversed(walker.blocks) if name in each)
+        block[name] = variable._replace(value=narrowed)
+    else:
+        is_further_out = variable.is_narrowed or name not in walker.blocks[-1]
+        walker.blocks[-1][name] = variable._replace(value=narrowed, is_narrowed=is_further_out)
 
 
 def read_literal(walker: QueryWalker, construct: Construct) -> Expr:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,6 +60,7 @@ class Variable(NamedTuple):
 
     value: Expr
     declared: Expr = UNKNOWN
+    is_narrowed: bool = False  # it only stands for a variable of a block further out
 
 
 class Parameter(NamedTuple):
@@ -156,6 +157,13 @@ class QueryWalker(Walker):
         if name := construct.settings.get(part):
             return x.Of(Name(self.dialect.prelude, name))
         return x.either(*map(self.type, construct.all(part)))
+
+    def implied_generics(self, construct: Construct) -> Iterable[str]:
+        """Bind the type parameters that a definition has without a capture. Gives their names."""
+        return ()
+
+    def implied_members(self, construct: Construct, owner: Owner) -> None:
+        """Add the members that a type has without a capture."""
 
     def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
         """The tags of a definition that is about to be opened."""

@@ -11,7 +11,7 @@ from synapse.languages.declarative.walker import Parameter
 
 
 class PhpSignatures(QuerySignatures):
-    """A function ignores the arguments that it has no parameters for, and none is named with `$`."""
+    """A function ignores further arguments, and a call names a parameter without its `$`."""
 
     def takes(self, definition: Construct, parameters: Sequence[Parameter]) -> Signature:
         plain = [each._replace(label=each.label.lstrip("&$")) for each in parameters]

@@ -99,7 +99,9 @@ class PhpWalker(QueryWalker):
             is_in_tests = owner.name.endswith("Test") or "TestCase" in owner.signature
             if is_in_tests and (name.startswith("test") or _MARKED_AS_TEST.search(head)):
                 tags.append("test")
-            if name in ("handle", "execute") and re.search(r"extends \S*Command\b", owner.signature):
+            if name in ("handle", "execute") and re.search(
+                r"extends \S*Command\b", owner.signature
+            ):
                 tags.append("entry")
         if re.search(r"@deprecated\b|#\[\\?Deprecated\b", head):
             tags.append("deprecated")
