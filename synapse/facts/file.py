@@ -166,7 +166,8 @@ class Resolution(Struct, array_like=True, gc=False):
 
     `lookups` packs the keys of all that was looked up, found or not: while none changes, neither
     does the rest. `static_calls` are the callers and methods between which no call is dispatched.
-    `missed_imports` lead to no file, and are not known to be of a dependency.
+    `missed_imports` lead to no file, and are not known to be of a dependency. `missed_places` are
+    the files and folders that a language's rules suspect to be behind such imports.
     `bundles` has the keys that it shares with other files.
     """
 
@@ -177,4 +178,5 @@ class Resolution(Struct, array_like=True, gc=False):
     addresses: list[Address] = []
     static_calls: list[tuple[str, str]] = []
     missed_imports: list[str] = []
+    missed_places: list[str] = []
     bundles: list[bytes] = []

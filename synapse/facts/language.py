@@ -42,6 +42,10 @@ class World(Protocol):
     def once(self, key: Hashable, compute: Callable[[], T]) -> T | None:
         """`compute()`, once for the file being resolved; `None` if it comes to need itself."""
 
+    def suspect(self, origin: str, place: str) -> None:
+        """Note that an import of the file `origin` did not resolve, but seems to be of `place`: a
+        file of the project, or a folder. Answers then say that the graph may be blind there."""
+
     def evaluate(self, expr: Expr, env: Env | None = None) -> Value:
         """The value of `expr`, with the type parameters of `env` bound."""
 

@@ -59,6 +59,7 @@ def publishing(
             outcome = _publish(generations, run, list(paths), full, held)
             generations.held = outcome.after
             outcome.after.surveyed_at = time.monotonic()
+            outcome.after.walked = outcome.plan.changes.walked
             yield outcome
     except (OSError, apsw.Error, sqlite3.Error) as error:
         raise StorageError(

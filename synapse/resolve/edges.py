@@ -100,6 +100,9 @@ class _Linker:
             addresses=self.http.addresses,
             static_calls=self.static_calls() if self.static else [],
             missed_imports=sorted(self.missed_imports),
+            missed_places=sorted(
+                place for origin, place in world.suspected if origin == file_of(symbols[0])
+            ),
             bundles=sorted(each for each in world.lookups if type(each) is bytes),
         )
 

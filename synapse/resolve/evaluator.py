@@ -43,6 +43,7 @@ class Evaluator(Recorder):
         self.slots = slots
         self.handlers = HANDLERS
         self.steps = MOST_STEPS
+        self.suspected: set[tuple[str, str]] = set()  # each an origin and a place
         self._depth = 0
         self._known: dict[Hashable, Any] = {}
         self._located: dict[int, Value] = {}
@@ -55,6 +56,9 @@ class Evaluator(Recorder):
         world = Evaluator(self.project, rules_of, ())
         world.lookups = self.lookups
         return world
+
+    def suspect(self, origin: str, place: str) -> None:
+        self.suspected.add((origin, place))
 
     def evaluate(self, expr: Expr, env: Env | None = None) -> Value:
         if type(expr) is x.Local:

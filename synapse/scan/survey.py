@@ -38,12 +38,14 @@ class Survey(Struct):
     """`restamped` files were touched, but hold what they held.
 
     A survey of a part `is_too_narrow` if files elsewhere decide what counts in it, or the reverse.
+    One of the whole project lists all the paths that it `walked`, be they source or not.
     """
 
     changed: list[Source] = []
     removed: list[str] = []
     restamped: dict[str, str] = {}
     is_too_narrow: bool = False
+    walked: list[str] = []
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.removed)
@@ -72,7 +74,10 @@ def survey(
     settled = time.time_ns() - _SETTLED_NS
     result.is_too_narrow = bool(only) and any(map(may_be_base, (*only, *known)))
     for path, entry, language in _candidates(root, settings, only, catalog):
-        result.is_too_narrow |= bool(only) and may_be_base(path)
+        if only:
+            result.is_too_narrow |= may_be_base(path)
+        else:
+            result.walked.append(path)
         if language is None and (entry.is_file(follow_symlinks=False) or not _is_folder(entry)):
             continue
         try:

@@ -1,7 +1,7 @@
 """One published generation, as readers see it. They take no lock and never wait."""
 
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
@@ -28,6 +28,7 @@ class Snapshot:
     catalog: Catalog
     _cache: dict[Hashable, Any]
     surveyed_at = 0.0  # by the monotonic clock: when an update last looked at the files
+    walked: Sequence[str] = ()  # all the paths that it saw then, unless it looked only at some
 
     def __init__(self, folder: str, state: State, earlier: "Snapshot | None" = None) -> None:
         self.folder, self.state = folder, state

@@ -75,6 +75,95 @@ def test_only_likely_uses_are_named(indexed, symbol, expected):
     assert [(spot.file, spot.line, spot.reason) for spot in spots] == expected
 
 
+UNLINKED = """
+--- go/money/money.go
+package money
+func GoRebate() {}
+--- go/json/json.go
+package json
+func Marshal() {}
+--- go/errors/errors.go
+package errors
+func Wrap() {}
+--- go/app/go.mod
+module example.com/app
+require github.com/pkg/errors v0.9.1
+--- go/app/main.go
+package main
+import ("encoding/json"; "github.com/pkg/errors"; "example.com/shop/money")
+func main() { money.GoRebate(); json.Marshal(); errors.Wrap() }
+--- rust/shop-core/src/lib.rs
+pub mod money;
+--- rust/shop-core/src/money.rs
+pub fn rust_rebate() {}
+--- rust/log/src/lib.rs
+pub fn set_level() {}
+--- rust/app/Cargo.toml
+[package]
+name = "app"
+edition = "2021"
+[dependencies]
+log = "0.4"
+--- rust/app/src/main.rs
+all_modules!();
+use shop_core::money::rust_rebate;
+use log::set_level;
+use crate::tax::add_tax;
+--- rust/app/src/tax.rs
+pub fn add_tax() {}
+--- java/core/pom.xml
+<project><artifactId>core</artifactId></project>
+--- java/core/src/Money.java
+package shop.core;
+public class Money { public static void rebate() {} }
+--- java/core/src/Clock.java
+package shop.core;
+public class Clock {}
+--- java/app/pom.xml
+<project><artifactId>app</artifactId></project>
+--- java/app/src/App.java
+import shop.core.Money;
+import java.time.Clock;
+class App { void run(Clock clock) { Money.rebate(); } }
+--- cs/Core/Core.csproj
+<Project />
+--- cs/Core/Prices.cs
+namespace Shop.Core;
+public static class Prices { public static int WithTax(this int price) => price; }
+--- cs/Core/Basket.cs
+namespace Shop.Core;
+public class Basket {}
+--- cs/App/App.csproj
+<Project />
+--- cs/App/Till.cs
+using Shop.Core;
+class Till { int Sum(Basket basket, int price) => price.WithTax(); }
+--- cs/App/Other.cs
+using Vendor;
+class Other { int Sum(Basket basket, int price) => price.WithTax(); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("symbol", "expected"),
+    [
+        ("GoRebate", ["go/app/main.go:3"]),
+        ("Marshal", []),
+        ("Wrap", []),
+        ("rust_rebate", ["rust/app/src/main.rs:2"]),
+        ("add_tax", ["rust/app/src/main.rs:4"]),
+        ("set_level", []),
+        ("Money.rebate", ["java/app/src/App.java:3"]),
+        ("java/core/src/Clock.java:Clock:class", []),
+        ("cs/Core/Basket.cs:Basket:class", ["cs/App/Till.cs:2"]),
+        ("WithTax", ["cs/App/Till.cs:2"]),
+    ],
+)
+def test_imports_that_no_build_file_links_are_named(indexed, symbol, expected):
+    spots = indexed(UNLINKED).index.callers(symbol).blind_spots
+    assert [f"{s.file}:{s.line}" for s in spots if s.reason == "unresolved-import"] == expected
+
+
 def test_a_risk_with_blind_spots_says_so(indexed):
     project = indexed(SHOP)
     assert "blind spots: 1" in project.index.impact("format_price").risk_reason

@@ -100,6 +100,8 @@ class CSharpRules(NominalRules):
                 for keys in (level.namespace,), (*level.opened, *classes):
                     found = [each for key in keys for each in homes.get(key, ())]
                     seen = self.names.in_sight(world, file_of(context), found)
+                    if not seen and any(keys):
+                        self.names.suspect(world, file_of(context), found)
                     yield [cast(Function, each.value) for _, each in seen]
         for namespace in (each for level in levels for each in level.opened):
             if stub := self.names.stub_of(namespace):

@@ -14,6 +14,10 @@ _MODULE = "go:go.mod:"  # and a folder: the directives of its file
 _WORKSPACE = "go:go.work:"
 _HOMES = "go:module:"  # and a module path: the folders that have it
 _NOT_HERE = ".."  # where a module is that the project does not hold
+_STANDARD = re.compile(
+    r"[^./]+$|(?:archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|index"
+    r"|io|log|math|mime|net|os|path|regexp|runtime|sync|syscall|testing|text|time|unicode)/"
+)
 _TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()])+')
 
 
@@ -52,6 +56,27 @@ def find_package(world: World, folder: str, spec: str) -> tuple[str, str] | None
         return None
 
     return world.remember(("go:package", folder, spec), find)
+
+
+def likely_folder(world: World, folder: str, spec: str) -> str | None:
+    """The project's folder that an import seems to mean, although `find_package` finds none."""
+
+    def find() -> str | None:
+        above, modules = list(_upward(folder)), list(_upward(spec))
+        required = {m for root in above for m in _subjects(world, _MODULE + root, "require")}
+        if required.intersection(modules):
+            return None
+        names = spec.split("/")
+        places = [
+            _join(home, spec[len(module) :].lstrip("/"))
+            for module in modules
+            for home in _subjects(world, _HOMES + module, "folder")
+        ]
+        places += (_join(root, "/".join(names[at:])) for at in range(len(names)) for root in above)
+        places.append("")  # the root's own name is not part of any path
+        return next((p for p in places if world.declared(FOLDER + p, usual_name(spec))), None)
+
+    return None if _STANDARD.match(spec) else world.remember(("go:likely", folder, spec), find)
 
 
 def usual_name(spec: str) -> str:

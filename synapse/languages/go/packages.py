@@ -11,7 +11,7 @@ from synapse.facts.language import World
 from synapse.facts.values import Closure, Named, Value, several
 from synapse.languages.go.builds import narrow, package_of
 from synapse.languages.go.forms import ImportSpec, Package, StandardPackage
-from synapse.languages.go.modules import find_package
+from synapse.languages.go.modules import find_package, likely_folder
 from synapse.languages.go.vocabulary import (
     DOT,
     FILE,
@@ -95,6 +95,8 @@ def _open(world: World, own: Package, path: str) -> tuple[Value, str]:
     if found := find_package(world, posixpath.dirname(own.inside), path):
         folder, name = found
         return Package(package_scope(folder, name), own.builds), name
+    if (likely := likely_folder(world, posixpath.dirname(own.inside), path)) is not None:
+        world.suspect(own.inside, likely)
     return StandardPackage(posixpath.basename(path)) if path in _DESCRIBED else OUTSIDE, ""
 
 

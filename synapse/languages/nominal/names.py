@@ -123,6 +123,11 @@ class Names:
                 seen.append((away, each))
         return seen
 
+    def suspect(self, world: World, origin: str, hidden: Sequence[Declaration]) -> None:
+        """Note what `origin` would have bound, if its build file had been seen to depend on it."""
+        for each in hidden:
+            world.suspect(origin, file_of(cast(Type | Function, each.value).symbol))
+
     def callable(self, world: World, owner: Instance, name: str) -> Value:
         """What a call of `name` runs if neither `owner` nor its bases declare such a method."""
         root = Instance(self.library(world, "Object").type)
@@ -166,6 +171,8 @@ class Names:
         for space in spaces:
             if (stub := self.stub_of(space)) and (found := stub.declared(stub.path, name)):
                 return Class(cast(Type, found[0].value))
+        for space in filter(None, spaces) if homes else ():  # the nameless one is never imported
+            self.suspect(world, origin, homes.get(space, ()))
         return None
 
     def _namespace(self, world: World, context: str, name: str) -> Namespace:

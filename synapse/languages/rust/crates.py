@@ -40,6 +40,11 @@ def library(world: World, scope: str, name: str) -> str:
     return world.remember(("rust:crate", manifest, name), lambda: _library(world, manifest, name))
 
 
+def is_dependency(world: World, scope: str, name: str) -> bool:
+    """Whether the manifest of `scope` lists a crate of this name."""
+    return bool(world.declared(MANIFESTS + _manifest(world, scope), cargo.DEPENDENCY + name))
+
+
 def _lineage(world: World, scope: str) -> tuple[str, ...]:
     modules: list[str] = []
     while scope and scope not in modules:

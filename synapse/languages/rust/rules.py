@@ -22,6 +22,7 @@ from synapse.languages.rust import forms, impls, members, paths
 from synapse.languages.rust import vocabulary as v
 from synapse.languages.rust.foreign import LIBRARIES, described, foreign_type, names_type
 from synapse.languages.rust.members import OVERLOADED
+from synapse.languages.rust.missed import likely_place
 
 _SLICEABLE = frozenset({"Vec", "Array", "String"})
 
@@ -111,6 +112,8 @@ def _imported(world: World, item: paths.Importing, env: Env | None) -> Value:
 
 
 def _last_module(world: World, form: forms.LastModule, env: Env | None) -> Value:
+    if place := likely_place(world, form.use):
+        world.suspect(v.file_of_scope(form.use.scope), place)
     return several(paths.last_module(world, form.use))
 
 

@@ -76,18 +76,31 @@ def _behind_imports(snapshot: Snapshot, sought: Sought) -> Iterator[BlindSpot]:
     """The first line with its name, in each file that may import it and has no edge to it."""
     catalog, symbol = snapshot.catalog, sought.symbol
     home = catalog.files([symbol.file]).get(symbol.file)
-    for spec, importers in snapshot.cached(mentions, lambda: _importers(catalog)).items():
-        if not sought.is_imported_by(spec):
+    for path, language, spec in _importers(snapshot, sought):
+        is_kin = home is None or family(language) == family(home.language)
+        if not is_kin or path == symbol.file or path in sought.users:
             continue
-        for path, language, _ in importers:
-            is_kin = home is None or family(language) == family(home.language)
-            if not is_kin or path == symbol.file or path in sought.users:
-                continue
-            text = catalog.source(path).decode()
-            uses = list(_occurrences(symbol.name, text))
-            outermost = _occurrences(sought.owner, text) if sought.owner else uses
-            if uses and any(_may_come_from(spec, match) for match in outermost):
-                yield BlindSpot(path, _line(text, uses[0]), "unresolved-import", symbol.name)
+        text = catalog.source(path).decode()
+        use = next(_occurrences(symbol.name, text), None)
+        if use is None:
+            continue
+        outermost = _occurrences(sought.owner or symbol.name, text)
+        if spec:
+            is_likely = any(_may_come_from(spec, match) for match in outermost)
+        else:  # an extension method is used without the name of its type
+            is_likely = any(outermost) or sought.is_distinctive
+        if is_likely:
+            yield BlindSpot(path, _line(text, use), "unresolved-import", symbol.name)
+
+
+def _importers(snapshot: Snapshot, sought: Sought) -> Iterator[mentions.MissedImport]:
+    """The failed imports that may be of its file. Those that a language traced have no `spec`."""
+    catalog = snapshot.catalog
+    for spec, importers in snapshot.cached(mentions, lambda: _by_spec(catalog)).items():
+        if sought.is_imported_by(spec):
+            yield from importers
+    for path, language in mentions.files_missing(catalog, sought.symbol.file):
+        yield mentions.MissedImport(path, language, "")
 
 
 def _may_come_from(spec: str, name: re.Match[str]) -> bool:
@@ -101,7 +114,7 @@ def _may_come_from(spec: str, name: re.Match[str]) -> bool:
     return text[name.start() - 1 : name.start()] == "."
 
 
-def _importers(catalog: Catalog) -> dict[str, list[mentions.MissedImport]]:
+def _by_spec(catalog: Catalog) -> dict[str, list[mentions.MissedImport]]:
     by_spec: dict[str, list[mentions.MissedImport]] = {}
     for missed in mentions.missed_imports(catalog):
         by_spec.setdefault(missed.spec, []).append(missed)

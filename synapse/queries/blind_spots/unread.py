@@ -5,7 +5,9 @@ They are no part of a generation, so they are read from the disk, and held for t
 
 import os
 import re
+import stat
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
@@ -58,7 +60,7 @@ def unread_files(snapshot: Snapshot) -> list[UnreadFile]:
     held = snapshot.cached(_Held, _Held)
     now = time.monotonic()
     if held.since <= max(snapshot.surveyed_at, now - _LONGEST_HELD_SECONDS):
-        held.files, held.since = _read(snapshot), now
+        held.files, held.since = _read(snapshot, _paths(snapshot, now)), now
     return held.files
 
 
@@ -68,16 +70,24 @@ class _Held:
         self.since = float("-inf")
 
 
-def _read(snapshot: Snapshot) -> list[UnreadFile]:
+def _paths(snapshot: Snapshot, now: float) -> Iterable[str]:
+    """A command has just walked the project, to refresh the index."""
+    if snapshot.walked and now - snapshot.surveyed_at < _LONGEST_HELD_SECONDS:
+        return snapshot.walked
+    return (path for path, _ in walk(snapshot.root))
+
+
+def _read(snapshot: Snapshot, paths: Iterable[str]) -> list[UnreadFile]:
     classify = Classifier(load_settings(snapshot.root).extensions)
     indexed, files = languages_of(snapshot.catalog), []
-    for path, entry in walk(snapshot.root):
+    for path in paths:
         kind = _kind(path, indexed.get(path), classify)
         if kind is None or _NEVER_NAMES_CODE.search(path) or not path.isprintable():
             continue
         with suppress(OSError):
-            if entry.is_file(follow_symlinks=False) and entry.stat().st_size <= _LARGEST[kind]:
-                with open(entry.path, "rb") as file:
+            info = os.lstat(whole := os.path.join(snapshot.root, path))
+            if stat.S_ISREG(info.st_mode) and info.st_size <= _LARGEST[kind]:
+                with open(whole, "rb") as file:
                     files.append(UnreadFile(path, kind, file.read(), path in indexed))
     return sorted(files, key=lambda file: file.path)
 

@@ -138,7 +138,7 @@ class Draft:
         ]
         if not self._first:
             edges = self._retire_edges(file, stored, edges)
-            for table in "unbound", "addresses", "static_calls", "missed_imports":
+            for table in "unbound", "addresses", "static_calls", "missed_imports", "missed_places":
                 db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         put_rows(db, "edges", edges)
         unbound = [
@@ -149,6 +149,7 @@ class Draft:
         static = [(numbers[a], numbers[b]) for a, b in resolution.static_calls if b in numbers]
         put_rows(db, "static_calls", [(file, *ends) for ends in static])
         put_rows(db, "missed_imports", [(file, spec) for spec in resolution.missed_imports])
+        put_rows(db, "missed_places", [(file, place) for place in resolution.missed_places])
         addresses = [(file, a.symbol, a.role.value, a.text, a.site) for a in resolution.addresses]
         put_rows(db, "addresses", addresses)
         dependents.record(db, file, resolution, first=self._first)

@@ -40,6 +40,7 @@ CREATE TABLE static_calls (
     file INTEGER, source INTEGER, target INTEGER, PRIMARY KEY (file, source, target)
 ) WITHOUT ROWID;
 CREATE TABLE missed_imports (file INTEGER, spec TEXT, PRIMARY KEY (file, spec)) WITHOUT ROWID;
+CREATE TABLE missed_places (file INTEGER, place TEXT, PRIMARY KEY (file, place)) WITHOUT ROWID;
 -- The names in a file's strings that may be those of symbols.
 CREATE TABLE quoted (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
 CREATE TABLE addresses (file INTEGER, symbol TEXT, role TEXT, text TEXT, site INTEGER);
