@@ -1,12 +1,15 @@
 """How the tests of C# are run: by `dotnet test` on the project that holds them."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from synapse.languages.testing import Runner, batches, command, folders_above, path_argument
 from synapse.model.changes import Command
 from synapse.model.records import Symbol
+
+_FIXTURE_WITH_ARGUMENTS = re.compile(r"\bTestFixture(?:Source)?[(<]")
 
 
 class DotnetTest(Runner):
@@ -21,13 +24,18 @@ class DotnetTest(Runner):
         for test in tests:
             for owner in owners.get(test.id, ()):
                 if path := self._project_file(owner.file):
-                    condition = f"FullyQualifiedName~{owner.name}.{test.name}"
-                    projects.setdefault(path, {})[condition] = ()
+                    projects.setdefault(path, {})[self._condition(owner, test)] = ()
         for path, conditions in sorted(projects.items()):
             folder = posixpath.dirname(path)
             for batch in batches(conditions):
                 selection = "--filter", "|".join(batch)
                 yield command(folder, "dotnet", "test", path_argument(path, folder), *selection)
+
+    def _condition(self, owner: Symbol, test: Symbol) -> str:
+        """NUnit puts a fixture's arguments between the two names, as in `Sized(3).Grows`."""
+        if _FIXTURE_WITH_ARGUMENTS.search(self.project.source(owner.file)):
+            return f"(FullyQualifiedName~{owner.name}&FullyQualifiedName~.{test.name})"
+        return f"FullyQualifiedName~{owner.name}.{test.name}"
 
     @cached_property
     def _project_files(self) -> dict[str, str]:

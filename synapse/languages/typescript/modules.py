@@ -314,7 +314,9 @@ def _publish_globals(walker: ScriptWalker) -> None:
 def _describe(walker: ScriptWalker) -> None:
     """The module's doc comment, and the tags that only the whole file tells."""
     module = walker.outline[0]
-    if n.TEST_FILE.search(walker.path):
+    if n.TEST_FILE.search(walker.path) or (
+        n.MAY_BE_TEST_FILE.search(walker.path) and n.TEST_DECLARATION.search(walker.source)
+    ):
         module.tags += ("test",)
     if walker.source.startswith(b"#!"):
         module.tags += ("entry",)

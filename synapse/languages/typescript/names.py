@@ -26,6 +26,9 @@ PASSED_ON: Final = "js:passed:"  # the stars that lead to a module
 ALIASES: Final = "js:aliases:"  # of the bundler that is configured in a folder
 
 TEST_FILE: Final = re.compile(r"\.(?:test|spec)\.[^/]*$|(?:^|/)__tests__/")
+# Mocha and Node also run these, if they are not helpers.
+MAY_BE_TEST_FILE: Final = re.compile(r"[_-](?:test|spec)\.\w+$|(?:^|/)(?:tests?|spec)/")
+TEST_DECLARATION: Final = re.compile(rb"^(?:it|test|describe|suite)(?:\.\w+)*\(", re.MULTILINE)
 
 # Steps.
 AWAIT: Final = "await"

@@ -229,6 +229,32 @@ def test_vitest(project, ran):
     assert (run(project).status, ran()) == (0, ["vitest"])
 
 
+COMMON_JS = """
+--- package.json
+{"devDependencies": {"jest": "30"}}
+--- lib.js
+exports.work = (name) => { require('fs').appendFileSync(process.env.RAN, name + ' '); return 41; };
+--- [id]/a (1).test.js
+test('it', () => { require('../lib').work('jest'); });
+--- apart.test.js
+test('apart', () => { throw new Error(); });
+--- test/plain.js
+const test = require('node:test');
+test('it', () => { require('../lib').work('node'); });
+--- test/helper.js
+require('../lib').work('helper');
+"""
+
+
+def test_jest_and_node(project, ran):
+    need("jest")
+    edit(project, COMMON_JS)
+    programs = project.root / "node_modules/.bin"
+    programs.mkdir(parents=True)
+    (programs / "jest").symlink_to(shutil.which("jest"))
+    assert (run(project).status, ran()) == (0, ["jest", "node"])
+
+
 JAVA_TEST = "package p;\nclass ATest { @Test void adds() { int n = 41; } @Test void apart() {} }\n"
 OTHERS = {
     "pom.xml": "<project><modules><module>core</module></modules></project>",
@@ -239,6 +265,7 @@ OTHERS = {
     "app/lib/src/integrationTest/java/q/ATest.java": JAVA_TEST.replace("package p", "package q"),
     "net/Shop.Tests.csproj": "<Project/>",
     "net/A.cs": "abstract class Shared { [Fact] void Adds() { var n = 41; } } class A : Shared {}",
+    "net/B.cs": "[TestFixture(3)] class B { [Test] void Grows() { var n = 41; } }",
     "site/manage.py": "",
     "site/shop/tests.py": "import unittest\nclass A(unittest.TestCase):\n def test_a(s): 41",
 }
@@ -250,7 +277,8 @@ def test_the_commands_of_build_tools(project):
         (
             "net",
             "dotnet test Shop.Tests.csproj --filter"
-            " FullyQualifiedName~A.Adds|FullyQualifiedName~Shared.Adds",
+            " (FullyQualifiedName~B&FullyQualifiedName~.Grows)"
+            "|FullyQualifiedName~A.Adds|FullyQualifiedName~Shared.Adds",
         ),
         (".", "mvn test -pl core -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest=p.ATest#adds"),
         ("app/lib", "../gradlew integrationTest --tests=q.ATest.adds"),
