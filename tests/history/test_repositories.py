@@ -51,6 +51,32 @@ def test_a_submodule_has_history_and_is_compared_with_its_recorded_commit(
     }
 
 
+def test_a_removed_submodule_takes_its_symbols_along(project, library):
+    project.commit("empty")
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), "dep")
+    project.save({"use.py": USE})
+    project.commit()
+
+    def changes(revision="HEAD"):
+        project.index.reindex()
+        return project.index.changes(revision, partners=False)
+
+    project.git("mv", "dep", "moved")
+    assert "moved/lib.py:parse:function" in ids(changes().renamed)
+    project.git("mv", "moved", "dep")
+    project.git("rm", "-qf", "dep")
+    assert "use.py:go:function" in ids(changes().broken)
+    project.commit()
+    assert not changes().removed
+    assert "dep/lib.py:parse:function" in ids(changes("HEAD~1..HEAD").removed)
+
+    project.write({"dep/lib.py": library.read("lib.py")})
+    vendored = changes("HEAD~1")
+    assert not (vendored.added or vendored.removed or vendored.changed)
+    shutil.rmtree(project.root / ".git/modules")
+    assert ("dep/", "base-unread") in {(d.path, d.code) for d in changes("HEAD~1").diagnostics}
+
+
 def test_clones_that_share_commits_keep_their_own_heat(project, projects, library, code):
     for name in "one", "t wo":
         project.git("clone", "-q", str(library.root), name)

@@ -44,6 +44,9 @@ def _run(
     folder: str, arguments: tuple[str, ...], feed: str, settings: Mapping[str, str]
 ) -> "subprocess.CompletedProcess[bytes]":
     environment = {k: v for k, v in os.environ.items() if k not in _INHERITED} | _ENVIRONMENT
+    if os.path.join(".git", "") in folder and os.path.isfile(os.path.join(folder, "HEAD")):
+        # A removed submodule's git folder still names its work tree, which git would try to enter.
+        environment |= {"GIT_DIR": ".", "GIT_WORK_TREE": "."}
     # Unlike `-c`, these variables take any key, and a filter's name may hold a `=`.
     given = environment.get("GIT_CONFIG_COUNT", "")
     place = int(given) if given.isdecimal() else 0

@@ -12,6 +12,7 @@ from synapse.system.git import files
 from synapse.system.git.files import Difference, Uncommitted
 from synapse.system.git.layout import find_repository, repository_at
 from synapse.system.git.revisions import resolve
+from synapse.system.git.submodules import removed_submodules
 
 # A version of the project: for the place of each repository a commit, or `None` for no files.
 Commits = Mapping[str, str | None]
@@ -33,13 +34,14 @@ class Repositories:
 
     def __init__(self, root: str, folders: Iterable[str] = ()) -> None:
         self.root = root
+        self._removed: dict[str, str] = {}  # the git folders of submodules that are gone, by place
         self.places = [""] if find_repository(root) else []  # each after those that hold it
         self.places += sorted(f"{f}/" for f in folders if f and repository_at(self.folder(f)))
         self._homes: dict[str, set[str]] = {}
 
     def folder(self, place: str) -> str:
         """Where git is run for `place`."""
-        return os.path.normpath(os.path.join(self.root, place))
+        return self._removed.get(place) or os.path.normpath(os.path.join(self.root, place))
 
     def place_of(self, path: str) -> str | None:
         """The repository that a file belongs to, if any does."""
@@ -67,22 +69,34 @@ class Repositories:
                     raise
                 commits[place] = resolve(self.folder(place), "HEAD")
                 gaps[place] = f"this repository lacks {wanted}, so its HEAD stands in"
+        for outer, commit in list(commits.items()):
+            for gone in removed_submodules(self.folder(outer), commit) if commit else ():
+                place = f"{outer}{gone.path}/"
+                if gone.store:
+                    commits[place], self._removed[place] = gone.commit, gone.store
+                else:
+                    gaps[place] = "this submodule was removed, and its files are not in this clone"
         return Revision(self, commits, gaps)
 
     def work_tree_differences(
         self, commits: Commits, wanted: Callable[[str], object] = bool
     ) -> list[Uncommitted]:
         """The `wanted` files that are not as in `commits`: staged, unstaged or untracked."""
-        differing = []
+        differing: dict[str, Uncommitted] = {}
         for place, commit in commits.items():
+            if place in self._removed:  # it comes last, as plain files may have taken its place
+                for path, blob in self.committed_files({place: commit}).items():
+                    exists = os.path.isfile(os.path.join(self.root, path))
+                    differing |= {path: Uncommitted(path, blob, exists)} if wanted(path) else {}
+                continue
 
             def is_wanted(path: str, place: str = place) -> bool:
                 return self.place_of(place + path) == place and bool(wanted(place + path))
 
             for file in files.work_tree_differences(self.folder(place), commit, is_wanted):
-                differing.append(file._replace(path=place + file.path))
+                differing[place + file.path] = file._replace(path=place + file.path)
                 self._note(place, file.before)
-        return sorted(differing)
+        return sorted(differing.values())
 
     def differences(self, before: Commits, after: Commits) -> list[Difference]:
         """The files that differ between two versions of the project."""
