@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from synapse.citations import today
 from synapse.citations.past import Past, Sequel, UnjudgedError
 from synapse.citations.reading import Citation, citations
-from synapse.languages.citing import last_name, meanings
+from synapse.languages.citing import TEST_PATH, last_name, meanings
 from synapse.model.errors import InvalidInputError
 from synapse.model.ids import file_of, module_id
 from synapse.model.knowledge import DocsCheck, OutdatedCitation
@@ -23,7 +23,12 @@ _OF_THE_PAST = re.compile(
     r"|rfcs?|proposals?|plans?)(?:$|[/._ -])",
     re.IGNORECASE,
 )
-_TEST_FILE = re.compile(r"(?:^|[/_.])(?:tests?|spec|testdata|fixtures?)[/_.]")
+# A proposal, wherever it is kept, opens with its status.
+_PROPOSAL = re.compile(
+    rb"(?:.*\n){0,12}?[ >*_|-]*status[*_ ]*[:|][*_\"' ]*"
+    rb"(?:draft|proposed|accepted|approved|implemented|final|rejected|withdrawn|superseded)",
+    re.IGNORECASE,
+)
 _HISTORY_BYTES = 500_000_000
 
 IsRecord = Callable[[str], bool]
@@ -78,7 +83,8 @@ def _docs(catalog: Catalog, is_record: IsRecord) -> Iterator[str]:
         if language == "markdown" and not (is_record(path) or _OF_THE_PAST.search(path)):
             outline = catalog.outline(path)
             is_prose = bool(outline) and standing(outline[0].symbol(path)) is Standing.PROSE
-            if is_prose and not _TEST_FILE.search(path.rpartition("/")[0] + "/"):
+            is_fixture = TEST_PATH.search(path.rpartition("/")[0] + "/")
+            if is_prose and not is_fixture and not _PROPOSAL.match(catalog.source(path)):
                 yield path
 
 
@@ -98,7 +104,7 @@ def _finding(
     if sequel is None or today.still_holds(catalog, citation, sequel.meant):
         return []
     is_by_path = file_of(sequel.meant) in citation.paths
-    if not is_by_path and _TEST_FILE.search(file_of(sequel.meant)):  # docs seldom mean a test's own
+    if not is_by_path and TEST_PATH.search(file_of(sequel.meant)):  # docs seldom mean a test's own
         return []
     meant, became = sequel
     line, text = citation.line, citation.text

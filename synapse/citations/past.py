@@ -26,12 +26,21 @@ _WORD = re.compile(rb"[A-Za-z_]\w*")
 _PROSE = frozenset({"markdown", "rst", "toml", "yaml"})
 _BLOBS_AT_ONCE = 500
 
+_Version = tuple[str, str]  # a path and a blob
+
 
 class Sequel(NamedTuple):
     """The symbol that was meant, and its id today if it lives."""
 
     meant: str
     today: str | None
+
+
+class _Words(NamedTuple):
+    """The wanted names that a past file `has`, and those on lines that it has `lost` since."""
+
+    has: set[bytes]
+    lost: set[bytes]
 
 
 class UnjudgedError(Exception):
@@ -53,7 +62,8 @@ class Past:
         self._trails = Trails(self._root, head, self._versions)
         self._wanted = {name.encode() for name in names}
         self._limit = snapshot.state.limits.file_bytes
-        self._words: dict[str, set[bytes]] = {}  # the wanted ones in each blob
+        self._words: dict[_Version, _Words] = {}
+        self._ids: dict[_Version, list[str]] = {}
         self._shallow_ends = shallow_ends(self._root)
         self._origins, self._files_then = cache(self._blame), cache(self._differing)
 
@@ -94,10 +104,14 @@ class Past:
         if not name:
             return None
         code = {p: blob for p, blob in then.items() if self._versions.language(p) not in _PROSE}
-        self._read_words(code.values())
-        holders = [(path, blob) for path, blob in code.items() if name in self._words[blob]]
-        self._versions.load(holders)
-        ids = [i for path, blob in holders for i in self._versions.symbols(path, blob)]
+        self._read_words(code.items())
+        holders = [version for version in code.items() if name in self._words[version].has]
+        if name == citation.name.encode():  # a bare name goes only with the line that defines it
+            holders = [version for version in holders if name in self._words[version].lost]
+        unread = [version for version in holders if version not in self._ids]
+        self._versions.load(unread)
+        self._ids |= {version: list(self._versions.symbols(*version)) for version in unread}
+        ids = [i for version in holders for i in self._ids[version] if name.decode() in i]
         found = meanings(citation.name, ids)
         return found[0] if len(found) == 1 else None
 
@@ -119,19 +133,23 @@ class Past:
         blobs = {path: each.before for hop in hops for path, each in hop.items()}
         return {path: blob for path, blob in blobs.items() if blob}
 
-    def _read_words(self, blobs: Collection[str]) -> None:
-        unread = sorted(set(blobs) - self._words.keys())
+    def _read_words(self, versions: Collection[_Version]) -> None:
+        unread = sorted(set(versions) - self._words.keys())
         for at in range(0, len(unread), _BLOBS_AT_ONCE):
             some = unread[at : at + _BLOBS_AT_ONCE]
-            sizes = files.blob_sizes(self._root, some)
-            if len(sizes) < len(some):
+            blobs = {blob for _, blob in some}
+            sizes = files.blob_sizes(self._root, blobs)
+            if len(sizes) < len(blobs):
                 raise OutOfReachError
-            small = [blob for blob in some if sizes[blob] <= self._limit]
+            small = [blob for blob in blobs if sizes[blob] <= self._limit]
             contents = files.read_blobs(self._root, small)
-            for blob in some:
-                self._words[blob] = self._wanted.intersection(
-                    _WORD.findall(contents.get(blob, b""))
-                )
+            for path, blob in some:
+                then, now = contents.get(blob, b""), self._live.catalog.source(path)
+                lost = b"\n".join(set(then.splitlines()).difference(now.splitlines()))
+                self._words[path, blob] = _Words(self._wanted_in(then), self._wanted_in(lost))
+
+    def _wanted_in(self, text: bytes) -> set[bytes]:
+        return self._wanted.intersection(_WORD.findall(text))
 
     def _blame(self, path: str) -> dict[int, Origin]:
         with suppress(GitError):  # it is not tracked

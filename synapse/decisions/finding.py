@@ -15,6 +15,7 @@ _USUAL = re.compile(
     r"|(?:^|/)adr[-_]?\d[^/]*\Z",
     re.IGNORECASE,
 )
+_FIXTURES = re.compile(r"(?:^|[/_-])(?:tests?|testdata|fixtures?)_*/")
 _NO_RECORD = re.compile(r"(?:^|/)(?:readme|_?index|toc|[^/]*template[^/]*)\.\w+\Z", re.IGNORECASE)
 _LOG4BRAINS_FOLDER = re.compile(r"""^\s*adrFolder:\s*["']?([^"'#\n]+)""", re.MULTILINE)
 
@@ -34,7 +35,8 @@ def recogniser(root: str) -> Callable[[str], bool]:
     folders = tuple("" if folder == "." else folder + "/" for folder in spelled)
 
     def is_record(path: str) -> bool:
-        is_usual = configured is None and _USUAL.search(path) is not None
+        usual = _USUAL.search(path) if configured is None else None
+        is_usual = usual is not None and not _FIXTURES.search(path[: usual.start() + 1])
         return (is_usual or path.startswith(folders)) and not _NO_RECORD.search(path)
 
     return is_record

@@ -12,6 +12,7 @@ from synapse.model.knowledge import DecisionStatus
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^#{1,2}[ \t]+(.+?)[ \t#]*$|^(\S.*)\n={3,}[ \t]*$", re.MULTILINE)
+_FIRST_SECTION = re.compile(r"status|context(?: and problem statement)?", re.IGNORECASE)
 _NUMBERING = re.compile(r"\[?(?:ADR[- _#]?\d+\]?[\s:.–—-]*|\d+(?:[.:]|\s[–—-])\s+)", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:adr[-_]?)?0*(\d{1,6})(?!\d|-\d\d-\d\d)", re.IGNORECASE)
 _STATUS_LINE = re.compile(r"^[\s>*_|-]*status[*_]*\s*[:|](.*)", re.IGNORECASE | re.MULTILINE)
@@ -60,7 +61,8 @@ def read_record(path: str, text: str) -> Written:
     title = " ".join(_values(front, "title", split=False)) or (
         heading and (heading[1] or heading[2])
     )
-    title = title or posixpath.splitext(posixpath.basename(path))[0]
+    if not title or _FIRST_SECTION.fullmatch(title):
+        title = posixpath.splitext(posixpath.basename(path))[0]
     stated = _STATUS_LINE.search(front) or _STATUS_SECTION.search(body) or _STATUS_LINE.search(body)
     status = re.sub(r"<!--.*?-->|~~.*?~~", "", stated[1] if stated else "", flags=re.DOTALL)
     later = [*_REPLACED.findall(status), *_values(front, "super[sc]eded[_ -]?by")]

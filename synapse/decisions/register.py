@@ -116,8 +116,10 @@ class Register:
         return nearest if len(nearest) == 1 else []
 
     def _add_comments(self) -> None:
-        for number in {number_of(row.path) for row in self._rows.values()}:
-            for symbol_id in ties.commented(self._catalog, number) if number is not None else ():
+        for record in self._rows:
+            self._ties[record] += ties.commented(self._catalog, posixpath.basename(record))
+        for number in {number_of(row.path) for row in self._rows.values()} - {None}:
+            for symbol_id in ties.commented(self._catalog, str(number)):
                 for record in self._numbered(number or 0, file_of(symbol_id)):
                     self._ties[record].append(symbol_id)
 

@@ -12,7 +12,7 @@ from synapse.citations.past import Past, UnjudgedError
 from synapse.citations.reading import Citation
 from synapse.facts.file import Definition
 from synapse.facts.text import line_starts
-from synapse.languages.citing import RECORD_NUMBER, last_name
+from synapse.languages.citing import RECORD, last_name
 from synapse.model.ids import SymbolId
 from synapse.scan.workers import Workers
 from synapse.store.catalog.mentions import files_quoting
@@ -67,14 +67,14 @@ def bound(
     return found | _from_history(snapshot, workers, open_questions, seconds)
 
 
-def commented(catalog: Catalog, number: int) -> list[str]:
-    """The ids of the symbols whose comments name a record of this number, as in `ADR-12`."""
+def commented(catalog: Catalog, name: str) -> list[str]:
+    """The ids of the symbols whose comments name a record by this number, or this file's stem."""
     ids = []
-    for path, language in files_quoting(catalog, f"ADR-{number}"):
+    for path, language in files_quoting(catalog, f"ADR-{name}"):
         source, outline = catalog.source(path), catalog.outline(path)
         starts = line_starts(source)
-        for match in RECORD_NUMBER.finditer(source) if language != "markdown" and outline else ():
-            if int(match[1]) == number:
+        for match in RECORD.finditer(source) if language != "markdown" and outline else ():
+            if (match[1] or match[2]).decode() == name:
                 line = bisect_right(starts, match.start())
                 ids.append(_commented(outline, source.split(b"\n"), line))
     return ids

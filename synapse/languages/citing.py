@@ -15,8 +15,9 @@ INLINE: Final = re.compile(
 )
 NAME: Final = re.compile(r"([\w./-]+(?:(?:::|#)\w+)*)(?:\(.*\)|!)?")
 ELSEWHERE: Final = re.compile(r"[a-zA-Z][\w+.-]*:|//")
-# How a comment names a decision record.
-RECORD_NUMBER: Final = re.compile(rb"ADR[- _#]?0*(\d{1,6})\b")
+TEST_PATH: Final = re.compile(r"(?:^|[/_.-])(?:tests?|spec|testdata|fixtures?)[/_.]")
+# How a comment names a decision record: `ADR-12`, or as in log4brains `@adr web/20200927-hooks`.
+RECORD: Final = re.compile(rb"ADR[- _#]?0*(\d{1,6})\b|@adr[ \t]+(?:[\w-]+/)?([\w-]+)")
 
 _NOT_CODE = frozenset({"section", "key", "route", "module"})
 
@@ -46,7 +47,7 @@ def linked_path(origin: str, path: str) -> str:
 
 def record_names(source: bytes) -> set[str]:
     """The decision records that a file names, each as in `ADR-12`."""
-    return {f"ADR-{number.decode()}" for number in RECORD_NUMBER.findall(source)}
+    return {f"ADR-{(number or stem).decode()}" for number, stem in RECORD.findall(source)}
 
 
 def _dotted(text: str) -> str:

@@ -23,6 +23,7 @@ def text(words: str) -> str:
 def summary(doc: str) -> str:
     """The first sentence of a doc, without the marks of links, emphasis and roles."""
     plain = re.sub(r"!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])", r"\1", " ".join(doc.split()))
+    plain = re.sub(r"(`[^`]*`)|(?<!\S)\[([A-Za-z][\w .-]*)\]", r"\1\2", plain)
     plain = re.sub(r":[\w:]+:`~?([^`<]*?)(?: ?<[^`]*>)?`", r"`\1`", plain).replace("**", "")
     sentence = _SENTENCE.match(plain)
     first = sentence[0] if sentence else plain

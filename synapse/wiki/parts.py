@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from synapse.facts.file import EdgeKind
@@ -40,16 +40,19 @@ class Part:
 
 @dataclass
 class Layout:
-    """The `parts` by folder, and for each symbol's id the number of other files that use it."""
+    """The `parts` by folder, and for each symbol's id the other files that use it.
+
+    Tests and examples count among those: they show what a library's own users call.
+    """
 
     parts: dict[str, Part]
-    users: Counter[str]
+    users: defaultdict[str, set[str]]
 
 
 def layout(catalog: Catalog) -> Layout:
     """Tests, examples and generated code belong to no part, unless there is nothing else."""
-    code = {n: s for n, s in catalog.symbols() if standing(s) is Standing.CODE}
-    code = {n: s for n, s in code.items() if not _ASIDE.search(s.file)} or code
+    written = {n: s for n, s in catalog.symbols() if standing(s) is Standing.CODE}
+    code = {n: s for n, s in written.items() if not _ASIDE.search(s.file)} or written
     code = {n: s for n, s in code.items() if "test" not in s.tags}
     homes = _homes(Counter(posixpath.dirname(symbol.file) for symbol in code.values()))
     parts = {folder: Part(folder) for folder in sorted(set(homes.values()))}
@@ -59,13 +62,13 @@ def layout(catalog: Catalog) -> Layout:
 
     for symbol in sorted(code.values(), key=lambda symbol: symbol.id):
         part_of(symbol).symbols.append(symbol)
-    uses = set()
+    users = defaultdict[str, set[str]](set)
     for _, source, target in network.pairs(catalog, _USES):
-        if source in code and target in code and code[source].file != code[target].file:
-            uses.add((code[source].file, code[target].id))
-            if part_of(code[source]) is not part_of(code[target]):
+        if source in written and target in code and written[source].file != code[target].file:
+            users[code[target].id].add(written[source].file)
+            if source in code and part_of(code[source]) is not part_of(code[target]):
                 part_of(code[source]).needs[part_of(code[target]).folder] += 1
-    return Layout(parts, Counter(target for _, target in uses))
+    return Layout(parts, users)
 
 
 def _homes(sizes: Counter[str]) -> dict[str, str]:

@@ -111,3 +111,18 @@ def test_records_travel_without_their_files_and_the_local_one_wins(shop, project
     other.index.memory.merge(shop.root / ".synapse/memory.db")
     other.save({"doc/adr/0002-cents.md": None})
     assert titles(decisions.list()) == ["Floats"]
+
+
+def test_log4brains_names_a_record_by_its_file_and_a_fixture_is_none(project):
+    project.save("""
+        --- docs/adr/20200927-cents.md
+        # Cents
+        --- integration-tests/sample/docs/adr/20200101-first.md
+        # First
+        --- cart.py
+        # @adr core/20200927-cents
+        def total(): ...
+    """)
+    assert [each.symbols for each in project.index.decisions.list()] == [
+        ("cart.py:total:function",)
+    ]

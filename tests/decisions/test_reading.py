@@ -33,3 +33,8 @@ def test_relations_and_lists():
 def test_a_date_is_no_number():
     names = "0012-a.md", "adr-012-a.md", "20200926-a.md", "2020-09-26-a.md"
     assert [number_of(f"adr/{name}") for name in names] == [12, 12, None, None]
+
+
+def test_the_first_section_is_no_title():
+    text = "## Context and Problem Statement\n\nSums were off.\n"
+    assert read_record("adr/20200102-cents.md", text).title == "20200102-cents"

@@ -73,3 +73,23 @@ def test_no_other_file_is_overwritten(shop):
     done = shop.cli("wiki", ".")
     assert (done.status, "README.md was not written by" in done.err) == (1, True)
     assert not (shop.root / "shop.md").exists()
+
+
+def test_main_symbols_are_what_is_used_also_by_tests(project):
+    project.save("""
+        --- README.md
+        A small [WSGI] shop.
+        --- shop/api.py
+        logger = None
+        class Alpha: ...
+        def render(): ...
+        --- scripts/settings.py
+        url = "x"
+        --- tests/test_api.py
+        from shop.api import render
+        def test_it(): render()
+    """)
+    assert project.index.wiki("wiki").pages == ("README.md", "shop.md")
+    assert re.findall(r"- \[`(\w+)`", project.read("wiki/shop.md")) == ["render", "Alpha"]
+    overview = project.read("wiki/README.md")
+    assert "A small WSGI shop." in overview and "(shop.md): [`render`]" in overview
