@@ -6,7 +6,6 @@ Each pair tells where containers went and whose neighbour is whose, which later 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
-from heapq import nlargest
 from typing import NamedTuple
 
 from synapse.lineage.fingerprint import Fingerprint
@@ -162,6 +161,13 @@ def _recast(pairing: Pairing, old: Profile) -> None:
         pairing.pair(old, new)
 
 
+class _Scores(NamedTuple):
+    """Those of the pairs that may be made, and each symbol's second best."""
+
+    of_pairs: dict[tuple[Profile, Profile], float]
+    runner_up: dict[Profile, float]
+
+
 class _Contest:
     """Rounds in which the symbols that changed compete for successors."""
 
@@ -176,19 +182,26 @@ class _Contest:
         for _ in range(_MOST_ROUNDS):
             before = len(pairing.pairs)
             self._scorer.read_mentions()
-            for exact in True, False:
-                self._pair_the_best([old for old in pairing.old.open if old.members], exact)
-                _keep_unchanged(pairing)
-            for exact in True, False:
-                self._pair_the_best(list(pairing.old.open), exact)
+            self._pair_all(only_containers=True)
+            self._pair_all(only_containers=False)
             if len(pairing.pairs) == before:
                 self._inherit()
             if len(pairing.pairs) == before:
                 return
         self._inherit()
 
-    def _pair_the_best(self, olds: list[Profile], exact: bool) -> None:
-        """Pair those that are each other's best by a margin; with `exact`, only identical ones."""
+    def _pair_all(self, only_containers: bool) -> None:
+        """The identical ones, then the others. Scores hold for as long as nothing is paired."""
+        pairing, scored_at = self._pairing, None
+        for exact in True, False:
+            if scored_at != len(pairing.pairs):
+                olds = [old for old in pairing.old.open if old.members or not only_containers]
+                scores, scored_at = self._score(olds), len(pairing.pairs)
+            self._pair_the_best(scores, exact)
+            if only_containers:
+                _keep_unchanged(pairing)
+
+    def _score(self, olds: list[Profile]) -> _Scores:
         pairing, scorer = self._pairing, self._scorer
         heirs = {old: heir for old in pairing.old.open if (heir := pairing.heir(old))}
         holders = {heir: old for old, heir in heirs.items()}
@@ -203,8 +216,12 @@ class _Contest:
                     rivals[new].append(score)
                 elif new.name == old.name and not heir:  # it may yet be given up
                     rivals[old].append(scorer.score(old, new))
-        runner_up = {symbol: _second_best(found) for symbol, found in rivals.items()}
-        for (old, new), score in scores.items():
+        return _Scores(scores, {symbol: _second_best(found) for symbol, found in rivals.items()})
+
+    def _pair_the_best(self, scores: _Scores, exact: bool) -> None:
+        """Pair those that are each other's best by a margin; with `exact`, only identical ones."""
+        pairing, scorer, runner_up = self._pairing, self._scorer, scores.runner_up
+        for (old, new), score in scores.of_pairs.items():
             clear = score >= max(runner_up[old], runner_up[new]) + self._margin(old, new)
             wanted = not exact or scorer.likeness(old, new) == 1
             if clear and wanted and self._is_enough(score, old, new):
@@ -255,4 +272,4 @@ class _Contest:
 
 
 def _second_best(scores: list[float]) -> float:
-    return min(nlargest(2, [0, *scores]))
+    return sorted([0, *scores])[-2]

@@ -15,7 +15,7 @@ from synapse.model.ids import FUNCTION_KINDS
 
 MOST_TOKENS: Final = 4096
 
-_LONGEST_CACHED = 4000
+_LONG_TEXT = 4000
 _LONGEST_HEAD = 4000
 _WRAPPED_COMMA = re.compile(rb",(?=[ \t]*\n\s*[)\]}])")  # formatters add one when they wrap
 _OPENS_BLOCK = re.compile(rb"^[^#]*:\s*(?:#.*)?$")
@@ -32,8 +32,8 @@ class Wording(NamedTuple):
 
 def wording(text: bytes, name_at: int, kind: str) -> Wording:
     """That of a symbol's own text, from which its name was taken out at `name_at`."""
-    if len(text) > _LONGEST_CACHED:
-        return _wording(text, name_at, kind)
+    if len(text) > _LONG_TEXT:
+        return _cached_long_wording(text, name_at, kind)
     return _cached_wording(text, name_at, kind)
 
 
@@ -69,6 +69,7 @@ def _wording(text: bytes, name_at: int, kind: str) -> Wording:
 
 
 _cached_wording = lru_cache(maxsize=4096)(_wording)
+_cached_long_wording = lru_cache(maxsize=128)(_wording)
 
 
 def _head(text: bytes, name_at: int) -> bytes:

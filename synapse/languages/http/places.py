@@ -13,6 +13,7 @@ from synapse.languages.http import shapes as s
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
+_LETTERS = frozenset(filter(_WORD.match, (bytes([byte]) for byte in range(256))))
 _LEVELS_ABOVE_A_NAME = 3
 _MOST_SEARCHES = 100  # for single words, after which an index of all of them is cheaper
 
@@ -245,8 +246,7 @@ def _search(source: bytes, word: bytes) -> list[int]:
     found, at = [], source.find(word) if word else -1
     while at >= 0:
         end = at + len(word)
-        is_inside_another = _WORD.match(source, end) or (at and _WORD.match(source, at - 1))
-        if not is_inside_another:
+        if source[end : end + 1] not in _LETTERS and source[at - 1 : at] not in _LETTERS:
             found.append(at)
         at = source.find(word, end)
     return found

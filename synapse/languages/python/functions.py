@@ -45,7 +45,7 @@ _GETTERS = frozenset(
 _ON_CLASS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 _NO_PARAMETERS = frozenset({"comment", "keyword_separator", "positional_separator"})
-_DEFINING_WORD = re.compile(rb"(?:def|class|type|import)\s")
+_DEFINING = re.compile(rb"(?:def|class|type)[\s\\]+[\w\x80-\xff]+[\s\\]*[(\[:=]|import\b")
 
 
 class _Signature(Struct, frozen=True):
@@ -75,6 +75,8 @@ def on_function_definition(
     start = (stubs[0] if stubs else whole).start_byte
     with open_definition(walker, node, kind, start, marks) as definition:
         visit_decorators(walker, decorators)
+        if walker.outline_only and not _may_define(walker, node.child_by_field_name("body")):
+            return
         if class_scope and walker.owner.inherits:
             walker.link(EdgeKind.OVERRIDES, Attr(walker.owner.instance, name))
         receiver = _receiver(walker, name, marks) if class_scope else None
@@ -250,9 +252,9 @@ def _read_body(walker: PythonWalker, node: Node, signature: _Signature, position
             read()
 
 
-def _may_define(walker: PythonWalker, statement: Node) -> bool:
-    """Whether a statement in a function may hold a symbol, or an import that tells what one is."""
-    return bool(_DEFINING_WORD.search(walker.source, statement.start_byte, statement.end_byte))
+def _may_define(walker: PythonWalker, code: Node | None) -> bool:
+    """Whether code in a function may hold a symbol, or an import that tells what one is."""
+    return bool(code and _DEFINING.search(walker.source, code.start_byte, code.end_byte))
 
 
 def _is_followed(walker: PythonWalker, stub: Node, name: str) -> bool:
