@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -123,6 +124,7 @@ class QueryWalker(Walker):
         self.assigned_fields: list[tuple[Owner, str, Expr]] = []
         self.calls: dict[int, Construct] = {}  # by the offsets of their names, for `signatures.py`
         self.callables: dict[int, tuple[Construct, Routine]] = {}  # likewise
+        self._starts: list[int] = []  # of all constructs
         self._scopes: Counter[str] = Counter()
 
     # What a language may override.
@@ -193,6 +195,7 @@ class QueryWalker(Walker):
 
     def walk(self, root: Node) -> None:
         self.constructs = constructs(self.syntax.query, root)
+        self._starts = sorted(each.node.start_byte for each in self.constructs.values())
         self.enter_package(self.initial_package())
         self.visit(root)
         for owner, name, value in self.assigned_fields:
@@ -209,8 +212,10 @@ class QueryWalker(Walker):
         construct = self.constructs.get(key)
         if construct and not self._is_taken(construct):
             self.read[key] = self.syntax.readers[construct.kind](self, construct) or UNKNOWN
-        for child in node.named_children:
-            self.visit(child)
+        first = bisect_left(self._starts, node.start_byte)
+        if bisect_left(self._starts, node.end_byte, first) - first > int(construct is not None):
+            for child in node.named_children:  # only if there are constructs in it
+                self.visit(child)
         return self.read[key]
 
     def construct(self, node: Node | None, *kinds: str) -> Construct | None:

@@ -78,6 +78,7 @@ class Reader:
         for table in self.tables:
             for entry in table.files:
                 routes.register_file(self, entry, table)
+        self.syntax.untabled_routes(self)
         self.mounts = [each for mount in self.mounts for each in self.loops.repeat(mount)]
         mounted = {m.child if isinstance(m, f.Mount) else m.router for m in self.mounts}
         loose = self.loose_routers.items()

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import ClassVar, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
 from synapse.facts.expressions import Expr
 from synapse.languages.builder import Builder
+
+if TYPE_CHECKING:
+    from synapse.languages.http.reader import Reader
 
 
 class Text(NamedTuple):
@@ -191,6 +194,9 @@ class HttpSyntax:
     def exports(self) -> Iterable[tuple[str, Node]]:
         """The names that the file exports with their values, for routes that its path gives."""
         return ()
+
+    def untabled_routes(self, reader: Reader) -> None:
+        """Add to the reader's `routes` and `mounts` those that no table can describe."""
 
     def route_doc(self, start: int) -> str:
         """The summary of the comment above a route."""

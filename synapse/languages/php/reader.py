@@ -10,6 +10,7 @@ from synapse.facts.untyped import Untyped, member_lists
 from synapse.languages.declarative.dialect import EACH, ITEM, Dialect
 from synapse.languages.declarative.language import QueryLanguage
 from synapse.languages.grammar import Grammar
+from synapse.languages.php.http import PhpHttp
 from synapse.languages.php.rules import PhpMembers, PhpRules
 from synapse.languages.php.walker import READERS, PhpWalker
 
@@ -43,5 +44,6 @@ LANGUAGES = {
         readers=READERS,
         walker=PhpWalker,
         rules=PhpRules(PHP, PhpMembers(PHP)),
+        http=PhpHttp,
     )
 }
