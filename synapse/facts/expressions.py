@@ -184,7 +184,10 @@ class Super(_Node, frozen=True, tag=19):
 
 
 class Passed(_Node, frozen=True, tag=20):
-    """Parameter `index` of the callback that the `Call` in `call` takes at `position`."""
+    """Parameter `index` of the callback that the `Call` in `call` takes at `position`.
+
+    The index -1 is the receiver of a callback whose type has an `explicit_receiver`.
+    """
 
     call: Local
     position: int

@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     dialect_of: str = ""  # the language that users also mean it by
     base_ending: str = ""  # of files that configure if another names them, by `bases.py`
     borrows: bool = False  # its reader is a `Borrower`
+    platform: str = ""  # the package whose languages it shares its names with, if not its own
 
 
 _PY_CONFIGURATION = (
@@ -50,6 +51,8 @@ ENTRIES: Final = {
     "go": Entry("go", ".go", "tree_sitter_go", r"go\.mod|go\.work"),
     "rust": Entry("rust", ".rs", "tree_sitter_rust", r"Cargo\.toml"),
     "java": Entry("java", ".java", "tree_sitter_java", r"pom\.xml|build\.gradle(?:\.kts)?"),
+    "kotlin": Entry("kotlin", ".kt .kts", "tree_sitter_kotlin", platform="java"),
+    "scala": Entry("scala", ".scala .sc", "tree_sitter_scala", platform="java"),
     "csharp": Entry(
         "csharp", ".cs", "tree_sitter_c_sharp", r"[^/]*\.csproj|Directory\.Build\.(?:props|targets)"
     ),
@@ -77,6 +80,8 @@ INTERPRETERS: Final = {
     "go": "gorun",
     "rust": "rust-script cargo",
     "java": "java jbang",
+    "kotlin": "kotlin kotlinc kscript",
+    "scala": "scala scala-cli amm",
     "csharp": "dotnet dotnet-script",
     "c": "tcc",
     "php": "php",
@@ -101,8 +106,13 @@ def language(name: str) -> Language:
 
 
 def family(name: str) -> str:
-    """Languages of one family call one another directly."""
+    """The package that reads a language."""
     return ENTRIES[name].package
+
+
+def platform(name: str) -> str:
+    """Languages of one platform call one another directly."""
+    return ENTRIES[name].platform or ENTRIES[name].package
 
 
 def with_dialects(names: Collection[str]) -> list[str]:
@@ -135,7 +145,8 @@ class Classifier:
         for _ in range(self._longest):
             dot = max(path.rfind(".", 0, dot), 0)
             found = self._by_extension.get(path[dot:].lower(), found)
-        if found is None and (match := self._configuration.search(path)):
+        has_two_endings = "." in path[:dot].rpartition("/")[2]  # as `build.gradle.kts` has
+        if (found is None or has_two_endings) and (match := self._configuration.search(path)):
             return match.lastgroup
         if found is None and data and may_be_script(path):
             return _interpreted(data)

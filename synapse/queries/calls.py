@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from synapse.facts.file import EdgeKind
 from synapse.facts.forms import Aim
 from synapse.facts.packed import unpack_numbers
-from synapse.languages import family
+from synapse.languages import platform
 from synapse.model.records import INFERRED, CallRow, Calls, Symbol, UnresolvedSite
 from synapse.queries.blind_spots.search import blind_spots
 from synapse.queries.lookup import Found
@@ -41,9 +41,9 @@ def unbound_towards(catalog: Catalog, found: Found) -> list[Unbound]:
     unbound = catalog.unbound_named(found.symbol.name)
     if not unbound:
         return []
-    own = family(catalog.files([found.symbol.file])[found.symbol.file].language)
+    own = platform(catalog.files([found.symbol.file])[found.symbol.file].language)
     aims = _aims(found.symbol)
-    return [calls for calls in unbound if family(calls.language) == own and calls.aim in aims]
+    return [calls for calls in unbound if platform(calls.language) == own and calls.aim in aims]
 
 
 def unbound_counts(snapshot: Snapshot) -> dict[str, int]:

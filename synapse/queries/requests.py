@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from synapse.facts.file import Address, Declaration, EdgeKind, Link, Role
 from synapse.facts.packed import Packed, comparable_declarations, unpack_numbers
-from synapse.languages import family
+from synapse.languages import platform
 from synapse.model.changes import Broken
 from synapse.model.ids import file_of
 from synapse.queries.diff.gone import Losses
@@ -37,7 +37,7 @@ def possible_requesters(
     A request of which nothing can be read counts only in a test of a route's own language.
     """
     urls = {each.text for each in catalog.addresses(Role.SERVED) if each.symbol in routes}
-    families = {family(project.languages[file_of(route)]) for route in routes}
+    families = {platform(project.languages[file_of(route)]) for route in routes}
     found = {
         request.symbol
         for request in catalog.addresses(Role.TIE, Role.UNMATCHED)
@@ -45,7 +45,7 @@ def possible_requesters(
     }
     for request in catalog.addresses(Role.UNKNOWN):
         file = file_of(request.symbol)
-        if file in project.test_files and family(project.languages[file]) in families:
+        if file in project.test_files and platform(project.languages[file]) in families:
             found.add(request.symbol)
     return found
 

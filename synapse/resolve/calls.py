@@ -94,7 +94,10 @@ def passed(world: Evaluator, expr: Passed) -> Value:
         for expected in options(world.evaluate(parameter, bindings)):
             if type(expected) is Instance:
                 expected = unnamed(world.member(expected, CALL))
-            if type(expected) is Closure and (own := _parameter(expected.function, expr.index)):
+            if type(expected) is not Closure:
+                continue
+            index = expr.index + 1 if expected.function.explicit_receiver else expr.index
+            if own := _parameter(expected.function, index):
                 return world.evaluate(own, expected.env)
     return None
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
 
 from synapse.facts.file import PRELUDE, Declaration
+from synapse.facts.language import Rules
 from synapse.languages import family
 from synapse.languages.declarative import bindings, definitions, types, values
 from synapse.languages.declarative.dialect import Dialect
@@ -30,7 +31,7 @@ class QueryLanguage(TreeLanguage):
         *,
         readers: Mapping[str, Handler] | None = None,
         walker: type[QueryWalker] = QueryWalker,
-        rules: QueryRules | None = None,
+        rules: Rules | None = None,
         configure: Callable[[str, str], list[Declaration]] | None = None,
         http: type[HttpSyntax] | None = None,
     ) -> None:

@@ -5,25 +5,22 @@ import tree_sitter_java
 from synapse.languages.grammar import Grammar
 from synapse.languages.java import definitions, members, statements, values
 from synapse.languages.java.configuration import read_build
-from synapse.languages.java.dialect import JAVA
 from synapse.languages.java.http import JavaHttp
-from synapse.languages.java.names import JavaNames
 from synapse.languages.java.repairs import REPAIRS
 from synapse.languages.java.walker import JavaWalker
+from synapse.languages.jvm.rules import RULES
 from synapse.languages.nominal import code
-from synapse.languages.nominal.rules import NominalRules
 from synapse.languages.walker import Syntax, TreeLanguage
 
 _GRAMMAR = Grammar(tree_sitter_java.language, REPAIRS)
 _SYNTAX = Syntax(_GRAMMAR, code, definitions, members, statements, values)
-_RULES = NominalRules(JavaNames(JAVA))
 
 LANGUAGES = {
     "java": TreeLanguage(
         "java",
         _SYNTAX,
         JavaWalker,
-        _RULES,
+        RULES,
         stub="library.stub",
         configure=read_build,
         http=JavaHttp,

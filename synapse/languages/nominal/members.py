@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import Type
+from synapse.facts.expressions import Alias, Type
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Env, Instance, Items, Value, options, several
@@ -36,7 +36,7 @@ def lineage(world: World, owner: Instance) -> Sequence[Instance]:
     def linearise() -> Value:
         return Items(tuple([a for a in world.ancestors(owner) if type(a) is Instance]))
 
-    found = world.once(("lineage", _spelled(owner)), linearise)
+    found = world.once(("lineage", spelled(owner)), linearise)
     return cast(Sequence[Instance], found.items) if type(found) is Items else (owner,)
 
 
@@ -71,7 +71,7 @@ def field(world: World, dialect: Dialect, owner: Instance, name: str) -> Value:
     return None
 
 
-def nested(world: World, owner: Instance, name: str) -> Class | None:
+def nested(world: World, owner: Instance, name: str) -> Class | Alias | None:
     """A member type. Bases come last, since naming them may be what this is asked for."""
     if found := world.declared(owner.type.scope, NESTED + name):
         return nearest(found, file_of(owner.type.symbol))
@@ -101,7 +101,7 @@ def methods(world: World, dialect: Dialect, owner: Instance, name: str, origin: 
             found += own
         return several(found)
 
-    return world.once(("methods", _spelled(owner), name, is_near), collect)
+    return world.once(("methods", spelled(owner), name, is_near), collect)
 
 
 def declared_methods(world: World, owner: Instance, name: str) -> list[Closure]:
@@ -142,17 +142,19 @@ def signature(world: World, dialect: Dialect, method: Closure) -> tuple[str, ...
     return tuple(types)
 
 
-def nearest(declarations: Sequence[Declaration], origin: str) -> Class:
+def nearest(declarations: Sequence[Declaration], origin: str) -> Class | Alias:
     """Of types with one full name, the one nearest to the file `origin`.
 
     A partial type is represented by the part whose file is named after it.
     """
-    types = [cast(Type, declaration.value) for declaration in declarations]
-    if len(types) == 1:
+    types = [cast(Type | Alias, declaration.value) for declaration in declarations]
+    if len(types) == 1 and type(types[0]) is Type:
         return Class(types[0])
     near = max(types, key=lambda each: _shared_depth(file_of(each.symbol), origin))
+    if isinstance(near, Alias):
+        return near
     name = name_of(Instance(near)).partition("`")[0]
-    parts = [part for part in types if part.scope == near.scope]
+    parts = [part for part in types if type(part) is Type and part.scope == near.scope]
     return Class(max(parts, key=lambda part: PurePosixPath(file_of(part.symbol)).stem == name))
 
 
@@ -206,13 +208,13 @@ def _environment(owner: Instance) -> Env | None:
     return dict(zip(owner.type.generics, owner.args, strict=False)) if owner.args else None
 
 
-def _spelled(value: Value) -> str:
+def spelled(value: Value) -> str:
     """A type with its arguments as text, to key a cache by."""
     if type(value) is not Instance:
-        return ",".join(map(_spelled, options(value))) if len(options(value)) > 1 else ""
+        return ",".join(map(spelled, options(value))) if len(options(value)) > 1 else ""
     if not value.args:
         return value.type.scope
-    return f"{value.type.scope}{value.type.generics}<{','.join(map(_spelled, value.args))}>"
+    return f"{value.type.scope}{value.type.generics}<{','.join(map(spelled, value.args))}>"
 
 
 def _erased(value: Value, dialect: Dialect) -> str:

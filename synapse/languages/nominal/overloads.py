@@ -72,6 +72,8 @@ def fit(world: World, dialect: Dialect, wanted: Value, given: Value) -> int:
         return min(fit(world, dialect, option, given) for option in wanted.options)
     if type(given) is Several:
         return max(fit(world, dialect, wanted, option) for option in given.options)
+    if type(wanted) is Closure:
+        return _fit_function_type(world, dialect, wanted, given)
     if type(wanted) is not Instance:
         return UNSURE
     if type(given) is Closure:
@@ -238,6 +240,18 @@ def _fit_function(world: World, dialect: Dialect, wanted: Instance, given: Closu
         is_void = name_of(result) == "void" if type(result) is Instance else None
     results_agree = is_void == (expected.function.returns == VOID)
     return _WIDENED + 1 if results_agree else _WIDENED
+
+
+def _fit_function_type(world: World, dialect: Dialect, wanted: Closure, given: Value) -> int:
+    if type(given) is Closure:
+        takes = len(wanted.function.params) - int(wanted.function.explicit_receiver)
+        return (
+            _WIDENED if given.function.variadic or len(given.function.params) == takes else _BOXED
+        )
+    if type(given) is not Instance or name_of(given) in ("null", "?"):
+        return UNSURE
+    is_open = members.is_open(world, given) and not _is_final(dialect, name_of(given))
+    return _STRAINED if is_open or world.member(given, CALL) else 0
 
 
 def _if_converted(dialect: Dialect) -> int:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Final
 
 from synapse.facts.file import EdgeKind
-from synapse.languages import family
+from synapse.languages import platform
 from synapse.languages.strings import naming_strings
 from synapse.model.decoding import decode
 from synapse.model.ids import FUNCTION_KINDS
@@ -77,7 +77,7 @@ def _behind_imports(snapshot: Snapshot, sought: Sought) -> Iterator[BlindSpot]:
     catalog, symbol = snapshot.catalog, sought.symbol
     home = catalog.files([symbol.file]).get(symbol.file)
     for path, language, spec in _importers(snapshot, sought):
-        is_kin = home is None or family(language) == family(home.language)
+        is_kin = home is None or platform(language) == platform(home.language)
         if not is_kin or path == symbol.file or path in sought.users:
             continue
         text = catalog.source(path).decode()

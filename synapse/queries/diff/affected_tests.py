@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from synapse.facts.file import EdgeKind
 from synapse.facts.packed import unpack_numbers
-from synapse.languages import family
+from synapse.languages import platform
 from synapse.languages.conventions import Conventions, conventions
 from synapse.model.changes import SelectedTest
 from synapse.model.ids import FUNCTION_KINDS
@@ -131,10 +131,10 @@ class _Guesser:
 
     def unbound_callers(self, symbols: dict[int, Symbol]) -> Iterator[int]:
         """The functions with a call that could not be bound and has one of these names."""
-        spelled = {(s.name, family(self.project.languages[s.file])) for s in symbols.values()}
+        spelled = {(s.name, platform(self.project.languages[s.file])) for s in symbols.values()}
         names = {name for name, _ in spelled}
         for name, language, caller in selection.unbound_callers(self.catalog, names):
-            if (name, family(language)) in spelled:
+            if (name, platform(language)) in spelled:
                 yield caller
 
     def requesters(self, symbols: dict[int, Symbol]) -> list[int]:

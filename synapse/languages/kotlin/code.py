@@ -1,0 +1,243 @@
+"""The constructs of Kotlin's own, and those that the grammar puts together wrongly."""
+
+import re
+
+from tree_sitter import Node
+
+from synapse.facts.expressions import (
+    UNKNOWN,
+    Attr,
+    Cast,
+    Either,
+    Expr,
+    Function,
+    Passed,
+    Special,
+    Step,
+)
+from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.walker import Handler, Routine, typed
+from synapse.languages.jvm import definitions, values
+from synapse.languages.jvm.walker import JvmWalker
+from synapse.languages.nominal import vocabulary as v
+from synapse.languages.nominal.forms import MethodGroup
+from synapse.languages.nominal.nodes import child_of, parts
+
+
+def read_file(walker: JvmWalker, construct: Construct) -> None:
+    """Gives each declaration the annotations that `grammar.py` made statements of."""
+    annotations: list[Node] = []
+    for node in parts(construct.node):
+        if _AT.search(walker.source, max(node.start_byte - 12, 0), node.start_byte):
+            walker.constructs[node.id] = Construct("value.annotation", node)
+            annotations.append(node)
+            continue
+        defined, place = walker.constructs.get(node.id), len(walker.outline)
+        if defined and annotations:
+            defined.parts.setdefault("annotation", []).extend(annotations)
+        walker.visit(node)
+        if annotations and place < len(walker.outline):
+            walker.outline[place].start = walker.source.rfind(b"@", 0, annotations[0].start_byte)
+        annotations = []
+
+
+def read_annotation(walker: JvmWalker, construct: Construct) -> None:
+    node = construct.node
+    named = parts(node)[0] if node.type == "call_expression" else node
+    walker.instance(walker.split(walker.take(named)), at=named.start_byte)
+
+
+def read_import(walker: JvmWalker, construct: Construct) -> None:
+    path = walker.split(walker.word(construct, "path"))
+    if construct.has("all"):
+        walker.import_all(path, walker.module, ".".join(path))
+    else:
+        alias = walker.word(construct, "alias") or path[-1]
+        walker.import_name(
+            path, alias, walker.module, construct.all("path")[0].end_byte - len(path[-1])
+        )
+
+
+def read_case(walker: JvmWalker, construct: Construct) -> None:
+    """An entry of an enumeration. With a body, it has a class of its own."""
+    name, prefix = walker.word(construct), walker.prefix
+    walker.hold(v.FIELD + name, walker.this)
+    if construct.has("body"):
+        walker.prefix += f"{name}."
+        definitions.read_type(
+            walker, Construct("definition.class", construct.node, {}, {"case": ""})
+        )
+        walker.prefix = prefix
+
+
+def read_call(walker: JvmWalker, construct: Construct) -> Expr:
+    """`f(a) { }` comes as a call of a call, and `a + f<T>()` as one of a sum."""
+    callee = construct.one("callee")
+    inner = walker.construct(callee, "value.call")
+    if callee and inner and callee.type == "call_expression" and not inner.has("trailing"):
+        if construct.has("trailing") and not child_of(construct.node, "value_arguments"):
+            inner.parts["trailing"] = construct.parts["trailing"]
+            return walker.visit(callee)
+    elif callee and callee.type in _OPERATIONS and callee.children[-1].is_named:
+        walker.visit(callee.children[0])
+        walker.take(callee)
+        construct.parts["callee"] = callee.children[-1:]
+        read_call(walker, construct)
+        return UNKNOWN
+    return values.read_call(walker, construct)
+
+
+def read_item(walker: JvmWalker, construct: Construct) -> None:
+    """`a[i] = b` calls `set`."""
+    if target := walker.construct(construct.one("target"), "value.call"):
+        target.settings["name"] = "set"
+        target.parts["argument"] = [*target.all("argument"), *construct.all("value")]
+
+
+def read_lambda(walker: JvmWalker, construct: Construct) -> Expr:
+    """Its parameters and its receiver are what the function that it is passed to says."""
+    place, patterns = walker.places.get(construct.node.id), construct.all("pattern")
+
+    def passed(index: int) -> Expr:
+        return Passed(place.call, place.position, index) if place else UNKNOWN
+
+    with (
+        walker.running(Routine()),
+        walker.receiving(passed(-1), Cast(passed(-1), walker.this), _label(walker, construct)),
+        walker.statements(construct.node),
+    ):
+        for index, pattern in enumerate(patterns):
+            _bind(walker, pattern, passed(index))
+        if not patterns:
+            outer = walker.local("it")
+            takes_none = outer and _label(walker, construct) in _WITHOUT_PARAMETER
+            walker.bind("it", outer.value if outer and takes_none else passed(0))
+        results = [walker.visit(each) for each in parts(construct.node)]
+    result = results[-1] if results else UNKNOWN
+    return walker.slot(Function("", (UNKNOWN,) * len(patterns), result, variadic=not patterns))
+
+
+def read_reference(walker: JvmWalker, construct: Construct) -> Expr:
+    """`Cart::add`, `::add` or `Cart::class`."""
+    node, name = construct.one("receiver"), walker.word(construct)
+    at, receiver = construct.all("name")[0].start_byte, walker.visit(node)
+    if name == "class":
+        return v.builtin("KClass")
+    if node:
+        walker.reference(Special(MethodGroup(walker.context, name, receiver)), at)
+    else:
+        walker.reference(Special(walker.sought(name)), at)
+    return Function(variadic=True)
+
+
+def read_pattern(walker: JvmWalker, construct: Construct) -> None:
+    _bind(walker, construct.all("pattern")[0], walker.visit(construct.one("value")))
+
+
+def read_loop(walker: JvmWalker, construct: Construct) -> None:
+    with walker.block():
+        each = Step(walker.visit(construct.one("value")), v.ITERATE)
+        _bind(walker, construct.all("pattern")[0], each)
+        walker.children(construct.node)
+
+
+def read_code(walker: JvmWalker, construct: Construct) -> None:
+    """Code with locals of its own, of which the `@name` is one."""
+    with walker.running(Routine()):
+        walker.bind(walker.word(construct), walker.declared_type(construct))
+        walker.children(construct.node)
+
+
+def read_if(walker: JvmWalker, construct: Construct) -> Expr:
+    """What `is` shows holds in the first branch, and what `!is` rules out holds after that."""
+    condition, *branches = parts(construct.node)
+    with walker.block():
+        for each in condition, *branches[:1]:
+            walker.visit(each)
+    for test in _denied(walker, condition):
+        _narrow(walker, test.one("value"), walker.declared_type(test))
+    return values.common(walker, branches)
+
+
+def read_when(walker: JvmWalker, construct: Construct) -> Expr:
+    """In an entry that tests for one type, the subject has that type."""
+    subject = parts(construct.one("subject"))
+    entries = [each for each in parts(construct.node) if each.type == "when_entry"]
+    with walker.block():
+        if len(subject) > 1:
+            _bind(walker, subject[-2], walker.visit(subject[-1]))
+        for entry in entries:
+            with walker.block():
+                conditions = entry.children_by_field_name("condition")
+                if subject and [each.children[0].type for each in conditions if each.children] == [
+                    "is"
+                ]:
+                    _narrow(walker, subject[0], walker.type(parts(conditions[0])[0]))
+                walker.children(entry)
+    return values.common(walker, [parts(each)[-1] for each in entries if parts(each)])
+
+
+def read_test(walker: JvmWalker, construct: Construct) -> Expr:
+    walker.visit(construct.one("value"))
+    if not construct.has("negated"):
+        _narrow(walker, construct.one("value"), walker.declared_type(construct))
+    return v.builtin("boolean")
+
+
+def _denied(walker: JvmWalker, condition: Node) -> list[Construct]:
+    """The tests with `!is` among the alternatives of a condition."""
+    if walker.text(condition.child_by_field_name("operator")) == "||":
+        return [test for each in parts(condition) for test in _denied(walker, each)]
+    test = walker.construct(condition, "value.test")
+    return [test] if test and test.has("negated") else []
+
+
+def _narrow(walker: JvmWalker, node: Node | None, tested: Expr) -> None:
+    name = walker.text(node).partition(":")[0]
+    if name.isidentifier():
+        variable = walker.local(name)
+        walker.bind(name, Either((tested, variable.value if variable else walker.visit(node))))
+
+
+def _bind(walker: JvmWalker, pattern: Node, value: Expr) -> None:
+    """Give `value` to a variable, or its parts to several."""
+    walker.take(pattern)
+    inner = [each for each in parts(pattern) if each.type != "annotation"]
+    if pattern.type == "multi_variable_declaration":
+        for position, each in enumerate(inner):
+            _bind(walker, each, Attr(walker.slot(value), str(position)))
+    elif inner:
+        declared = walker.type(inner[1]) if len(inner) > 1 else UNKNOWN
+        walker.bind(walker.take(inner[0]), typed(declared, value))
+
+
+def _label(walker: JvmWalker, construct: Construct) -> str:
+    """The name of the function that a lambda follows."""
+    start = construct.node.start_byte
+    called = _CALLED.search(walker.source, max(start - 80, 0), start)
+    return called[1].decode() if called else ""
+
+
+_OPERATIONS = "binary_expression", "infix_expression", "unary_expression"
+_AT = re.compile(rb"@(?:\w+:)?\Z")
+_CALLED = re.compile(rb"\b(\w+)(?:@|\([^()]*\))?\s*\Z")
+_WITHOUT_PARAMETER = frozenset({"apply", "run", "with", "buildString", "buildList", "lazy"})
+
+READERS: dict[str, Handler] = {
+    **definitions.READERS,
+    **values.READERS,
+    "import.name": read_import,
+    "definition.case": read_case,
+    "bind.pattern": read_pattern,
+    "bind.item": read_item,
+    "scope.code": read_code,
+    "scope.file": read_file,
+    "value.annotation": read_annotation,
+    "scope.loop": read_loop,
+    "value.call": read_call,
+    "value.lambda": read_lambda,
+    "value.reference": read_reference,
+    "value.if": read_if,
+    "value.when": read_when,
+    "value.test": read_test,
+}

@@ -1,0 +1,75 @@
+"""What Kotlin's query cannot say: annotations, lambdas with receivers, and smart casts."""
+
+import re
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from synapse.facts.expressions import CALL, UNKNOWN, Function, Of, Type
+from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.walker import Routine
+from synapse.languages.java.dialect import JAVA
+from synapse.languages.jvm.walker import JvmWalker
+from synapse.languages.nominal import vocabulary as v
+from synapse.languages.walker import summary
+
+_FILE_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"\)')
+_TESTS = {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"}
+_PRIMITIVES = "Boolean", "Byte", "Short", "Char", "Int", "Long", "Float", "Double"
+
+
+class KotlinWalker(JvmWalker):
+    """Java knows the top-level members of `Cart.kt` as those of `CartKt`."""
+
+    invoker = "invoke"
+    locals_hide_functions = False
+    java_names = (
+        {name: name.lower() for name in _PRIMITIVES}
+        | {f"Mutable{name}": name for name in ("List", "Set", "Map", "Collection", "Iterable")}
+        | {"Any": "Object", "Unit": "void", "Array": v.ARRAY, "String": "String"}
+    )
+
+    def file_type_name(self) -> str:
+        stem, given = PurePosixPath(self.path).stem, _FILE_NAME.search(self.source)
+        return given[1].decode() if given else f"{stem[:1].upper()}{stem[1:]}Kt"
+
+    def walk(self, root: Node) -> None:
+        super().walk(root)
+        if not self.is_stub:
+            self.declare(JAVA.types_named(self.file_type_name()), self.package, self.holder)
+
+    def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
+        written = (self.text(each) for each in construct.all("annotation"))
+        annotations = {re.split(r"[@.:]", text.partition("(")[0])[-1] for text in written}
+        tags = ["test"] if annotations & _TESTS else []
+        if "Deprecated" in annotations:
+            tags.append("deprecated")
+        if name == "main" and (kind == "function" or "JvmStatic" in annotations):
+            tags.append("entry")
+        return tags + super().tags(construct, name, kind)
+
+    def doc(self, construct: Construct) -> str:
+        first = construct.one("annotation")
+        start = self.source.rfind(b"@", 0, first.start_byte + 1) if first else len(self.source)
+        comment = self.comment_above(min(start, construct.node.start_byte))
+        return "" if comment.startswith("@") else summary(comment)
+
+    def add_generated(self, construct: Construct, own: Type, routine: Routine) -> None:
+        if construct.has("singleton"):
+            self.hold(v.FIELD + "INSTANCE", self.this)
+        elif construct.kind == "definition.enum":
+            self.hold("values", Function(returns=v.builtin(v.ARRAY, self.this)))
+            self.hold("valueOf", Function(params=(UNKNOWN,), returns=self.this))
+            self.hold(v.FIELD + "entries", v.builtin("List", self.this))
+        elif any(child.type == "fun" for child in construct.node.children):
+            self._add_conversion(own)
+
+    def _add_conversion(self, own: Type) -> None:
+        """A lambda can stand for a `fun interface`, by its first method."""
+        held = (value for _, value in self.members(own))
+        if method := next((each for each in held if type(each) is Function), None):
+            self.hold(CALL, method)
+            self.hold(
+                v.CONSTRUCTOR, Function(params=(replace(method, symbol=""),), returns=Of(own))
+            )
