@@ -16,7 +16,7 @@ from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.definitions import bind_generics, define
 from synapse.languages.declarative.walker import Handler, Owner, Parameter, Routine, typed
 from synapse.languages.java.dialect import JAVA
-from synapse.languages.jvm.forms import COMPANION, CONSTRUCTED, EXTENSION, SPREAD
+from synapse.languages.jvm.forms import COMPANION, CONSTRUCTED, EXTENSION, PROPERTIES, SPREAD
 from synapse.languages.jvm.walker import JvmRoutine, JvmWalker
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import Overridden
@@ -39,8 +39,9 @@ def read_type(walker: JvmWalker, construct: Construct) -> Expr:
         if construct.has("case"):
             bases.append(walker.this)
         bases += map(walker.type, construct.all("self"))
-        home = JAVA.library if walker.is_core_stub else symbol or walker.unique_scope()
-        own = Type(f"{home}|{name}", symbol, tuple(map(walker.inlined, bases)), generics)
+        home = f"{symbol or walker.unique_scope()}{PROPERTIES}"
+        home = f"{JAVA.library}|" if walker.is_core_stub else home
+        own = Type(home + name, symbol, tuple(map(walker.inlined, bases)), generics)
         _introduce(walker, construct, name, own)
         routine = JvmRoutine()
         with members_of(walker, own, name, routine):

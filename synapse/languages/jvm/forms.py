@@ -12,6 +12,7 @@ from synapse.facts.forms import Form, tags_of
 
 EXTENSION: Final = "<added>"  # before a member's key: a `Function` that takes the receiver first
 LOCAL: Final = "|<local>"  # ends the scope of what a block defines
+PROPERTIES: Final = "|<properties>|"  # in the scope of a type whose fields are methods to Java
 IMPORTED: Final = "<imported>"  # in a context, before a name: an `Attr` for the member that it is
 COMPANION: Final = "<companion>"  # the object whose members are reached through a type's name
 CONSTRUCTED: Final = "<constructed>"  # a call of the type's name may construct it, whatever else

@@ -8,7 +8,7 @@ from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Instance, Named, Value, options, several
 from synapse.languages.java.names import JavaNames
 from synapse.languages.jvm import forms
-from synapse.languages.jvm.forms import COMPANION, EXTENSION, IMPORTED, Property
+from synapse.languages.jvm.forms import COMPANION, EXTENSION, IMPORTED, PROPERTIES, Property
 from synapse.languages.nominal import members
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import Namespace
@@ -38,7 +38,7 @@ class JvmNames(JavaNames):
 
     def callable(self, world: World, owner: Instance, name: str) -> Value:
         found = super().callable(world, owner, name)
-        if found or v.is_foreign(owner.type):
+        if found or all(PROPERTIES not in a.type.scope for a in members.lineage(world, owner)):
             return found
         for each in owner, *_related(world, owner.type, COMPANION):
             methods = members.methods(world, self.dialect, each, name, "")
@@ -58,8 +58,6 @@ class JvmNames(JavaNames):
             found = members.field(world, self.dialect, owner, name)
             return Named(found.type.symbol, Instance(found.type)) if type(found) is Class else found
 
-        if owner.type.scope == v.RECORD or file_of(owner.type.symbol).endswith(".java"):
-            return find()
         return world.once(("held", members.spelled(owner), name), find)
 
     def places(self, world: World, sought: Property) -> Iterator[Place]:

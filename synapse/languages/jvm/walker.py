@@ -17,6 +17,7 @@ from synapse.languages.jvm.forms import (
     EXTENSION,
     IMPORTED,
     LOCAL,
+    PROPERTIES,
     SPREAD,
     Callee,
     Property,
@@ -109,7 +110,7 @@ class JvmWalker(QueryWalker):
         if self.is_core_stub:
             self.holder = Type(JAVA.library + "|")
         else:
-            self.holder = Type(f"{self.module}|{package}|{name}", self.module)
+            self.holder = Type(f"{self.module}|{package}{PROPERTIES}{name}", self.module)
 
     def import_name(self, parts: Sequence[str], alias: str, seen_from: str, at: int) -> None:
         """Make a type, a value and functions of that full name known as `alias`."""
