@@ -1,6 +1,7 @@
 """What a type has: its own members, those that are added from elsewhere, and inherited ones."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTSIDE, SELF, Function, form_of
@@ -63,16 +64,20 @@ class Members:
 
     def own(self, world: World, ancestor: Instance, receiver: Instance, name: str) -> list[Value]:
         """What one type declares as `name` or is given, as the `receiver` inherits it."""
+        scope, named = self.dialect.added(name), last_name(ancestor.type)
+        declared = world.declared(ancestor.type.scope, name)
+        keys = (named, "") if named else ("",)
+        from_elsewhere = [each for key in keys for each in world.declared(scope, key)]
+        if not declared and not from_elsewhere:
+            return []
         env: dict[str, Value] = {SELF: receiver}
         env.update(zip(ancestor.type.generics, ancestor.args, strict=False))
-        found = [world.value_of((each,), env) for each in world.declared(ancestor.type.scope, name)]
-        scope = self.dialect.added(name)
-        for key in dict.fromkeys((last_name(ancestor.type), "")):
-            for declaration in world.declared(scope, key):
-                added = form_of(declaration.value, Added)
-                if added and self._extends(world, added, ancestor, receiver):
-                    value = world.locate(added.value, env | _bindings(world, added, ancestor))
-                    found.append(Named(declaration.symbol, value) if declaration.symbol else value)
+        found = [world.value_of((each,), env) for each in declared]
+        for declaration in from_elsewhere:
+            added = form_of(declaration.value, Added)
+            if added and self._extends(world, added, ancestor, receiver):
+                value = world.locate(added.value, env | _bindings(world, added, ancestor))
+                found.append(Named(declaration.symbol, value) if declaration.symbol else value)
         return found
 
     def overridden(self, world: World, form: Overridden) -> Value:
@@ -127,7 +132,12 @@ class Members:
 
 def last_name(of: x.Type) -> str:
     """The name of a type, without those around it."""
-    return SymbolId.parse(of.symbol).qualified_name.rpartition(".")[2] if of.symbol else ""
+    return _last_name(of.symbol) if of.symbol else ""
+
+
+@lru_cache(maxsize=4096)
+def _last_name(symbol: str) -> str:
+    return SymbolId.parse(symbol).qualified_name.rpartition(".")[2]
 
 
 def _written(param: x.Expr) -> str:
@@ -155,9 +165,9 @@ def _variables(pattern: x.Expr) -> Iterator[str]:
 
 def _spelled(values: Sequence[Value]) -> str:
     """Type arguments as text, to key a cache by."""
-    known = (option for value in values for option in options(value) or (None,))
     return ",".join(
-        f"{_scope(v)}<{_spelled(v.args)}>" if type(v) is Instance else "" for v in known
+        f"{each.type.scope}<{_spelled(each.args)}>" if type(each) is Instance else repr(each)
+        for each in values
     )
 
 

@@ -55,9 +55,12 @@ class QueryRules(Rules):
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is forms.Package:
             return self.in_package(world, value.name, name)
-        if isinstance(value, Class | Instance):
+        if not isinstance(value, Class | Instance):
+            return world.plain_member(value, name)
+        if value.args:
             return self._one_part(self.members.find(world, value, name))
-        return world.plain_member(value, name)
+        key = "member", value.type.scope, name, type(value), type(value) is Instance and value.above
+        return world.once(key, lambda: self._one_part(self.members.find(world, value, name)))
 
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
         overloads = [each for each in options(callee) if type(each) is Closure]

@@ -11,6 +11,7 @@ from synapse.languages.declarative.dialect import EACH, ITEM, Dialect
 from synapse.languages.declarative.language import QueryLanguage
 from synapse.languages.grammar import Grammar
 from synapse.languages.php.http import PhpHttp
+from synapse.languages.php.repairs import REPAIRS
 from synapse.languages.php.rules import PhpMembers, PhpRules
 from synapse.languages.php.walker import READERS, PhpWalker
 
@@ -40,7 +41,7 @@ PHP = Dialect(
 LANGUAGES = {
     "php": QueryLanguage(
         PHP,
-        Grammar(tree_sitter_php.language_php),
+        Grammar(tree_sitter_php.language_php, REPAIRS),
         readers=READERS,
         walker=PhpWalker,
         rules=PhpRules(PHP, PhpMembers(PHP)),
