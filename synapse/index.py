@@ -121,7 +121,7 @@ class Index:
         """
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         run = Run(self._project.workers, graph_later=True)
-        return self._update(run, list(map(self._project.path_of, listed)))
+        return self._update(run, list(map(self._project.saved_path, listed)))
 
     def refresh(self, progress: OnProgress = None) -> bool:
         """`reindex` an existing index if that can be done now. Tells whether it is up to date.

@@ -12,6 +12,7 @@ from hypothesis import settings
 from synapse import Index
 from synapse.cli import run
 from tests.fixture import files
+from tests.platforms import need_git
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -51,9 +52,10 @@ class Project:
         return self.index.reindex()
 
     def git(self, *args):
+        need_git()
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
         command = ["git", *identity, "-c", "commit.gpgsign=false", *args]
-        done = subprocess.run(command, cwd=self.root, check=True, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=self.root, check=True, capture_output=True, encoding="utf-8")
         return done.stdout
 
     def commit(self, message="change"):

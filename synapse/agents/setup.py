@@ -13,6 +13,7 @@ from synapse.agents.transcripts.reader import home_of
 from synapse.model.agents import AgentSetup, SettingsFile
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
+from synapse.system import programs
 
 NAMES: Final = ("claude-code", "codex", "gemini", "cursor", "kimi")
 
@@ -43,7 +44,7 @@ def setup(root: str, agent: str, write: bool) -> AgentSetup:
             _replace(path, text)
         files.append(SettingsFile(str(path), _dumped(path, settings), text is not None))
     notes = [_NOTES[agent]] if agent in _NOTES else []
-    if not shutil.which("synapse"):
+    if not programs.find("synapse"):
         notes.append("the agent must find `synapse` on its PATH, and it is not on this one")
     return AgentSetup(agent, tuple(files), tuple(notes))
 

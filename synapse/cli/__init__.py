@@ -25,6 +25,7 @@ from typing import Final, NoReturn
 from synapse.cli.command import Command, Parser
 from synapse.cli.output import warn
 from synapse.model.errors import SynapseError
+from synapse.system.terminal import is_closed_pipe, set_up_streams
 
 # For each module: its commands, each a `Command` of that name there, and what they do.
 COMMANDS: Final = {
@@ -83,9 +84,7 @@ _SUMMARIES = {name: text for group in COMMANDS.values() for name, text in group.
 def main() -> NoReturn:
     """The entry point of the `synapse` program."""
     gc.set_threshold(100_000, 20, 100)  # the default spends much of a first index collecting
-    for stream in sys.stdout, sys.stderr:
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="backslashreplace")
+    set_up_streams()
     status = run(sys.argv[1:])
     gc.freeze()  # or the interpreter would collect it all on its way out
     sys.exit(status)
@@ -107,11 +106,11 @@ def run(argv: Sequence[str]) -> int:
             os.chdir(top.folder)
         status = command.run(parser.parse_args(top.arguments))
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader has what it wanted, as `head` does
-        with suppress(OSError, ValueError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (SynapseError, OSError) as error:
+        if is_closed_pipe(error):  # the reader has what it wanted, as `head` does
+            with suppress(OSError, ValueError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         warn(str(error))
         return 1
     except KeyboardInterrupt:

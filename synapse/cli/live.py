@@ -12,6 +12,7 @@ from synapse.cli.command import argument, command
 from synapse.cli.output import count, print_json, say, warn
 from synapse.index import Index
 from synapse.model.records import Report
+from synapse.system.terminal import is_closed_pipe
 
 POLL = argument("--poll", action="store_true", help="look for changes, where no events arrive")
 
@@ -39,7 +40,9 @@ def watch(index: Index, args: Namespace) -> None:
             else:
                 say(f"{time.strftime('%H:%M:%S')}  {_summary(report)}")
             sys.stdout.flush()
-        except BrokenPipeError:
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise
             pipe_closed.set()
         first = False
 

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ from synapse.cli.output import count, print_text, warn
 from synapse.languages import RUNNERS
 from synapse.languages.testing import runners
 from synapse.model.changes import Changes, Command
+from synapse.system import programs
 
 
 def caveat(changes: Changes) -> str:
@@ -57,9 +57,10 @@ def _run(command: Command, root: Path, keep_output: bool) -> bool:
     sys.stdout.flush()
     warn(f"in {command.cwd}: {shlex.join(command.argv)}")
     folder, (name, *arguments) = root / command.cwd, command.argv
-    program = shutil.which(folder / name if "/" in name else name)
+    program = programs.find(str(folder / name) if "/" in name else name)
     if program is None:
         warn(f"cannot run {name}: it is not on the PATH, or is not executable")
         return False
     output = sys.stderr if keep_output else None
-    return subprocess.run([program, *arguments], cwd=folder, stdout=output).returncode == 0
+    invocation = programs.invocation(program, arguments)
+    return subprocess.run(invocation, cwd=folder, stdout=output).returncode == 0

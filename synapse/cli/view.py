@@ -10,6 +10,7 @@ from synapse.cli.command import JSON, REFRESH, argument, command
 from synapse.cli.output import print_json, progress_bar, say, warn
 from synapse.index import Index
 from synapse.model.errors import StorageError
+from synapse.system import files
 from synapse.system.paths import view_file
 from synapse.view.atlas import survey
 from synapse.view.page import render
@@ -53,7 +54,7 @@ def _replace(path: Path, page: bytes) -> None:
     try:
         with draft.open("xb") as file:
             file.write(page)
-        draft.replace(path)
+        files.replace(draft, path)
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -1,6 +1,5 @@
 """Catching up with git: reading the commits that are new, and binding all to the live symbols."""
 
-import shutil
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from synapse.model.history import UNCOMMITTED, Coverage, Extent, Past, Reading, 
 from synapse.scan.discovery import repositories
 from synapse.scan.run import Run
 from synapse.store.snapshot import Snapshot
+from synapse.system import programs
 from synapse.system.git.command import GitError
 from synapse.system.git.log import Commit, newest_commits
 from synapse.system.git.revisions import resolve
@@ -39,7 +39,7 @@ def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int, budget: Bud
     with store.reading() as memory:
         stored, adopted = deltas.readings(memory.db), deltas.adopted(memory.db)
     found = repositories(snapshot.root)
-    if not found.places or shutil.which("git") is None:
+    if not found.places or programs.find("git") is None:
         return Past(list(stored.values()), adopted, Coverage(0, "no-git"))
     reader, chains = Reader(snapshot, found, run, budget), {}
     try:

@@ -16,7 +16,9 @@ from synapse.model.errors import InvalidInputError
 from synapse.model.settings import SETTINGS_FILE, load_settings
 from synapse.scan.discovery import walk
 from synapse.scan.rules import IGNORE_FILES, MARKS
+from synapse.system.files import is_link
 from synapse.system.git.layout import find_repository
+from synapse.system.spelling import composed
 
 _QUIET_MS = 15  # a batch ends after this long without news
 _LONGEST_BATCH_MS = 1000
@@ -108,7 +110,7 @@ class Listener:
     def _sift(self, events: Iterable[tuple[str, bool]]) -> News:
         paths, new_folders, inside = set(), set(), os.path.join(self._root, "")
         for whole, came_or_went in events:
-            path = os.path.join(whole, "").removeprefix(inside)[:-1].replace(os.sep, "/")
+            path = os.path.join(composed(whole), "").removeprefix(inside)[:-1].replace(os.sep, "/")
             folder, _, name = path.rpartition("/")
             if whole == self._excludes or (came_or_went and path in self._folders):
                 return News(structural=True)
@@ -116,7 +118,7 @@ class Listener:
                 continue
             if name in IGNORE_FILES or path == SETTINGS_FILE or (came_or_went and name in MARKS):
                 return News(structural=True)
-            if came_or_went and os.path.isdir(whole) and not os.path.islink(whole):
+            if came_or_went and os.path.isdir(whole) and not is_link(whole):
                 new_folders.add(path)
             elif self._classify(path) or may_be_script(path):
                 paths.add(path)

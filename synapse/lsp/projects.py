@@ -1,6 +1,5 @@
 """The projects that hold the client's workspace folders. One server serves them all."""
 
-import os
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
@@ -10,6 +9,7 @@ from synapse.model.changes import Changes
 from synapse.model.errors import NotIndexedError, SynapseError
 from synapse.model.notes import Rune
 from synapse.model.records import Progress
+from synapse.system.spelling import real
 
 T = TypeVar("T")
 
@@ -69,7 +69,7 @@ class Projects:
 
     def keep(self, roots: list[str], open_project: Callable[[str], Project]) -> list[SynapseError]:
         """Serve just the projects at `roots`. Gives the faults of those that cannot be opened."""
-        spellings = {os.path.realpath(root): root for root in roots}
+        spellings = {real(root): root for root in roots}
         for root in self._by_root.keys() - spellings.keys():
             self._by_root.pop(root).close()
         faults = []

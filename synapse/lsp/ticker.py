@@ -1,8 +1,6 @@
 """Noticing what other threads and processes have done, and telling the client how things stand."""
 
-import os
 import time
-from contextlib import suppress
 from itertools import count
 from typing import Final
 
@@ -11,6 +9,7 @@ from lsprotocol import types
 from synapse.lsp.problems import publish_problems
 from synapse.lsp.projects import Project
 from synapse.lsp.server import Server
+from synapse.system.children import is_running
 
 STATUS: Final = "synapse/status"
 
@@ -39,12 +38,12 @@ class Ticker:
         self._stamps: dict[Project, object] = {}
         self._status: object = None
         # In a container, the client's process may never have been visible.
-        self._client = server.process_id if _lives(server.process_id) else None
+        self._client = server.process_id if is_running(server.process_id or 0) else None
 
     def tick(self, ls: Server) -> None:
         """Look now, and again soon."""
         ls.later(_TICK_SECONDS, self.tick)
-        if self._client and not _lives(self._client):
+        if self._client and not is_running(self._client):
             ls.leave()
         for project in ls.projects:
             if project.problem:
@@ -110,12 +109,3 @@ def _activity(project: Project) -> str:
     if (step := project.step) is None:
         return "starting"
     return f"{step.phase} {step.done:,}/{step.total:,}" if step.total > 1 else step.phase
-
-
-def _lives(process: int | None) -> bool:
-    if os.name == "nt" or not process or process < 0:  # there, signal 0 is Ctrl-C
-        return False
-    with suppress(OSError, OverflowError):
-        os.kill(process, 0)
-        return True
-    return False

@@ -9,10 +9,13 @@ from functools import cache
 from typing import Any, Final
 
 from synapse.model.errors import StorageError
+from synapse.system import files
 from synapse.system.lock import locked
+from synapse.system.paths import sqlite_uri
 
 APPLICATION_ID: Final = 0x53594E4D  # "SYNM"
 WAIT_SECONDS = 60
+_OLDEST_SQLITE = 3, 34
 _LEDGER = """
 CREATE TABLE schema_migrations (step INTEGER PRIMARY KEY, name TEXT NOT NULL, time INTEGER NOT NULL)
 """
@@ -24,11 +27,12 @@ class ForeignStoreError(StorageError):
 
 def connect(path: str | None, *, writable: bool = True) -> sqlite3.Connection:
     """To a file that exists, or to an empty database in memory. Transactions are explicit."""
-    uri = ":memory:"
-    if path:
-        escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3F").replace("#", "%23")
-        uri = ("file:/" if os.name == "nt" else "file:") + escaped.replace(os.sep, "/")
-        uri += "?mode=rw" if writable else "?mode=ro"
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:  # its syntax errors would pass for damage
+        raise StorageError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and runes and heat need 3.34",
+            remedy="install Synapse with a Python that has a newer one",
+        )
+    uri = sqlite_uri(path, "rw" if writable else "ro") if path else ":memory:"
     db = sqlite3.connect(uri, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
     db.execute("PRAGMA trusted_schema = OFF")
     return db
@@ -128,7 +132,7 @@ def save(db: sqlite3.Connection, path: str) -> None:
     try:
         with open(draft, "xb"), closing(connect(draft)) as copy:
             db.backup(copy)
-        os.replace(draft, path)
+        files.replace(draft, path)
     finally:
         with suppress(FileNotFoundError):
             os.unlink(draft)

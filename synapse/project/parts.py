@@ -15,6 +15,7 @@ from synapse.store.generations import Generations
 from synapse.store.snapshot import Snapshot
 from synapse.store.state import State
 from synapse.system.paths import StrPath
+from synapse.system.spelling import real
 
 if TYPE_CHECKING:
     from synapse.live.buffers import Buffers
@@ -32,7 +33,7 @@ class Project:
     def __init__(
         self, root: StrPath, read_only: bool = False, notify: Callable[[str], None] | None = None
     ) -> None:
-        self.root = os.path.realpath(root)
+        self.root = real(root)
         if not os.path.isdir(self.root):
             raise InvalidInputError(f"{os.fspath(root)} is not a folder")
         self.read_only, self._notify = read_only, notify
@@ -109,6 +110,10 @@ class Project:
     def path_of(self, file: StrPath) -> str:
         """A file as the index spells it: from the root, with `/`."""
         return lookup.project_path(self.root, file)
+
+    def saved_path(self, file: StrPath) -> str:
+        """`path_of`, but for its case: after a rename, the old spelling must be looked at too."""
+        return lookup.path_as_given(self.root, file)
 
     def read(self, query: Callable[[Snapshot], T]) -> T:
         """Run `query` on the newest generation."""

@@ -13,6 +13,7 @@ from synapse.model.ids import SymbolId, dotted_name
 from synapse.model.records import Symbol
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
+from synapse.system.spelling import as_listed, composed, real
 from synapse.system.terminal import one_line
 
 _PLACE = re.compile(r"(?P<file>.+?):(?P<line>[0-9]{1,9})(?::[0-9]+)?", re.DOTALL)
@@ -66,13 +67,18 @@ def at_line(snapshot: Snapshot, file: str | os.PathLike[str], line: int) -> Foun
 
 def project_path(root: str, file: str | os.PathLike[str]) -> str:
     """An absolute path, or one relative to the root, as ids have it. The root itself is ""."""
+    return as_listed(root, path_as_given(root, file))
+
+
+def path_as_given(root: str, file: str | os.PathLike[str]) -> str:
+    """`project_path`, with the names below the root in the case in which they were given."""
     whole = os.path.normpath(os.path.join(root, file))
     inside = os.path.join(root, "")
     if "\0" not in whole and not os.path.join(whole, "").startswith(inside):
-        whole = os.path.realpath(whole)  # the root may have been reached through a link
+        whole = real(whole)  # the root may have been reached through a link, or in another case
     if "\0" in whole or not os.path.join(whole, "").startswith(inside):
         raise InvalidInputError(f"{os.fspath(file)!r} is outside the project {root}")
-    return storable(whole[len(inside) :].replace(os.sep, "/"))
+    return storable(composed(whole[len(inside) :]).replace(os.sep, "/"))
 
 
 def storable(text: str) -> str:

@@ -7,6 +7,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Final
 
 from synapse.scan.rules import Rules
+from synapse.system.files import is_real_folder
+from synapse.system.spelling import composed
 
 if TYPE_CHECKING:
     from synapse.system.git.repositories import Repositories
@@ -33,7 +35,7 @@ def walk(
         folder, own_entry, rules = pending.pop()
         try:
             with os.scandir(os.path.join(root, folder)) as listing:
-                entries = {entry.name: entry for entry in listing}
+                entries = {composed(entry.name): entry for entry in listing}
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
@@ -50,7 +52,7 @@ def walk(
         for name, entry in entries.items():
             if name in NEVER_ENTERED or not (everything or f"{folder}{name}/" in on_the_way):
                 continue
-            slash = "/" if entry.is_dir(follow_symlinks=False) else ""
+            slash = "/" if is_real_folder(entry) else ""
             path = f"{folder}{name}{slash}"
             if reason := rules.against(path, name + slash):
                 left_out(path, reason)

@@ -1,6 +1,7 @@
 """How the files on disk differ from the files that were indexed."""
 
 import os
+import posixpath
 import stat
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -18,7 +19,9 @@ from synapse.scan.bases import find_bases, may_be_base
 from synapse.scan.discovery import walk
 from synapse.scan.rules import IGNORE_FILES, MARKS
 from synapse.store.catalog.reader import Catalog
+from synapse.system.files import changed_ns, describes_link, is_link
 from synapse.system.git.lfs import is_pointer
+from synapse.system.spelling import IGNORES_CASE, as_listed
 
 # A file changed this recently could change again within the same tick of a coarse clock.
 _SETTLED_NS = 2_000_000_000
@@ -119,9 +122,19 @@ def _to_survey(root: str, path: str, was_file: Callable[[str], bool]) -> str:
     for depth in range(1, len(names)):
         above = "/".join(names[:depth])
         whole = os.path.join(root, above)
-        if was_file(above) or os.path.islink(whole) or not os.path.isdir(whole):
+        if was_file(above) or is_link(whole) or not os.path.isdir(whole):
             return above
-    return "/".join(names)
+    given = "/".join(names)
+    if given and _may_be_misspelt(root, given, was_file):
+        return _to_survey(root, posixpath.dirname(given), was_file)
+    return given
+
+
+def _may_be_misspelt(root: str, path: str, was_file: Callable[[str], bool]) -> bool:
+    """Whether the disk or the index may have this path in another case or another Unicode form."""
+    if as_listed(root, path) != path:
+        return True
+    return IGNORES_CASE and not was_file(path) and not os.path.lexists(os.path.join(root, path))
 
 
 def _is_ordinary(name: str) -> bool:
@@ -140,7 +153,7 @@ def _examine(
     info = entry.stat(follow_symlinks=False)
     if not path.isascii() and _storable(path) != path:
         return _refuse(path, language, "bad-name", "the name is not valid UTF-8")
-    if stat.S_ISLNK(info.st_mode):
+    if describes_link(info):
         return _refuse(path, language, "symbolic-link", "symbolic links are not followed")
     if stat.S_ISDIR(info.st_mode):
         return _refuse(path, language, "unreadable", "the folder cannot be listed")
@@ -151,8 +164,8 @@ def _examine(
     if info.st_size > limit:
         return _refuse(path, language, "too-large", too_large)
     stamp = ""
-    if os.name != "nt" and info.st_ctime_ns < settled:  # on Windows, ctime is the creation time
-        stamp = f"{info.st_size:x} {info.st_mtime_ns:x} {info.st_ctime_ns:x} {info.st_ino:x}"
+    if (changed := changed_ns(entry.path, info)) < settled:
+        stamp = f"{info.st_size:x} {info.st_mtime_ns:x} {changed:x} {info.st_ino:x}"
         if known and known.stamp == stamp and known.language == language:
             return Source(path, known)
     with open(os.open(entry.path, _OPEN), "rb", buffering=0) as file:

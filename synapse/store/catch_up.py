@@ -24,7 +24,7 @@ from synapse.store.graph.database import Database
 from synapse.store.publish import Generation, refuse, sweep, switch, writing
 from synapse.store.snapshot import Snapshot, SupersededError, newest
 from synapse.store.state import GRAPH_DRAFTS, Graph, State, Wear, read_state
-from synapse.system import children
+from synapse.system import children, files
 from synapse.system.lease import is_open_nowhere
 from synapse.system.lock import locked
 
@@ -106,7 +106,7 @@ def _write_and_publish(snapshot: Snapshot, drafts: str, waiting: Callable[[], No
             raise SupersededError
         generation = Generation(folder)
         try:
-            os.replace(path, target := generation.draft("graph"))
+            files.replace(path, target := generation.draft("graph"))
             graph = Graph(generation.seal(os.path.basename(target)), began.saves, wear)
             phase = "complete" if now.saves == began.saves else now.phase
             switch(folder, state := replace(now, graph=graph, phase=phase))
@@ -188,7 +188,7 @@ def _load(engine: str, catalog: Catalog, path: str) -> None:
 
 
 def _clear(drafts: str) -> None:
-    if os.path.isdir(drafts) and not os.path.islink(drafts):
+    if os.path.isdir(drafts) and not files.is_link(drafts):
         shutil.rmtree(drafts, ignore_errors=True)
     elif os.path.lexists(drafts):
         os.unlink(drafts)

@@ -17,6 +17,8 @@ from typing import Final, cast
 
 import apsw
 
+from synapse.system.files import open_deletable
+
 PAGE_BYTES: Final = 4096
 _NUMBER_BYTES = 4
 
@@ -27,7 +29,7 @@ class Pages:
     """The database that a stack adds up to. `unsaved` has the pages that were written since."""
 
     def __init__(self, stack: Stack) -> None:
-        self._whole = FileIO(stack[0])
+        self._whole = open_deletable(stack[0])
         self.unsaved: dict[int, bytes] = {}
         self.count = self._whole.seek(0, os.SEEK_END) // PAGE_BYTES
         self.layers: list[Layer] = []
@@ -113,7 +115,7 @@ class Layer:
 
     def __init__(self, path: str) -> None:
         self.name = os.path.basename(path)
-        self.file = FileIO(path)
+        self.file = open_deletable(path)
         count = self.file.seek(0, os.SEEK_END) // (PAGE_BYTES + _NUMBER_BYTES)
         end = self.file.seek(count * PAGE_BYTES)
         *numbers, self.database_pages = array("I", self.file.readall())

@@ -13,6 +13,7 @@ import msgspec
 
 from synapse.model.errors import StorageError
 from synapse.store.state import File, State, checksum, generated_files, strays
+from synapse.system import files
 from synapse.system.lock import locked
 from synapse.system.paths import STATE_FILE
 
@@ -76,8 +77,8 @@ class Generation:
 
     def discard(self) -> None:
         """Delete the drafts."""
-        files = generated_files(self.folder)
-        _delete(self.folder, (name for name in files if files[name] == self.number))
+        numbers = generated_files(self.folder)
+        _delete(self.folder, (name for name in numbers if numbers[name] == self.number))
 
 
 def switch(folder: str, state: State) -> None:
@@ -89,9 +90,9 @@ def switch(folder: str, state: State) -> None:
         file.write(msgspec.json.format(msgspec.json.encode(state)) + b"\n")
         file.flush()
         os.fsync(file.fileno())
-    if os.path.isdir(path) and not os.path.islink(path):
+    if os.path.isdir(path) and not files.is_link(path):
         shutil.rmtree(path)
-    os.replace(f"{path}.new", path)
+    files.replace(f"{path}.new", path)
 
 
 def sweep(folder: str, state: State) -> None:
@@ -107,7 +108,7 @@ def _free_later(paths: Iterable[str]) -> None:
 
     So a thread holds the files until the update has returned.
     """
-    if os.name == "nt":
+    if files.OPENING_PREVENTS_DELETING:
         return
     held = ExitStack()
     for path in paths:

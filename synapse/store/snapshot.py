@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import apsw
@@ -69,9 +68,14 @@ class Snapshot:
 
     def _verified(self, file: File) -> str:
         path = os.path.join(self.folder, file.name)
-        with suppress(FileNotFoundError):
+        try:
             if checksum(path) == file.checksum:
                 return path
+        except FileNotFoundError:
+            pass
+        except PermissionError:  # Windows says this of a deleted file that someone has open
+            if file in read_state(self.folder).files():
+                raise
         raise DamagedError(path) if file in read_state(self.folder).files() else SupersededError()
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import apsw
 
 from synapse.store.layers import PAGE_BYTES, FileSystem, Pages, Stack
+from synapse.system.files import OPENING_PREVENTS_DELETING
 from synapse.system.paths import immutable_uri
 
 _ROWS_AT_ONCE = 32
@@ -19,7 +20,7 @@ _READ = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
 def open_published(stack: Stack) -> apsw.Connection:
     """The files never change, so the connection takes no lock, and outlives their names."""
     whole, *layers = stack
-    system = FileSystem(Pages(stack)) if layers else None
+    system = FileSystem(Pages(stack)) if layers or OPENING_PREVENTS_DELETING else None
     connection = apsw.Connection(immutable_uri(whole), _READ, system.name if system else None)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection

@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 from synapse.model.errors import NotIndexedError, StorageError
 from synapse.model.settings import Limits
 from synapse.model.versions import INDEX_FEATURE_VERSION
+from synapse.system.files import changed_ns, patiently
 from synapse.system.paths import STATE_FILE, root_of
 
 PartName = Literal["catalog", "search"]
@@ -129,13 +130,12 @@ def stack_of(folder: str, part: Part) -> tuple[str, ...]:
 def read_state(folder: str) -> State:
     """The state in `folder`. Raises `NotIndexedError` or `DamagedError` if there is none to use."""
     path = os.path.join(folder, STATE_FILE)
-    if not os.path.lexists(path):
-        raise NotIndexedError(f"{root_of(folder)} has no index", remedy="run `synapse reindex`")
-    if os.path.islink(path) or not os.path.isfile(path):
-        raise DamagedError(path)
     try:
-        with open(path, "rb") as file:
-            data = file.read()
+        data = patiently(lambda: _read_regular(path))
+    except (FileNotFoundError, NotADirectoryError):
+        remedy = "run `synapse reindex`"
+        raise NotIndexedError(f"{root_of(folder)} has no index", remedy=remedy) from None
+    try:
         version = msgspec.json.decode(data, type=_Versioned).index_feature_version
         if version != INDEX_FEATURE_VERSION:  # a downgrade counts too
             raise OtherVersionError(version)
@@ -163,7 +163,14 @@ def checksum(path: str) -> str:
     info = os.lstat(path)
     if not stat.S_ISREG(info.st_mode):
         raise FileNotFoundError(path)
-    return _checksum(path, (info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
+    return _checksum(path, (info.st_ino, info.st_size, info.st_mtime_ns, changed_ns(path, info)))
+
+
+def _read_regular(path: str) -> bytes:
+    if not stat.S_ISREG(os.lstat(path).st_mode):
+        raise DamagedError(path)
+    with open(path, "rb") as file:
+        return file.read()
 
 
 @lru_cache(maxsize=1024)

@@ -30,6 +30,9 @@ def start(module: str) -> "Popen[bytes]":
     """
     import subprocess
 
+    from synapse.system import openssl
+    from synapse.system.programs import NO_WINDOW
+
     package = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     here = os.path.realpath(".") if os.path.isdir(".") else ""
     paths = [p for p in sys.path if os.path.isabs(p) and os.path.realpath(p) != here]
@@ -41,6 +44,8 @@ def start(module: str) -> "Popen[bytes]":
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         cwd=os.path.abspath(os.sep),
+        env=os.environ | openssl.environment(),
+        creationflags=NO_WINDOW,
     )
     if sys.platform == "linux":  # with wide pipes, neither side waits for the other to read
         import fcntl
@@ -56,6 +61,20 @@ def stop(child: "Popen[bytes]") -> None:
     child.kill()
     with suppress(OSError), child:
         pass
+
+
+def is_running(process: int) -> bool:
+    """Whether a process of this number, which need not be a child, can be seen from here."""
+    if not 0 < process < 1 << 31:
+        return False
+    if sys.platform == "win32":  # there, signal 0 is Ctrl-C
+        from synapse.system import windows
+
+        return windows.is_running(process)
+    with suppress(OSError):
+        os.kill(process, 0)
+        return True
+    return False
 
 
 def answer_stream() -> IO[bytes]:

@@ -4,6 +4,7 @@ import os
 from typing import Final
 
 from synapse.model.errors import StorageError
+from synapse.system.files import is_link
 
 StrPath = str | os.PathLike[str]
 
@@ -64,14 +65,18 @@ def view_file(root: str) -> str:
     return os.path.join(root, HOME, "view.html")
 
 
+def sqlite_uri(path: str, mode: str) -> str:
+    """A file as SQLite takes it. A server's name belongs to the path: it allows no host."""
+    escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3F").replace("#", "%23")
+    return f"file:///{escaped.replace(os.sep, '/').removeprefix('/')}?mode={mode}"
+
+
 def immutable_uri(path: str) -> str:
     """How SQLite is told to read a file without locking it, or making any file beside it."""
-    escaped = path.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
-    start = "file:/" if os.name == "nt" else "file:"
-    return f"{start}{escaped.replace(os.sep, '/')}?mode=ro&immutable=1"
+    return sqlite_uri(path, "ro") + "&immutable=1"
 
 
 def refuse_link(path: str) -> None:
-    """Raise `StorageError` if `path` is a symbolic link."""
-    if os.path.islink(path):
+    """Raise `StorageError` if `path` is a symbolic link or a junction."""
+    if is_link(path):
         raise StorageError(f"{path} is a symbolic link, which is not followed", remedy="remove it")

@@ -1,12 +1,12 @@
 import io
 import json
 import os
-import pty
 import subprocess
 import sys
 
 import networkx
 import pytest
+from tests.platforms import not_on_windows
 
 SHOP = """
     --- shop/cart.py
@@ -125,13 +125,14 @@ def test_a_closed_pipe_is_no_error(shop):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+@not_on_windows("it has no pseudo-terminals")
 def test_a_terminal_gets_a_progress_bar_and_colour(project):
     project.write(SHOP)
     script = (
         "from synapse.cli import output, run; output._QUIET_SECONDS = 0;"
         "run(['reindex']); run(['symbols', 'web.js'])"
     )
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     env = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "CI")} | {"TERM": "xterm"}
     command = [sys.executable, "-c", script]
     with subprocess.Popen(command, cwd=project.root, env=env, stdout=theirs, stderr=theirs):

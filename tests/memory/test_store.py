@@ -21,6 +21,7 @@ DYING = """
 import os, sys
 from synapse import Index
 from synapse.notes.rekey import follow as rekey
+from tests.platforms import symlink
 
 def die(db, *_):
     db.execute("PRAGMA cache_size = 1")
@@ -186,6 +187,6 @@ def test_a_read_only_folder_still_answers(shop, monkeypatch):
 
 def test_a_linked_store_is_not_followed(shop, tmp_path):
     outside = shutil.move(store_of(shop), tmp_path / "outside.db")
-    store_of(shop).symlink_to(outside)
+    symlink(store_of(shop), outside)
     with pytest.raises(StorageError, match="symbolic link"):
         shop.index.runes.add("a", "x")

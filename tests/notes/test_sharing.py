@@ -14,6 +14,7 @@ from synapse import Index, InvalidInputError, StorageError
 from synapse.lineage.fingerprint import Anchor, decode_anchor
 from tests.lineage.test_matching import MEAN, PARSE, function
 from tests.notes.shop import cloned, file_of, module, places, worktree
+from tests.platforms import symlink
 
 
 @pytest.fixture
@@ -98,7 +99,7 @@ def test_a_bad_file_is_named_and_left_alone_and_costs_its_own_rune(team):
     file = file_of(team, "parses")
     good = file.read_text()
     file.write_text(bad := good.replace("parses", "<<<<<<< HEAD\none\n=======\ntwo\n>>>>>>> b"))
-    (team.root / ".runes/link.md").symlink_to(file_of(team, "averages"))
+    symlink(team.root / ".runes/link.md", file_of(team, "averages"))
     team.write({".runes/README.md": "Ours.", ".runes/later/kind.md": "?", ".runes/\x1b[2J.md": ""})
     done = team.cli("rune", "check")
     assert done.status == 1 and f".runes/{file.name}: it has a merge conflict" in done.out
@@ -202,7 +203,7 @@ def test_an_imported_id_never_names_a_file(shop):
 
 def test_a_linked_folder_is_not_followed(shop, tmp_path):
     (tmp_path / "outside").mkdir()
-    (shop.root / ".runes").symlink_to(tmp_path / "outside")
+    symlink(shop.root / ".runes", tmp_path / "outside")
     assert not shop.index.runes.add("a", "third").shared
     with pytest.raises(StorageError, match="symbolic link"):
         shop.index.memory.share()

@@ -1,6 +1,7 @@
 """Files as people save them, files that are ignored, and files that are refused."""
 
 import os
+import sys
 
 import pytest
 
@@ -83,6 +84,7 @@ def test_a_root_inside_a_repository_follows_its_ignore_files(projects):
     assert indexed(inner) == {"a.py"}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_refused_files_are_named_and_not_tried_again(project, tmp_path):
     (tmp_path / "secret.py").write_text("def secret(): ...")
     (project.root / "link.py").symlink_to(tmp_path / "secret.py")

@@ -14,6 +14,7 @@ import pytest
 from synapse import CancelledError, Index, NotIndexedError, StorageError
 from synapse.store.publish import writing
 from synapse.store.state import read_state
+from tests.platforms import symlink
 
 OLD, NEW = "def a(): ...\ndef b(): a()\n", "def a(): ...\ndef c(): a()\n"
 STEPS = [
@@ -170,7 +171,7 @@ def test_an_open_index_outlives_its_folder(edited):
 def test_a_linked_folder_is_refused(project, tmp_path, link):
     (outside := tmp_path / "outside").mkdir()
     (project.root / link).parent.mkdir(exist_ok=True)
-    (project.root / link).symlink_to(outside)
+    symlink(project.root / link, outside)
     with pytest.raises(StorageError, match="symbolic link"):
         project.save({"m.py": OLD})
     assert os.listdir(outside) == []
@@ -181,6 +182,6 @@ def test_linked_files_are_never_written_through(project, tmp_path):
     (project.root / ".synapse/db").mkdir(parents=True)
     planted = "write.lock .gitignore db/index_state.json db/index_state.json.new db/graph-1.db"
     for name in planted.split():
-        (project.root / ".synapse" / name).symlink_to(outside)
+        symlink(project.root / ".synapse" / name, outside)
     project.save({"m.py": OLD})
     assert (outside.read_text(), caller(project.index)) == ("mine", "b")

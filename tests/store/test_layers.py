@@ -32,7 +32,6 @@ def put(rng, key, size):
     return "INSERT OR REPLACE INTO t VALUES (?, ?)", (key, rng.randbytes(size))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it deletes files that are open")
 def test_every_generation_reads_as_a_plain_database_does(tmp_path, monkeypatch):
     monkeypatch.setattr(part, "MOST_LAYERS", 4)
     monkeypatch.setattr(part, "LEAST_LAYERED_PAGES", 80)

@@ -8,6 +8,7 @@ import pytest
 from synapse import InvalidInputError
 from synapse.system.git.files import blob_sizes, read_blobs, work_tree_differences
 from synapse.system.git.revisions import resolve
+from tests.platforms import symlink
 
 
 def differences(root):
@@ -44,7 +45,7 @@ def test_differences_of_a_subfolder(project):
     project.write({"sub/edited": "2", "sub/gone": None, "sub/-o é\n:": "3", "sub/new/x": "4"})
     project.write({"sub/crlf": "crlf\r\n", "out": "5", "sub/a.log": "6"})
     os.utime(project.root / "sub/touched", (1, 1))
-    (project.root / "sub/link").symlink_to("same")
+    symlink(project.root / "sub/link", "same")
     assert differences(project.root / "sub") == {
         "edited": (True, True),
         "gone": (True, False),

@@ -13,6 +13,7 @@ import pytest
 from synapse import InvalidInputError, StorageError
 from synapse.system.git.hook_scripts import HOOKS
 from synapse.system.git.hooks import Hooks
+from tests.platforms import not_on_windows
 
 LOGGER = """\
 import os, sys
@@ -24,6 +25,7 @@ with open("hook.log", "a") as log:
 
 
 PATH = os.environ["PATH"]
+pytestmark = not_on_windows("its stand-ins for programs are links and shell scripts")
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from synapse.view.atlas import survey
+from tests.platforms import symlink
 
 SOURCE = {"a.py": "import os\n\nclass A:\n    x = 1\n    def f(self):\n        pass\n"}
 
@@ -32,7 +33,7 @@ def test_the_file_stands_alone_and_is_up_to_date(project):
 
 def test_a_link_in_the_index_folder_is_not_followed(project):
     project.save(SOURCE | {"keep.txt": "mine"})
-    (project.root / ".synapse" / "view.html").symlink_to(project.root / "keep.txt")
+    symlink(project.root / ".synapse" / "view.html", project.root / "keep.txt")
     project.json("view")
     assert project.read("keep.txt") == "mine"
     assert project.read(".synapse/view.html").startswith("<!doctype html>")

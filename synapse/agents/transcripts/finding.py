@@ -17,6 +17,7 @@ from synapse.agents.transcripts.reader import Reader, files
 from synapse.agents.transcripts.sources import READ_ERRORS, Place, Source, sources_in
 from synapse.model.errors import InvalidInputError
 from synapse.system.paths import StrPath
+from synapse.system.spelling import real
 
 READERS: Final = (Codex, Gemini, ClaudeCode, OpenClaw, KimiCode, KimiCli)
 
@@ -76,7 +77,7 @@ def is_about(source: Source, root: str) -> bool:
         if row.data and not reader.cwd:
             reader.feed(row.data)
         if reader.cwd:
-            folder = Path(os.path.realpath(reader.cwd))
+            folder = Path(real(reader.cwd))
             return folder.is_relative_to(root) or Path(root).is_relative_to(folder)
     return False
 

@@ -12,6 +12,8 @@ from typing import IO, Any, NamedTuple, Protocol, cast
 import zstandard
 from blake3 import blake3
 
+from synapse.system.paths import immutable_uri, sqlite_uri
+
 _LONGEST_ROW = 24 * 2**20
 _HEAD_BYTES = 4096
 
@@ -155,5 +157,5 @@ def _parsed(start: Place, end: Place, line: bytes | str) -> Row:
 def _connect(path: Path) -> sqlite3.Connection:
     """A database that is at rest is read as immutable, or SQLite would make files beside it."""
     is_in_use = os.path.exists(f"{path}-wal")
-    uri = path.absolute().as_uri() + ("?mode=ro" if is_in_use else "?mode=ro&immutable=1")
+    uri = sqlite_uri(str(path), "ro") if is_in_use else immutable_uri(str(path))
     return sqlite3.connect(uri, uri=True)

@@ -6,10 +6,10 @@ import stat
 import time
 import zlib
 from contextlib import suppress
-from operator import attrgetter
 from typing import Final, NamedTuple
 
 from synapse.model.errors import InvalidInputError, StorageError
+from synapse.system import files
 from synapse.system.paths import SHARED, refuse_link, shared_folder
 
 SUFFIX: Final = ".md"
@@ -19,8 +19,6 @@ UNSURE: Final = ""
 _LARGEST = 4_000_000
 # A file changed this recently could change again within the same tick of a coarse clock.
 _SETTLED_NS = 2_000_000_000
-# No tool can set ctime back. On Windows it is the time of creation, though.
-_changed_at = attrgetter("st_mtime_ns" if os.name == "nt" else "st_ctime_ns")
 _PORTABLE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com.|lpt.|readme)\Z)[0-9a-z][0-9a-z_-]{0,99}")
 _ATTRIBUTES = b"""\
 # Runes and sigils: notes on this project's symbols, kept by Synapse. See `synapse rune --help`.
@@ -31,7 +29,7 @@ _ATTRIBUTES = b"""\
 def exists(root: str) -> bool:
     """Whether this project shares its runes."""
     path = shared_folder(root)
-    return os.path.isdir(path) and not os.path.islink(path)
+    return os.path.isdir(path) and not files.is_link(path)
 
 
 def create(root: str) -> None:
@@ -75,9 +73,9 @@ class Signature(NamedTuple):
 def signature(root: str) -> Signature:
     """Of all the files at once, which costs half as much as their `stamps`."""
     listing = _listing(root)
-    times = [_changed_at(info) for _, info in listing]
-    sizes = sum(info.st_size for _, info in listing)
-    names = zlib.crc32(os.fsencode("/".join(name for name, _ in listing)))
+    times = [entry.changed for entry in listing]
+    sizes = sum(entry.size for entry in listing)
+    names = zlib.crc32(os.fsencode("/".join(entry.name for entry in listing)))
     is_settled = time.time_ns() - max(times, default=0) >= _SETTLED_NS
     return Signature(f"{names} {sizes} {sum(times)}", is_settled)
 
@@ -85,12 +83,11 @@ def signature(root: str) -> Signature:
 def stamps(root: str) -> dict[str, str]:
     """For each file's name, a text that changes whenever the file does, or else `UNSURE`."""
     settled, found = time.time_ns() - _SETTLED_NS, {}
-    for name, info in _listing(root):
+    for name, size, changed in _listing(root):
         if not name.endswith(SUFFIX) or name.startswith(".") or name == "README.md":
             continue
-        changed = _changed_at(info)
         storable = os.fsencode(name).decode("utf-8", "backslashreplace")
-        found[storable] = UNSURE if changed > settled else f"{info.st_size} {changed}"
+        found[storable] = UNSURE if changed > settled else f"{size} {changed}"
     return found
 
 
@@ -127,16 +124,27 @@ def write(root: str, name: str, content: bytes | None) -> None:
             return
         with open(unfinished, "xb") as file:
             file.write(content)
-        os.replace(unfinished, path)
+        files.replace(unfinished, path)
     except OSError as error:
         with suppress(OSError):
             os.unlink(unfinished)
         raise StorageError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _listing(root: str) -> list[tuple[str, os.stat_result]]:
+class _Entry(NamedTuple):
+    name: str
+    size: int
+    changed: int
+
+
+def _described(entry: os.DirEntry[str]) -> _Entry:
+    info = entry.stat(follow_symlinks=False)
+    return _Entry(entry.name, info.st_size, files.changed_ns(entry.path, info))
+
+
+def _listing(root: str) -> list[_Entry]:
     while exists(root):
         # If a file goes meanwhile, git is at work, and a second look is the truer one.
         with suppress(FileNotFoundError), os.scandir(shared_folder(root)) as entries:
-            return [(entry.name, entry.stat(follow_symlinks=False)) for entry in entries]
+            return list(map(_described, entries))
     return []

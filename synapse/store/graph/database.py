@@ -7,6 +7,7 @@ from typing import Any, Self
 from synapse.model.records import Table
 from synapse.store.graph.engine import LocalConnection, Parameters, loads_here
 from synapse.store.graph.remote import RemoteConnection
+from synapse.store.graph.site import Site
 
 _A_DAY = 86_400
 
@@ -24,12 +25,17 @@ class Database:
         timeout: float | None = None,
     ) -> None:
         self.path = path
-        options = engine, path, read_only, expected_bytes
+        self.site = Site(path, read_only)
+        options = engine, self.site.path, read_only, expected_bytes
         self._connection: LocalConnection | RemoteConnection
-        if timeout is None and loads_here(engine):
-            self._connection = LocalConnection(*options)
-        else:
-            self._connection = RemoteConnection(*options, timeout or _A_DAY)
+        try:
+            if timeout is None and loads_here(engine):
+                self._connection = LocalConnection(*options)
+            else:
+                self._connection = RemoteConnection(*options, timeout or _A_DAY)
+        except BaseException:
+            self.site.leave()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -38,7 +44,10 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        self._connection.close()
+        try:
+            self._connection.close()
+        finally:
+            self.site.leave()
 
     def run(self, statement: str, parameters: Parameters = None) -> None:
         self._connection.execute(statement, parameters, 0)

@@ -10,8 +10,11 @@ from types import ModuleType
 
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.model.records import Table
+from synapse.system import openssl
 
 _MB = 1 << 20
+_LIBRARY = "ladybug._lbug"
+_LOADING = threading.Lock()
 Parameters = Mapping[str, object] | None
 
 
@@ -20,30 +23,53 @@ class EngineError(StorageError):
 
 
 def loads_here(engine: str) -> bool:
-    """The two engines export the same native symbols, so a process can hold only one."""
-    return ("kuzu" if engine == "ladybug" else "ladybug") not in sys.modules
+    """The two engines export the same native symbols, so a process can hold only one.
+
+    On a Mac without Homebrew, only a child can be told where Ladybug's OpenSSL is.
+    """
+    if engine == "ladybug":
+        return "kuzu" not in sys.modules and not openssl.environment()
+    return "ladybug" not in sys.modules
 
 
 def load(engine: str) -> ModuleType:
-    """The module of an engine. Importing it takes a tenth of a second."""
+    """The module of an engine, with its native library."""
     try:
-        return import_module(engine)
+        module = import_module(engine)
     except ImportError as error:
         remedy = "install Synapse with its kuzu extra" if engine == "kuzu" else "reinstall Synapse"
         raise InvalidInputError(
             f"cannot load the {engine} engine ({error})", remedy=remedy
         ) from error
+    if engine == "ladybug":
+        _load_library(module)
+    return module
 
 
 def load_soon(engine: str) -> None:
     """Import an engine in a thread, beside other work. A failure shows when a graph is opened."""
 
     def try_to_load() -> None:
-        with suppress(InvalidInputError):
-            load(engine)
+        with suppress(ImportError):
+            import_module(engine)
 
     if engine not in sys.modules and loads_here(engine):
         threading.Thread(target=try_to_load, name="synapse-engine").start()
+
+
+def _load_library(ladybug: ModuleType) -> None:
+    """Ladybug loads it when it is first needed, and then hides why it could not."""
+    try:
+        with _LOADING:
+            if _LIBRARY not in sys.modules:
+                openssl.provide()
+            if ladybug.get_pybind_module() is None:
+                import_module(_LIBRARY)
+    except (ImportError, OSError) as error:
+        raise InvalidInputError(
+            f"cannot load the ladybug engine ({error})",
+            remedy=f"{openssl.REMEDY}; or install the kuzu extra, and set SYNAPSE_ENGINE=kuzu",
+        ) from error
 
 
 class LocalConnection:

@@ -101,8 +101,9 @@ class Loader:
         for table in tables:  # in one transaction, the file would come out a third larger
             if file := self._waiting.pop(table, None):
                 file.close()
-                graph.run(f"COPY {table} FROM {_literal(file.name)} {_CSV}")
-                os.unlink(file.name)
+                path = graph.site.bring(file.name)
+                graph.run(f"COPY {table} FROM {_literal(path)} {_CSV}")
+                os.unlink(path)
         graph.run("CHECKPOINT")
 
     def _write_edges(self, rows: list[list[str]]) -> None:
@@ -218,8 +219,8 @@ def _cell(text: str) -> str:
 
 
 def _literal(path: str) -> str:
-    """`COPY` takes a string literal that holds a glob pattern."""
-    if os.name != "nt" and (pattern := glob.escape(path)) != path:
+    """`COPY` takes a string literal that holds a glob pattern. A `Site` on Windows needs none."""
+    if (pattern := glob.escape(path)) != path:
         path = pattern.replace("\\", "\\\\")
     escaped = path.replace("\\", "\\\\").replace("'", "\\'")
     return f"'{escaped}'"

@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Mapping
 
 from synapse.model.errors import SynapseError
+from synapse.system import programs
 
 # A hook sets these for its own repository, which need not be the one that is asked about.
 _INHERITED = frozenset(
@@ -54,13 +55,16 @@ def _run(
         environment |= {f"GIT_CONFIG_KEY_{place}": key, f"GIT_CONFIG_VALUE_{place}": value}
         place += 1
     environment["GIT_CONFIG_COUNT"] = str(place)
+    if (program := programs.find("git", scripts=False)) is None:
+        raise GitError("cannot run git: it is not on the PATH", remedy="is it installed?")
     try:
         return subprocess.run(
-            ["git", *arguments],
+            [program, *arguments],
             cwd=folder,
             env=environment,
             input=feed.encode(),
             capture_output=True,
+            creationflags=programs.NO_WINDOW,
         )
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}", remedy="is it installed?") from error

@@ -8,7 +8,6 @@ refuse the file. One hook that nobody claims then stands in for all.
 
 import os
 import re
-import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import Literal
 from msgspec import Struct
 
 from synapse.model.errors import InvalidInputError, StorageError
+from synapse.system import programs
 from synapse.system.git.command import ask, git
 from synapse.system.git.hook_scripts import (
     HOOKS,
@@ -102,7 +102,7 @@ class Hooks:
         running = {p.name.removesuffix(_LEGACY) for p in holders if os.access(p, os.X_OK)}
         if STAND_IN not in running and (gone := [name for name in HOOKS if name not in running]):
             return f"git no longer reindexes from {', '.join(gone)} in {self._folder}"
-        if python and not (os.access(python, os.X_OK) or shutil.which("synapse")):
+        if python and not (os.access(python, os.X_OK) or programs.find("synapse")):
             return f"they run {python}, which is gone"
         return None
 
@@ -118,7 +118,7 @@ class Hooks:
         script = self._block.pattern.sub(b"", _read(path) or b"")
         is_free = not os.path.lexists(_kept(path)) if is_wrapper(script) else not path.exists()
         if is_free:  # `git lfs install` fails unless it stays so
-            return name != "post-rewrite" and shutil.which("git-lfs") is not None
+            return name != "post-rewrite" and programs.find("git-lfs") is not None
         return bool(_MANAGED.search(script))
 
     def _holders(self) -> list[Path]:

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from synapse.languages.testing import batches
+from tests.platforms import symlink
 
 
 @pytest.fixture
@@ -225,7 +226,7 @@ def test_vitest(project, ran):
     assert [test.file for test in edit(project, SCRIPTS).tests] == ["web/-a.test.ts"]
     programs = project.root / "web/node_modules/.bin"
     programs.mkdir(parents=True)
-    (programs / "vitest").symlink_to(shutil.which("vitest"))
+    symlink(programs / "vitest", shutil.which("vitest"))
     assert (run(project).status, ran()) == (0, ["vitest"])
 
 
@@ -251,7 +252,7 @@ def test_jest_and_node(project, ran):
     edit(project, COMMON_JS)
     programs = project.root / "node_modules/.bin"
     programs.mkdir(parents=True)
-    (programs / "jest").symlink_to(shutil.which("jest"))
+    symlink(programs / "jest", shutil.which("jest"))
     assert (run(project).status, ran()) == (0, ["jest", "node"])
 
 

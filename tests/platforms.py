@@ -1,0 +1,27 @@
+"""Skipping a test, with the reason, on a system that lacks what it needs."""
+
+import os
+import shutil
+import sys
+from contextlib import suppress
+
+import pytest
+
+WINDOWS = sys.platform == "win32"
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(WINDOWS, reason=reason)
+
+
+def need_git():
+    if shutil.which("git") is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("git is not installed")
+
+
+def symlink(path, target):
+    """Windows allows links only in developer mode, and Wine pretends to make them."""
+    with suppress(OSError if WINDOWS else ()):
+        path.symlink_to(target, target_is_directory=(path.parent / target).is_dir())
+    if not path.is_symlink():
+        pytest.skip("symbolic links cannot be made here")
