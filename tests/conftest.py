@@ -55,7 +55,9 @@ class Project:
         need_git()
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
         command = ["git", *identity, "-c", "commit.gpgsign=false", *args]
-        done = subprocess.run(command, cwd=self.root, check=True, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            command, cwd=self.root, check=True, capture_output=True, encoding="utf-8"
+        )
         return done.stdout
 
     def commit(self, message="change"):

@@ -6,6 +6,7 @@ import sys
 
 import networkx
 import pytest
+
 from tests.platforms import not_on_windows
 
 SHOP = """

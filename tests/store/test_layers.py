@@ -5,7 +5,6 @@ import random
 from contextlib import closing
 
 import apsw
-import pytest
 
 from synapse.store import part
 from synapse.store.part import PartDraft
