@@ -1,7 +1,6 @@
 """How the files on disk differ from the files that were indexed."""
 
 import os
-import posixpath
 import stat
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -123,11 +122,11 @@ def _to_survey(root: str, path: str, was_file: Callable[[str], bool]) -> str:
         above = "/".join(names[:depth])
         whole = os.path.join(root, above)
         if was_file(above) or is_link(whole) or not os.path.isdir(whole):
-            return above
-    given = "/".join(names)
-    if given and _may_be_misspelt(root, given, was_file):
-        return _to_survey(root, posixpath.dirname(given), was_file)
-    return given
+            del names[depth:]
+            break
+    while names and _may_be_misspelt(root, "/".join(names), was_file):
+        names.pop()
+    return "/".join(names)
 
 
 def _may_be_misspelt(root: str, path: str, was_file: Callable[[str], bool]) -> bool:

@@ -15,7 +15,8 @@ REMEDY: Final = {
 
 _SEARCH_PATH = "DYLD_FALLBACK_LIBRARY_PATH"
 _ON_A_MAC = "libssl.3.dylib"
-_HOMEBREW = {"arm64": "/opt/homebrew/opt/openssl@3/lib", "x86_64": "/usr/local/opt/openssl@3/lib"}
+_HOMEBREW_ON_ARM = "/opt/homebrew/opt/openssl@3/lib"
+_HOMEBREW_ON_INTEL = "/usr/local/opt/openssl@3/lib"
 _MACPORTS = "/opt/local/lib"
 
 
@@ -43,7 +44,8 @@ def environment() -> dict[str, str]:
     if sys.platform != "darwin":
         return {}
     given = os.environ.get(_SEARCH_PATH, "/usr/local/lib:/usr/lib")
-    searched = [_HOMEBREW[os.uname().machine], *given.split(":")]
+    homebrew = _HOMEBREW_ON_ARM if os.uname().machine == "arm64" else _HOMEBREW_ON_INTEL
+    searched = [homebrew, *given.split(":")]
     for folder in *searched, os.path.join(sys.base_prefix, "lib"), _MACPORTS:
         if os.path.exists(os.path.join(folder, _ON_A_MAC)):
             return {} if folder in searched else {_SEARCH_PATH: f"{given}:{folder}"}

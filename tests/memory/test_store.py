@@ -15,13 +15,13 @@ from synapse import Index, StorageError
 from synapse.memory import schema
 from synapse.project import upkeep
 from tests.notes.shop import module, noted, places
+from tests.platforms import symlink
 
 # Dies, as under `kill -9`, with a rekey written out to the file but not committed.
 DYING = """
 import os, sys
 from synapse import Index
 from synapse.notes.rekey import follow as rekey
-from tests.platforms import symlink
 
 def die(db, *_):
     db.execute("PRAGMA cache_size = 1")
