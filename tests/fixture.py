@@ -40,7 +40,8 @@ def derive(sources):
     """Extract and resolve in memory. `sources` is fixture text, or paths with their texts."""
     sources = files(sources) if isinstance(sources, str) else sources
     classify = Classifier({})
-    languages = {path: language(name) for path in sources if (name := classify(path))}
+    names = {path: classify(path, text.encode()) for path, text in sources.items()}
+    languages = {path: language(name) for path, name in names.items() if name}
     facts = _extract({path: sources[path].encode() for path in languages}, languages)
     project = Project(Overlay(facts), language)
     derived = Derived({}, {}, set(), [], facts, [])

@@ -64,6 +64,8 @@ ENTRIES: Final = {
         borrows=True,
     ),
     "php": Entry("php", ".php .phtml", "tree_sitter_php"),
+    "lua": Entry("lua", ".lua", "tree_sitter_lua", r"[^/]*\.rockspec"),
+    "shell": Entry("shell", ".sh .bash .ksh .bats", "tree_sitter_bash"),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
     "toml": Entry("outlines", ".toml", "tree_sitter_toml"),
@@ -85,6 +87,8 @@ INTERPRETERS: Final = {
     "csharp": "dotnet dotnet-script",
     "c": "tcc",
     "php": "php",
+    "lua": "lua luajit texlua resty",
+    "shell": "sh bash dash ash ksh mksh bats",
 }
 SCRIPT_HEAD: Final = 256  # as many bytes as it takes to tell a script's language
 

@@ -17,15 +17,15 @@ UNREAD_LANGUAGES: Final = {
         "haskell": ".hs",
         "html": ".html .htm",
         "julia": ".jl",
-        "lua": ".lua",
         "objective-c": ".m .mm",
         "ocaml": ".ml .mli",
         "perl": ".pl .pm",
+        "powershell": ".ps1",
         "r": ".r",
         "ruby": ".rb",
-        "shell": ".sh .bash .zsh .ps1",
         "swift": ".swift",
         "zig": ".zig",
+        "zsh": ".zsh",
     }.items()
     for extension in extensions.split()
 }

@@ -16,7 +16,8 @@ from tests.fixture import derive
         (b"\xef\xbb\xbf#! /usr/bin/env NODE_ENV=test node", "javascript"),
         ("#!/usr/bin/env -S npx tsx\n".encode("utf-16"), "typescript"),
         (b"#!/usr/bin/java --source 21\n", "java"),
-        (b"#!/bin/sh\n# python\n", None),
+        (b"#!/bin/sh\n# python\n", "shell"),
+        (b"#!/usr/bin/env lua5.4\n", "lua"),
         (b"#!/opt/python/bin/perl\n", None),
         (b"run python\n", None),
     ],
@@ -43,7 +44,7 @@ def test_a_script_has_runes_heat_and_changes(project):
     project.save({"bin/tool": script.format("start", 2), "bin/other": None})
     assert [rune.symbol for rune in project.index.runes.list()] == ["bin/tool:start:function"]
     assert "bin/other:Tool:class" in {row.id for row in project.index.changes().removed}
-    project.save({"bin/tool": "#!/bin/sh\n"})
+    project.save({"bin/tool": "#!/usr/bin/perl\n"})
     assert project.index.status().symbols == 0
 
 

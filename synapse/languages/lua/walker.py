@@ -1,0 +1,121 @@
+"""What a pass over a Lua file knows of its names and tables."""
+
+import re
+from collections import Counter
+from typing import Final
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from synapse.facts import expressions as x
+from synapse.facts.expressions import UNKNOWN, Attr, Expr, Local, Name, Of, Type
+from synapse.facts.file import EdgeKind
+from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.dialect import RESULT
+from synapse.languages.declarative.walker import Owner, QuerySyntax, QueryWalker
+from synapse.languages.walker import summary
+
+LIBRARIES: Final = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
+
+# What makes a table a class: a method that takes `self`, or being its instances' `__index`.
+_CLASS = re.compile(
+    rb"function\s+([\w.]+)(?::|\.\w+\s*\(\s*self\b)"
+    rb"|^\s*([\w.]+)\.(?:__index\s*=|\w+\s*=\s*function\s*\(\s*self\b)",
+    re.MULTILINE,
+)
+_OLD_MODULE = re.compile(rb"^module\s*\(", re.MULTILINE)
+_BLOCK_COMMENT = re.compile(r"--\[=*\[-*(.*?)-*\]=*\]", re.DOTALL)
+_MOST_LINKS = 12  # between a value and the table that it is
+
+
+class LuaWalker(QueryWalker):
+    """A local outside all functions is declared in a scope of its own, and known as a `Name`."""
+
+    def __init__(self, path: str, source: bytes, syntax: QuerySyntax) -> None:
+        super().__init__(path, source, syntax)
+        self.classes = {b"".join(m).decode() for m in _CLASS.findall(source)} - {"self"}
+        self.first_values: dict[tuple[str, str], Expr] = {}  # by scope and name
+        self.fields: dict[str, list[tuple[str, Expr]]] = {}  # what each table was given, by scope
+        self.unset: set[Expr] = set()  # the slots of the locals that were declared without a value
+        self.namesakes: Counter[str] = Counter()
+
+    def walk(self, root: Node) -> None:
+        if self.source.startswith(b"#!") or self.path.rpartition("/")[2] == "main.lua":
+            self.outline[0].tags = ("entry",)
+        if _OLD_MODULE.search(self.source):
+            self.declare(self.module, RESULT, x.Scope(self.module))
+        super().walk(root)
+
+    def bare(self, name: str, *, is_called: bool) -> Expr:
+        """A standard name stays so, though some other file may replace it."""
+        if self.local(name) or (self.module, name) in self.first_values:
+            return super().bare(name, is_called=is_called)
+        if name in LIBRARIES:
+            return Of(self.dialect.foreign(name))
+        return x.OUTSIDE if name in self.dialect.builtins else Name(self.context, name)
+
+    def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
+        if kind in ("function", "method") and not self.in_code and re.match(r"[tT]est.", name):
+            construct.settings["test"] = ""  # as LuaUnit finds them
+        if name == "main" and kind == "function" and not self.place:
+            construct.settings["entry"] = ""
+        return super().tags(construct, name, kind)
+
+    def doc(self, construct: Construct) -> str:
+        above = construct.node.prev_named_sibling
+        is_next_to_it = above and above.end_point.row + 1 == construct.node.start_point.row
+        block = _BLOCK_COMMENT.fullmatch(self.text(above)) if is_next_to_it else None
+        return summary(block[1]) if block else super().doc(construct)
+
+    def table_of(self, value: Expr) -> Local | None:
+        """The slot of the type of the table that a value is, if this file makes that table."""
+        for _ in range(_MOST_LINKS):
+            match value:
+                case Local(index) if type(self.slots[index]) is Type:
+                    return value
+                case Local(index):
+                    value = self.slots[index]
+                case Name(scope, name):
+                    key = self.module if scope == self.context else scope
+                    value = self.first_values.get((key, name), UNKNOWN)
+                case Attr(base, name):
+                    value = self.first_values.get((self.scope_of(base), name), UNKNOWN)
+                case Of(inner) | x.TypeOf(inner) | x.Var(_, inner):
+                    value = inner
+                case x.Either(options):
+                    return next(filter(None, map(self.table_of, options)), None)
+                case _:
+                    break
+        return None
+
+    def scope_of(self, value: Expr) -> str:
+        """Where the members of such a table are declared."""
+        table = self.table_of(value)
+        own = self.slots[table.index] if table else None
+        return own.scope if type(own) is Type else ""
+
+    def owner_for(self, value: Expr) -> Owner:
+        """A table, to give members to. It and the instances that it is a class of are one."""
+        return Owner(Of(self.table_of(value) or x.TypeOf(value)), self.scope_of(value))
+
+    def add_member(self, owner: Owner, name: str, value: Expr, symbol: str = "") -> None:
+        if owner.scope:
+            self.note(owner.scope, name, value)
+            self.fields.setdefault(owner.scope, []).append((name, value))
+        super().add_member(owner, name, value, symbol)
+
+    def note(self, scope: str, name: str, value: Expr) -> None:
+        """Keep the first table that a name is given, for `table_of`."""
+        if (scope, name) not in self.first_values:
+            table = self.table_of(value)
+            if table or scope == self.module:
+                self.first_values[scope, name] = table or UNKNOWN
+
+    def inherit(self, table: Local, base: Expr) -> None:
+        """Let a table of this file look in `base` for what it lacks."""
+        own = self.slots[table.index]
+        if type(own) is Type and self.table_of(base) != table:
+            instance = Of(x.TypeOf(base))
+            self.fill(table, replace(own, bases=(*own.bases, instance)))
+            if own.symbol:
+                self.link(EdgeKind.EXTENDS, instance, source=x.Scope("", own.symbol))
