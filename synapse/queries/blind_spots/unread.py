@@ -88,13 +88,16 @@ def _read(snapshot: Snapshot, paths: Iterable[str]) -> list[UnreadFile]:
             info = os.lstat(whole := os.path.join(snapshot.root, path))
             if stat.S_ISREG(info.st_mode) and info.st_size <= _LARGEST[kind]:
                 with open(whole, "rb") as file:
-                    files.append(UnreadFile(path, kind, file.read(), path in indexed))
+                    is_indexed = path in indexed and kind is Kind.DATA
+                    files.append(UnreadFile(path, kind, file.read(), is_indexed))
     return sorted(files, key=lambda file: file.path)
 
 
 def _kind(path: str, indexed_as: str | None, classify: Classifier) -> Kind | None:
     stem, ending = os.path.splitext(os.path.basename(path).lower())
     kind = _KINDS.get(ending or stem)
+    if stem.endswith(".blade"):  # it is indexed as PHP, to which its tags are mere text
+        return Kind.TEMPLATE
     if indexed_as:
         return Kind.DATA if kind is Kind.DATA or is_configuration(indexed_as, path) else None
     if kind is None and "templates/" in path:
