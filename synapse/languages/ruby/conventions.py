@@ -1,0 +1,40 @@
+"""What queries need to know of Ruby."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from synapse.languages.conventions import Conventions, IndexedProject
+from synapse.model.records import Symbol
+
+if TYPE_CHECKING:
+    from synapse.languages.signatures import SignatureReader
+
+_UNNAMED = re.compile(r"\W+@?|to_\w+|each|hash|eql\?|inspect|coerce|call|method_missing")
+_HOOK = re.compile(r"(?:def )?(?:before|after|around|setup|teardown|let|subject)\b")
+
+
+class RubyConventions(Conventions):
+    """Operators and conversions run unnamed, and a test's hooks run for all of their group."""
+
+    constructor_names = ("initialize",)
+    override_parameters = "at-least"
+
+    def runs_unnamed(self, symbol: Symbol) -> bool:
+        return bool(_UNNAMED.fullmatch(symbol.name))
+
+    def implicit_users(self, project: IndexedProject, symbol: Symbol) -> Iterator[Symbol]:
+        """A `let` counts too: it may replace one that an outer group's code calls."""
+        if symbol.file in project.test_files and _HOOK.match(symbol.signature):
+            group = symbol.qualified_name.removesuffix(symbol.name)
+            for each in project.symbols_in(symbol.file):
+                if "test" in each.tags and each.qualified_name.startswith(group):
+                    yield each
+
+    def signature_reader(self) -> "SignatureReader":
+        from synapse.languages.declarative.signatures import QuerySignatures
+
+        return QuerySignatures("ruby")
+
+
+CONVENTIONS = {"ruby": RubyConventions()}
