@@ -26,10 +26,10 @@
 (block_parameters (identifier) @bind.parameter)
 (optional_parameter name: (_) @name value: (_) @default) @bind.parameter
 (keyword_parameter name: (_) @name @keyword value: (_)? @default) @bind.parameter
-(hash_splat_parameter name: (_)? @name "**" @variadic @keyword) @bind.parameter
+(hash_splat_parameter "**" @variadic @keyword name: (_)? @name) @bind.parameter
 (array_pattern (splat_parameter name: (_) @name) @bind.variable)
-(splat_parameter name: (_)? @name "*" @variadic) @bind.parameter
-(forward_parameter "..." @variadic) @bind.parameter
+(splat_parameter "*" @variadic name: (_)? @name) @bind.parameter
+(forward_parameter) @variadic @bind.parameter
 (block_parameter name: (_) @name @local) @bind.variable
 (destructured_parameter (identifier) @local @bind.variable)
 
@@ -80,7 +80,7 @@
 (when body: (_) @value) @value.same
 (binary left: (_) @value operator: ["||" "or"] right: (_) @value) @value.same
 (binary operator: ["&&" "and"] right: (_) @value) @value.same
-((array (_)? @element) @value.literal (#set! type "Array"))
+((array . (_)? @element) @value.literal (#set! type "Array"))
 ([(string_array) (symbol_array)] @value.literal (#set! type "Array"))
 ((hash) @value.literal (#set! type "Hash"))
 ([(string) (chained_string) (heredoc_beginning) (simple_symbol) (integer) (float) (regex) (range)]
