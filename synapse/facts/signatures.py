@@ -22,7 +22,8 @@ class Signature(Struct, frozen=True, array_like=True):
 
     `result` is `void` for a function that gives nothing, and empty where that is not said.
     With `has_receiver`, a call through the type passes that first. A `wrapped` function has a
-    decorator that may change what it takes.
+    decorator that may change what it takes. With `packs_keywords`, named arguments are one more
+    by position.
     """
 
     parameters: tuple[Parameter, ...] = ()
@@ -32,6 +33,7 @@ class Signature(Struct, frozen=True, array_like=True):
     result: str = ""
     is_async: bool = False
     wrapped: bool = False
+    packs_keywords: bool = False
 
 
 class Arguments(Struct, frozen=True, array_like=True):

@@ -65,6 +65,12 @@ class Untyped(Struct, frozen=True, eq=False, dict=True):
     counts_arguments: bool = False
     """Whether a call fails if it has too few or too many."""
 
+    classless: bool = True
+    """Whether a value may have a method that is of no class's instances, as an object literal's."""
+
+    universal: frozenset[str] = frozenset()
+    """The members that every object has, so that their use says nothing of it."""
+
     def passed(self, callee: str) -> str:
         """The scope that declares `Tuple(callee, argument)`, by a position or a keyword."""
         return f"{HANDED}{self.name}:passed:{callee}"

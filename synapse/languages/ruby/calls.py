@@ -15,7 +15,7 @@ from synapse.languages.ruby.dialect import collection
 from synapse.languages.ruby.walker import RubyWalker
 
 _MACROS: dict[str, Callable[[RubyWalker, Construct], Expr | None]] = macros.MACROS | examples.MACROS
-_SAME = frozenset({"freeze", "tap", "itself", "presence"})  # give their receiver
+_SAME = frozenset({"dup", "clone", "freeze", "tap", "itself", "presence"})  # give their receiver
 _TESTS = frozenset({"nil?", "is_a?", "kind_of?", "instance_of?", "respond_to?", "equal?"})
 _BY_NAME = frozenset({"send", "__send__", "public_send", "try", "try!"})
 _MAPPING = frozenset({"map", "collect", "filter_map"})
@@ -35,9 +35,7 @@ def read_name(walker: RubyWalker, construct: Construct) -> Expr:
         return macros.MACROS[name](walker, construct) or UNKNOWN
     if name == "described_class":
         return walker.at.described
-    return values.call(
-        walker, construct, walker.bare(name, is_called=True), construct.node.start_byte
-    )
+    return walker.called(construct, walker.bare(name, is_called=True), construct.node.start_byte)
 
 
 def read_call(walker: RubyWalker, construct: Construct) -> Expr:
@@ -48,7 +46,8 @@ def read_call(walker: RubyWalker, construct: Construct) -> Expr:
         return _read_super(walker, construct, named)
     if routes.are_drawn_by(walker, construct):
         routes.draw(walker, construct.one("trailing"))
-    macro = _MACROS.get(name) if walker.text(node) in ("", "RSpec", "config") else None
+    is_bare = not node or name in macros.MIXING or walker.text(node) == "RSpec"
+    macro = _MACROS.get(name) if is_bare else None
     if macro and (made := macro(walker, construct)):
         return made
     receiver = walker.slot(walker.visit(node)) if node else walker.myself()
@@ -63,8 +62,8 @@ def read_call(walker: RubyWalker, construct: Construct) -> Expr:
         return x.TypeOf(receiver) if name == "class" else x.OUTSIDE
     mapped = _read_block_of(walker, construct, name, receiver) if node else UNKNOWN
     callee = Attr(receiver, name) if node else walker.bare(name, is_called=True)
-    result = values.call(walker, construct, callee, named.start_byte)
-    if name in _SAME or name in ("dup", "clone"):
+    result = walker.called(construct, callee, named.start_byte)
+    if name in _SAME:
         return receiver
     return result if mapped is UNKNOWN else collection("Array", mapped)
 

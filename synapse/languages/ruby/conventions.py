@@ -32,9 +32,9 @@ class RubyConventions(Conventions):
                     yield each
 
     def signature_reader(self) -> "SignatureReader":
-        from synapse.languages.declarative.signatures import QuerySignatures
+        from synapse.languages.ruby.signatures import RubySignatures
 
-        return QuerySignatures("ruby")
+        return RubySignatures("ruby")
 
 
 CONVENTIONS = {"ruby": RubyConventions()}

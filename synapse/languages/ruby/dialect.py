@@ -48,5 +48,7 @@ RUBY: Final = Dialect(
         registering=("add", "push"),
         constructor="initialize",
         calling=("new",),
+        classless=False,
+        universal=_LISTS[1],
     ),
 )

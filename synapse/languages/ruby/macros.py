@@ -21,6 +21,8 @@ from synapse.languages.ruby.walker import RubyWalker, read_method
 
 Macro = Callable[[RubyWalker, Construct], Expr | None]
 
+MIXING = {"include": BASES, "extend": COMPANION, "prepend": PREPENDED}
+
 _PLURALS = (r"ies$", "y"), (r"(ss|sh|ch|x|tus|ias)es$", r"\1"), (r"people$", "person")
 _EVENTS = "action validation save create update destroy commit initialize perform"
 _CALLBACKS = [
@@ -201,18 +203,20 @@ def _task(walker: RubyWalker, call: Construct) -> Expr | None:
 
 
 def _mix_in(walker: RubyWalker, call: Construct) -> Expr | None:
-    """What `config.include` names is mixed into every group of examples."""
-    macro, owner = walker.word(call), walker.owner
-    if call.has("receiver"):
-        owner = Owner(UNKNOWN, EXAMPLES) if walker.is_test else None
-    if not owner or walker.at.method:
+    """Into the open class or a named one. What `config.include` names is for every example."""
+    key, receiver = MIXING[walker.word(call)], call.one("receiver")
+    owner = None if receiver or walker.at.method else walker.owner
+    if receiver and receiver.type in ("constant", "scope_resolution"):
+        owner = Owner(x.Of(walker.visit(receiver)), name=walker.split(walker.text(receiver))[-1])
+    elif walker.is_test and walker.text(receiver) in ("config", "c"):
+        owner = Owner(UNKNOWN, EXAMPLES)
+    if not owner:
         return None
-    key = {"include": BASES, "extend": COMPANION, "prepend": PREPENDED}[macro]
     for node in call.all("argument"):
         if node.type == "self":
             walker.add_member(owner, COMPANION, owner.instance)
         elif node.type in ("constant", "scope_resolution") and node.id not in walker.read:
-            module = walker.type(node, refers=call.has("receiver"))
+            module = walker.type(node, refers=owner.scope == EXAMPLES)
             walker.add_member(owner, COMPANION if walker.at.is_static else key, module)
             walker.link(EdgeKind.EXTENDS, module, source=owner.instance)
     return OUTSIDE
@@ -260,7 +264,7 @@ MACROS: dict[str, Macro] = {
     **dict.fromkeys(("delegate", "def_delegator", "def_delegators"), _delegate),
     **dict.fromkeys(("belongs_to", "has_one", "has_many", "has_and_belongs_to_many"), _association),
     **dict.fromkeys(("define_method", "define_singleton_method", "scope"), _defined_by_block),
-    **dict.fromkeys(("include", "extend", "prepend"), _mix_in),
+    **dict.fromkeys(MIXING, _mix_in),
     **dict.fromkeys(("private", "protected", "public", "module_function"), _visibility),
     **dict.fromkeys(("require", "require_relative", "autoload"), _require),
     **dict.fromkeys((*_CALLBACKS, "validate", "validates", "rescue_from"), _callback),

@@ -69,6 +69,13 @@
 (self) @value.self
 (return (argument_list . (_) @value .)) @value.return
 [(body_statement) (block_body) (begin) (parenthesized_statements)] @value.body
+(if
+  condition: (call receiver: (identifier) @tested method: (_) @_test arguments: (argument_list (_) @type))
+  consequence: (then) @scope.narrowed
+  (#any-of? @_test "is_a?" "kind_of?" "instance_of?"))
+(case
+  value: (identifier) @tested
+  (when pattern: (pattern [(constant) (scope_resolution)] @type) body: (then) @scope.narrowed))
 [(then) (else) (do)] @scope.branch
 (if consequence: (_)? @value alternative: (_)? @value) @value.same
 (elsif consequence: (_)? @value alternative: (_)? @value) @value.same

@@ -30,6 +30,7 @@ def _read_file(reader: walker.RubyWalker, construct: Construct) -> None:
 _READERS: dict[str, Handler] = {
     "scope.file": _read_file,
     "scope.singleton": walker.read_singleton,
+    "scope.narrowed": walker.read_narrowed,
     "definition.class": walker.read_class,
     "definition.trait": walker.read_class,
     "definition.function": walker.read_method,

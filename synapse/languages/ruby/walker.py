@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import Attr, Expr, Special
-from synapse.languages.declarative import definitions
+from synapse.languages.declarative import bindings, definitions, values
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.dialect import COMPANION, STATIC
 from synapse.languages.declarative.forms import First
@@ -40,6 +40,7 @@ class RubyWalker(QueryWalker):
     def __init__(self, path: str, source: bytes, syntax: QuerySyntax) -> None:
         super().__init__(path, source, syntax)
         self.at = Place()
+        self.results: dict[Expr, Expr] = {}  # of the methods that were called without arguments
         self.is_test = bool(re.search(self.dialect.test_files, path))
         self._own_functions = {name.decode() for name in _TOP_LEVEL_METHOD.findall(source)}
         if _SCRIPT.search(source) or path.endswith("config.ru"):
@@ -58,6 +59,13 @@ class RubyWalker(QueryWalker):
             return self.this
         of_class = x.TypeOf(self.this)
         return self.slot(x.either(self.this, of_class) if self.in_code else of_class)
+
+    def called(self, construct: Construct, callee: Expr, at: int) -> Expr:
+        """A call site. Without arguments it is taken to give the same each time, as a field does,
+        so that all the uses of that value tell its class."""
+        result = values.call(self, construct, callee, at)
+        is_plain = not (construct.has("argument") or construct.has("trailing"))
+        return self.results.setdefault(callee, result) if is_plain else result
 
     def meaning(self, parts: Sequence[str]) -> Expr:
         return Special(Constant(self.at.nesting if parts[0] else (), tuple(filter(None, parts))))
@@ -179,3 +187,14 @@ def read_rescued(walker: RubyWalker, construct: Construct) -> None:
     """`rescue Error => error`."""
     caught = x.either(*(x.Of(walker.visit(node)) for node in construct.all("type")))
     walker.bind(walker.word(construct), x.OUTSIDE if caught is x.UNKNOWN else caught)
+
+
+def read_narrowed(walker: RubyWalker, construct: Construct) -> Expr:
+    """A branch that runs only if a local is of some class."""
+    name = walker.text(construct.one("tested"))
+    tested = x.either(*(x.Of(walker.visit(node)) for node in construct.all("type")))
+    with walker.block():
+        if variable := walker.local(name):
+            narrowed = walker.slot(x.Cast(tested, variable.value))
+            walker.blocks[-1][name] = variable._replace(value=narrowed, is_narrowed=True)
+        return bindings.read_branch(walker, construct)

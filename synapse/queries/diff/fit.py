@@ -18,6 +18,8 @@ class Verdict(NamedTuple):
 def misfit(signature: Signature, given: Arguments) -> str:
     """Why a call cannot be right, by the number and the names of its arguments."""
     positional = _positional(signature)
+    if signature.packs_keywords and given.keywords:
+        given = Arguments(given.count + 1, spread=given.spread)
     if given.count > len(positional) and not signature.more_by_position:
         return f"it is given {_arguments(given.count)}, and takes {len(positional) or 'none'}"
     filled = positional[: given.count]

@@ -69,7 +69,8 @@ class Families:
 
         def find() -> list[Method]:
             named = self._named(name)
-            return [] if len(named) > _MOST_METHODS else [Method(m, self.owner(m)) for m in named]
+            found = [] if len(named) > _MOST_METHODS else [Method(m, self.owner(m)) for m in named]
+            return [each for each in found if each.owner or self.untyped.classless]
 
         return self._world.remember(("methods", self.untyped, name), find)
 

@@ -46,7 +46,7 @@ class Usage:
         if not families.has_method(name) or self.fits(access, untyped.builtin_types):
             return None
         test_file = self._path if untyped.test_files.search(self._path) else ""
-        asked = name, self._used_with(access), test_file
+        asked = name, self._used_with(access) - untyped.universal, test_file
         fitting = world.remember((untyped, asked), partial(_fitting, world, *asked))
         if len(fitting) == 1 and fitting[0].owner is None:
             return Closure(Function(fitting[0].symbol))
