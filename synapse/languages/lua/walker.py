@@ -25,7 +25,7 @@ _CLASS = re.compile(
 )
 _OLD_MODULE = re.compile(rb"^module\s*\(", re.MULTILINE)
 _BLOCK_COMMENT = re.compile(r"--\[=*\[-*(.*?)-*\]=*\]", re.DOTALL)
-_MOST_LINKS = 12  # between a value and the table that it is
+_MOST_LINKS = 24  # between a value and the table that it is
 
 
 class LuaWalker(QueryWalker):
@@ -69,23 +69,25 @@ class LuaWalker(QueryWalker):
 
     def table_of(self, value: Expr) -> Local | None:
         """The slot of the type of the table that a value is, if this file makes that table."""
+        pending, members = [value], list[str]()
         for _ in range(_MOST_LINKS):
-            match value:
+            match pending.pop() if pending else None:
+                case Local(index) if type(own := self.slots[index]) is Type and members:
+                    pending = [self.first_values.get((own.scope, members.pop()), UNKNOWN)]
                 case Local(index) if type(self.slots[index]) is Type:
-                    return value
+                    return Local(index)
                 case Local(index):
-                    value = self.slots[index]
+                    pending.append(self.slots[index])
                 case Name(scope, name):
                     key = self.module if scope == self.context else scope
-                    value = self.first_values.get((key, name), UNKNOWN)
+                    pending.append(self.first_values.get((key, name), UNKNOWN))
                 case Attr(base, name):
-                    value = self.first_values.get((self.scope_of(base), name), UNKNOWN)
+                    pending = [base]
+                    members.append(name)
                 case Of(inner) | x.TypeOf(inner) | x.Var(_, inner):
-                    value = inner
+                    pending.append(inner)
                 case x.Either(options):
-                    return next(filter(None, map(self.table_of, options)), None)
-                case _:
-                    break
+                    pending += reversed(options)
         return None
 
     def scope_of(self, value: Expr) -> str:
