@@ -240,9 +240,9 @@ Expr: TypeAlias = (
 
 def either(*options: Expr) -> Expr:
     """`Either`, without repeats or unknowns, and without the wrapper where one option is left."""
-    known = tuple(dict.fromkeys(option for option in options if option is not UNKNOWN))
-    if len(known) > 1:
-        return Either(known[:8])
+    known = [option for option in options if option is not UNKNOWN]
+    if len(known) > 1 and len(distinct := tuple(dict.fromkeys(known))) > 1:
+        return Either(distinct[:8])
     return known[0] if known else UNKNOWN
 
 

@@ -1,7 +1,7 @@
 """The seam between a language (`Language`, `Rules`) and the resolver (`World`)."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import ClassVar, Protocol, TypeVar, runtime_checkable
+from typing import Any, ClassVar, Protocol, TypeVar, runtime_checkable
 
 from synapse.facts.expressions import OUTSIDE, STAR, Call, Expr
 from synapse.facts.file import Declaration, Facts, Preface
@@ -39,8 +39,8 @@ class World(Protocol):
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, once for all files. It may use the lookups above and nothing below."""
 
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T | None:
-        """`compute()`, once for the file being resolved; `None` if it comes to need itself."""
+    def once(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T | None:
+        """`compute(*args)`, once for the file being resolved; `None` if it comes to need itself."""
 
     def suspect(self, origin: str, place: str) -> None:
         """Note that an import of the file `origin` did not resolve, but seems to be of `place`: a

@@ -35,7 +35,7 @@ def pack(lookups: Iterable[Lookup]) -> bytes:
 
 def keys(lookups: Iterable[Lookup]) -> set[int]:
     """The hash of each lookup."""
-    return {crc32(f"{scope}\0{name}".encode()) for scope, name in lookups}
+    return set(map(crc32, map(str.encode, map("\0".join, lookups))))
 
 
 def meets(packed: bytes, changed: Set[int]) -> bool:

@@ -72,9 +72,12 @@ def several(values: Iterable[Value]) -> Value:
     """The known ones among `values`, as one value."""
     known: list[Value] = []
     for value in values:
-        for option in options(value):
-            if option not in known:
-                known.append(option)
+        if type(value) is Several:
+            for option in value.options:
+                if option not in known:
+                    known.append(option)
+        elif value is not None and value not in known:
+            known.append(value)
     if len(known) > 1:
         return Several(tuple(known[:MOST_OPTIONS]))
     return known[0] if known else None

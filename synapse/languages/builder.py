@@ -216,19 +216,28 @@ class Builder:
                 return UNKNOWN
             return self._inline(self.slots[value.index])
         if kind is tuple:
-            return tuple([self._inline(item) for item in value]) if value else value
+            return self._inline_each(value)
         if kind is x.Attr:
             return x.Attr(self._inline(value.base), value.name)
         if kind is x.Passed:
             return UNKNOWN
         if kind is Call:
             # Only the first arguments, and no keywords, say anything about the result's type.
-            callee, types = self._inline(value.callee), self._inline(value.type_args)
+            callee = self._inline(value.callee)
+            types = value.type_args and self._inline_each(value.type_args)
             rest = (UNKNOWN,) * len(value.args[3:])
-            args = self._inline(value.args[:3]) + rest
+            args = self._inline_each(value.args[:3]) + rest
             labels = value.names if not value.keywords and len(value.names) == len(args) else ()
             return Call(callee, args, (UNKNOWN,) * len(value.keywords), types, labels)
-        return kind(*[f if type(f) in _LEAVES else self._inline(f) for f in astuple(value)])
+        return kind(*self._inline_each(astuple(value)))
+
+    def _inline_each(self, items: tuple[Any, ...]) -> tuple[Any, ...]:
+        if _LEAVES.issuperset(map(type, items)):
+            return items
+        inline = self._inline
+        return tuple(
+            [each if not each or type(each) in _LEAVES else inline(each) for each in items]
+        )
 
     def _diagnose(self, unparsed: Iterable[tuple[int, int]]) -> list[Diagnostic]:
         if not (ranges := list(unparsed)):

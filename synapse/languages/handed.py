@@ -10,7 +10,7 @@ from synapse.facts.file import Declaration, EdgeKind, Facts
 from synapse.facts.untyped import ITSELF, Untyped
 from synapse.languages.builder import Builder
 from synapse.languages.declarative.forms import DeclarativeForm
-from synapse.model.ids import SymbolId
+from synapse.model.ids import qualified_name_of
 
 _MOST_DEPTH = 8
 _MOST_OPTIONS = 3
@@ -77,11 +77,14 @@ class _Handed:
         is_builtin = type(call.callee) is Attr and name in self.untyped.builtin_members
         if not name or (is_builtin and name not in self.untyped.registering):
             return
-        for key, argument in (*enumerate(call.args), *zip(call.names, call.keywords, strict=False)):
-            if (value := self.evidence(argument)) is not UNKNOWN:
-                self.declare(
-                    self.untyped.passed(name), str(key), Tuple((self.place(call.callee), value))
-                )
+        given = [*enumerate(call.args), *zip(call.names, call.keywords, strict=False)]
+        told = [
+            (key, value) for key, each in given if (value := self.evidence(each)) is not UNKNOWN
+        ]
+        if told:
+            scope, callee = self.untyped.passed(name), self.place(call.callee)
+            for key, value in told:
+                self.declare(scope, str(key), Tuple((callee, value)))
 
     def store(self, place: Expr, value: Expr) -> None:
         """Even if nothing more is known, the name tells that some objects are given this member."""
@@ -116,7 +119,7 @@ class _Handed:
                 case Attr(name=name):
                     return name
                 case x.Function(symbol) | x.Type(symbol=symbol) if symbol:
-                    qualified = SymbolId.parse(symbol).qualified_name
+                    qualified = qualified_name_of(symbol)
                     return qualified.removesuffix(f".{untyped.constructor}").rpartition(".")[2]
                 case x.Special(DeclarativeForm() as form):
                     return form.spelling()

@@ -73,6 +73,11 @@ def dotted_name(file: str, qualified_name: str) -> str:
     return f"{module}." + re.sub(r"<(\w+) as .*>", r"\1", qualified_name)
 
 
+def qualified_name_of(symbol_id: str) -> str:
+    """The qualified name in a well-formed id."""
+    return _unescape(symbol_id.split(":")[1])
+
+
 def file_of(symbol_id: str) -> str:
     """The file part of a well-formed id."""
     return _unescape(symbol_id.partition(":")[0])

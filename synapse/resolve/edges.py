@@ -96,14 +96,14 @@ class _Linker:
         return Resolution(
             list(self.links.values()),
             unbound,
-            lookups.pack(each for each in world.lookups if type(each) is tuple),
+            lookups.pack([each for each in world.lookups if type(each) is tuple]),
             addresses=self.http.addresses,
             static_calls=self.static_calls() if self.static else [],
             missed_imports=sorted(self.missed_imports),
             missed_places=sorted(
                 place for origin, place in world.suspected if origin == file_of(symbols[0])
             ),
-            bundles=sorted(each for each in world.lookups if type(each) is bytes),
+            bundles=sorted([each for each in world.lookups if type(each) is bytes]),
         )
 
     def static_calls(self) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from synapse.facts import expressions as x
-from synapse.facts.expressions import OUTSIDE, SELF, Call, Expr
+from synapse.facts.expressions import OUTSIDE, SELF, Call, Expr, Local
 from synapse.facts.file import Declaration
 from synapse.facts.language import Language
 from synapse.facts.values import (
@@ -22,7 +22,6 @@ from synapse.facts.values import (
     Value,
     options,
     several,
-    unnamed,
 )
 from synapse.resolve import calls, members
 from synapse.resolve.project import Project
@@ -32,6 +31,9 @@ T = TypeVar("T")
 Handlers = Mapping[type, Callable[[Any, Any, Env | None], Value]]  # by the type of expression
 MOST_DEPTH = 60  # declarations, calls and bases inside one another
 MOST_STEPS = 4_000  # of those for one site
+
+_PENDING: Any = object()  # not worked out yet, whereas `None` is known to be unknown
+_HOLDERS = frozenset({Named, Closure, Several})  # what may stand for another value when it is read
 
 
 class Evaluator(Recorder):
@@ -61,16 +63,13 @@ class Evaluator(Recorder):
         self.suspected.add((origin, place))
 
     def evaluate(self, expr: Expr, env: Env | None = None) -> Value:
-        if type(expr) is x.Local:
-            value = (
-                self._located[expr.index] if expr.index in self._located else self.slot(expr.index)
-            )
+        if type(expr) is Local:
+            value = self._located.get(expr.index, _PENDING)
+            if value is _PENDING:
+                value = self.slot(expr.index)
         else:
             value = self.handlers[type(expr)](self, expr, env)
-        kind = type(value)
-        if kind is Named or kind is Closure or kind is Several:
-            return self._held(value)
-        return value
+        return self._held(value) if type(value) in _HOLDERS else value
 
     def locate(self, expr: Expr, env: Env | None = None) -> Value:
         return self.handlers[type(expr)](self, expr, env)
@@ -90,37 +89,41 @@ class Evaluator(Recorder):
 
     def callee(self, index: int) -> Value:
         """What the `Call` in a slot runs."""
-        if index not in self._callees:
+        value = self._callees.get(index, _PENDING)
+        if value is _PENDING:
             self._callees[index] = None
-            self._callees[index] = self._bounded(self._select, self.slots[index], None)
-        return self._callees[index]
+            value = self._callees[index] = self._bounded(self._select, self.slots[index], None)
+        return value
 
     def is_lambda(self, expr: Expr) -> bool:
         held = self.slots[expr.index] if type(expr) is x.Local else expr
         return type(held) is x.Function and not held.symbol
 
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T | None:
-        if key in self._known:
-            known: T | None = self._known[key]
-            return known
+    def once(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T | None:
+        value: T | None = self._known.get(key, _PENDING)
+        if value is not _PENDING:
+            return value
         self._known[key] = None
         if self._depth >= MOST_DEPTH or self.steps <= 0:  # `_bounded`, without its call
             return None
         self.steps -= 1
         self._depth += 1
-        value = self._known[key] = compute()
+        value = self._known[key] = compute(*args)
         self._depth -= 1
         return value
 
     def value_of(self, declarations: Sequence[Declaration], env: Env | None = None) -> Value:
-        if len(declarations) > 1:
+        if len(declarations) != 1:
             return several([self.value_of((d,), env) for d in declarations])
-        if not declarations:
-            return None
-        (only,) = declarations
+        only = declarations[0]
+        value = only.value
         if only.symbol:
-            return Named(only.symbol, self._bounded(self.evaluate, only.value, env))
-        return self._bounded(self.locate, only.value, env)
+            return Named(only.symbol, self._bounded(self.evaluate, value, env))
+        if type(value) is x.Function:  # most declarations are these two, which cost no step
+            return Closure(value, env)
+        if type(value) is x.Type:
+            return Class(value)
+        return self._bounded(self.handlers[type(value)], self, value, env)
 
     def member(self, value: Value, name: str) -> Value:
         if value is None or type(value) is x.Outside:
@@ -136,7 +139,7 @@ class Evaluator(Recorder):
             if value.args:
                 return self._bounded(members.in_type, self, value, name)
             key = value.type.scope, name, type(value) is Instance and value.above, type(value)
-            return self.once(key, lambda: members.in_type(self, value, name))
+            return self.once(key, members.in_type, self, value, name)
         if type(value) is x.Alias:
             return self._bounded(self.member, self._type_of(self.instance(value)), name)
         return OUTSIDE if isinstance(value, x.Outside | Items) else None
@@ -173,7 +176,7 @@ class Evaluator(Recorder):
         if env and (len(env) > 1 or type(receiver) is not Instance or receiver.args):
             return self.evaluate(returns, env)
         scope = receiver.type.scope if type(receiver) is Instance else ""
-        return self.once((returns, scope), lambda: self.evaluate(returns, env))
+        return self.once((returns, scope), self.evaluate, returns, env)
 
     def choose(self, callee: Value, call: Call, env: Env | None = None) -> Value:
         return calls.choose(self, callee, call, env)
@@ -196,7 +199,7 @@ class Evaluator(Recorder):
             return self.result(value) if value.function.getter else value
         if type(value) is Several:
             return several([self._held(option) for option in value.options])
-        return unnamed(value)
+        return value.value if type(value) is Named else value
 
     def _select(self, call: Call, env: Env | None) -> Value:
         callee = self.evaluate(call.callee, env)
@@ -209,13 +212,15 @@ class Evaluator(Recorder):
         )
 
     def _name(self, expr: x.Name, env: Env | None) -> Value:
-        return self.once(expr, lambda: members.lexical(self, expr.scope, expr.name))
+        return self.once(expr, members.lexical, self, expr.scope, expr.name)
 
     def _import(self, expr: x.Import, env: Env | None) -> Value:
-        return self.once(expr, lambda: self.rules.module(self, expr.origin, expr.spec))
+        return self.once(expr, self.rules.module, self, expr.origin, expr.spec)
 
     def _of(self, expr: x.Of, env: Env | None) -> Value:
-        args = tuple([self.evaluate(arg, env) for arg in expr.args]) if expr.args else ()
+        if not expr.args:
+            return self.instance(self.evaluate(expr.type, env), (), env)
+        args = tuple([self.evaluate(arg, env) for arg in expr.args])
         known = any(arg is not None for arg in args)
         return self.instance(self.evaluate(expr.type, env), args if known else (), env)
 

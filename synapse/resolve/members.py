@@ -46,20 +46,24 @@ def lexical(world: Evaluator, scope: str, name: str) -> Value:
 def in_scope(world: Evaluator, scope: str, name: str) -> Value:
     """`name` among the declarations of `scope`, else among what it imports wholesale."""
     if declarations := world.declared(scope, name):
-        return world.once((scope, name), lambda: world.value_of(declarations))
+        return world.once((scope, name), world.value_of, declarations)
     if not world.declared(scope, STAR):
         return None
-    return world.once((scope, name), lambda: _through_stars(world, scope, name))
+    return world.once((scope, name), _through_stars, world, scope, name)
 
 
 def in_type(world: Evaluator, owner: Class | Instance, name: str) -> Value:
     """`name` in the first ancestor that declares it."""
-    receiver = Instance(
-        owner.type, owner.args, given=owner.given if type(owner) is Instance else ()
-    )
-    first = 1 if type(owner) is Instance and owner.above else 0  # `super()` skips its own type
+    if type(owner) is Instance and not owner.above:
+        receiver, ancestors = owner, world.ancestors(owner)
+    elif type(owner) is Instance:  # `super()` skips its own type
+        receiver = Instance(owner.type, owner.args, given=owner.given)
+        ancestors = world.ancestors(receiver)[1:]
+    else:
+        receiver = Instance(owner.type, owner.args)
+        ancestors = world.ancestors(receiver)
     outside = assigned = False
-    for ancestor in world.ancestors(receiver)[first:]:
+    for ancestor in ancestors:
         if type(ancestor) is not Instance:
             outside = True
         elif declarations := world.declared(ancestor.type.scope, name):
@@ -83,8 +87,8 @@ def bases(world: Evaluator, instance: Instance) -> list[Value]:
     env = environment(instance, None)
     found: list[Value] = []
     for base in instance.type.bases:
-        values = options(world.evaluate(base, env))
-        found += [v if type(v) is Instance else OUTSIDE for v in values] or [OUTSIDE]
+        for value in options(world.evaluate(base, env) or OUTSIDE):
+            found.append(value if type(value) is Instance else OUTSIDE)
     if instance.args and not instance.type.generics:  # they are meant for a base that was left bare
         return [
             Instance(b.type, b.args or instance.args) if type(b) is Instance else b for b in found
@@ -105,6 +109,10 @@ def linearise(world: Evaluator, instance: Instance) -> list[Value]:
                         order.append(base)
         return order
     direct = bases(world, instance)
+    if len(direct) == 1 and type(only := direct[0]) is Instance:
+        line = world.ancestors(only)
+        if len(line) < MOST_ANCESTORS and instance.type.scope not in map(_scope, line):
+            return [instance, *line]
     lines = [list(world.ancestors(base)) for base in direct if type(base) is Instance]
     merged = lines[0] if len(lines) == 1 else _merge(lines)
     inherited = [a for a in merged if type(a) is Instance and a.type.scope != instance.type.scope]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from synapse.facts.file import Declaration, Facts
-from synapse.facts.language import Language
+from synapse.facts.language import Language, Stubs
 from synapse.facts.lookups import Bundle, Lookup
 from synapse.model.ids import file_of
 
@@ -36,14 +36,16 @@ class Project:
         self._with_preludes = with_preludes  # to read one takes a grammar
         self.source = source
         self.language = language  # by name, for what one language's files state to another's
-        self.scopes: dict[str, Names] = {}
+        self._scopes: dict[str, Names] = {}
         self.remembered: dict[Hashable, tuple[Any, set[Lookup | Bundle]]] = {}
         self.homes: dict[frozenset[str], dict[str, list[str]]] = {}  # see `World.declaring`
         self.files: dict[str, dict[str, Names]] = {}
-        self._preludes: dict[Language, dict[str, Names]] = {}
+        self._views: dict[Language, _View] = {}
 
-    def load(self, scope: str) -> Names:
+    def names_in(self, scope: str) -> Names:
         """The names of `scope`, merged over its files in path order."""
+        if scope in self._scopes:
+            return self._scopes[scope]
         paths = sorted(self.source.contributors(scope))
         parts = [self._file(path).get(scope, {}) for path in paths]
         if len(parts) == 1:
@@ -53,20 +55,33 @@ class Project:
             for part in parts:
                 for name, declarations in part.items():
                     merged.setdefault(name, []).extend(declarations)
-        self.scopes[scope] = dict(sorted(merged.items()))  # no answer may depend on source order
-        return self.scopes[scope]
+        self._scopes[scope] = dict(sorted(merged.items()))  # no answer may depend on source order
+        return self._scopes[scope]
 
-    def prelude(self, language: Language) -> dict[str, Names]:
-        if not self._with_preludes:
-            return {}
-        if language not in self._preludes:
-            self._preludes[language] = _by_scope(language.prelude())
-        return self._preludes[language]
+    def seen_by(self, language: Language) -> Mapping[str, Names]:
+        """The names of any scope, be it the project's or of this language's prelude or stubs."""
+        if language not in self._views:
+            view = _View(self, language.rules.libraries)
+            view.update(_by_scope(language.prelude()) if self._with_preludes else {})
+            self._views[language] = view
+        return self._views[language]
 
     def _file(self, path: str) -> dict[str, Names]:
         if path not in self.files:
             self.files[path] = _by_scope(self.source.declarations(path))
         return self.files[path]
+
+
+class _View(dict[str, Names]):
+    """Finds each scope when it is first asked for."""
+
+    def __init__(self, project: Project, stubs: Stubs | None) -> None:
+        self._project, self._stubs = project, stubs
+
+    def __missing__(self, scope: str) -> Names:
+        names = self._stubs.names_in(scope) if self._stubs else None
+        self[scope] = self._project.names_in(scope) if names is None else names
+        return self[scope]
 
 
 class Overlay:

@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 from synapse.facts.file import Declaration
 from synapse.facts.language import Language
 from synapse.facts.lookups import EVERY_NAME, EVERY_SCOPE, FILES, SYMBOLS, Bundle, Lookup, pack
-from synapse.resolve.project import Names, Project
+from synapse.resolve.project import Project
 
 T = TypeVar("T")
 
@@ -19,17 +19,15 @@ class Recorder:
     def __init__(self, project: Project, language: Language) -> None:
         self.lookups: set[Lookup | Bundle] = set()
         self.project, self.language = project, language
-        self._scopes = project.scopes
-        self._prelude = project.prelude(language)
-        self._libraries = language.rules.libraries
+        self._scopes = project.seen_by(language)
 
     def declared(self, scope: str, name: str) -> Sequence[Declaration]:
         self.lookups.add((scope, name))
-        return (self._scopes.get(scope) or self._names(scope)).get(name, ())
+        return self._scopes[scope].get(name, ())
 
     def declared_in(self, scope: str) -> Mapping[str, Sequence[Declaration]]:
         self.lookups.add((scope, EVERY_NAME))
-        return self._names(scope)
+        return self._scopes[scope]
 
     def declaring(self, scopes: frozenset[str], name: str) -> Sequence[str]:
         self.lookups.add((EVERY_SCOPE, name))
@@ -37,7 +35,7 @@ class Recorder:
         if homes is None:
             homes = self.project.homes[scopes] = {}
             for scope in sorted(scopes):
-                for declared in self._names(scope):
+                for declared in self._scopes[scope]:
                     homes.setdefault(declared, []).append(scope)
         return homes.get(name, ())
 
@@ -59,12 +57,6 @@ class Recorder:
                 self.lookups = outer
         self.lookups |= known[1]
         return cast(T, known[0])
-
-    def _names(self, scope: str) -> Names:
-        names = self._prelude.get(scope) or self.project.scopes.get(scope)
-        if names is None and self._libraries:
-            names = self._libraries.names_in(scope)
-        return self.project.load(scope) if names is None else names
 
 
 def _bundled(made: set[Lookup | Bundle]) -> set[Lookup | Bundle]:

@@ -104,6 +104,7 @@ def _call(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) ->
     args: list[Expr] = []
     keywords: dict[str, Expr] = {}
     unpacks: tuple[str, ...] = ()
+    has_star = walker.source.find(b"*", *arguments.byte_range) >= 0
     for child in arguments.named_children:
         kind = child.type
         if kind == "keyword_argument":
@@ -112,7 +113,7 @@ def _call(walker: PythonWalker, callee: Expr, arguments: Node, result: Local) ->
             args.append(on_lambda(walker, child, partial(Passed, result, len(args))))
         elif kind != "comment":
             value = walker.visit(child)
-            if walker.is_starred(child):
+            if has_star and walker.is_starred(child):
                 value, unpacks = UNKNOWN, (UNPACKED,)
             args.append(value)
     return Call(callee, tuple(args), tuple(keywords.values()), (), (*keywords, *unpacks))

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 
-from synapse.facts.expressions import OUTSIDE, Scope, form_of
+from synapse.facts.expressions import OUTSIDE, Outside, Scope, form_of
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Value, unnamed
@@ -68,7 +68,7 @@ def find_module(world: World, origin: str, spec: str) -> Value:
 
     It is the same in all the files of a folder that leave `sys.path` alone.
     """
-    folder, added = posixpath.dirname(origin), _added_roots(world, origin)
+    folder, added = origin.rpartition("/")[0], _added_roots(world, origin)
     key = "python", folder, spec, added
     return world.remember(key, lambda: _find_module(world, folder, spec, added))
 
@@ -80,9 +80,10 @@ def module_member(world: World, module: Scope, name: str) -> Value:
             return module
         return world.value_of(world.declared(BUILTINS, _SYNONYMS.get(name, ""))) or OUTSIDE
     found = world.plain_member(module, name)
-    folder, _, file = module.key.rpartition("/")
-    if found in (None, OUTSIDE) and file.startswith("__init__."):
-        return _module_at(world, join(folder, name)) or found
+    if found is None or type(found) is Outside:
+        folder, _, file = module.key.rpartition("/")
+        if file.startswith("__init__."):
+            return _module_at(world, join(folder, name)) or found
     return found
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from synapse.facts.expressions import CALL, Attr, Call, Cast, Expr, Given, Of, Step, Tuple, TypeOf
 from synapse.facts.file import Declaration
 from synapse.facts.values import Class, Closure, Instance, Named, options, unnamed
-from synapse.model.ids import SymbolId, kind_of
+from synapse.model.ids import kind_of, qualified_name_of
 from synapse.resolve.evaluator import MOST_STEPS, Evaluator
 from synapse.resolve.untyped.families import Families, Informed
 
@@ -59,7 +59,7 @@ def stores_in(world: Evaluator, scope: str) -> Mapping[str, Sequence[Expr]]:
 
 def last_names(symbol: str) -> list[str]:
     """The name of a symbol, after that of the symbol around it if there is one."""
-    return SymbolId.parse(symbol).qualified_name.split(".")[-2:]
+    return qualified_name_of(symbol).split(".")[-2:]
 
 
 def _pairs(declarations: Sequence[Declaration]) -> Iterator[tuple[Expr, Expr]]:
