@@ -13,7 +13,12 @@ from synapse.lsp.wire import claim_standard_streams
 
 def serve(folder: str, *, poll: bool = False) -> int:
     """Serve the client's folders, or else `folder`, until it goes. Gives an exit status."""
+    return make_server(folder, poll).serve(*claim_standard_streams())
+
+
+def make_server(folder: str, poll: bool) -> Server:
+    """A server with all its handlers, which has not started."""
     server = Server(folder, poll)
     for module in session, navigation, annotations, lenses, commands, runes, dialogues:
         module.register(server)
-    return server.serve(*claim_standard_streams())
+    return server

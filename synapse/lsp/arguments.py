@@ -41,6 +41,7 @@ def declare(server: Server, name: str, run: Callable[..., object], *parameters: 
             raise failure(error) from error
 
     server.command(name)(handler)
+    server.parameters[name] = parameters
 
 
 def project_of(ls: Server, uri: str) -> Project:

@@ -73,6 +73,7 @@ class Server(LanguageServer):
         sync = types.TextDocumentSyncKind.Full
         super().__init__("synapse", version("synapse-codegraph"), sync, protocol_cls=_Protocol)
         self.folder, self.poll = folder, poll
+        self.parameters: dict[str, tuple[str, ...]] = {}  # of each command
         self._tasks: SimpleQueue[Task] = SimpleQueue()
         self._timers: dict[Callable[[Server], object], float] = {}
         self._held: list[Message] = []

@@ -15,6 +15,9 @@ from blake3 import blake3
 
 import synapse
 from synapse.cli import COMMANDS, load
+from synapse.lsp import make_server
+from synapse.lsp.ticker import STATUS
+from synapse.mcp.tools import TOOLS
 from synapse.model.decoding import decode
 from synapse.model.settings import Settings
 from tests.fixture import derive, files
@@ -81,7 +84,7 @@ def public_classes():
 
 def surface():
     """Public names, signatures, the fields of records (which are the JSON keys), and commands."""
-    lines, seen = [], set()
+    lines, seen = [*served()], set()
 
     def record(kind):
         for inner in typing.get_args(kind):
@@ -106,6 +109,16 @@ def surface():
             *(f"command {parser.prog} {a}" for a, _ in arguments(parser)),
         ]
     return "".join(f"{line}\n" for line in sorted(lines))
+
+
+def served():
+    """The language server's commands and notification, and MCP's tools, with their arguments."""
+    for name, parameters in make_server(".", poll=False).parameters.items():
+        yield f"lsp {name}({', '.join(parameters)})"
+    yield f"lsp {STATUS}"
+    for name, tool in TOOLS.items():
+        yield f"mcp {name}"
+        yield from (f"mcp {name} {argument}" for argument in tool.schema()["properties"])
 
 
 def extraction_digest():

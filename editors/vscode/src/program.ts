@@ -16,7 +16,7 @@ const INSTALL = "pipx install .";
 export async function findProgram(): Promise<string> {
   const setting = workspace.getConfiguration("synapse").get<string>("path")?.trim();
   const wanted = (setting || "synapse").replace(/^~(?=[/\\])/, homedir);
-  for (const candidate of candidates(wanted)) {
+  for (const candidate of candidates(asExecutable(wanted))) {
     // Other projects have a program of this name too.
     const version = await run(candidate, ["--version"], 60_000).catch(() => "");
     if (/^synapse \d/.test(version)) {
@@ -45,6 +45,11 @@ export async function explainInstalling(reason: string): Promise<void> {
   }
 }
 
+/** A task starts only a file that exists under the very name that it is given. */
+function asExecutable(name: string): string {
+  return process.platform === "win32" && !/\.exe$/i.test(name) ? `${name}.exe` : name;
+}
+
 function candidates(wanted: string): string[] {
   if (isAbsolute(wanted)) {
     return [wanted];
@@ -52,7 +57,8 @@ function candidates(wanted: string): string[] {
   if (basename(wanted) !== wanted) {
     return [];
   }
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => folder.replace(/^"(.*)"$/, "$1"));
   // pipx and uv install to the last one, which a desktop's PATH often lacks.
-  const folders = [...(process.env.PATH ?? "").split(delimiter), join(homedir(), ".local", "bin")];
+  const folders = [...onPath, join(homedir(), ".local", "bin")];
   return folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, wanted));
 }
