@@ -23,7 +23,6 @@ UNREAD_LANGUAGES: Final = {
         "powershell": ".ps1",
         "r": ".r",
         "ruby": ".rb",
-        "swift": ".swift",
         "zig": ".zig",
         "zsh": ".zsh",
     }.items()
