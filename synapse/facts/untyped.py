@@ -65,8 +65,9 @@ class Untyped(Struct, frozen=True, eq=False, dict=True):
     counts_arguments: bool = False
     """Whether a call fails if it has too few or too many."""
 
-    classless: bool = True
-    """Whether a value may have a method that is of no class's instances, as an object literal's."""
+    only_instances: bool = False
+    """Whether use tells only the instances of classes: a class's own methods are apart from theirs,
+    and there are no objects without a class."""
 
     universal: frozenset[str] = frozenset()
     """The members that every object has, so that their use says nothing of it."""

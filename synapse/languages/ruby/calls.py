@@ -70,8 +70,9 @@ def read_call(walker: RubyWalker, construct: Construct) -> Expr:
 
 def read_lambda(walker: RubyWalker, construct: Construct, given: Expr = UNKNOWN) -> Expr:
     """A block, whose first parameter may be `given`. Gives a function with the block's value."""
-    node, outer = construct.node, walker.routine
-    with walker.running(Routine(returned=outer.returned if node.type != "lambda" else [])):
+    node = construct.node
+    returned = [] if node.type == "lambda" else walker.routine.returned
+    with walker.running(Routine(place=walker.places.get(node.id), returned=returned)):
         parameters = node.child_by_field_name("parameters")
         walker.visit(parameters)
         for name in ("_1",) if parameters else ("_1", "it"):

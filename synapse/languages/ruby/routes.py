@@ -4,6 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass, replace
 
+from msgspec import structs
 from tree_sitter import Node
 
 from synapse.facts import expressions as x
@@ -189,6 +190,9 @@ class _Router:
             walker.declare(f.ROUTES, "ruby", x.Special(served))
             handling = f.Handling(served, ((handler,),) if action and at.controller else ())
             walker.link(EdgeKind.ROUTES_TO, x.Special(handling), source=x.Scope("", route.id))
+            if re.search(r"/[\w-]+$", spelling):  # it may be asked for as `items.json` too
+                in_format = structs.replace(served, path=f"{spelling}.:format", name=None)
+                walker.declare(f.ROUTES, "ruby", x.Special(in_format))
 
 
 def _entered(scope: _Scope, word: str, first: str, keywords: dict[str, list[str]]) -> _Scope:

@@ -70,7 +70,7 @@ class Families:
         def find() -> list[Method]:
             named = self._named(name)
             found = [] if len(named) > _MOST_METHODS else [Method(m, self.owner(m)) for m in named]
-            return [each for each in found if each.owner or self.untyped.classless]
+            return [each for each in found if each.owner or not self.untyped.only_instances]
 
         return self._world.remember(("methods", self.untyped, name), find)
 

@@ -128,6 +128,8 @@ class Inference(Informed):
             return found
         if is_field or not by_use or (base and self._is_standard(base)):
             return None
+        if type(base) is Class and self._untyped.only_instances:
+            return None
         return self._usage.member(self, expr)
 
     def _part(self, expr: x.Step, env: Env | None) -> Value:
