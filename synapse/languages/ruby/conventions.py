@@ -24,7 +24,12 @@ class RubyConventions(Conventions):
         return bool(_UNNAMED.fullmatch(symbol.name))
 
     def implicit_users(self, project: IndexedProject, symbol: Symbol) -> Iterator[Symbol]:
-        """A `let` counts too: it may replace one that an outer group's code calls."""
+        """A controller's filters run for its actions. A `let` is a hook too, since it may replace
+        one that an outer group's code calls."""
+        if symbol.kind == "class" and symbol.name.endswith("Controller"):
+            start = f"{symbol.qualified_name}."
+            members = project.symbols_in(symbol.file)
+            yield from (each for each in members if each.qualified_name.startswith(start))
         if symbol.file in project.test_files and _HOOK.match(symbol.signature):
             group = symbol.qualified_name.removesuffix(symbol.name)
             for each in project.symbols_in(symbol.file):

@@ -19,6 +19,11 @@ KERNEL: Final = _LISTS[0] | _LISTS[1]
 OF_CLASSES: Final = KERNEL | _LISTS[2]
 
 
+def controller_scope(full_name: str) -> str:
+    """Where routes find a controller. Only an application knows if `api` is `Api` or `API`."""
+    return f"ruby:controller:{full_name.lower()}"
+
+
 def collection(name: str, element: Expr) -> Expr:
     """An `Array`, a `Hash` or a `Relation` that holds `element`."""
     return Of(Name(PRELUDE + "ruby", name), (element,))

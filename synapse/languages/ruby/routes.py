@@ -9,8 +9,9 @@ from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.file import EdgeKind
+from synapse.facts.untyped import ITSELF
 from synapse.languages.declarative.captures import Construct
-from synapse.languages.ruby.forms import Constant
+from synapse.languages.ruby.dialect import controller_scope
 from synapse.languages.ruby.macros import camelize, names, options, singular
 from synapse.languages.ruby.walker import RubyWalker
 from synapse.routing import forms as f
@@ -184,7 +185,7 @@ class _Router:
         ).close()
         controller = at.controller if at.controller[:1] == "/" else _path(at.module, at.controller)
         parts = camelize(f"{controller.lstrip('/')}_controller")
-        handler = x.Attr(x.Of(x.Special(Constant((), tuple(parts)))), action)
+        handler = x.Attr(x.Of(x.Attr(x.Scope(controller_scope(".".join(parts))), ITSELF)), action)
         for spelling in _spellings(path):
             served = f.Route(route.id, method, None, spelling, name or None, private=walker.is_test)
             walker.declare(f.ROUTES, "ruby", x.Special(served))

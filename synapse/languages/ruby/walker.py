@@ -9,12 +9,13 @@ from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import Attr, Expr, Special
+from synapse.facts.untyped import ITSELF
 from synapse.languages.declarative import bindings, definitions, values
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.dialect import COMPANION, STATIC
 from synapse.languages.declarative.forms import First
 from synapse.languages.declarative.walker import QuerySyntax, QueryWalker
-from synapse.languages.ruby.dialect import collection
+from synapse.languages.ruby.dialect import collection, controller_scope
 from synapse.languages.ruby.forms import Constant
 
 _TOP_LEVEL_METHOD = re.compile(rb"^def (\w+[?!]?)", re.MULTILINE)
@@ -132,7 +133,10 @@ def read_class(walker: RubyWalker, construct: Construct) -> Expr:
     if name == "ClassMethods" and walker.owner:  # by custom, they extend whoever includes it
         walker.add_member(walker.owner, COMPANION, walker.instance([name]))
     with walker.moved(Place((walker.prefix + name, *walker.at.nesting))):
-        return definitions.read_type(walker, construct)
+        own = definitions.read_type(walker, construct)
+    if name.endswith("Controller"):
+        walker.declare(controller_scope(walker.prefix + name), ITSELF, own)
+    return own
 
 
 def read_method(walker: RubyWalker, construct: Construct) -> Expr:

@@ -8,7 +8,7 @@ class Listing; def index; end; end
 class ItemsController < Listing; def show; end; def sell; end; def search; end; end
 class NotesController; def create; end; def destroy; end; end
 class ProfilesController; def show; end; end
-class Admin::ItemsController; def index; end; end
+class ADMIN::ItemsController; def index; end; end
 """
 
 
@@ -70,9 +70,9 @@ def test_verbs_namespaces_and_scopes():
         "GET /items/search": "Items.search",
         "PUT /sale": "Items.sell",
         "POST /sale": "Items.sell",
-        "GET /admin/items": "Admin.Items.index",
+        "GET /admin/items": "ADMIN.Items.index",
         "GET /admin/all": "Items.show",
-        "GET /v1/items": "Admin.Items.index",
+        "GET /v1/items": "ADMIN.Items.index",
         "POST /write": "Notes.create",
     }
 

@@ -34,10 +34,10 @@ require "work"
 RSpec.describe Work do
   it("works") { described_class.on("example") }
   it("idles") { File.write(ENV["RAN"], "idle", mode: "a") }
-  context "with a hook" do
-    before { Work.on("hook") }
-    it("follows") {}
-  end
+end
+RSpec.describe "a hook" do
+  before { Work.on("hook") }
+  context("inside") { it("follows") {} }
 end
 """
 
@@ -65,3 +65,26 @@ def test_keywords_are_a_hash_and_a_block_is_no_argument(project):
     project.save({"cart.rb": cart.format("item, more", "every:")})
     broken = project.index.changes(partners=False).broken
     assert {row.name for row in broken if row.certain} == {"short", "keyword"}
+
+
+def test_a_filter_matters_to_the_requests_of_its_controller(project):
+    changes = edit(
+        project,
+        """
+        --- config/routes.rb
+        Rails.application.routes.draw { resources :items, :notes, only: :index }
+        --- app/controllers.rb
+        class Guarded < ActionController::Base
+          before_action :guard
+          def guard = 41
+        end
+        class ItemsController < Guarded; def index; end; end
+        class NotesController < ActionController::Base; def index; end; end
+        --- test/pages_test.rb
+        class PagesTest < ActionDispatch::IntegrationTest
+          def test_items = get("/items")
+          def test_notes = get("/notes")
+        end
+        """,
+    )
+    assert [test.name for test in changes.tests] == ["test_items"]
