@@ -67,6 +67,7 @@ ENTRIES: Final = {
     "lua": Entry("lua", ".lua", "tree_sitter_lua", r"[^/]*\.rockspec"),
     "shell": Entry("shell", ".sh .bash .ksh .bats", "tree_sitter_bash"),
     "swift": Entry("swift", ".swift", "tree_sitter_swift", r"Package\.swift"),
+    "ruby": Entry("ruby", ".rb .rake .ru .gemspec", "tree_sitter_ruby"),
     "markdown": Entry("markdown", ".md .markdown", "tree_sitter_markdown"),
     "yaml": Entry("yaml", ".yml .yaml", "tree_sitter_yaml"),
     "toml": Entry("outlines", ".toml", "tree_sitter_toml"),
@@ -89,6 +90,7 @@ INTERPRETERS: Final = {
     "c": "tcc",
     "swift": "swift",
     "php": "php",
+    "ruby": "ruby jruby truffleruby",
     "lua": "lua luajit texlua resty",
     "shell": "sh bash dash ash ksh mksh bats",
 }

@@ -22,7 +22,6 @@ UNREAD_LANGUAGES: Final = {
         "perl": ".pl .pm",
         "powershell": ".ps1",
         "r": ".r",
-        "ruby": ".rb",
         "zig": ".zig",
         "zsh": ".zsh",
     }.items()

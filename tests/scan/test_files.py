@@ -127,9 +127,9 @@ def test_a_grammar_that_crashes_costs_one_file(project):
 
 
 def test_further_extensions_and_languages_that_are_not_read(project):
-    project.save({"synapse.toml": 'extensions = {".py.in" = "python"}', "a.py.in": "", "b.rb": ""})
+    project.save({"synapse.toml": 'extensions = {".py.in" = "python"}', "a.py.in": "", "b.hs": ""})
     status = project.index.status()
-    assert (status.languages, status.unindexed) == ({"python": 1}, {"ruby": 1})
+    assert (status.languages, status.unindexed) == ({"python": 1}, {"haskell": 1})
 
 
 @pytest.mark.parametrize(
