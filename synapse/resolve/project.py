@@ -1,6 +1,7 @@
 """The declarations of a whole project, loaded scope by scope as resolution asks for them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, Protocol
 
 from synapse.facts.file import Declaration, Facts
@@ -62,7 +63,7 @@ class Project:
         """The names of any scope, be it the project's or of this language's prelude or stubs."""
         if language not in self._views:
             view = _View(self, language.rules.libraries)
-            view.update(_by_scope(language.prelude()) if self._with_preludes else {})
+            view.update(_prelude(language) if self._with_preludes else {})
             self._views[language] = view
         return self._views[language]
 
@@ -116,6 +117,12 @@ class Overlay:
     def ids_named(self, name: str) -> Sequence[str]:
         below = self._base.ids_named(name) if self._base else ()
         return [*(i for i in below if file_of(i) not in self._files), *self._named.get(name, ())]
+
+
+@cache
+def _prelude(language: Language) -> dict[str, Names]:
+    """Read once in a process, and not for each save."""
+    return _by_scope(language.prelude())
 
 
 def _by_scope(declarations: Iterable[Declaration]) -> dict[str, Names]:
