@@ -14,7 +14,7 @@ from synapse.languages.jvm.names import JvmNames, Place, giving
 from synapse.languages.nominal import members, overloads
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import Namespace
-from synapse.model.ids import file_of
+from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of
 
 
 class Search:
@@ -97,6 +97,8 @@ class Search:
             for owner in place.owners:
                 if held := names.held(world, owner, place.name, ""):
                     yield [*self._called(held), *self._constructors(beside_invokers=True)]
+                    if callee.is_hidden_by_values and type(held) is Closure:
+                        yield [giving(None, _method_behind(held))]
             yield from self._extensions(place.this, EXTENSION)
         yield made
         yield names.invokers(world, self._made(), origin)
@@ -105,16 +107,15 @@ class Search:
 
     def _called(self, held: Value) -> list[Closure]:
         """What calling a variable runs. A getter that is a symbol is what the call names."""
-        symbol, value = "", unnamed(held)
+        symbol, value = _method_behind(held), unnamed(held)
         if type(value) is Closure and value.function.getter:
-            symbol, value = value.function.symbol, self.world.result(value)
+            value = self.world.result(value)
         found = self.names.invokers(self.world, value, self.origin)
         if type(value) is Closure:
             found = [_lenient(value)]
         if not symbol:
             return found
-        named = [Closure(replace(each.function, symbol=symbol), each.env) for each in found]
-        return named if self.origin.endswith((".kt", ".kts")) else named or [giving(None, symbol)]
+        return [Closure(replace(each.function, symbol=symbol), each.env) for each in found]
 
     def _extensions(self, receiver: Value, *marks: str) -> Iterator[list[Closure]]:
         """The extensions in sight that take `receiver`, bound to it, by how well it fits."""
@@ -143,7 +144,12 @@ class Search:
         )
         if not is_known and type(wanted) is Instance and not v.is_foreign(wanted.type):
             return 0
-        return overloads.fit(self.world, self.names.dialect, wanted, receiver)
+        score = overloads.fit(self.world, self.names.dialect, wanted, receiver)
+        if score == overloads.EXACT and type(wanted) is Instance and type(receiver) is Instance:
+            pairs = zip(wanted.args, receiver.args, strict=False)
+            fits = [overloads.fit(self.world, self.names.dialect, *pair) for pair in pairs]
+            return overloads.UNSURE if 0 in fits else score + fits.count(overloads.EXACT)
+        return score
 
     def _constructors(self, *, beside_invokers: bool = False) -> list[Closure]:
         """Those of the type that is named. Each has the type as its symbol and its result."""
@@ -235,6 +241,12 @@ def _bound(world: World, extension: Closure, receiver: Value) -> Closure:
         getter=False,
     )
     return Closure(rest, {**(extension.env or {}), **known})
+
+
+def _method_behind(held: Value) -> str:
+    """The id of a value's getter, if that is a function."""
+    symbol = held.function.symbol if type(held) is Closure and held.function.getter else ""
+    return symbol if symbol and kind_of(symbol) in FUNCTION_KINDS else ""
 
 
 def _nameless(function: Closure) -> Closure:

@@ -1,7 +1,7 @@
 """How Kotlin and Scala read `@definition.*` and `@bind.*`, where the tier's own reading differs.
 
 Beyond the tier's parts, a type may be a `singleton` or a `record`, whose parameters are its parts,
-and may have the members of a `@self` type. A function may be a `constructor`, and `overrides` one
+and may have the members of a `@self` type, and another name for `@this`. A function may be a `constructor`, and `overrides` one
 whose defaults it then has.
 """
 
@@ -45,6 +45,8 @@ def read_type(walker: JvmWalker, construct: Construct) -> Expr:
         _introduce(walker, construct, name, own)
         routine = JvmRoutine()
         with members_of(walker, own, name, routine):
+            if construct.has("this"):
+                walker.hold(v.FIELD + walker.word(construct, "this"), walker.this)
             walker.children(construct.node)
             if construct.has("constructed"):
                 walker.hold(CONSTRUCTED, UNKNOWN)
@@ -93,8 +95,12 @@ def read_function(walker: JvmWalker, construct: Construct) -> None:
         elif owner:
             stack.enter_context(walker.receiving(receiver, receiver, name))
         declared = walker.declared_type(construct, "result")
+        for node in construct.node.named_children:
+            if walker.construct(node, "bind.list"):
+                walker.visit(node)
+        value = walker.expecting(construct.one("value"), declared)
         walker.children(construct.node)
-        value = walker.visit(construct.one("value"))
+        walker.callables[definition.name_start] = construct, routine
         result = Cast(value, v.ANY) if declared is UNKNOWN else declared
         function = replace(function_of(routine, result), generics=generics)
         if construct.has("overrides"):  # it has the defaults of what it overrides
@@ -145,7 +151,7 @@ def read_property(walker: JvmWalker, construct: Construct) -> None:
     declared = walker.declared_type(construct, "result")
     prefix = walker.prefix
     walker.prefix += "" if walker.in_code else f"{name}."
-    value = walker.visit(construct.one("value"))
+    value = walker.expecting(construct.one("value"), declared)
     walker.prefix = prefix
     return declare_value(walker, name, declared, value)
 
@@ -184,6 +190,7 @@ def read_parameter(walker: JvmWalker, construct: Construct) -> None:
     """A parameter of a function or a type. With `field`, it is a field too."""
     name, declared = walker.word(construct), walker.declared_type(construct)
     walker.routine.parameters.append(Parameter(name, declared, construct))
+    walker.expecting(construct.one("default"), declared)
     value = v.builtin(v.ARRAY, declared) if construct.has("variadic") else declared
     if construct.has("field"):
         declare_value(walker, name, value, UNKNOWN)

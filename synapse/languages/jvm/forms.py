@@ -51,6 +51,7 @@ class Callee(JvmForm, frozen=True):
     local: Expr | None = None
     is_implied: bool = False  # by an operator or a loop, so that no name is written
     on_super: bool = False
+    is_hidden_by_values: bool = False  # even by those that are not known to be callable
 
     def spelling(self) -> str:
         return "" if self.is_implied else self.named.name

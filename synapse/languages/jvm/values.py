@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from synapse.facts.expressions import CALL, UNKNOWN, Call, Cast, Either, Expr, Function, Special
@@ -46,6 +47,7 @@ def read_call(walker: JvmWalker, construct: Construct) -> Expr:
         variable.value if variable else None,
         is_implied="name" in named.settings,
         on_super=walker.construct(written, "value.super") is not None,
+        is_hidden_by_values=walker.values_hide_functions,
     )
     return call(walker, construct, callee, (named.one("name") or named.node).start_byte)
 
@@ -60,10 +62,12 @@ def read_chained(walker: JvmWalker, construct: Construct) -> Expr:
 def call(walker: JvmWalker, construct: Construct, callee: Callee, at: int) -> Expr:
     """A site at the offset `at`, with each `@argument`, `@trailing` lambda and `@generic` type."""
     own, plain = walker.reserve(), construct.all("argument")
+    if not callee.is_implied:
+        walker.calls[at] = construct
     nodes = (*plain, *construct.all("trailing"))
     given = [walker.argument(node, Argument(own, place)) for place, node in enumerate(nodes)]
     labels = [label if place < len(plain) else TRAILING for place, (label, _) in enumerate(given)]
-    callee = Callee(callee.named, tuple(labels), callee.local, callee.is_implied, callee.on_super)
+    callee = replace(callee, labels=tuple(labels))
     args = tuple(value for _, value in given)
     types = tuple(map(walker.type, construct.all("generic")))
     result = walker.call(Call(Special(callee), args, (), types), at, own)
@@ -130,7 +134,7 @@ def read_function_type(walker: JvmWalker, construct: Construct) -> Expr:
 
 def _holds_callee(walker: JvmWalker, node: Node) -> bool:
     """Whether a name is a local's, where those hide functions."""
-    return walker.locals_hide_functions and walker.local(walker.text(node)) is not None
+    return walker.values_hide_functions and walker.local(walker.text(node)) is not None
 
 
 _MOST_BRANCHES = 8

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import OUTER, UNKNOWN, Attr, Call, Expr, Local, Of, Special, Type
+from synapse.facts.expressions import OUTER, UNKNOWN, Attr, Call, Expr, Function, Local, Of, Special, Type
 from synapse.facts.file import EdgeKind
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.walker import Argument, QuerySyntax, QueryWalker, Routine
@@ -39,7 +39,7 @@ class JvmWalker(QueryWalker):
 
     java_names: ClassVar[Mapping[str, str]]  # of the standard types that Java has under others
     invoker: ClassVar[str]  # the method that runs when its object is called
-    locals_hide_functions: ClassVar[bool]
+    values_hide_functions: ClassVar[bool]
 
     def __init__(self, path: str, source: bytes, syntax: QuerySyntax) -> None:
         super().__init__(path, source, syntax)
@@ -72,6 +72,13 @@ class JvmWalker(QueryWalker):
         label = SPREAD if wrapper.has("spread") else self.word(wrapper, "label")
         _, value = self.argument(wrapper.one("value") or node.named_children[-1], place)
         return label, value
+
+    def expecting(self, node: Node | None, declared: Expr) -> Expr:
+        """Read a value whose type is declared. A lambda takes its parameters from that."""
+        if node is None or declared is UNKNOWN:
+            return self.visit(node)
+        taker = self.slot(Call(Function(params=(declared,)), (UNKNOWN,)))
+        return self.argument(node, Argument(taker, 0))[1]
 
     # Names.
 

@@ -48,9 +48,9 @@
 [(function_value_parameters) (primary_constructor)] @bind.list
 (class_parameter (identifier) @name . ":" . (_) @type) @bind.parameter
 (class_parameter ["val" "var"] @field)
-(class_parameter "=" @default)
+(class_parameter "=" . (_) @default)
 (function_value_parameters (parameter (identifier) @name . ":" . (_) @type) @bind.parameter)
-(function_value_parameters (parameter) @bind.parameter . "=" @default)
+(function_value_parameters (parameter) @bind.parameter . "=" . (_) @default)
 (function_value_parameters (parameter_modifiers) @variadic . (parameter) @bind.parameter
   (#match? @variadic "vararg"))
 
@@ -127,6 +127,7 @@
 ((binary_expression operator: ["==" "!=" "===" "!==" "<" ">" "<=" ">=" "&&" "||"]) @value.literal
   (#set! type "boolean"))
 ([(string_literal) (multiline_string_literal)] @value.literal (#set! type "String"))
+((range_expression) @value.literal (#set! type "IntRange"))
 ((character_literal) @value.literal (#set! type "char"))
 ((number_literal) @value.literal (#match? @value.literal "L$") (#set! type "long"))
 ((number_literal) @value.literal (#set! type "int"))

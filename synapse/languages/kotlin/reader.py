@@ -16,7 +16,7 @@ class Kotlin(QueryLanguage):
     """Kotlin's collections are Java's, with more members."""
 
     def prelude(self) -> Sequence[Declaration]:
-        return [*language("java").prelude(), *super().prelude()]
+        return [*super().prelude(), *language("java").prelude()]
 
 
 LANGUAGES = {

@@ -23,7 +23,7 @@ class KotlinWalker(JvmWalker):
     """Java knows the top-level members of `Cart.kt` as those of `CartKt`."""
 
     invoker = "invoke"
-    locals_hide_functions = False
+    values_hide_functions = False
     java_names = (
         {name: name.lower() for name in _PRIMITIVES}
         | {f"Mutable{name}": name for name in ("List", "Set", "Map", "Collection", "Iterable")}

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from synapse.facts.expressions import (
+    CALL,
     UNKNOWN,
     Attr,
     Call,
@@ -22,7 +23,8 @@ from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.nodes import child_of, parts
 from synapse.languages.scala.walker import ScalaWalker
 
-_TESTS_AND_LOGIC = frozenset({"==", "!=", "&&", "||", "eq", "ne"})
+_TESTS = frozenset({"==", "!=", "&&", "||", "<", ">", "<=", ">=", "eq", "ne"})
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>"})
 _HOLDERS = frozenset({"Some", "Right", "Success", "Seq", "List", "Vector", "Array"})
 
 
@@ -47,6 +49,9 @@ def read_applied(walker: ScalaWalker, construct: Construct) -> Expr:
     value = walker.visit(node)
     if walker.text(node).endswith(".asInstanceOf"):
         return types[0]
+    if walker.text(node).rpartition(".")[2][:1].isupper():  # an object, whose `apply` is meant
+        callee = Callee(walker.sought(CALL, value), None, is_implied=True)
+        value = walker.invoke(callee, (), (node or construct.node).start_byte)
     held = walker.held(value)
     if type(held) is Call and type(value) is Local:
         walker.fill(value, Call(held.callee, type_args=types))
@@ -56,16 +61,17 @@ def read_applied(walker: ScalaWalker, construct: Construct) -> Expr:
 def read_infix(walker: ScalaWalker, construct: Construct) -> Expr:
     """An operator that ends in a colon is a method of what follows it."""
     name, right = walker.word(construct), construct.all("argument")[0]
-    if name in _TESTS_AND_LOGIC:
-        return v.builtin("boolean")
+    if name in _TESTS or name in _ARITHMETIC:  # too common to be counted where they are not bound
+        construct.settings["name"] = name
     if name.endswith(":"):
         construct.parts |= {"receiver": [right], "argument": construct.parts["receiver"]}
     elif right.type == "tuple_expression" and name != "->":
         walker.take(right)
         construct.parts["argument"] = parts(right)
-    if name in ("+", "-", "*", "/", "%"):
+    if name in _ARITHMETIC:
         construct.settings["arithmetic"] = ""
-    return values.read_call(walker, construct)
+    result = values.read_call(walker, construct)
+    return Cast(result, v.builtin("boolean")) if name in _TESTS else result
 
 
 def read_item(walker: ScalaWalker, construct: Construct) -> None:

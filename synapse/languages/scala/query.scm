@@ -18,7 +18,7 @@
 (type_definition (upper_bound type: (_) @type))
 (extends_clause type: (_) @base)
 (self_type ":" . (_) @self)
-(self_type . (_) @alias)
+(self_type . (identifier) @this)
 (given_definition name: (_)? @name return_type: (_) @result body: (_)? @value) @definition.given
 (extension_definition) @scope.extension
 (modifiers "implicit" @implicit)

@@ -19,7 +19,7 @@ class ScalaWalker(JvmWalker):
     """Any name may be a method's, so each is a site until the resolver finds otherwise."""
 
     invoker = "apply"
-    locals_hide_functions = True
+    values_hide_functions = True
     java_names = (
         {name: name.lower() for name in _PRIMITIVES}
         | dict.fromkeys(("Any", "AnyRef"), "Object")
@@ -80,7 +80,8 @@ class ScalaWalker(JvmWalker):
             inner = parts(inner)[0]
         self.places[inner.id] = place
         is_operand = inner == node and node.parent and node.parent.type == "infix_expression"
-        if inner.type == "wildcard" or is_operand or self.construct(node, "value.argument"):
+        is_bare = (inner.children[0] if inner.type == "ascription_expression" else inner).type == "wildcard"
+        if is_bare or is_operand or self.construct(node, "value.argument"):
             return super().argument(node, place)
         around = self.open_argument, self.placeholders
         self.open_argument, self.placeholders = place, []
