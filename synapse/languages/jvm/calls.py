@@ -43,14 +43,14 @@ class Search:
         for group in self._groups(callee):
             placed = [each for one in group if (each := _placed(one, callee.labels or ()))]
             if best := overloads.best(self.world, self.names.dialect, placed, call):
-                return several(best)
+                return self._one_of(best)
             unfit = unfit or placed
         if self.name == v.CONSTRUCTOR or self._is_open():
             return OUTSIDE
         if type(made := self._made()) is Class:
             return made
         # Sound code calls something, so it is the types of the arguments that were misjudged.
-        return several(unfit) or (OUTSIDE if self.sought.receiver is None else None)
+        return self._one_of(unfit) if unfit or self.sought.receiver else OUTSIDE
 
     def bare(self) -> Value:
         """What a name without brackets runs: a getter, a method, or nothing that is a symbol."""
@@ -70,6 +70,14 @@ class Search:
                 if group:
                     return None
         return self._type() or (OUTSIDE if self._is_open() else None)
+
+    def _one_of(self, found: Sequence[Closure]) -> Value:
+        """Twins, such as `expect` and `actual`, are all meant. Of other overloads none is guessed."""
+        if len({each.function.symbol for each in found}) < 2:
+            return found[0] if found else None
+        files = {file_of(each.function.symbol) for each in found}
+        signatures = {members.signature(self.world, self.names.dialect, each) for each in found}
+        return several(found) if len(signatures) == 1 and len(files) == len(found) else None
 
     def _places(self) -> Iterator[Place]:
         if self.sought.receiver is None:
@@ -161,7 +169,9 @@ class Search:
         return constructors(self.world, made)
 
     def _made(self) -> Value:
-        found = self._type() if self.name[:1].isupper() else None
+        found = self._type()
+        if type(found) is Namespace and not self.name[:1].isupper():
+            return None
         if type(found) is Alias:
             aliased = self.world.instance(found)
             return Class(aliased.type, aliased.args) if type(aliased) is Instance else None
@@ -174,7 +184,8 @@ class Search:
 
     def _nested(self, outer: Value) -> Value:
         if type(outer) is Instance:
-            outer = Class(outer.type) if self.name[:1].isupper() else None
+            is_nested = v.NESTED in self.world.declared_in(self.names.dialect.types_named(self.name))
+            outer = Class(outer.type) if is_nested else None
         return self.names.inside(self.world, outer, self.name)
 
     def _is_open(self) -> bool:

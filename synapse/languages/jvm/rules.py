@@ -1,5 +1,6 @@
 """The rules of Java, and those for the forms of Kotlin and Scala."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from synapse.facts.expressions import Call
@@ -11,7 +12,7 @@ from synapse.languages.jvm.calls import Search
 from synapse.languages.jvm.forms import Callee, Property
 from synapse.languages.jvm.names import JvmNames, giving
 from synapse.languages.nominal.rules import NominalRules
-from synapse.model.ids import FUNCTION_KINDS, kind_of
+from synapse.model.ids import FUNCTION_KINDS, SymbolId, file_of, kind_of
 
 
 class JvmRules(NominalRules):
@@ -38,6 +39,9 @@ class JvmRules(NominalRules):
             if isinstance(found, Named | Class | Closure) and not _is_method(found):
                 return Named(symbol_of(found), form)  # what is no call is a reference
         return super().special(world, form, env)
+
+    def are_twins(self, world: World, symbols: Sequence[str]) -> bool:
+        return len(set(map(file_of, symbols))) == len(symbols) and len({SymbolId.parse(each).qualified_name for each in symbols}) == 1
 
     def _bare(self, world: World, callee: Callee) -> Value:
         return world.once(callee, lambda: Search(world, self.names, callee.named).bare())

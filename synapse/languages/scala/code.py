@@ -33,7 +33,8 @@ def read_call(walker: ScalaWalker, construct: Construct) -> Expr:
     callee = construct.one("callee")
     if construct.has("implicit"):
         return walker.visit(callee)
-    if walker.construct(callee, "value.self"):
+    is_constructor = walker.owner and walker.outline[walker.place].name == walker.owner.name
+    if walker.in_code and is_constructor and walker.construct(callee, "value.self"):
         return values.read_chained(walker, construct)
     if applied := walker.construct(callee, "value.applied"):
         walker.take(callee)
@@ -116,7 +117,9 @@ def read_lambda(walker: ScalaWalker, construct: Construct) -> Expr:
 
 def read_cases(walker: ScalaWalker, construct: Construct) -> Expr:
     """Cases without a `match` are a function."""
-    result = _cases(walker, construct.node, _passed(walker, construct, 0))
+    first, second = _passed(walker, construct, 0), _passed(walker, construct, 1)
+    pair = _tuple((Cast(Attr(first, "_1"), first), Cast(second, Attr(first, "_2"))))
+    result = _cases(walker, construct.node, first, pair)
     return walker.slot(Function(returns=result, variadic=True))
 
 
@@ -182,11 +185,14 @@ def bind(walker: ScalaWalker, pattern: Node, value: Expr) -> None:
             bind(walker, each, Attr(walker.slot(value), f"_{position}") if is_tuple else value)
 
 
-def _cases(walker: ScalaWalker, node: Node, subject: Expr) -> Expr:
+def _cases(walker: ScalaWalker, node: Node, subject: Expr, pair: Expr | None = None) -> Expr:
+    """`pair` is the subject of a pattern of two, which may stand for two parameters."""
     clauses = [each for each in parts(node) if each.type == "case_clause"]
     for clause in clauses:
         with walker.running(Routine()), walker.statements(clause):
-            bind(walker, parts(clause)[0], subject)
+            pattern = parts(clause)[0]
+            is_pair = pattern.type == "tuple_pattern" and len(parts(pattern)) == 2
+            bind(walker, pattern, pair if pair and is_pair else subject)
             walker.children(clause)
     return values.common(walker, [parts(each)[-1] for each in clauses])
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import UNKNOWN, Attr, Expr, Function, Of, Passed, Type
+from synapse.facts.expressions import UNKNOWN, Attr, Expr, Function, Of, Passed, Special, Type
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.walker import Argument, QuerySyntax, Routine
 from synapse.languages.jvm.forms import COMPANION, Callee
@@ -39,7 +39,7 @@ class ScalaWalker(JvmWalker):
         for holder, package, name, own in self.objects:
             self.holder, self.package = holder, package
             companion = self.types.get((self.holder, name))
-            if companion is None:
+            if companion is None and name not in map(_spelling, own.bases):
                 self.declare_type(name, own)
             elif type(companion) is Type:
                 self.declare(companion.scope, COMPANION, Of(own))
@@ -97,3 +97,7 @@ class ScalaWalker(JvmWalker):
             return UNKNOWN
         self.placeholders.append(place)
         return Passed(place.call, place.position, len(self.placeholders) - 1)
+
+
+def _spelling(base: Expr) -> str:
+    return base.type.form.spelling() if type(base) is Of and type(base.type) is Special else ""
