@@ -16,6 +16,8 @@ _REFLECTIVE_CALLS = {
     "typescript": b"spyOn sinon.stub sinon.spy mock.method",
     "go": b"MethodByName",
     "java": b"getMethod getDeclaredMethod MethodSource",
+    "kotlin": b"getMethod getDeclaredMethod MethodSource",
+    "scala": b"getMethod getDeclaredMethod",
     "csharp": b"GetMethod Invoke",
     "c": b"dlsym GetProcAddress",
 }

@@ -89,6 +89,8 @@ def _name_of(reader: Reader, constant: Term) -> str:
     expr = (
         reader.walker.slots[constant.expr.index] if type(constant.expr) is Local else constant.expr
     )
+    if type(expr) is Special:
+        return expr.form.spelling()
     return expr.name if isinstance(expr, Attr | Name) else ""
 
 

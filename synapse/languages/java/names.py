@@ -18,6 +18,11 @@ class JavaNames(Names):
         return any(name in _methods().get(name_of(ancestor), ()) for ancestor in foreign)
 
 
+def is_usual_method(name: str) -> bool:
+    """Whether one of those classes has a method of this name."""
+    return any(name in names for names in _methods().values())
+
+
 @cache
 def _methods() -> dict[str, frozenset[str]]:
     text = files("synapse.languages.java").joinpath("inherited.txt").read_text("utf-8")

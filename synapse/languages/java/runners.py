@@ -10,11 +10,13 @@ from synapse.model.changes import Command
 from synapse.model.records import Symbol
 
 _GRADLE_FILES = "build.gradle", "build.gradle.kts"
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)", re.MULTILINE)
+_PACKAGE = re.compile(r"^\s*package\s+(?!object\b)([\w.]+)", re.MULTILINE)
 _SOURCE_SET = re.compile(r"(?:^|/)src/(\w*[tT]est)/")
 
 
-class _BuildTool(Runner):
+class BuildTool(Runner):
+    """Selects tests by their classes. One that is no method has no name, and runs with them all."""
+
     def module_of(self, path: str) -> str | None:
         """The folder of the nearest build file."""
         return self.nearest(path, "pom.xml", *_GRADLE_FILES)
@@ -28,9 +30,9 @@ class _BuildTool(Runner):
         for test in tests:
             for owner in owners.get(test.id, ()):
                 if owner.kind == "class" and "abstract" not in owner.signature.split():
-                    package = _PACKAGE.search(self.project.source(owner.file))
-                    prefix = f"{package[1]}." if package else ""
-                    yield owner.file, prefix + owner.qualified_name.replace(".", "$"), test.name
+                    packages = _PACKAGE.findall(self.project.source(owner.file))
+                    full_name = ".".join([*packages, owner.qualified_name.replace(".", "$")])
+                    yield owner.file, full_name, test.name if test.kind == "method" else ""
 
     def program(self, folder: str, wrapper: str, installed: str) -> str:
         """The project's wrapper script as seen from `folder`, if it has one."""
@@ -40,7 +42,7 @@ class _BuildTool(Runner):
         return f"{posixpath.relpath(home or '.', folder or '.')}/{wrapper}"
 
 
-class Maven(_BuildTool):
+class Maven(BuildTool):
     """A module is built from the top of its reactor, which also builds what it depends on."""
 
     def runs(self, test: Symbol) -> bool:
@@ -71,7 +73,7 @@ class Maven(_BuildTool):
         return top
 
 
-class Gradle(_BuildTool):
+class Gradle(BuildTool):
     """It is started in the module's folder, with the task that is named as the source set."""
 
     def runs(self, test: Symbol) -> bool:
@@ -84,7 +86,7 @@ class Gradle(_BuildTool):
             module = re.split(r"(?:^|/)src/", file)[0] if "src/" in file else self.module_of(file)
             source_set = _SOURCE_SET.search(file)
             key = module or "", source_set[1] if source_set else "test"
-            tasks.setdefault(key, {})[f"--tests={owner}.{name}"] = ()
+            tasks.setdefault(key, {})[f"--tests={owner}.{name}".rstrip(".")] = ()
         for (module, task), filters in sorted(tasks.items()):
             program = self.program(
                 module, "gradlew.bat" if os.name == "nt" else "gradlew", "gradle"

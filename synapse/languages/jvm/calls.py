@@ -1,7 +1,7 @@
 """What a call of Kotlin or Scala runs: a member, an extension, a constructor or a value."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from synapse.facts.expressions import CALL, OUTSIDE, UNKNOWN, Alias, Call, Funct
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Instance, Value, options, several, unnamed
+from synapse.languages.java.names import is_usual_method
 from synapse.languages.jvm.forms import CONSTRUCTED, EXTENSION, SPREAD, TRAILING, Callee, Property
 from synapse.languages.jvm.names import JvmNames, Place, giving
 from synapse.languages.nominal import members, overloads
@@ -52,6 +53,17 @@ class Search:
         # Sound code calls something, so it is the types of the arguments that were misjudged.
         return self._one_of(unfit) if unfit or self.sought.receiver else OUTSIDE
 
+    def functions(self) -> Value:
+        """The nearest methods or extensions of the name, whatever they take."""
+        marks = ("", EXTENSION) if self.sought.receiver is None else (EXTENSION,)
+        own = ((place, "") for place in self._places() if self.sought.receiver)
+        around = ((p, mark) for p in self.names.places(self.world, self.sought) for mark in marks)
+        for place, mark in chain(own, around):
+            key = mark + place.name
+            if found := self.names.methods_in(self.world, place.owners, key, self.origin):
+                return several(found)
+        return self.value()
+
     def bare(self) -> Value:
         """What a name without brackets runs: a getter, a method, or nothing that is a symbol."""
         world, names = self.world, self.names
@@ -72,7 +84,7 @@ class Search:
         return self._type() or (OUTSIDE if self._is_open() else None)
 
     def _one_of(self, found: Sequence[Closure]) -> Value:
-        """Twins, such as `expect` and `actual`, are all meant. Of other overloads none is guessed."""
+        """Twins, such as `expect` and `actual`, are all meant. No other overload is guessed."""
         if len({each.function.symbol for each in found}) < 2:
             return found[0] if found else None
         files = {file_of(each.function.symbol) for each in found}
@@ -153,6 +165,10 @@ class Search:
         if not is_known and type(wanted) is Instance and not v.is_foreign(wanted.type):
             return 0
         score = overloads.fit(self.world, self.names.dialect, wanted, receiver)
+        if score == overloads.UNSURE and type(wanted) is Instance and v.name_of(wanted) != "Object":
+            # A type from outside is likelier to have a usual name itself than to be extended.
+            is_usual = not _is_standard(extension) and is_usual_method(self.name)
+            return 0 if is_usual or (is_known and self.sought.receiver is None) else score
         if score == overloads.EXACT and type(wanted) is Instance and type(receiver) is Instance:
             pairs = zip(wanted.args, receiver.args, strict=False)
             fits = [overloads.fit(self.world, self.names.dialect, *pair) for pair in pairs]
@@ -184,7 +200,9 @@ class Search:
 
     def _nested(self, outer: Value) -> Value:
         if type(outer) is Instance:
-            is_nested = v.NESTED in self.world.declared_in(self.names.dialect.types_named(self.name))
+            is_nested = v.NESTED in self.world.declared_in(
+                self.names.dialect.types_named(self.name)
+            )
             outer = Class(outer.type) if is_nested else None
         return self.names.inside(self.world, outer, self.name)
 

@@ -1,8 +1,8 @@
 """How Kotlin and Scala read `@definition.*` and `@bind.*`, where the tier's own reading differs.
 
 Beyond the tier's parts, a type may be a `singleton` or a `record`, whose parameters are its parts,
-and may have the members of a `@self` type, and another name for `@this`. A function may be a `constructor`, and `overrides` one
-whose defaults it then has.
+and may have the members of a `@self` type, and another name for `@this`. A function may be a
+`constructor`, or say that it `overrides` one, whose defaults it then has.
 """
 
 from collections.abc import Iterator, Sequence
@@ -100,7 +100,9 @@ def read_function(walker: JvmWalker, construct: Construct) -> None:
                 walker.visit(node)
         value = walker.expecting(construct.one("value"), declared)
         walker.children(construct.node)
-        walker.callables[definition.name_start] = construct, routine
+        if routine.ends:  # a call is judged by its first list
+            first = Routine(parameters=routine.parameters[: routine.ends[0]])
+            walker.callables[definition.name_start] = construct, first
         result = Cast(value, v.ANY) if declared is UNKNOWN else declared
         function = replace(function_of(routine, result), generics=generics)
         if construct.has("overrides"):  # it has the defaults of what it overrides

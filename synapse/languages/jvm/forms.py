@@ -39,6 +39,12 @@ class Property(JvmForm, frozen=True):
         return self.name
 
 
+class FunctionName(JvmForm, frozen=True):
+    """All the nearest overloads of a function that is named and not called."""
+
+    named: Property
+
+
 class Callee(JvmForm, frozen=True):
     """What a call names. It stands for itself until the arguments choose an overload.
 

@@ -84,8 +84,8 @@ class JvmNames(JavaNames):
                     opened += self.owners(world, world.evaluate(each.value), name)
             yield Place(opened, name)
         yield Place([Instance(self.library(world, "").type)], name)
-        if None in receivers:  # a lambda of a dependency may have any receiver
-            yield Place((), name, OUTSIDE)
+        if receivers or any(level.this for level in self.levels(world, sought.context)):
+            yield Place((), name, OUTSIDE)  # what a dependency gives may be of any outside type
 
     def owners(self, world: World, value: Value, name: str) -> list[Instance]:
         """The types whose member `value.name` may be."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Final
 
-from synapse.facts.expressions import Call
+from synapse.facts.expressions import OUTSIDE, Alias, Call
 from synapse.facts.forms import AnyForm
 from synapse.facts.language import World
-from synapse.facts.values import Class, Closure, Env, Named, Value, symbol_of, unnamed
+from synapse.facts.values import Class, Closure, Env, Instance, Named, Value, symbol_of, unnamed
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.calls import Search
-from synapse.languages.jvm.forms import Callee, Property
+from synapse.languages.jvm.forms import Callee, FunctionName, Property
 from synapse.languages.jvm.names import JvmNames, giving
 from synapse.languages.nominal.rules import NominalRules
 from synapse.model.ids import FUNCTION_KINDS, SymbolId, file_of, kind_of
@@ -20,7 +20,17 @@ class JvmRules(NominalRules):
 
     names: JvmNames
 
+    def member(self, world: World, value: Value, name: str) -> Value:
+        found = super().member(world, value, name)
+        if type(value) is Class and found in (None, OUTSIDE):
+            for companion in self.names.owners(world, value, name)[:-1]:
+                return self.names.held(world, companion, name, "") or found
+        return found
+
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
+        if type(callee) is Alias:
+            aliased = world.instance(callee)
+            return Class(aliased.type, aliased.args) if type(aliased) is Instance else None
         if type(callee) is not Callee:
             return super().select(world, callee, call, env)
         if callee.labels is not None:
@@ -34,6 +44,8 @@ class JvmRules(NominalRules):
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         if type(form) is Property:
             return world.once(form, lambda: Search(world, self.names, form).value())
+        if type(form) is FunctionName:
+            return Search(world, self.names, form.named).functions()
         if type(form) is Callee and form.labels is None:
             found = self._bare(world, form)
             if isinstance(found, Named | Class | Closure) and not _is_method(found):
@@ -41,7 +53,8 @@ class JvmRules(NominalRules):
         return super().special(world, form, env)
 
     def are_twins(self, world: World, symbols: Sequence[str]) -> bool:
-        return len(set(map(file_of, symbols))) == len(symbols) and len({SymbolId.parse(each).qualified_name for each in symbols}) == 1
+        names = {SymbolId.parse(each).qualified_name for each in symbols}
+        return len(names) == 1 and len(set(map(file_of, symbols))) == len(symbols)
 
     def _bare(self, world: World, callee: Callee) -> Value:
         return world.once(callee, lambda: Search(world, self.names, callee.named).bare())

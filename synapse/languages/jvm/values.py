@@ -1,6 +1,8 @@
 """How Kotlin and Scala read `@value.*` and `@type.*`, where the tier's own reading differs."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -74,6 +76,20 @@ def call(walker: JvmWalker, construct: Construct, callee: Callee, at: int) -> Ex
     if construct.has("arithmetic") and callee.named.receiver:
         return walker.slot(Cast(result, Special(Arithmetic((callee.named.receiver, *args)))))
     return result
+
+
+@contextmanager
+def as_test(walker: JvmWalker, title: Node | None, body: Node | None, start: int) -> Iterator[None]:
+    """In a file of tests, a call with a title and a body is a function of that name."""
+    if title is None or body is None or not re.search(walker.dialect.test_files, walker.path):
+        yield
+        return
+    name, span = " ".join(walker.text(title).strip('"').split()), (start, body.end_byte)
+    signature = walker.between(start, body.start_byte)
+    with walker.define(
+        name, "function", span, title.start_byte + 1, signature=signature, tags=["test"]
+    ):
+        yield
 
 
 def read_argument(walker: JvmWalker, construct: Construct) -> None:

@@ -8,7 +8,18 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from synapse.facts.expressions import OUTER, UNKNOWN, Attr, Call, Expr, Function, Local, Of, Special, Type
+from synapse.facts.expressions import (
+    OUTER,
+    UNKNOWN,
+    Attr,
+    Call,
+    Expr,
+    Function,
+    Local,
+    Of,
+    Special,
+    Type,
+)
 from synapse.facts.file import EdgeKind
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.walker import Argument, QuerySyntax, QueryWalker, Routine
@@ -123,13 +134,15 @@ class JvmWalker(QueryWalker):
         """Make a type, a value and functions of that full name known as `alias`."""
         named = Special(forms.DottedName(seen_from, tuple(parts)))
         self.declare(self.context, v.NESTED + alias, named)
-        self.declare(self.context, IMPORTED + alias, Attr(_path(parts[:-1], seen_from), parts[-1]))
+        self.declare(
+            self.context, IMPORTED + alias, Attr(self._path(parts[:-1], seen_from), parts[-1])
+        )
         self.link(EdgeKind.IMPORTS, named, at)
 
     def import_all(self, parts: Sequence[str], seen_from: str, *packages: str) -> None:
         """Make all known that is in a type or an object, or in one of `packages`."""
         self.declare(self.context, v.OPENED, Special(forms.Namespace(packages)))
-        self.declare(self.context, v.STATIC, _path(parts, seen_from))
+        self.declare(self.context, v.STATIC, self._path(parts, seen_from))
 
     # Declarations.
 
@@ -188,14 +201,14 @@ class JvmWalker(QueryWalker):
         self.receivers.pop()
         self.this, self.labelled = around, labelled
 
+    def _path(self, parts: Sequence[str], context: str) -> Expr:
+        start = self.local(parts[0]) if parts else None
+        found = start.value if start else None
+        for part in parts[1:] if start else parts:
+            found = Special(Property(context, part, found))
+        return found or Special(forms.Namespace(("",)))
+
 
 _HOISTED = frozenset(
     f"definition.{kind}" for kind in ("function", "class", "interface", "trait", "enum", "type")
 )
-
-
-def _path(parts: Sequence[str], context: str) -> Expr:
-    found: Expr | None = None
-    for part in parts:
-        found = Special(Property(context, part, found))
-    return found or Special(forms.Namespace(("",)))

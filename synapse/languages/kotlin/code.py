@@ -17,10 +17,11 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.walker import Handler, Routine, typed
+from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm import definitions, values
+from synapse.languages.jvm.forms import FunctionName
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.forms import MethodGroup
 from synapse.languages.nominal.nodes import child_of, parts
 
 
@@ -84,7 +85,11 @@ def read_call(walker: JvmWalker, construct: Construct) -> Expr:
         construct.parts["callee"] = callee.children[-1:]
         read_call(walker, construct)
         return UNKNOWN
-    return values.read_call(walker, construct)
+    title = callee if callee and callee.type == "string_literal" else None
+    if walker.text(callee) in _TESTS and (first := construct.one("argument")):
+        title = child_of(first, "string_literal")
+    with values.as_test(walker, title, construct.one("trailing"), construct.node.start_byte):
+        return values.read_call(walker, construct)
 
 
 def read_item(walker: JvmWalker, construct: Construct) -> None:
@@ -123,11 +128,16 @@ def read_reference(walker: JvmWalker, construct: Construct) -> Expr:
     at, receiver = construct.all("name")[0].start_byte, walker.visit(node)
     if name == "class":
         return v.builtin("KClass")
-    if node:
-        walker.reference(Special(MethodGroup(walker.context, name, receiver)), at)
-    else:
-        walker.reference(Special(walker.sought(name)), at)
+    walker.reference(Special(FunctionName(walker.sought(name, receiver if node else None))), at)
     return Function(variadic=True)
+
+
+def read_nullable(walker: JvmWalker, construct: Construct) -> Expr:
+    """A primitive that may be null is boxed."""
+    inner = parts(construct.node)[-1]
+    box = JAVA.boxes.get(walker.java_names.get(walker.text(inner), ""))
+    plain = walker.type(inner)
+    return v.builtin(box) if box else plain
 
 
 def read_pattern(walker: JvmWalker, construct: Construct) -> None:
@@ -219,6 +229,7 @@ def _label(walker: JvmWalker, construct: Construct) -> str:
 
 
 _OPERATIONS = "binary_expression", "infix_expression", "unary_expression"
+_TESTS = "test", "it", "should", "then", "Then", "scenario", "expect"  # of Kotest
 _AT = re.compile(rb"@(?:\w+:)?\Z")
 _CALLED = re.compile(rb"\b(\w+)(?:@|\([^()]*\))?\s*\Z")
 _WITHOUT_PARAMETER = frozenset({"apply", "run", "with", "buildString", "buildList", "lazy"})
@@ -240,4 +251,5 @@ READERS: dict[str, Handler] = {
     "value.if": read_if,
     "value.when": read_when,
     "value.test": read_test,
+    "type.nullable": read_nullable,
 }

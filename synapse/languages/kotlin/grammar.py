@@ -44,6 +44,7 @@ _MISPLACED = re.compile(
     rb"(?P<binary_expression>(?<=\w)<[A-Z*][\w.,<>?* ]*>(?= ?[{(]))"
     rb"|(?P<explicit_delegation>\bby [\w.]+(?:\([^()]*\))?(?=\s*\{))"
 )
+_GUARD = re.compile(rb"^([ \t]*!?is [^\n]*?) if (?=[^\n]*->)", re.MULTILINE)  # in `when`
 
 
 class KotlinGrammar(Grammar):
@@ -78,6 +79,7 @@ def _unless_misplaced(root: Node, match: re.Match[bytes]) -> bytes:
 
 
 _REPAIRS = (
+    lambda source: _GUARD.sub(rb"\1,   ", source),
     blank(rb"^[ \t]*(context\([^()\n]*\))", re.MULTILINE),
     blank(rb'(\$\$+)"'),  # several dollars that start a template
     blank(rb"^[ \t]+(@\w+ +)(?=[gs]et\()", re.MULTILINE),

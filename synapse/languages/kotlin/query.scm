@@ -68,6 +68,7 @@
 (function_type (_) @receiver . ".")
 (function_type_parameters [(user_type) (nullable_type) (function_type) (parenthesized_type)] @argument)
 (function_type_parameters (parameter (_) @argument .))
+(nullable_type) @type.nullable
 [(variance_modifier) (type_modifiers)] @type.unknown
 
 ; Calls

@@ -9,6 +9,7 @@ from synapse.languages.declarative.language import QueryLanguage
 from synapse.languages.jvm.rules import RULES
 from synapse.languages.kotlin.code import READERS
 from synapse.languages.kotlin.grammar import KotlinGrammar
+from synapse.languages.kotlin.http import KotlinHttp
 from synapse.languages.kotlin.walker import KotlinWalker
 
 
@@ -21,6 +22,11 @@ class Kotlin(QueryLanguage):
 
 LANGUAGES = {
     "kotlin": Kotlin(
-        Dialect("kotlin"), KotlinGrammar(), readers=READERS, walker=KotlinWalker, rules=RULES
+        Dialect("kotlin", named_arguments=True, test_files=r"[tT]est|Spec|Suite"),
+        KotlinGrammar(),
+        readers=READERS,
+        walker=KotlinWalker,
+        rules=RULES,
+        http=KotlinHttp,
     )
 }

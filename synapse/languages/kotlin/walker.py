@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import CALL, UNKNOWN, Function, Of, Type
+from synapse.facts.expressions import CALL, UNKNOWN, Attr, Expr, Function, Of, Type
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.walker import Routine
 from synapse.languages.java.dialect import JAVA
@@ -38,6 +38,11 @@ class KotlinWalker(JvmWalker):
         super().walk(root)
         if not self.is_stub:
             self.declare(JAVA.types_named(self.file_type_name()), self.package, self.holder)
+
+    def use(self, name: str, receiver: Expr | None, at: int) -> Expr:
+        if receiver and name.isupper():  # as Java has a constant, which may hold a part of a URL
+            return self.reference(Attr(receiver, name), at)
+        return super().use(name, receiver, at)
 
     def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
         written = (self.text(each) for each in construct.all("annotation"))

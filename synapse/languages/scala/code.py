@@ -25,6 +25,7 @@ from synapse.languages.scala.walker import ScalaWalker
 
 _TESTS = frozenset({"==", "!=", "&&", "||", "<", ">", "<=", ">=", "eq", "ne"})
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>"})
+_DECLARE_TESTS = "test", "it", "property", "scenario", "Scenario"
 _HOLDERS = frozenset({"Some", "Right", "Success", "Seq", "List", "Vector", "Array"})
 
 
@@ -39,7 +40,11 @@ def read_call(walker: ScalaWalker, construct: Construct) -> Expr:
     if applied := walker.construct(callee, "value.applied"):
         walker.take(callee)
         construct.parts |= applied.parts
-    return values.read_call(walker, construct)
+    inner, title = walker.construct(callee, "value.call"), None
+    if inner and walker.text(inner.one("callee")) in _DECLARE_TESTS:
+        title = _title(inner.one("argument"))
+    with values.as_test(walker, title, construct.one("argument"), construct.node.start_byte):
+        return values.read_call(walker, construct)
 
 
 def read_applied(walker: ScalaWalker, construct: Construct) -> Expr:
@@ -71,7 +76,9 @@ def read_infix(walker: ScalaWalker, construct: Construct) -> Expr:
         construct.parts["argument"] = parts(right)
     if name in _ARITHMETIC:
         construct.settings["arithmetic"] = ""
-    result = values.read_call(walker, construct)
+    title = _title(construct.one("receiver")) if name in ("in", ">>") else None
+    with values.as_test(walker, title, right, construct.node.start_byte):
+        result = values.read_call(walker, construct)
     return Cast(result, v.builtin("boolean")) if name in _TESTS else result
 
 
@@ -195,6 +202,12 @@ def _cases(walker: ScalaWalker, node: Node, subject: Expr, pair: Expr | None = N
             bind(walker, pattern, pair if pair and is_pair else subject)
             walker.children(clause)
     return values.common(walker, [parts(each)[-1] for each in clauses])
+
+
+def _title(node: Node | None) -> Node | None:
+    """The string that a node is, or ends in, as `it should "add"` does."""
+    node = node and (node.child_by_field_name("right") or node)
+    return node if node and node.type == "string" else None
 
 
 def _passed(walker: ScalaWalker, construct: Construct, index: int) -> Expr:

@@ -16,7 +16,8 @@
 (simple_enum_case name: (_) @name) @definition.case
 (type_definition name: (_) @name type: (_)? @type) @definition.type
 (type_definition (upper_bound type: (_) @type))
-(extends_clause type: (_) @base)
+(extends_clause [(type_identifier) (stable_type_identifier) (generic_type) (function_type)] @base)
+(extends_clause (compound_type (_) @base))
 (self_type ":" . (_) @self)
 (self_type . (identifier) @this)
 (given_definition name: (_)? @name return_type: (_) @result body: (_)? @value) @definition.given

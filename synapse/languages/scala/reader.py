@@ -13,7 +13,9 @@ from synapse.languages.scala.walker import ScalaWalker
 
 LANGUAGES = {
     "scala": QueryLanguage(
-        Dialect("scala", last_mixin_wins=True),
+        Dialect(
+            "scala", last_mixin_wins=True, named_arguments=True, test_files=r"[tT]est|Spec|Suite"
+        ),
         Grammar(tree_sitter_scala.language),
         readers=DEFINITIONS | VALUES | definitions.READERS | code.READERS,
         walker=ScalaWalker,

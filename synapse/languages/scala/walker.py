@@ -80,8 +80,8 @@ class ScalaWalker(JvmWalker):
             inner = parts(inner)[0]
         self.places[inner.id] = place
         is_operand = inner == node and node.parent and node.parent.type == "infix_expression"
-        is_bare = (inner.children[0] if inner.type == "ascription_expression" else inner).type == "wildcard"
-        if is_bare or is_operand or self.construct(node, "value.argument"):
+        typed = inner.children[0] if inner.type == "ascription_expression" else inner
+        if typed.type == "wildcard" or is_operand or self.construct(node, "value.argument"):
             return super().argument(node, place)
         around = self.open_argument, self.placeholders
         self.open_argument, self.placeholders = place, []
