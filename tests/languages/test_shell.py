@@ -122,3 +122,39 @@ def test_what_a_formatter_changes():
     assert tokens("function f\n{ if a\nthen b > c \\\n | d; fi # done\n}") == tidy
     for one, other in ("a=1", "a =1"), ("a b", "a\nb"), ('"$a"', "$a"), ("a#b", "a"):
         assert tokens(one) != tokens(other)
+
+
+def test_a_plug_in_sees_the_program_that_sources_a_computed_path():
+    graph = derive("""
+        --- host.sh
+        #!/bin/sh
+        log() { :; }; say() { :; }
+        . "$1"
+        --- plugin.sh
+        start() { log; say; }
+        --- program.sh
+        #!/bin/sh
+        say() { :; }
+        log
+    """)
+    assert graph.pairs() == {("plugin.sh:start:function", "host.sh:log:function")}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'x="${a:$i:1}" y=${n%\\]} z="${t#[}" w="${o:+${o};}1"',
+        'case a in\n*"$n"*"a"*) : ;;\nesac',
+        "export -f a::b",
+        "H=-1 2> /dev/null || true",
+        "echo $((8#$m))",
+        "[[ $cur = -* && $b != exec ]]",
+        "[ a -a \\( b \\) ]",
+        "exec 3<>file",
+        "for x do :; done",
+    ],
+)
+def test_what_the_grammar_rejects_is_repaired(line):
+    graph = derive({"a.sh": f"f() {{\n{line}\ng\n}}\ng() {{ :; }}\n"})
+    assert not graph.diagnostics
+    assert graph.pairs() == {("a.sh:f:function", "a.sh:g:function")}

@@ -33,7 +33,10 @@ class ShellRules(QueryRules):
         return self._find(world, form.origin, form.name)
 
     def _find(self, world: World, origin: str, name: str) -> Value:
-        """In the file; else in what it sources; else among what is sourced along with it."""
+        """In the file; else in what it sources; else among what is sourced along with it.
+
+        A file that may only be sourced by a computed path gets the names that have no namesake.
+        """
         homes = world.declared_in(self.dialect.named(name))
         if not homes:
             return OUTSIDE
@@ -41,8 +44,9 @@ class ShellRules(QueryRules):
         def among(paths: Sequence[str]) -> Value:
             return several(world.value_of(homes[path]) for path in paths if path in homes)
 
-        return (
+        found = (
             among([origin])
             or among(sourcing.sourced(world, origin))
             or among(sourcing.companions(world, origin))
         )
+        return found or (among(sourcing.hosts(world, origin)) if len(homes) == 1 else None)

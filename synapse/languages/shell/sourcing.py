@@ -15,7 +15,9 @@ from synapse.languages.testing import folders_above
 
 # How the scopes start that have the files, and the `source`s of them, each by a `key`.
 FILES, SOURCED = "shell:files:", "shell:sourced:"
-SOURCES = "<source>"  # in a file's own scope
+ANY_FILE = "*"  # the pattern, and the key, of a path of which nothing is known
+# In a file's own scope: what it sources, and that it is run rather than sourced.
+SOURCES, IS_PROGRAM = "<source>", "<program>"
 
 
 def keys_of_file(path: str) -> tuple[str, str]:
@@ -27,6 +29,8 @@ def keys_of_file(path: str) -> tuple[str, str]:
 def key_of_pattern(origin: str, pattern: str) -> str:
     """One of the `keys_of_file` of all that a pattern can mean."""
     name, folder = keys_of_file(pattern)
+    if not pattern.strip("*/"):
+        return ANY_FILE
     if "*" not in name:
         return name
     return keys_of_file(origin)[1] if folder in ("*/", "./", "/") else folder
@@ -62,6 +66,23 @@ def companions(world: World, path: str) -> Sequence[str]:
         return _closure(users, partial(_sources, world))
 
     return world.remember((SOURCED, path), find)
+
+
+def hosts(world: World, path: str) -> Sequence[str]:
+    """For a file that no program is known to source, as a plug-in or a test: the companions of the
+    files that source a path of which nothing is known."""
+
+    def find() -> Sequence[str]:
+        loaders = sorted(world.declared_in(SOURCED + ANY_FILE))
+        return _closure(_closure(loaders, partial(_users, world)), partial(_sources, world))
+
+    def is_in_a_program() -> bool:
+        users = _closure([path], partial(_users, world))
+        return any(world.declared(user, IS_PROGRAM) for user in users)
+
+    return (
+        () if world.remember((IS_PROGRAM, path), is_in_a_program) else world.remember(SOURCED, find)
+    )
 
 
 def _sources(world: World, path: str) -> Sequence[str]:

@@ -17,6 +17,7 @@ _FIRST_WORDS = re.compile(r"""(?:^["']?|[;&|{(\n])\s*([\w:.][\w:.-]*)""")
 _TITLE = re.compile(r"""@test\s+["']?(.*?)["']?\s*""", re.DOTALL)
 _DIRECTIVE = re.compile(r"#\s*shellcheck\s.*\bsource=(?!/dev/null)(\S+)")
 _SET_BY_THE_SHELL = re.compile(r"IFS|PATH|HOME|PWD|LANG|LC_\w+|OPTIND|PS\d|TZ")
+_DECLARING = "comment", "function_definition", "variable_assignment", "declaration_command"
 # Commands that run their first argument that is no option, and those that run a text.
 _RUNNING = frozenset({"run", "time", "coproc", "!"})
 _EVALUATING = frozenset({"trap", "eval"})
@@ -32,9 +33,12 @@ class ShellWalker(QueryWalker):
         self.values: dict[str, Node] = {}  # what each variable was last given
 
     def walk(self, root: Node) -> None:
-        is_program = self.source.startswith(b"#!") and not self.path.endswith(".bats")
-        if is_program and any(each.type not in _DECLARING for each in root.named_children):
+        is_bats = self.path.endswith(".bats")
+        runs_code = any(each.type not in _DECLARING for each in root.named_children)
+        if self.source.startswith(b"#!") and runs_code and not is_bats:
             self.outline[0].tags = ("entry",)
+        if is_bats or self.outline[0].tags:
+            self.declare(self.path, sourcing.IS_PROGRAM, OUTSIDE)
         for key in sourcing.keys_of_file(self.path):
             self.declare(sourcing.FILES + key, self.path, OUTSIDE)
         super().walk(root)
@@ -53,9 +57,6 @@ class ShellWalker(QueryWalker):
         if name in self.values and name not in within and len(within) < 4:
             return self.pattern(self.values[name], within | {name}) or "*"
         return "*"
-
-
-_DECLARING = "comment", "function_definition", "variable_assignment", "declaration_command"
 
 
 def read_function(walker: ShellWalker, construct: Construct) -> None:

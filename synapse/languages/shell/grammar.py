@@ -1,0 +1,47 @@
+"""Bash's grammar, with what it takes to read Bats and the valid scripts that it rejects."""
+
+import re
+from typing import Final
+
+import tree_sitter_bash
+from tree_sitter import Node
+
+from synapse.languages.grammar import Grammar, blank
+
+_BATS_TEST = re.compile(
+    rb"^([ \t]*)(@test[ \t].*?)(?=\{(?:[ \t]*(?:#.*)?|[ \t].*\}[ \t]*)$)", re.MULTILINE
+)
+# What follows the name in `${name:$at:1}` or `${name%\]}`, unless it runs a command.
+_OPERATION = re.compile(
+    rb"(?<=\$\{)(\w+(?:\[[\w@*]+\])?)([:#%/+-](?:[^{}`$\n]|\$\w|\$\{\w+\})+)(?=\})"
+)
+
+
+def _plain_expansions(source: bytes) -> bytes:
+    return _OPERATION.sub(lambda found: found[1] + b"-".ljust(len(found[2]), b"x"), source)
+
+
+_REPAIRS = (
+    _plain_expansions,
+    blank(
+        rb"""^[ \t]*((?=[*?"'$])(?=[^\n)]*\*)[^\n()]*)\)""", re.MULTILINE, filler=b"x"
+    ),  # *"a"*"b")
+    blank(rb"\b(?:export|declare|readonly|typeset|unset) +-f ([^\n;&|)]*)"),  # export -f a::b
+    blank(rb"^[ \t]*\w+=\S*[ \t]+(\d?>>? *\S+|<<<.*)(?= *(?:$|[|&;]))", re.MULTILINE),  # a=1 >file
+    blank(rb"\d(#)\$", filler=b"+"),  # $((10#$n))
+    blank(rb"= (-\*)", filler=b"x"),  # [[ $a = -* && $b ]]
+    blank(rb" (\\[()])(?=\s)"),  # [ \( a -o b \) ]
+    blank(rb"\d(<)>", filler=b">"),  # exec 3<>file
+    blank(rb"\bfor +\w+( )do\b", filler=b";"),
+)
+
+
+class _BashGrammar(Grammar):
+    """Bats' `@test "title" {` is given to the grammar as the head of a function."""
+
+    def parse(self, source: bytes, nesting: int) -> tuple[Node, list[tuple[int, int]]]:
+        heads = _BATS_TEST.sub(lambda head: head[1] + b"t" * (len(head[2]) - 2) + b"()", source)
+        return super().parse(heads, nesting)
+
+
+GRAMMAR: Final = _BashGrammar(tree_sitter_bash.language, _REPAIRS)
