@@ -132,5 +132,5 @@ def test_the_pieces_cover_every_language_and_its_configuration():
     classify = Classifier({})
     paths = [path for file in PIECES for path in kinds_in(file)]
     assert {classify(path) for path in paths} >= set(ENTRIES)
-    configured = {classify(path) for path in paths if is_configuration(classify(path), path)}
+    configured = {name for name in ENTRIES if any(is_configuration(name, path) for path in paths)}
     assert configured == {name for name, entry in ENTRIES.items() if entry.configuration}
