@@ -73,9 +73,13 @@ def make_plan(task: Task, run: Run, held: Snapshot | None) -> Plan:
 
 def full_plan(task: Task, run: Run, plan: Plan) -> Plan:
     """`plan`, with every file to be parsed."""
-    if not run.executor:
-        run.workers.warm(min(run.jobs or default_jobs(), 2))
-    changes = survey(task.root, task.settings, {})
+
+    def warm(count: int) -> None:
+        if not run.executor:
+            run.workers.warm(min(run.jobs or default_jobs(), count))
+
+    warm(1)
+    changes = survey(task.root, task.settings, {}, on_many=lambda: warm(2))
     return Plan(plan.seen, plan.before, plan.why_full or NO_INDEX, changes)
 
 

@@ -24,6 +24,7 @@ from synapse.system.spelling import IGNORES_CASE, as_listed
 
 # A file changed this recently could change again within the same tick of a coarse clock.
 _SETTLED_NS = 2_000_000_000
+_MANY_FILES = 20
 _OPEN = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -65,12 +66,14 @@ def survey(
     known: Mapping[str, FileState],
     only: Collection[str] = (),
     catalog: Catalog | None = None,
+    on_many: Callable[[], None] | None = None,
 ) -> Survey:
     """Compare with `known`, which covers the same part of the project as `only` does.
 
     A file is read unless its stamp is the known one. The stamp includes the inode's change time,
     which no tool can set back, so an edit that keeps size and mtime is found too.
-    The `catalog` that `known` is from only saves time.
+    The `catalog` that `known` is from only saves time. `on_many` is called as soon as it is clear
+    that the changed files are more than a handful.
     """
     result, seen = Survey(), set()
     settled = time.time_ns() - _SETTLED_NS
@@ -92,6 +95,8 @@ def survey(
         before = known.get(source.path)
         if before is None or before[:2] != source.state[:2]:
             result.changed.append(source)
+            if on_many and len(result.changed) == _MANY_FILES:
+                on_many()
         elif before.stamp != source.state.stamp:
             result.restamped[source.path] = source.state.stamp
     result.removed = sorted(known.keys() - seen)
