@@ -63,7 +63,7 @@ class Project:
         """The names of any scope, be it the project's or of this language's prelude or stubs."""
         if language not in self._views:
             view = _View(self, language.rules.libraries)
-            view.update(_prelude(language) if self._with_preludes else {})
+            view.update(_prelude(language.prelude) if self._with_preludes else {})
             self._views[language] = view
         return self._views[language]
 
@@ -120,9 +120,9 @@ class Overlay:
 
 
 @cache
-def _prelude(language: Language) -> dict[str, Names]:
+def _prelude(read: Callable[[], Sequence[Declaration]]) -> dict[str, Names]:
     """Read once in a process, and not for each save."""
-    return _by_scope(language.prelude())
+    return _by_scope(read())
 
 
 def _by_scope(declarations: Iterable[Declaration]) -> dict[str, Names]:
