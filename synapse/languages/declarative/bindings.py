@@ -3,10 +3,11 @@
 from synapse.facts import expressions as x
 from synapse.facts.expressions import STAR, UNKNOWN, Attr, Expr, Special
 from synapse.facts.file import EdgeKind
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.dialect import EACH, RESULT
 from synapse.languages.declarative.forms import FullName, Package
-from synapse.languages.declarative.walker import Handler, Parameter, QueryWalker, Variable, typed
+from synapse.languages.declarative.scopes import Parameter, Variable, typed
+from synapse.languages.declarative.walker import QueryWalker
 
 
 def read_package(walker: QueryWalker, construct: Construct) -> None:

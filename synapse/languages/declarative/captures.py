@@ -3,10 +3,19 @@
 A capture with a dot in its name marks a construct, and one without a dot marks a part of it.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.resources.abc import Traversable
+from typing import Any
 
 from tree_sitter import Node, Query, QueryCursor
+
+from synapse.facts.expressions import Expr
+from synapse.languages.declarative.dialect import Dialect
+from synapse.languages.grammar import Grammar
+from synapse.languages.walker import Syntax
 
 
 @dataclass(slots=True)
@@ -30,6 +39,30 @@ class Construct:
     def has(self, flag: str) -> bool:
         """Whether a part was captured, or a setting made, under this name."""
         return flag in self.parts or flag in self.settings
+
+
+# Reads one kind of construct for a walker, and gives its value.
+Handler = Callable[[Any, Construct], Expr | None]
+
+
+class QuerySyntax(Syntax):
+    """A grammar with its query, and the function that reads each kind of construct."""
+
+    def __init__(
+        self, grammar: Grammar, file: Traversable, dialect: Dialect, readers: Mapping[str, Handler]
+    ) -> None:
+        super().__init__(grammar)
+        self._file, self.dialect, self.readers = file, dialect, readers
+        self.separator = re.compile("|".join(map(re.escape, dialect.separators)))
+
+    @cached_property
+    def query(self) -> Query:
+        """Raises `ValueError` if it marks a construct that nothing reads."""
+        query = Query(self.grammar.language, self._file.read_text("utf-8"))
+        for name in map(query.capture_name, range(query.capture_count)):
+            if "." in name and name not in self.readers:
+                raise ValueError(f"{self._file}: @{name} is none of {', '.join(self.readers)}")
+        return query
 
 
 def constructs(query: Query, root: Node) -> dict[int, Construct]:
@@ -65,6 +98,11 @@ def enclosing(found: dict[int, Construct], node: Node) -> Construct | None:
     while around is not None and around.id not in found:
         around = around.parent
     return None if around is None else found[around.id]
+
+
+def last_name_at(node: Node, parts: Sequence[str]) -> int:
+    """The offset of the last of the parts that a node spells."""
+    return max(node.start_byte, node.end_byte - len(parts[-1].encode()))
 
 
 def _parts(captured: dict[str, list[Node]]) -> Iterator[tuple[str, list[Node]]]:

@@ -11,10 +11,11 @@ from synapse.facts.expressions import OUTSIDE, UNKNOWN, Expr, Function, Of, Spec
 from synapse.facts.file import EdgeKind
 from synapse.facts.untyped import ITSELF
 from synapse.languages.builder import OpenDefinition
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.dialect import BASES, COMPANION, OPTIONAL, STATIC, VARIADIC
 from synapse.languages.declarative.forms import Overridden, TypeName
-from synapse.languages.declarative.walker import Handler, Owner, QueryWalker, Routine, typed
+from synapse.languages.declarative.scopes import Owner, Routine, typed
+from synapse.languages.declarative.walker import QueryWalker
 
 _LONGEST_SIGNATURE = 1000
 

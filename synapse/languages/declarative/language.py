@@ -7,9 +7,10 @@ from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import Rules
 from synapse.languages import family
 from synapse.languages.declarative import bindings, definitions, types, values
+from synapse.languages.declarative.captures import Handler, QuerySyntax
 from synapse.languages.declarative.dialect import Dialect
 from synapse.languages.declarative.rules import QueryRules
-from synapse.languages.declarative.walker import Handler, QuerySyntax, QueryWalker
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.grammar import Grammar
 from synapse.languages.http.shapes import HttpSyntax
 from synapse.languages.walker import TreeLanguage

@@ -5,9 +5,10 @@ from typing import cast
 
 from synapse.facts.signatures import Arguments, Parameter, Shapes, Signature
 from synapse.languages import language
-from synapse.languages.declarative import walker as w
+from synapse.languages.declarative import scopes
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.language import QueryLanguage
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.signatures import SignatureReader, written
 
 
@@ -27,7 +28,7 @@ class QuerySignatures(SignatureReader):
                 shapes.arguments[at] = self.gives(walker, walker.calls[at])
         return shapes
 
-    def takes(self, definition: Construct, parameters: Sequence[w.Parameter]) -> Signature:
+    def takes(self, definition: Construct, parameters: Sequence[scopes.Parameter]) -> Signature:
         """The signature of a function, or of a type that has parameters in its head."""
         rest = [each.construct for each in parameters if each.is_variadic]
         by_name = self.language.dialect.named_arguments
@@ -38,7 +39,7 @@ class QuerySignatures(SignatureReader):
             result=written(definition.one("result")),
         )
 
-    def gives(self, walker: w.QueryWalker, call: Construct) -> Arguments:
+    def gives(self, walker: QueryWalker, call: Construct) -> Arguments:
         """The arguments of a call. A trailing lambda may be for any parameter that is left."""
         wrappers = [walker.construct(node, "value.argument") for node in call.all("argument")]
         plain = [each for each in wrappers if not (each and each.has("spread"))]
@@ -51,7 +52,7 @@ class QuerySignatures(SignatureReader):
             result_used=around is None or around.type != "expression_statement",
         )
 
-    def _parameter(self, parameter: w.Parameter) -> Parameter:
+    def _parameter(self, parameter: scopes.Parameter) -> Parameter:
         dialect, construct = self.language.dialect, parameter.construct
         is_labelled = dialect.overloads == "labels" and parameter.label != "_"
         is_keyword = is_labelled or construct.has("keyword")

@@ -1,8 +1,8 @@
 """The constructs `@type.*`. A type that is a plain or a qualified name needs no capture."""
 
 from synapse.facts.expressions import UNKNOWN, Expr, Function, Name, Of, Tuple
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Handler, QueryWalker, last_name_at
+from synapse.languages.declarative.captures import Construct, Handler, last_name_at
+from synapse.languages.declarative.walker import QueryWalker
 
 
 def read_named(walker: QueryWalker, construct: Construct) -> Expr:

@@ -5,18 +5,12 @@ from tree_sitter import Node
 from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, UNPACKED, Attr, Call, Expr, Local
 from synapse.languages.declarative.bindings import last_value
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler, last_name_at
 from synapse.languages.declarative.definitions import read_routine
 from synapse.languages.declarative.dialect import ITEM, RESULT, TRAILING
 from synapse.languages.declarative.forms import Narrowed
-from synapse.languages.declarative.walker import (
-    Argument,
-    Handler,
-    QueryWalker,
-    Routine,
-    last_name_at,
-    typed,
-)
+from synapse.languages.declarative.scopes import Argument, Routine, typed
+from synapse.languages.declarative.walker import QueryWalker
 
 
 def read_name(walker: QueryWalker, construct: Construct) -> Expr:

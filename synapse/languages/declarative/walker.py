@@ -5,97 +5,20 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
-from importlib.resources.abc import Traversable
-from typing import Any, NamedTuple
 
-from tree_sitter import Node, Query
+from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTER, STAR, UNKNOWN, Attr, Expr, Local, Name, Special
 from synapse.facts.file import PRELUDE
-from synapse.languages.declarative.captures import Construct, constructs
-from synapse.languages.declarative.dialect import Dialect
+from synapse.languages.declarative.captures import Construct, QuerySyntax, constructs, last_name_at
 from synapse.languages.declarative.forms import Added, First, FullName, Package, TypeName
-from synapse.languages.grammar import Grammar
-from synapse.languages.walker import Syntax, Walker, summary
-
-Handler = Callable[[Any, Construct], Expr | None]
+from synapse.languages.declarative.scopes import Argument, Owner, Routine, Variable, typed
+from synapse.languages.walker import Walker, summary
 
 _MOST_SLOTS = 8  # that a value is followed through
-
-
-class QuerySyntax(Syntax):
-    """A grammar with its query, and the function that reads each kind of construct."""
-
-    def __init__(
-        self, grammar: Grammar, file: Traversable, dialect: Dialect, readers: Mapping[str, Handler]
-    ) -> None:
-        super().__init__(grammar)
-        self._file, self.dialect, self.readers = file, dialect, readers
-        self.separator = re.compile("|".join(map(re.escape, dialect.separators)))
-
-    @cached_property
-    def query(self) -> Query:
-        """Raises `ValueError` if it marks a construct that nothing reads."""
-        query = Query(self.grammar.language, self._file.read_text("utf-8"))
-        for name in map(query.capture_name, range(query.capture_count)):
-            if "." in name and name not in self.readers:
-                raise ValueError(f"{self._file}: @{name} is none of {', '.join(self.readers)}")
-        return query
-
-
-class Owner(NamedTuple):
-    """The type whose members are being read. An extension has no `scope` to declare them in."""
-
-    instance: Expr
-    scope: str = ""
-    name: str = ""  # the last, as it was defined
-
-
-class Variable(NamedTuple):
-    """A local, with the type that it is `declared` to keep."""
-
-    value: Expr
-    declared: Expr = UNKNOWN
-    is_narrowed: bool = False  # it only stands for a variable of a block further out
-
-
-class Parameter(NamedTuple):
-    """`label` is what a call names it by."""
-
-    label: str
-    type: Expr
-    construct: Construct
-
-    @property
-    def is_variadic(self) -> bool:
-        return self.construct.has("variadic")
-
-    @property
-    def is_optional(self) -> bool:
-        return self.construct.has("default")
-
-
-class Argument(NamedTuple):
-    """The place of a lambda in a call, which is what gives types to its parameters."""
-
-    call: Local
-    position: int
-
-
-@dataclass
-class Routine:
-    """The function or lambda that is being read, or else the file or the body of a type."""
-
-    symbol: str = ""
-    place: Argument | None = None
-    locals: dict[str, Variable] = field(default_factory=dict)  # of its outermost block
-    parameters: list[Parameter] = field(default_factory=list)
-    returned: list[Expr] = field(default_factory=list)
 
 
 class QueryWalker(Walker):
@@ -367,15 +290,3 @@ class QueryWalker(Walker):
         """Whether a construct around this one has read its name, as a call does a member's."""
         name = construct.one("name")
         return name is not None and name != construct.node and name.id in self.read
-
-
-def typed(declared: Expr, value: Expr) -> Expr:
-    """`value` under a declared type, where either may be unknown."""
-    if declared is UNKNOWN or value is UNKNOWN:
-        return value if declared is UNKNOWN else declared
-    return x.Cast(declared, value)
-
-
-def last_name_at(node: Node, parts: Sequence[str]) -> int:
-    """The offset of the last of the parts that a node spells."""
-    return max(node.start_byte, node.end_byte - len(parts[-1].encode()))

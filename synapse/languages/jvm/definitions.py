@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from synapse.facts.expressions import CALL, UNKNOWN, Alias, Cast, Expr, Function, Of, Special, Type
 from synapse.facts.file import EdgeKind
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.definitions import bind_generics, define
-from synapse.languages.declarative.walker import Handler, Owner, Parameter, Routine, typed
+from synapse.languages.declarative.scopes import Owner, Parameter, Routine, typed
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.forms import COMPANION, CONSTRUCTED, EXTENSION, PROPERTIES, SPREAD
 from synapse.languages.jvm.walker import JvmRoutine, JvmWalker

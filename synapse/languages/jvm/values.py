@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import CALL, UNKNOWN, Call, Cast, Either, Expr, Function, Special
 from synapse.languages.declarative.bindings import last_value
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Argument, Handler
+from synapse.languages.declarative.captures import Construct, Handler
+from synapse.languages.declarative.scopes import Argument
 from synapse.languages.jvm.forms import TRAILING, Callee
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.nominal import vocabulary as v

@@ -21,8 +21,9 @@ from synapse.facts.expressions import (
     Type,
 )
 from synapse.facts.file import EdgeKind
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Argument, QuerySyntax, QueryWalker, Routine
+from synapse.languages.declarative.captures import Construct, QuerySyntax
+from synapse.languages.declarative.scopes import Argument, Routine
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.forms import (
     EXTENSION,

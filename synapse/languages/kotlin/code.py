@@ -15,8 +15,8 @@ from synapse.facts.expressions import (
     Special,
     Step,
 )
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Handler, Routine, typed
+from synapse.languages.declarative.captures import Construct, Handler
+from synapse.languages.declarative.scopes import Routine, typed
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm import definitions, values
 from synapse.languages.jvm.forms import FunctionName

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import CALL, UNKNOWN, Attr, Expr, Function, Of, Type
 from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Routine
+from synapse.languages.declarative.scopes import Routine
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.nominal import vocabulary as v

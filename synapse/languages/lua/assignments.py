@@ -14,7 +14,7 @@ from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.definitions import define, read_routine
 from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.declarative.forms import Overridden
-from synapse.languages.declarative.walker import Routine
+from synapse.languages.declarative.scopes import Routine
 from synapse.languages.lua.walker import LuaWalker
 
 _ALIASES = "identifier", "dot_index_expression"

@@ -6,9 +6,9 @@ import tree_sitter_lua
 
 from synapse.facts.file import PRELUDE
 from synapse.facts.untyped import Untyped, member_lists
+from synapse.languages.declarative.captures import Handler
 from synapse.languages.declarative.dialect import Dialect
 from synapse.languages.declarative.language import QueryLanguage
-from synapse.languages.declarative.walker import Handler
 from synapse.languages.grammar import Grammar
 from synapse.languages.lua import assignments, tables, values
 from synapse.languages.lua.rules import LuaMembers, LuaRules, read_rockspec

@@ -10,9 +10,10 @@ from tree_sitter import Node
 from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Local, Name, Of, Type
 from synapse.facts.file import EdgeKind
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, QuerySyntax
 from synapse.languages.declarative.dialect import RESULT
-from synapse.languages.declarative.walker import Owner, QuerySyntax, QueryWalker
+from synapse.languages.declarative.scopes import Owner
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.walker import summary
 
 LIBRARIES: Final = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")

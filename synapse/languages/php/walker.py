@@ -10,10 +10,11 @@ from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Special
 from synapse.facts.file import EdgeKind
 from synapse.languages.declarative import bindings, values
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.dialect import BASES, COMPANION, RESULT
 from synapse.languages.declarative.forms import First, FullName, TypeName
-from synapse.languages.declarative.walker import Handler, Owner, QueryWalker, Routine, Variable
+from synapse.languages.declarative.scopes import Owner, Routine, Variable
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.php.docblocks import DocType, Tag, array_of, tags_in
 
 _MEMBERS_OF_A_LIST = "property_element", "const_element"

@@ -9,7 +9,7 @@ from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr
 from synapse.languages.declarative import bindings, values
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.dialect import EACH, ITEM
-from synapse.languages.declarative.walker import Routine
+from synapse.languages.declarative.scopes import Routine
 from synapse.languages.ruby import examples, macros, routes
 from synapse.languages.ruby.dialect import collection
 from synapse.languages.ruby.walker import RubyWalker

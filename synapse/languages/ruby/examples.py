@@ -13,7 +13,7 @@ from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Expr, Special
 from synapse.facts.file import EdgeKind
 from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Owner
+from synapse.languages.declarative.scopes import Owner
 from synapse.languages.ruby.dialect import EXAMPLES
 from synapse.languages.ruby.macros import Macro, block_as_method
 from synapse.languages.ruby.walker import RubyWalker

@@ -15,7 +15,7 @@ from synapse.facts.file import EdgeKind
 from synapse.languages.builder import OpenDefinition
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.dialect import BASES, COMPANION, STATIC
-from synapse.languages.declarative.walker import Owner
+from synapse.languages.declarative.scopes import Owner
 from synapse.languages.ruby.dialect import EXAMPLES, PREPENDED, collection
 from synapse.languages.ruby.walker import RubyWalker, read_method
 

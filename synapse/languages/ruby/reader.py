@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import tree_sitter_ruby
 
 from synapse.facts.file import Declaration
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.language import QueryLanguage
-from synapse.languages.declarative.walker import Handler
 from synapse.languages.grammar import Grammar
 from synapse.languages.ruby import calls, macros, routes, walker
 from synapse.languages.ruby.dialect import RUBY

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from synapse.facts.signatures import Arguments, Signature
 from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.scopes import Parameter
 from synapse.languages.declarative.signatures import QuerySignatures
-from synapse.languages.declarative.walker import Parameter, QueryWalker
+from synapse.languages.declarative.walker import QueryWalker
 
 
 class RubySignatures(QuerySignatures):

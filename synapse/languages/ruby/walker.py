@@ -11,10 +11,10 @@ from synapse.facts import expressions as x
 from synapse.facts.expressions import Attr, Expr, Special
 from synapse.facts.untyped import ITSELF
 from synapse.languages.declarative import bindings, definitions, values
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, QuerySyntax
 from synapse.languages.declarative.dialect import COMPANION, STATIC
 from synapse.languages.declarative.forms import First
-from synapse.languages.declarative.walker import QuerySyntax, QueryWalker
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.ruby.dialect import collection, controller_scope
 from synapse.languages.ruby.forms import Constant
 

@@ -15,8 +15,8 @@ from synapse.facts.expressions import (
     Passed,
     Step,
 )
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Argument, Handler, Routine, typed
+from synapse.languages.declarative.captures import Construct, Handler
+from synapse.languages.declarative.scopes import Argument, Routine, typed
 from synapse.languages.jvm import definitions, values
 from synapse.languages.jvm.forms import Callee
 from synapse.languages.nominal import vocabulary as v

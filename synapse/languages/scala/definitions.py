@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from synapse.facts.expressions import OUTER, UNKNOWN, Expr, Function, Of, Special, Type
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Handler, Routine
+from synapse.languages.declarative.captures import Construct, Handler
+from synapse.languages.declarative.scopes import Routine
 from synapse.languages.jvm import definitions
 from synapse.languages.jvm.forms import EXTENSION
 from synapse.languages.nominal import vocabulary as v

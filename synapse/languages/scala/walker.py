@@ -3,8 +3,8 @@
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Function, Of, Passed, Special, Type
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Argument, QuerySyntax, Routine
+from synapse.languages.declarative.captures import Construct, QuerySyntax
+from synapse.languages.declarative.scopes import Argument, Routine
 from synapse.languages.jvm.forms import COMPANION, Callee
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.nominal import vocabulary as v

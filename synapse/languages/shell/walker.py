@@ -6,9 +6,10 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Call, Expr, Function, Import, Special
 from synapse.facts.file import EdgeKind
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler, QuerySyntax
 from synapse.languages.declarative.definitions import define
-from synapse.languages.declarative.walker import Handler, QuerySyntax, QueryWalker, Routine
+from synapse.languages.declarative.scopes import Routine
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.shell import sourcing
 from synapse.languages.shell.forms import Word
 

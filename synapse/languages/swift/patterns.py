@@ -6,10 +6,11 @@ from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, Attr, Expr
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.definitions import read_variable
 from synapse.languages.declarative.dialect import EACH
-from synapse.languages.declarative.walker import Handler, QueryWalker, typed
+from synapse.languages.declarative.scopes import typed
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.swift.forms import PAYLOAD
 
 

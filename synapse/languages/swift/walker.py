@@ -10,9 +10,10 @@ from tree_sitter import Node
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTER, STAR, UNKNOWN, Attr, Expr, Special, TypeOf
 from synapse.languages.declarative import definitions, values
-from synapse.languages.declarative.captures import Construct, enclosing
+from synapse.languages.declarative.captures import Construct, Handler, QuerySyntax, enclosing
 from synapse.languages.declarative.forms import First, TypeName
-from synapse.languages.declarative.walker import Argument, Handler, Owner, QuerySyntax, QueryWalker
+from synapse.languages.declarative.scopes import Argument, Owner
+from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.swift.forms import Constrained, Module, Wanted
 
 # The grammar reads `a + b.c()` as `(a + b.c)()`, and so with all of these.
