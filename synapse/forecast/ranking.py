@@ -1,109 +1,140 @@
 """Weighing the signs, and saying which of them counted."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import Final, NamedTuple
 
 from msgspec.structs import asdict
 
-from synapse.forecast.habits import Habits
-from synapse.forecast.signs import Sign, Signs, signs_for
+from synapse.forecast.habits import Habits, strongest
+from synapse.forecast.signs import Sign, Signs, signs_for, signs_in_text
+from synapse.forecast.texts import Likeness, Text, Texts
+from synapse.model.ids import file_of
 from synapse.model.knowledge import ForecastRow
 from synapse.model.records import Symbol
-from synapse.store.catalog.reader import Catalog
 
-# What each sign adds, at full strength, to the logarithm of the odds.
+# What each sign adds, at full strength, to the logarithm of the odds. See `benchmarks/forecast.py`.
 WEIGHTS: Final = {
-    Sign.TOGETHER: 3.0,
-    Sign.WITH_FILE: 2.0,
-    Sign.USES: 1.5,
-    Sign.USED: 1.5,
-    Sign.ALIKE: 1.0,
-    Sign.NEAR: 2.0,
-    Sign.SAME_FILE: 1.0,
-    Sign.AROUND: 1.0,
-    Sign.NAMESAKE: 1.5,
-    Sign.SAME_WORDS: 1.5,
-    Sign.HEAT: 0.5,
-    Sign.MODULE: 0.0,
+    Sign.TOGETHER: 2.2,
+    Sign.WITH_FILE: 1.5,
+    Sign.FILES_TOGETHER: 0.5,
+    Sign.LATELY: 1.0,
+    Sign.HEAT: 0.2,
+    Sign.USES: 0.4,
+    Sign.USED: 0.4,
+    Sign.SAME_USES: 0.7,
+    Sign.LINKED_FILE: 0.6,
+    Sign.NEAR: 0.8,
+    Sign.SAME_FILE: 1.8,
+    Sign.AROUND: 0.6,
+    Sign.INSIDE: 0.5,
+    Sign.KIN_FILE: 1.1,
+    Sign.KIN_MODULE: 0.5,
+    Sign.SAME_NAME: 0.5,
+    Sign.BOTH_MODULES: -0.8,
+    Sign.TEST: -0.7,
+    Sign.OTHER_LANGUAGE: -0.6,
+    Sign.SAME_TERMS: 4.0,
+    Sign.SIZE: 0.4,
+    Sign.CROWDED_FILE: -0.2,
 }
-_BIAS = -5.5
+_BIAS = -6.0
 
 _MOST_GIVEN = 40
-_LEAST_REASON = 0.3  # of the odds' logarithm
+_SHORTLIST = 100  # symbols whose text is read, for each given one
+_LEAST_REASON = 0.25  # of the odds' logarithm
 _REASONS = {
-    Sign.WITH_FILE: "often changes with {file}",
+    Sign.TOGETHER: "changed with {name} in {both} of its {commits} commits",
     Sign.USES: "uses {name}",
     Sign.USED: "is used by {name}",
-    Sign.ALIKE: "has neighbours in common with {name}",
-    Sign.NEAR: "stands near {name}",
-    Sign.SAME_FILE: "is in the file of {name}",
-    Sign.AROUND: "holds {name}",
-    Sign.NAMESAKE: "is a namesake of {name}",
-    Sign.SAME_WORDS: "is named like {name}",
+    Sign.WITH_FILE: "has changed with {file}",
+    Sign.FILES_TOGETHER: "its file has changed with {file}",
+    Sign.LATELY: "was edited lately",
     Sign.HEAT: "is often edited",
+    Sign.SAME_USES: "uses what {name} uses",
+    Sign.LINKED_FILE: "its file has a link with {name}",
+    Sign.NEAR: "stands near {name}",
+    Sign.SAME_FILE: "is in the same file",
+    Sign.AROUND: "holds {name}",
+    Sign.KIN_FILE: "its file is named like {file}",
+    Sign.SAME_NAME: "is named like {name}",
+    Sign.SAME_TERMS: "shares {terms} with {name}",
 }
 
 
-class _Case(NamedTuple):
-    """The given symbol that speaks most for another."""
+class Case(NamedTuple):
+    """What one `given` symbol says of another, whose `text` was read."""
 
-    chance: float
     given: Symbol
+    text: Text
     signs: Signs
+    likeness: Likeness
+
+    @property
+    def chance(self) -> float:
+        """That the other changes too."""
+        return 1 / (1 + math.exp(-_BIAS - _weight(self.signs)))
 
 
 def predict(
-    catalog: Catalog,
-    habits: Habits,
-    given: Iterable[str],
-    limit: int,
-    changed: Collection[str] = (),
+    texts: Texts, habits: Habits, given: Iterable[str], limit: int, changed: Collection[str] = ()
 ) -> tuple[ForecastRow, ...]:
     """The likeliest symbols to change with the `given` ones, but for the `changed`."""
     ids = list(given)
-    symbols = _living(catalog, ids[:_MOST_GIVEN])
+    known = {*ids, *changed}
     misses: dict[str, float] = {}  # the chance that none of the given ones leads to it
-    cases: dict[str, _Case] = {}
-    for number, symbol in sorted(symbols.items(), key=lambda item: item[1].id):
-        for other, signs in signs_for(catalog, habits, number, symbol).items():
-            chance = _chance(signs)
-            misses[other] = misses.get(other, 1) * (1 - chance)
-            if other not in cases or chance > cases[other].chance:
-                cases[other] = _Case(chance, symbol, signs)
-    ranked = sorted(misses.keys() - {*ids, *changed}, key=lambda other: (misses[other], other))
+    best: dict[str, Case] = {}
+    for case in cases(texts, habits, ids[:_MOST_GIVEN], known, max(limit, _SHORTLIST)):
+        other, chance = case.text.definition.id, case.chance
+        misses[other] = misses.get(other, 1) * (1 - chance)
+        if other not in best or chance > best[other].chance:
+            best[other] = case
     # The given symbols are seldom independent, so the sum of their chances overstates.
-    scores = {other: (1 - misses[other] + cases[other].chance) / 2 for other in ranked[: 3 * limit]}
-    alive = _living(catalog, scores).values()
-    usable = (symbol for symbol in alive if "generated" not in symbol.tags)
-    return tuple(
-        ForecastRow(**asdict(s), score=round(scores[s.id], 3), reasons=_why(habits, s, cases[s.id]))
-        for s in sorted(usable, key=lambda s: (-scores[s.id], s.id))[:limit]
-    )
+    scores = {other: (1 - misses[other] + case.chance) / 2 for other, case in best.items()}
+    return tuple(_row(habits, best[other], scores[other]) for other in strongest(scores, limit))
 
 
-def _living(catalog: Catalog, ids: Collection[str]) -> dict[int, Symbol]:
-    numbers = catalog.numbers(ids)
-    return catalog.numbered(numbers[each] for each in ids if each in numbers)
+def cases(
+    texts: Texts, habits: Habits, given: list[str], known: Collection[str], most: int = _SHORTLIST
+) -> Iterator[Case]:
+    """For each given symbol, the `most` that are likeliest before any text is read."""
+    numbers = texts.catalog.numbers(given)
+    symbols = texts.catalog.numbered(numbers[each] for each in given if each in numbers)
+    for number, symbol in sorted(symbols.items(), key=lambda item: item[1].id):
+        signs = signs_for(texts, habits, number, symbol)
+        weights = {other: _weight(its) for other, its in signs.items() if other not in known}
+        living = filter(None, map(texts.of, strongest(weights, len(weights))))
+        shortlist = list(islice((t for t in living if "generated" not in t.definition.tags), most))
+        own = texts.of(symbol.id)
+        assert own is not None
+        likeness = Likeness(own, shortlist)
+        for text in shortlist:
+            all_signs = signs[text.definition.id] | signs_in_text(likeness, text)
+            yield Case(symbol, text, all_signs, likeness)
 
 
-def _chance(signs: Signs) -> float:
-    odds = _BIAS + sum(WEIGHTS[sign] * strength for sign, strength in signs.items())
-    return 1 / (1 + math.exp(-odds))
+def _weight(signs: Signs) -> float:
+    return sum([WEIGHTS[sign] * strength for sign, strength in signs.items()])
 
 
-def _why(habits: Habits, symbol: Symbol, case: _Case) -> tuple[str, ...]:
+def _row(habits: Habits, case: Case, score: float) -> ForecastRow:
+    definition = case.text.definition
+    fields = asdict(definition.symbol(file_of(definition.id)))
+    return ForecastRow(**fields, score=round(score, 3), reasons=_why(habits, case))
+
+
+def _why(habits: Habits, case: Case) -> tuple[str, ...]:
     """The signs that counted most, and at least one."""
-    given, reasons = case.given, list[str]()
-    name = given.file if given.kind == "module" else given.qualified_name
-    weights = {s: WEIGHTS[s] * strength for s, strength in case.signs.items() if s != Sign.MODULE}
-    for sign in sorted(weights, key=lambda sign: -weights[sign])[:3]:
-        if reasons and weights[sign] < _LEAST_REASON:
-            break
-        if sign is Sign.TOGETHER:
-            commits = habits.of_symbol[given.id]
-            both = sum(symbol.id in commit.ids for commit in commits)
-            reasons.append(f"changed with {name} in {both} of its {len(commits)} commits")
-        else:
-            reasons.append(_REASONS[sign].format(name=name, file=given.file))
-    return tuple(reasons)
+    given, commits = case.given, habits.of_symbol.get(case.given.id, [])
+    facts = {
+        "name": given.file if given.kind == "module" else given.qualified_name,
+        "file": given.file,
+        "commits": len(commits),
+        "both": sum(case.text.definition.id in commit.ids for commit in commits),
+        "terms": ", ".join(case.likeness.rarest_shared(case.text)[:2]),
+    }
+    weights = {sign: WEIGHTS[sign] * case.signs.get(sign, 0) for sign in _REASONS}
+    first, *rest = sorted(weights, key=weights.__getitem__, reverse=True)[:3]
+    signs = [first, *(sign for sign in rest if weights[sign] >= _LEAST_REASON)]
+    return tuple(_REASONS[sign].format(**facts) for sign in signs)

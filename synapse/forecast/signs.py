@@ -1,14 +1,14 @@
 """The signs that a symbol changes with a given one. Each has a strength from 0 to about 1."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum, auto
 
 from synapse.facts.file import Definition, EdgeKind
-from synapse.forecast.habits import Habits, shares
-from synapse.model.ids import file_of
+from synapse.forecast.habits import Habits, shares, strongest
+from synapse.forecast.texts import Likeness, Text, Texts, file_words, is_of_tests, name_words
+from synapse.model.ids import file_of, module_id
 from synapse.model.records import Symbol
 from synapse.store.catalog.reader import Catalog
 
@@ -22,95 +22,141 @@ _USES = (
     EdgeKind.REQUESTS,
     EdgeKind.LINKS_TO,
 )
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")
 _MOST_NEIGHBOURS = 60  # more are a crowd, of which each means nothing
 _MOST_BY_FILE = 60
 
 
 class Sign(StrEnum):
-    """Why one symbol may change with another."""
+    """Why one symbol may change with another, or may not."""
 
+    # History
     TOGETHER = auto()
-    WITH_FILE = auto()
+    WITH_FILE = auto()  # it changes with the given symbol's file
+    FILES_TOGETHER = auto()
+    LATELY = auto()
+    HEAT = auto()
+    # The graph
     USES = auto()
     USED = auto()
-    ALIKE = auto()  # the two use, or are used by, the same symbols
+    SAME_USES = auto()
+    LINKED_FILE = auto()  # an edge joins the given symbol to something in its file
+    # Places and names
     NEAR = auto()
     SAME_FILE = auto()
     AROUND = auto()
-    NAMESAKE = auto()
-    SAME_WORDS = auto()
-    HEAT = auto()
-    MODULE = auto()
+    INSIDE = auto()
+    KIN_FILE = auto()
+    KIN_MODULE = auto()
+    SAME_NAME = auto()
+    BOTH_MODULES = auto()
+    TEST = auto()  # of code that is none; tests are more often added than edited
+    OTHER_LANGUAGE = auto()
+    # Text, which is read only for the likeliest
+    SAME_TERMS = auto()
+    SIZE = auto()
+    CROWDED_FILE = auto()
 
 
 Signs = dict[Sign, float]
+_Found = Iterator[tuple[Sign, str, float]]  # each for the symbol with that id, and its strength
 
 
-def signs_for(catalog: Catalog, habits: Habits, number: int, given: Symbol) -> dict[str, Signs]:
+def signs_for(texts: Texts, habits: Habits, number: int, given: Symbol) -> dict[str, Signs]:
     """The symbols that may change with the numbered one, by id. Some may have gone."""
     found: defaultdict[str, Signs] = defaultdict(dict)
     for sign, symbol_id, strength in (
         *_by_history(habits, given),
-        *_by_graph(catalog, number),
-        *_by_place(catalog.outline(given.file), given),
+        *_by_graph(texts.catalog, number),
+        *_by_place(texts.outline(given.file), given),
     ):
         found[symbol_id][sign] = strength
-    namesakes = catalog.ids_named(given.name)
-    for symbol_id in namesakes if len(namesakes) <= _MOST_NEIGHBOURS else ():
-        found[symbol_id][Sign.NAMESAKE] = 1 / math.sqrt(len(namesakes))
-    found.pop(given.id, None)
-    words = _words(given.id)
-    for symbol_id, signs in found.items():
-        theirs = _words(symbol_id)
-        signs[Sign.SAME_WORDS] = len(words & theirs) / max(len(words | theirs), 1)
-        signs[Sign.HEAT] = math.log1p(habits.heat.get(symbol_id, 0))
-        signs[Sign.MODULE] = float(symbol_id.endswith(":module"))
-    return found
+    linked = {file_of(i) for i, signs in found.items() if signs.keys() & {Sign.USES, Sign.USED}}
+    with_file = shares(habits.of_file.get(given.file, []), of_files=True)
+    words, kin = _words(given.id), texts.kin(given.file)
+    others = {*found, *habits.hottest, *_named_like(texts, given, kin)} - {given.id}
+    by_file = {path: _of_file(path, given.file) for path in set(map(file_of, others))}
+    for path in by_file.keys() - {given.file}:
+        by_file[path][Sign.FILES_TOGETHER] = math.sqrt(with_file.get(path, 0))
+        by_file[path][Sign.LINKED_FILE] = float(path in linked)
+        by_file[path][Sign.KIN_FILE] = float(path in kin)
+    for other in others:
+        signs, theirs = found[other], _words(other)
+        signs |= by_file[file_of(other)]
+        signs[Sign.SAME_NAME] = len(words & theirs) / max(len(words | theirs), 1)
+        if other.endswith(":module") and file_of(other) in kin:
+            signs[Sign.KIN_MODULE] = 1
+        signs[Sign.HEAT] = math.log1p(habits.heat.get(other, 0))
+        signs[Sign.LATELY] = math.log1p(habits.lately.get(other, 0))
+        signs[Sign.BOTH_MODULES] = float(given.kind == "module" and other.endswith(":module"))
+    return {other: found[other] for other in others}
 
 
-def _by_history(habits: Habits, given: Symbol) -> Iterator[tuple[Sign, str, float]]:
+def signs_in_text(likeness: Likeness, text: Text) -> Signs:
+    """Those that take reading a symbol."""
+    return {
+        Sign.SAME_TERMS: math.sqrt(likeness.to(text)),
+        Sign.SIZE: math.log1p(text.size / 100),
+        Sign.CROWDED_FILE: math.log(text.in_file),
+    }
+
+
+def _by_history(habits: Habits, given: Symbol) -> _Found:
     for symbol_id, share in shares(habits.of_symbol.get(given.id, [])).items():
         yield Sign.TOGETHER, symbol_id, math.sqrt(share)
     with_file = shares(habits.of_file.get(given.file, []))
-    for symbol_id in sorted(with_file, key=lambda i: (-with_file[i], i))[:_MOST_BY_FILE]:
+    for symbol_id in strongest(with_file, _MOST_BY_FILE):
         yield Sign.WITH_FILE, symbol_id, math.sqrt(with_file[symbol_id])
 
 
-def _by_graph(catalog: Catalog, number: int) -> Iterator[tuple[Sign, str, float]]:
+def _by_graph(catalog: Catalog, number: int) -> _Found:
     users = {edge.source for edge in catalog.edges_into([number], _USES)}
     used = {edge.target for edge in catalog.edges_out_of([number], _USES)}
     users, used = (set() if len(each) > _MOST_NEIGHBOURS else each for each in (users, used))
-    crowds: defaultdict[tuple[Sign, int], set[int]] = defaultdict(set)
-    for edge in catalog.edges_into(used, _USES):
-        crowds[Sign.USED, edge.target].add(edge.source)
-    for edge in catalog.edges_out_of(users, _USES):
-        crowds[Sign.USES, edge.source].add(edge.target)
+    crowds = [catalog.sources_into(target, _USES, _MOST_NEIGHBOURS + 1) for target in sorted(used)]
     alike: defaultdict[int, float] = defaultdict(float)
-    for crowd in (each for each in crowds.values() if len(each) <= _MOST_NEIGHBOURS):
+    for crowd in (each for each in crowds if len(each) <= _MOST_NEIGHBOURS):
         for other in crowd:
             alike[other] += 1 / len(crowd)
     ids = catalog.ids({*users, *used, *alike})
     for sign, group in (Sign.USES, users), (Sign.USED, used):
         yield from ((sign, ids[other], len(group) ** -0.25) for other in group)
-    yield from ((Sign.ALIKE, ids[other], min(math.sqrt(s), 1)) for other, s in alike.items())
+    for other, share in alike.items():
+        yield Sign.SAME_USES, ids[other], math.sqrt(share / math.sqrt(len(used)))
 
 
-def _by_place(outline: list[Definition], given: Symbol) -> Iterator[tuple[Sign, str, float]]:
+def _by_place(outline: list[Definition], given: Symbol) -> _Found:
     own = next(place for place, each in enumerate(outline) if each.id == given.id)
     for place, each in enumerate(outline):
-        distance = abs(place - own)
-        if place == 0 or distance <= _MOST_NEIGHBOURS:
+        distance, is_around = abs(place - own), place in (0, outline[own].parent)
+        if is_around or distance <= _MOST_NEIGHBOURS:
             yield Sign.SAME_FILE, each.id, len(outline) ** -0.25
         if own > 0 and place > 0 and 0 < distance <= _MOST_NEIGHBOURS:
             yield Sign.NEAR, each.id, 1 / math.sqrt(distance)
-        if place > 0 and place == outline[own].parent:
+        if is_around:
             yield Sign.AROUND, each.id, 1
+        if each.parent == own and distance <= _MOST_NEIGHBOURS:
+            yield Sign.INSIDE, each.id, 1
 
 
-def _words(symbol_id: str) -> set[str]:
+def _named_like(texts: Texts, given: Symbol, kin: list[str]) -> Iterator[str]:
+    """Its namesakes anywhere, and what shares a word with it in the files named like its own."""
+    namesakes = [] if given.kind == "module" else texts.catalog.ids_named(given.name)
+    yield from namesakes if len(namesakes) <= _MOST_NEIGHBOURS else ()
+    words = _words(given.id)
+    for path in kin:
+        yield module_id(path)
+        yield from (each.id for each in texts.outline(path) if words & name_words(each.name))
+
+
+def _of_file(path: str, given: str) -> Signs:
+    return {
+        Sign.TEST: float(is_of_tests(path) and not is_of_tests(given)),
+        Sign.OTHER_LANGUAGE: float(path.rpartition(".")[2] != given.rpartition(".")[2]),
+    }
+
+
+def _words(symbol_id: str) -> frozenset[str]:
     """Those of its own name; for a module, of its file's."""
-    name = symbol_id.split(":")[1].rpartition(".")[2]
     if symbol_id.endswith(":module"):
-        name = file_of(symbol_id).rpartition("/")[2].partition(".")[0]
-    return {word.lower() for word in _WORD.findall(name)} - {"test"}
+        return file_words(file_of(symbol_id))
+    return name_words(symbol_id.split(":")[1].rpartition(".")[2])

@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 
 from synapse.forecast.habits import Habits
 from synapse.forecast.ranking import predict
+from synapse.forecast.texts import Texts
 from synapse.history.binding import bind
 from synapse.model.errors import InvalidInputError
 from synapse.model.history import BULK, UNCOMMITTED, Reading, commit_of
@@ -30,16 +31,16 @@ class Trial(NamedTuple):
     """One commit: the ids that it `edited`, and what was known before it."""
 
     edited: set[str]
-    catalog: Catalog
+    texts: Texts
     habits: Habits
 
 
 def backtest(project: Project, count: int, run: Run) -> Backtest:
     """`Index.backtest`."""
     recalls, plain_recalls, firsts = [], [], []
-    for edited, catalog, habits in trials(project, count, run):
-        found = {i: [row.id for row in predict(catalog, habits, [i], FIRST)] for i in edited}
-        plain = {i: _by_cochange(catalog, habits, i) for i in edited}
+    for edited, texts, habits in trials(project, count, run):
+        found = {i: [row.id for row in predict(texts, habits, [i], FIRST)] for i in edited}
+        plain = {i: _by_cochange(texts.catalog, habits, i) for i in edited}
         recalls.append(_recall(found, edited))
         plain_recalls.append(_recall(plain, edited))
         firsts.append(fmean(bool(ids) and ids[0] in edited for ids in found.values()))
@@ -65,7 +66,7 @@ def trials(project: Project, count: int, run: Run) -> Iterator[Trial]:
         edited = _edited(judged[number])
         edited &= snapshot.catalog.numbers(edited).keys()
         if len(edited) > 1:
-            yield Trial(edited, snapshot.catalog, Habits(earlier))
+            yield Trial(edited, Texts(snapshot.catalog), Habits(earlier))
 
 
 def _edited(reading: Reading) -> set[str]:

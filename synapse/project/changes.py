@@ -7,6 +7,7 @@ from synapse.decisions.bearing import BRIEFLY, decisions_on
 from synapse.decisions.finding import recogniser
 from synapse.forecast.habits import Habits
 from synapse.forecast.ranking import predict
+from synapse.forecast.texts import Texts
 from synapse.model.changes import Changes
 from synapse.model.history import Past
 from synapse.model.ids import file_of, module_id
@@ -83,7 +84,7 @@ def _advice(snapshot: Snapshot, past: Past, answer: Changes) -> tuple[ForecastRo
     """The best rows of the forecast, without what the answer names already."""
     edited = [each.id for each in (*answer.changed, *answer.renamed)]
     named = [each.id for each in (*answer.added, *answer.partners, *answer.broken)]
-    rows = predict(snapshot.catalog, Habits(past.readings), edited, _MOST_ADVICE, named)
+    rows = predict(Texts(snapshot.catalog), Habits(past.readings), edited, _MOST_ADVICE, named)
     return tuple(row for row in rows if row.score >= _LEAST_ADVICE)
 
 

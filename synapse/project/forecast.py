@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from synapse.forecast.habits import Habits
 from synapse.forecast.ranking import predict
+from synapse.forecast.texts import Texts
 from synapse.model.errors import InvalidInputError
 from synapse.model.history import UNCOMMITTED, Coverage
 from synapse.model.knowledge import Forecast
@@ -31,7 +32,8 @@ def forecast(project: Project, spellings: Sequence[str], limit: int, run: Run) -
         named = [project.find(snapshot, spelling).symbol.id for spelling in spellings]
         habits, uncommitted, coverage = _known(project, snapshot, run)
         given = tuple(dict.fromkeys(named or uncommitted))
-        return Forecast(given, predict(snapshot.catalog, habits, given, limit), coverage)
+        texts = snapshot.cached(Texts, lambda: Texts(snapshot.catalog))
+        return Forecast(given, predict(texts, habits, given, limit), coverage)
 
     return project.read(query)
 

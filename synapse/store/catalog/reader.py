@@ -225,6 +225,11 @@ class Catalog:
     def edges_into(self, numbers: Iterable[int], kinds: Iterable[int]) -> list[StoredEdge]:
         return self._edges(f"target {_AMONG} AND +kind {_AMONG}", _array(numbers), _array(kinds))
 
+    def sources_into(self, number: int, kinds: Iterable[int], most: int) -> list[int]:
+        """The symbols with an edge into the numbered one. It stops at the `most`."""
+        query = f"SELECT DISTINCT source FROM edges WHERE target = ? AND +kind {_AMONG} LIMIT ?"
+        return [source for (source,) in self.rows(query, number, _array(kinds), most)]
+
     def edges_out_of(self, numbers: Iterable[int], kinds: Iterable[int]) -> list[StoredEdge]:
         return self._edges(f"source {_AMONG} AND +kind {_AMONG}", _array(numbers), _array(kinds))
 

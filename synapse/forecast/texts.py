@@ -1,0 +1,145 @@
+"""The words of symbols and of files' names, and which symbols are worded alike.
+
+Code that names the same rare things tends to change together, whether or not an edge joins it: a
+function and the page that documents it, or two copies of one routine.
+"""
+
+import math
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from synapse.facts.file import Definition
+from synapse.model.ids import file_of
+from synapse.store.catalog.reader import Catalog
+
+_TERM = re.compile(rb"[A-Za-z_]\w{2,}")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")
+_TEST_WORDS = frozenset({"test", "tests", "spec"})
+_LONGEST_TEXT = 20_000  # bytes of one symbol that are compared
+_FILES_HELD, _TEXTS_HELD = 200, 2000
+_MOST_KIN = 4
+_FEW_TERMS = 50  # is added to each text's weight, so that two stubs are not much alike
+
+
+class Text(NamedTuple):
+    """The `terms` and the `size` of a symbol's own text, which is without its members'."""
+
+    definition: Definition
+    terms: frozenset[bytes]
+    size: int
+    in_file: int  # how many symbols its file has
+
+
+class _File(NamedTuple):
+    outline: list[Definition]
+    places: dict[str, int]  # in the outline, by id
+    source: bytes
+
+
+class Texts:
+    """Reads one catalog, and holds on to what it read last."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self._files: dict[str, _File] = {}
+        self._texts: dict[str, Text] = {}
+
+    def outline(self, path: str) -> list[Definition]:
+        """The definitions of a file, the module first."""
+        return self._file(path).outline
+
+    def of(self, symbol_id: str) -> Text | None:
+        """`None` for a symbol that has gone."""
+        if known := self._texts.get(symbol_id):
+            return known
+        outline, places, source = self._file(file_of(symbol_id))
+        if (place := places.get(symbol_id)) is None:
+            return None
+        own, pieces = outline[place], []
+        at = own.start
+        for start, end in sorted((d.start, d.end) for d in outline if d.parent == place):
+            pieces.append(source[at:start])
+            at = max(at, end)
+        text = b" ".join([*pieces, source[at : own.end]])
+        if len(self._texts) >= _TEXTS_HELD:
+            self._texts = {}
+        found = Text(own, frozenset(_TERM.findall(text, 0, _LONGEST_TEXT)), len(text), len(outline))
+        self._texts[symbol_id] = found
+        return found
+
+    def kin(self, path: str) -> list[str]:
+        """The files that are named like this one, as its test or its header is."""
+        others = [each for each in self._paths_by_words.get(file_words(path), ()) if each != path]
+        if len(others) > _MOST_KIN:  # a name like `models.py` says something only close by
+            others = [e for e in others if posixpath.dirname(e) == posixpath.dirname(path)]
+        return others[:_MOST_KIN]
+
+    @cached_property
+    def _paths_by_words(self) -> Mapping[frozenset[str], list[str]]:
+        paths = defaultdict(list)
+        for path, _ in self.catalog.indexed_files():
+            if words := file_words(path):
+                paths[words].append(path)
+        return paths
+
+    def _file(self, path: str) -> _File:
+        if known := self._files.get(path):
+            return known
+        if len(self._files) >= _FILES_HELD:
+            self._files = {}
+        outline = self.catalog.outline(path)
+        places = {each.id: place for place, each in enumerate(outline)}
+        found = _File(outline, places, self.catalog.source(path) if outline else b"")
+        self._files[path] = found
+        return found
+
+
+class Likeness:
+    """Compares texts with a `given` one. A term weighs more the fewer of the `others` have it."""
+
+    def __init__(self, given: Text, others: list[Text]) -> None:
+        counts = Counter(given.terms)
+        for other in others:
+            counts.update(other.terms)
+        # Whole numbers, since their sum does not depend on the order of a set.
+        by_count = [
+            round(100 * math.log((len(others) + 2) / n) ** 2) for n in range(1, len(others) + 2)
+        ]
+        self._weights = {term: by_count[count - 1] for term, count in counts.items()}
+        self._given, self._own = given, self._weight(given.terms) + _FEW_TERMS
+
+    def to(self, other: Text) -> float:
+        """The cosine between the two, from 0 to 1."""
+        shared = self._weight(self._given.terms & other.terms)
+        return shared / math.sqrt(self._own * (self._weight(other.terms) + _FEW_TERMS))
+
+    def rarest_shared(self, other: Text) -> list[str]:
+        """The terms that both have, the most telling first."""
+        shared = sorted(
+            self._given.terms & other.terms, key=lambda t: (-self._weights[t], -len(t), t)
+        )
+        return [term.decode() for term in shared]
+
+    def _weight(self, terms: frozenset[bytes]) -> float:
+        return sum(map(self._weights.__getitem__, terms)) / 100
+
+
+@lru_cache(4096)
+def name_words(name: str) -> frozenset[str]:
+    """The words of a name in any style, but for those that mark a test."""
+    return frozenset(map(str.lower, _WORD.findall(name))) - _TEST_WORDS
+
+
+def file_words(path: str) -> frozenset[str]:
+    """Those of a file's name, without its endings."""
+    return name_words(posixpath.basename(path).partition(".")[0])
+
+
+@lru_cache(4096)
+def is_of_tests(path: str) -> bool:
+    """Whether a file or one of its folders is named for tests."""
+    return not _TEST_WORDS.isdisjoint(map(str.lower, _WORD.findall(path)))
