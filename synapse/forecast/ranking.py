@@ -1,4 +1,4 @@
-"""Weighing the signs, and saying which of them counted."""
+"""Weighing the signs."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator
@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from msgspec.structs import asdict
 
 from synapse.forecast.habits import Habits, strongest
+from synapse.forecast.reasons import reasons
 from synapse.forecast.signs import Sign, Signs, signs_for, signs_in_text
 from synapse.forecast.texts import Likeness, Text, Texts
 from synapse.model.ids import file_of
@@ -43,24 +44,6 @@ _BIAS = -6.0
 
 _MOST_GIVEN = 40
 _SHORTLIST = 100  # symbols whose text is read, for each given one
-_LEAST_REASON = 0.25  # of the odds' logarithm
-_REASONS = {
-    Sign.TOGETHER: "changed with {name} in {both} of its {commits} commits",
-    Sign.USES: "uses {name}",
-    Sign.USED: "is used by {name}",
-    Sign.WITH_FILE: "has changed with {file}",
-    Sign.FILES_TOGETHER: "its file has changed with {file}",
-    Sign.LATELY: "was edited lately",
-    Sign.HEAT: "is often edited",
-    Sign.SAME_USES: "uses what {name} uses",
-    Sign.LINKED_FILE: "its file has a link with {name}",
-    Sign.NEAR: "stands near {name}",
-    Sign.SAME_FILE: "is in the same file",
-    Sign.AROUND: "holds {name}",
-    Sign.KIN_FILE: "its file is named like {file}",
-    Sign.SAME_NAME: "is named like {name}",
-    Sign.SAME_TERMS: "shares {terms} with {name}",
-}
 
 
 class Case(NamedTuple):
@@ -121,20 +104,7 @@ def _weight(signs: Signs) -> float:
 def _row(habits: Habits, case: Case, score: float) -> ForecastRow:
     definition = case.text.definition
     fields = asdict(definition.symbol(file_of(definition.id)))
-    return ForecastRow(**fields, score=round(score, 3), reasons=_why(habits, case))
-
-
-def _why(habits: Habits, case: Case) -> tuple[str, ...]:
-    """The signs that counted most, and at least one."""
-    given, commits = case.given, habits.of_symbol.get(case.given.id, [])
-    facts = {
-        "name": given.file if given.kind == "module" else given.qualified_name,
-        "file": given.file,
-        "commits": len(commits),
-        "both": sum(case.text.definition.id in commit.ids for commit in commits),
-        "terms": ", ".join(case.likeness.rarest_shared(case.text)[:2]),
-    }
-    weights = {sign: WEIGHTS[sign] * case.signs.get(sign, 0) for sign in _REASONS}
-    first, *rest = sorted(weights, key=weights.__getitem__, reverse=True)[:3]
-    signs = [first, *(sign for sign in rest if weights[sign] >= _LEAST_REASON)]
-    return tuple(_REASONS[sign].format(**facts) for sign in signs)
+    weights = {sign: WEIGHTS[sign] * strength for sign, strength in case.signs.items()}
+    terms = case.likeness.rarest_shared(case.text)
+    why = reasons(habits, case.given, definition.id, weights, terms)
+    return ForecastRow(**fields, score=round(score, 3), reasons=why)

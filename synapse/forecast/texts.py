@@ -18,10 +18,12 @@ from synapse.store.catalog.reader import Catalog
 
 _TERM = re.compile(rb"[A-Za-z_]\w{2,}")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")
+_COMPOUND = re.compile(rb"[a-z][A-Z]|[A-Za-z]_[A-Za-z]")
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 _LONGEST_TEXT = 20_000  # bytes of one symbol that are compared
 _FILES_HELD, _TEXTS_HELD = 200, 2000
 _MOST_KIN = 4
+_LEAST_TELLING = 250  # the weight of a term that a fifth of the texts have
 _FEW_TERMS = 50  # is added to each text's weight, so that two stubs are not much alike
 
 
@@ -118,11 +120,10 @@ class Likeness:
         return shared / math.sqrt(self._own * (self._weight(other.terms) + _FEW_TERMS))
 
     def rarest_shared(self, other: Text) -> list[str]:
-        """The terms that both have, the most telling first."""
-        shared = sorted(
-            self._given.terms & other.terms, key=lambda t: (-self._weights[t], -len(t), t)
-        )
-        return [term.decode() for term in shared]
+        """The names of several words that both have and few others do, the rarest first."""
+        shared = filter(_COMPOUND.search, self._given.terms & other.terms)
+        rare = [term for term in shared if self._weights[term] >= _LEAST_TELLING]
+        return [t.decode() for t in sorted(rare, key=lambda t: (-self._weights[t], -len(t), t))]
 
     def _weight(self, terms: frozenset[bytes]) -> float:
         return sum(map(self._weights.__getitem__, terms)) / 100
