@@ -130,6 +130,7 @@ def test_the_graph_is_changed_in_place_unless_someone_has_it_open(behind, monkey
         switch(*arguments)
 
     monkeypatch.setattr(catch_up, "LEAST_TAKEN_BYTES", 0)
+    monkeypatch.setattr(catch_up, "LEAST_GROWTH_BYTES", 1 << 30)  # a tiny Kuzu file would triple
     monkeypatch.setattr(catch_up, "switch", switch_beside_a_reader)
     assert behind.index.cypher(NAMES).rows == (("a", 2), ("b", 3))
     (new,) = behind.root.glob(".synapse/db/graph*")
