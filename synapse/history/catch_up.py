@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from synapse.history.binding import bind
 from synapse.history.budget import Budget
 from synapse.history.reader import Reader, blank_reading
+from synapse.history.versions import Versions
+from synapse.history.work_tree import read_work_tree
 from synapse.memory import deltas, steps
 from synapse.memory.store import Store
 from synapse.model.errors import StorageError
@@ -41,7 +43,8 @@ def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int, budget: Bud
     found = repositories(snapshot.root)
     if not found.places or programs.find("git") is None:
         return Past(list(stored.values()), adopted, Coverage(0, "no-git"))
-    reader, chains = Reader(snapshot, found, run, budget), {}
+    versions = Versions(snapshot, found, run.workers)
+    reader, chains = Reader(versions, run, budget), {}
     try:
         for place in found.places:
             try:
@@ -51,7 +54,7 @@ def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int, budget: Bud
                     raise
                 store.notify(f"the history of {place} is left out: {error}")
         tips = {place: chain.tip for place, chain in chains.items()}
-        readings = [reader.work_tree(tips, stored.get(UNCOMMITTED))]
+        readings = [read_work_tree(versions, tips, stored.get(UNCOMMITTED), budget)]
     finally:
         run.workers.trim()
     readings += (reading for chain in chains.values() for reading in chain.readings)

@@ -19,7 +19,9 @@ class Run(NamedTuple):
     cancel: Event | None = None
     jobs: int | None = None
     executor: "Executor | None" = None
-    wait: bool = True  # for another writer rather than raise `BusyError`, and for all of history
+    # Whether the caller has time. If not, another writer raises `BusyError`, history is read for a
+    # second at most, and an update that finds no change does no upkeep.
+    wait: bool = True
     graph_later: bool = False  # even a full index is published before the graph is loaded
 
     def step(self, phase: str, done: int = 0, total: int = 0) -> None:

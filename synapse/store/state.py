@@ -112,6 +112,11 @@ class State(_Versioned, frozen=True):
         if is_current != (self.phase == "complete"):
             raise ValueError("the phase is not that of the graph")
 
+    @property
+    def parser_versions(self) -> dict[str, str]:
+        """The `versions` that the facts depend on, which are all but the engine's."""
+        return {name: version for name, version in self.versions.items() if name != self.engine}
+
     def part(self, name: PartName) -> Part:
         """The catalog or the search index."""
         return self.catalog if name == "catalog" else self.search
