@@ -10,7 +10,7 @@ from synapse.facts.file import Definition
 from synapse.memory import seen
 from synapse.memory.seen import SeenFile
 from synapse.notes.rekey.graph import LiveGraph
-from synapse.notes.rekey.setting import Setting
+from synapse.notes.rekey.situation import Situation
 
 # Errors that have stood this long are no half-typed save, but code that the grammar cannot read.
 LONGEST_HOLD_SECONDS = 24 * 3600
@@ -55,11 +55,11 @@ def differences(
     digests: dict[str, str],
     live: LiveGraph,
     before: LiveGraph | None,
-    setting: Setting,
+    situation: Situation,
 ) -> Differences:
     """Sort the files whose `digests`, as they were last seen, are not the live ones."""
     paths = differing(digests, live.digests())
-    if setting.has_new_rules:
+    if situation.has_new_rules:
         paths = sorted({*paths, *_read_otherwise(db, live)})
     known, found = seen.files(db, paths), Differences({}, {}, [])
     # A file that moves takes its errors along.
@@ -80,8 +80,8 @@ def differences(
             found.quiet.append(path)
         else:
             found.changed[path] = change
-    if setting.is_checkout:  # nobody is typing in a file that is as it was committed
-        for path in setting.committed(found.held):
+    if situation.is_checkout:  # nobody is typing in a file that is as it was committed
+        for path in situation.committed(found.held):
             found.changed[path] = found.held.pop(path)
     return found
 

@@ -15,7 +15,7 @@ from synapse.model.ids import file_of
 from synapse.notes import sharing
 from synapse.notes.rekey.files import Differences, differences, differing, remember
 from synapse.notes.rekey.graph import LiveGraph
-from synapse.notes.rekey.setting import Setting
+from synapse.notes.rekey.situation import Situation
 from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot, SupersededError
 
@@ -60,11 +60,11 @@ def follow(
     """
     sharing.take_in(store, memory)
     live, earlier = LiveGraph(snapshot), LiveGraph(before) if before else None
-    version, setting = schema.data_version(memory.db), Setting(memory.db, snapshot)
+    version, situation = schema.data_version(memory.db), Situation(memory.db, snapshot)
     if (digests := seen.digests(memory.db)) is not None:
-        found = differences(memory.db, digests, live, earlier, setting)
-        is_due = found.need_writing() or (setting.is_news and memory.keeps_changes)
-        if not is_due and not _unsettled(memory.db, found, setting):
+        found = differences(memory.db, digests, live, earlier, situation)
+        is_due = found.need_writing() or (situation.is_news and memory.keeps_changes)
+        if not is_due and not _unsettled(memory.db, found, situation):
             return found
     reader = memory.db
     with memory.transaction() as db:
@@ -74,16 +74,20 @@ def follow(
             if seen.digests(db) is None:
                 seen.begin(db, (earlier or live).seen_files())
                 bindings.unsettle_all(db)
-            setting = Setting(db, snapshot)
-            found = differences(db, seen.digests(db) or {}, live, earlier, setting)
-        untraced = _rekey(db, found, live, setting, workers)
-    if untraced and setting.is_shallow and memory.durable:
+            situation = Situation(db, snapshot)
+            found = differences(db, seen.digests(db) or {}, live, earlier, situation)
+        untraced = _rekey(db, found, live, situation, workers)
+    if untraced and situation.is_shallow and memory.durable:
         store.tell_once(SHALLOW_NOTICE)
     return found
 
 
 def _rekey(
-    db: sqlite3.Connection, found: Differences, live: LiveGraph, setting: Setting, workers: Workers
+    db: sqlite3.Connection,
+    found: Differences,
+    live: LiveGraph,
+    situation: Situation,
+    workers: Workers,
 ) -> int:
     """Gives how many rows were sought in history, and not found there."""
     proposals: Mapping[str, Successor | None] = {}
@@ -91,23 +95,23 @@ def _rekey(
     if found.changed:
         from synapse.notes.rekey.moves import carry
 
-        proposals = carry(db, found, live, setting)
-    if setting.has_new_rules:
+        proposals = carry(db, found, live, situation)
+    if situation.has_new_rules:
         _renew_anchors(db, live)
-    if setting.has_more_history:
+    if situation.has_more_history:
         bindings.seek_shared_afresh(db)
-    if unsettled := _unsettled(db, found, setting, proposals):
+    if unsettled := _unsettled(db, found, situation, proposals):
         from synapse.notes.rekey.search import Search
         from synapse.notes.rekey.witness import Witness
 
-        search = Search(db, live, setting.now, proposals)
+        search = Search(db, live, situation.now, proposals)
         sought = search.in_place(unsettled)
         is_first = any(binding.id not in proposals for binding in sought)
         budget = _FIRST_BUDGET if is_first else _CHECKOUT_BUDGET
-        untraced = search.far_and_wide(sought, Witness(live, workers, setting.now.commit, budget))
+        untraced = search.far_and_wide(sought, Witness(live, workers, situation.now.commit, budget))
         workers.trim()
     remember(db, found, live)
-    setting.record(db)
+    situation.record(db)
     return untraced
 
 
@@ -121,14 +125,14 @@ def _renew_anchors(db: sqlite3.Connection, live: LiveGraph) -> None:
 
 
 def _unsettled(
-    db: sqlite3.Connection, found: Differences, setting: Setting, displaced: Container[str] = ()
+    db: sqlite3.Connection, found: Differences, situation: Situation, displaced: Container[str] = ()
 ) -> list[Binding]:
     """Those that can be sought now. What a checkout brought to `.runes/` waits for its code."""
     return [
         row
         for row in bindings.unsettled(db)
         if row.id in displaced
-        or not (file_of(row.symbol) in found.held or (row.shared and setting.graph_lags))
+        or not (file_of(row.symbol) in found.held or (row.shared and situation.graph_lags))
     ]
 
 

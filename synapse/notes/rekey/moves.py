@@ -15,14 +15,14 @@ from synapse.notes.rekey.candidates import Pool
 from synapse.notes.rekey.files import Change, Differences, edited
 from synapse.notes.rekey.graph import LiveGraph
 from synapse.notes.rekey.sameness import is_unchanged
-from synapse.notes.rekey.setting import Setting
+from synapse.notes.rekey.situation import Situation
 
 _MOST_HINTS = 10
 _MOST_GLANCED = 5
 
 
 def carry(
-    db: sqlite3.Connection, found: Differences, live: LiveGraph, setting: Setting
+    db: sqlite3.Connection, found: Differences, live: LiveGraph, situation: Situation
 ) -> dict[str, Successor | None]:
     """Move all that is attached to the symbols of the changed files.
 
@@ -31,7 +31,7 @@ def carry(
     """
     waiting = steps.arrivals(db)
     released = any(change.was.held_since for change in found.changed.values())
-    step = _Step(db, found.changed, live, setting, waiting if released else set())
+    step = _Step(db, found.changed, live, situation, waiting if released else set())
     step.carry_bindings()
     step.bring_home()
     step.welcome_back()
@@ -48,11 +48,11 @@ class _Step:
         db: sqlite3.Connection,
         changes: dict[str, Change],
         live: LiveGraph,
-        setting: Setting,
+        situation: Situation,
         waiting: set[str],
     ) -> None:
         self.db, self.changes, self.live, self.waiting = db, changes, live, waiting
-        self.setting = setting
+        self.situation = situation
         self.touched = waiting.union(*map(_touched, changes.values()))
         # Most saves move nothing, which the touched symbols alone are enough to show.
         whole = {path for path, change in changes.items() if _lost_ids(change)}
@@ -108,7 +108,7 @@ class _Step:
             if successor and old.id in self.reread:
                 bindings.reread(self.db, binding, self.anchor(binding, successor))
                 continue
-            if self.setting.is_checkout:
+            if self.situation.is_checkout:
                 places.remember(self.db, binding)
             if successor is None:
                 self.lose(binding, old)
@@ -121,25 +121,25 @@ class _Step:
     def lose(self, binding: Binding, old: Fingerprint) -> None:
         lost = Profile(old)
         hints = rank(lost, self.newcomers.near(lost))
-        bindings.orphan(self.db, binding, hints, self.setting.before)
-        if self.setting.is_checkout:
+        bindings.orphan(self.db, binding, hints, self.situation.before)
+        if self.situation.is_checkout:
             self.proposals[binding.id] = None
             bindings.unsettle(self.db, binding)
 
     def follow(self, binding: Binding, successor: Successor) -> None:
-        if self.setting.is_checkout and successor.id != binding.symbol:
+        if self.situation.is_checkout and successor.id != binding.symbol:
             self.proposals[binding.id] = successor
             bindings.unsettle(
-                self.db, binding, None if binding.is_orphaned else self.setting.before
+                self.db, binding, None if binding.is_orphaned else self.situation.before
             )
         else:
             there, doubted = self.anchor(binding, successor.id), binding.doubted or successor.thin
-            bindings.attach(self.db, binding, there, self.setting.now, doubted)
+            bindings.attach(self.db, binding, there, self.situation.now, doubted)
 
     def bring_home(self) -> None:
         """Put rows back on their anchors; after a checkout, also where the last one left them."""
         fresh = self.touched & self.new.keys()
-        if self.setting.is_checkout:
+        if self.situation.is_checkout:
             fresh = {d.id for change in self.changes.values() for d in change.new.outline}
             for binding in places.rows_once_on(self.db, fresh):
                 if binding.settled and _is_away(binding):
@@ -157,7 +157,7 @@ class _Step:
             file = self.live.profiles(file_of(symbol_id))
             if is_unchanged(was.fingerprint, file):
                 there = Anchor(file[symbol_id].fingerprint, was.lookalikes)
-                bindings.attach(self.db, binding, there, self.setting.now, doubted)
+                bindings.attach(self.db, binding, there, self.situation.now, doubted)
                 return
 
     def welcome_back(self) -> None:

@@ -13,19 +13,19 @@ from synapse.store.snapshot import Snapshot
 from synapse.system.git.layout import Checkout, checked_out, shallow_ends
 
 
-class Setting:
+class Situation:
     """The circumstances `now`, held against those `before`, at the last rekey."""
 
     def __init__(self, db: sqlite3.Connection, snapshot: Snapshot) -> None:
         self._root = snapshot.root
         state, self._known = snapshot.state, seen.circumstances(db)
         self.before, self.now = Checkout.parse(self._known.checkout), checked_out(snapshot.root)
-        # Then the next step is still a part of the same checkout.
+        # While the graph lags behind git, the next update is still a part of the same checkout.
         self.graph_lags = self.now.commit != (state.last_commit_hash or "")
-        parsers = {name: v for name, v in state.versions.items() if name != state.engine}
+        rules = [state.index_feature_version, state.parser_versions]
         self._current = Circumstances(
             checkout=str(self.before if self.graph_lags else self.now),
-            rules=json.encode([state.index_feature_version, parsers], order="sorted").decode(),
+            rules=json.encode(rules, order="sorted").decode(),
             shallow=" ".join(sorted(shallow_ends(snapshot.root))),
         )
 
