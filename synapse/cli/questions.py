@@ -32,7 +32,7 @@ from synapse.cli.sections import (
 )
 from synapse.cli.testing import print_arguments, run_tests
 from synapse.index import Index
-from synapse.languages import RUNNERS
+from synapse.languages import PRINTED_RUNNERS
 from synapse.model.errors import InvalidInputError, SynapseError
 from synapse.model.history import heat_text
 from synapse.model.phrases import verb
@@ -191,7 +191,7 @@ def impact(index: Index, args: Namespace) -> None:
     ),
     argument(
         "--format",
-        choices=("text", "markdown", *RUNNERS),
+        choices=("text", "markdown", *PRINTED_RUNNERS),
         default="text",
         help="how to print it; a test runner's name prints only the arguments for it",
     ),
@@ -211,7 +211,7 @@ def changes(index: Index, args: Namespace) -> int:
             "--run tests the work tree, which a range leaves out",
             remedy="check out its end, and give only its start",
         )
-    only_tests = args.format in RUNNERS and not args.json
+    only_tests = args.format in PRINTED_RUNNERS and not args.json
     with progress_bar() as progress:
         partners = not (args.no_partners or only_tests)
         found = index.changes(

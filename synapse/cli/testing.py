@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from synapse.cli.output import count, print_text, warn
-from synapse.languages import RUNNERS
+from synapse.languages import PRINTED_RUNNERS
 from synapse.languages.testing import runners
 from synapse.model.changes import Changes, Command
 from synapse.system import programs
@@ -31,7 +31,7 @@ def print_arguments(changes: Changes, runner: str, root: Path) -> None:
         warn(f"no test for {runner} reaches the changes")
         return
     way_to_root = Path(os.path.relpath(root, here)).as_posix() if root in here.parents else ""
-    lines = runners(RUNNERS[runner])[runner].lines(arguments, way_to_root)
+    lines = runners(PRINTED_RUNNERS[runner])[runner].lines(arguments, way_to_root)
     if len(lines) > 1:
         warn(f"{runner} must start once for each of {len(lines)} lines: use `xargs -L1`, or --run")
     print_text("".join(f"{shlex.join(line)}\n" for line in lines))

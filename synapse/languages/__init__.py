@@ -96,8 +96,8 @@ INTERPRETERS: Final = {
 }
 SCRIPT_HEAD: Final = 256  # as many bytes as it takes to tell a script's language
 
-# The test runners, each with the package whose `runners.py` provides it.
-RUNNERS: Final = {
+# The test runners whose arguments `changes --format` prints, each with its language's package.
+PRINTED_RUNNERS: Final = {
     "pytest": "python",
     "go": "go",
     "cargo": "rust",

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from synapse.facts import lookups
 from synapse.facts.expressions import (
     Attr,
     Call,
@@ -35,16 +34,14 @@ CERTAIN = 1.0
 ONE_OF_SEVERAL = 0.7  # twins under `if` and `else`, a union's sides, overloads that all fit
 MOST_CALL_TARGETS = 4  # more than that is no answer, and the site counts as unbound
 
+_NO_SITE = -1  # for an edge that stands at no one place in the text
 _CALLS, _REFERENCES, _IMPORTS = map(int, (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.IMPORTS))
 
 
 def resolve(project: Project, language: Language, body: Body) -> Resolution:
     """The edges that one file gives rise to."""
-    world, untyped, inference = (
-        Evaluator(project, language, body.slots),
-        language.rules.untyped,
-        None,
-    )
+    world = Evaluator(project, language, body.slots)
+    untyped, inference = language.rules.untyped, None
     if untyped and body.symbols and untyped.files.search(path := file_of(body.symbols[0])):
         inference = UntypedCalls(world, untyped, path)
     return _Linker(world, inference, body).run()
@@ -64,7 +61,7 @@ class _Linker:
         self.world, self.inference, self.body = world, inference, body
         self.links: dict[tuple[int, str, str], Link] = {}
         self.unbound: dict[tuple[str, str, Aim], list[int]] = {}
-        self.static: set[int] = set()  # the slots of such calls
+        self.static: set[int] = set()  # the slots of calls such as `Base.run(self)`
         self.missed_imports: set[str] = set()
         self.open: list[_OpenCall] = []
         self.called: dict[int, list[str]] = {}  # by slot
@@ -85,8 +82,7 @@ class _Linker:
             elif owner >= 0 and kind != _IMPORTS and type(known := world.slots[slot]) is Scope:
                 self.add(kind, symbols[owner], _symbols_in(known), site, CERTAIN)
             else:
-                sources = [symbols[owner]] if owner >= 0 else _definitions(world.slot(~owner))
-                for source in sources:
+                for source in self.sources(owner):
                     self.relate(kind, source, slot, site)
         for call in self.open:
             self.close(call)
@@ -96,15 +92,19 @@ class _Linker:
         return Resolution(
             list(self.links.values()),
             unbound,
-            lookups.pack([each for each in world.lookups if type(each) is tuple]),
+            world.packed_lookups(),
             addresses=self.http.addresses,
             static_calls=self.static_calls() if self.static else [],
             missed_imports=sorted(self.missed_imports),
             missed_places=sorted(
                 place for origin, place in world.suspected if origin == file_of(symbols[0])
             ),
-            bundles=sorted([each for each in world.lookups if type(each) is bytes]),
+            bundles=world.bundles(),
         )
+
+    def sources(self, owner: int) -> list[str]:
+        """The source of a site is a symbol of the file, or what the slot `~owner` comes to."""
+        return [self.body.symbols[owner]] if owner >= 0 else _definitions(self.world.slot(~owner))
 
     def static_calls(self) -> list[tuple[str, str]]:
         """The callers and methods between which every call is static."""
@@ -126,7 +126,7 @@ class _Linker:
                 link = self.links[kind, source, target] = Link(kind, source, target, confidence, [])
             elif confidence > link.confidence:
                 link.confidence = confidence
-            if site >= 0:
+            if site != _NO_SITE:
                 link.sites.append(site)
 
     def call(self, site: int, caller: str, slot: int) -> None:
@@ -220,7 +220,9 @@ class _Linker:
                     sources = _functions(self.called[origin])
                     confidence = min(_confidence(sources), _confidence(targets))
                     for source in sources:
-                        self.add(EdgeKind.DATA_FLOWS, source, _functions(targets), -1, confidence)
+                        self.add(
+                            EdgeKind.DATA_FLOWS, source, _functions(targets), _NO_SITE, confidence
+                        )
 
     def origins(self, expr: Expr, depth: int) -> Iterator[int]:
         """The slots of the bound calls whose result `expr` is."""
@@ -247,7 +249,7 @@ class _Linker:
         uses = _CALLS, _REFERENCES, EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS
         used = set(map(file_of, {target for kind, _, target in self.links if kind in uses}))
         files = [file for file in sorted(used) if self.world.rules.implies_import(origin, file)]
-        self.add(_IMPORTS, module, [module_id(file) for file in files], -1, CERTAIN)
+        self.add(_IMPORTS, module, [module_id(file) for file in files], _NO_SITE, CERTAIN)
 
 
 def _symbols(values: Sequence[Value]) -> list[str]:

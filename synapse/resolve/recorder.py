@@ -58,6 +58,14 @@ class Recorder:
         self.lookups |= known[1]
         return cast(T, known[0])
 
+    def packed_lookups(self) -> bytes:
+        """The lookups so far, without those that are in `bundles`."""
+        return pack([each for each in self.lookups if type(each) is tuple])
+
+    def bundles(self) -> list[Bundle]:
+        """The long searches that were used so far, each packed by itself."""
+        return sorted([each for each in self.lookups if type(each) is bytes])
+
 
 def _bundled(made: set[Lookup | Bundle]) -> set[Lookup | Bundle]:
     """The lookups of a remembered answer, as one item if there are many."""

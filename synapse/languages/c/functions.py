@@ -14,7 +14,7 @@ from synapse.facts.expressions import (
     Of,
     Special,
 )
-from synapse.facts.file import EdgeKind
+from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.asides import open_symbol, read_mentions
@@ -162,8 +162,7 @@ def _define(walker: CWalker, node: Node, declarator: Node | None, name: Node) ->
         if is_method and walker.receiver:
             overridden = forms.Overridden(walker.receiver, signature, own)
             walker.link(EdgeKind.OVERRIDES, Special(overridden))
-        entries = _SKETCH_ENTRIES if c.is_sketch(walker.path) else _ENTRIES
-        if own in entries and definition.qualified_name == own:
+        if _is_entry(walker, definition):
             definition.tags += ("entry",)
             walker.declare(c.FILE + walker.path, c.MAIN, UNKNOWN)
         elif not is_method and not static:
@@ -171,6 +170,11 @@ def _define(walker: CWalker, node: Node, declarator: Node | None, name: Node) ->
         for child in node.named_children:
             if declarator and child.start_byte >= declarator.end_byte:
                 walker.visit(child)
+
+
+def _is_entry(walker: CWalker, definition: Definition) -> bool:
+    entries = _SKETCH_ENTRIES if c.is_sketch(walker.path) else _ENTRIES
+    return definition.qualified_name in entries
 
 
 def _end_of_head(function: Node) -> int:

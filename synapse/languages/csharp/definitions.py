@@ -10,10 +10,10 @@ from synapse.languages.csharp.members import marks_of, read_generics, read_param
 from synapse.languages.csharp.types import dotted
 from synapse.languages.csharp.values import invoke
 from synapse.languages.csharp.walker import CSharpWalker
+from synapse.languages.nodes import child_of, operand, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.definitions import declare_member, declare_type, define_symbol
 from synapse.languages.nominal.forms import DottedName, Namespace, SuperOf
-from synapse.languages.nominal.nodes import child_of, operand, parts
 
 _KEYWORDS = frozenset({"struct", "interface", "enum"})
 

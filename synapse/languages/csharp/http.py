@@ -7,7 +7,7 @@ from tree_sitter import Node
 from synapse.languages.csharp.walker import CSharpWalker
 from synapse.languages.http import shapes as s
 from synapse.languages.http.places import ancestors
-from synapse.languages.nominal.nodes import child_of, parts
+from synapse.languages.nodes import child_of, parts
 
 _FUNCTIONS = frozenset(
     {

@@ -17,6 +17,7 @@ from synapse.languages.csharp.patterns import declarators
 from synapse.languages.csharp.types import dotted
 from synapse.languages.csharp.values import invoke
 from synapse.languages.csharp.walker import CSharpWalker
+from synapse.languages.nodes import child_of, operand, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import read_body
 from synapse.languages.nominal.definitions import (
@@ -33,7 +34,6 @@ from synapse.languages.nominal.definitions import (
 from synapse.languages.nominal.forms import (
     Overridden,
 )
-from synapse.languages.nominal.nodes import child_of, operand, parts
 
 _VISIBLE = frozenset({"public", "protected", "internal"})
 

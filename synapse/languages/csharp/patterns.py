@@ -5,10 +5,10 @@ from tree_sitter import Node
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Step
 from synapse.languages.csharp.types import dotted
 from synapse.languages.csharp.walker import CSharpWalker
+from synapse.languages.nodes import operand, parts
 from synapse.languages.nominal import code
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import common
-from synapse.languages.nominal.nodes import operand, parts
 
 _DECLARING = frozenset({"declaration_pattern", "declaration_expression", "recursive_pattern"})
 _POSITIONAL = frozenset(

@@ -9,8 +9,8 @@ from synapse.facts.expressions import (
     Expr,
     Of,
 )
+from synapse.languages.nodes import operand, parts
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.nodes import operand, parts
 from synapse.languages.nominal.walker import NominalWalker
 
 _NAMED = frozenset({"identifier", "generic_name", "qualified_name", "alias_qualified_name"})

@@ -20,6 +20,7 @@ from synapse.facts.expressions import (
 from synapse.languages.csharp.patterns import match
 from synapse.languages.csharp.types import dotted
 from synapse.languages.csharp.walker import CSharpWalker
+from synapse.languages.nodes import child_of, operand, parts
 from synapse.languages.nominal import code
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import common, construct, read_lambda
@@ -28,7 +29,6 @@ from synapse.languages.nominal.forms import (
     NamedArgument,
     ValueName,
 )
-from synapse.languages.nominal.nodes import child_of, operand, parts
 from synapse.languages.nominal.walker import Argument
 
 _ACCESSES = frozenset({"member_access_expression", "member_binding_expression"})

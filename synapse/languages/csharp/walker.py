@@ -14,10 +14,10 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.csharp.dialect import CSHARP
 from synapse.languages.csharp.types import read_type
+from synapse.languages.nodes import parts
 from synapse.languages.nominal.forms import (
     SuperOf,
 )
-from synapse.languages.nominal.nodes import parts
 from synapse.languages.nominal.walker import Argument, NominalWalker
 from synapse.languages.walker import Syntax
 

@@ -16,7 +16,8 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.go.forms import Arithmetic
 from synapse.languages.go.values import passed, selected
-from synapse.languages.go.walker import GoWalker, parts
+from synapse.languages.go.walker import GoWalker
+from synapse.languages.nodes import parts
 
 
 def on_call_expression(walker: GoWalker, node: Node) -> Expr:

@@ -25,7 +25,8 @@ from synapse.languages.go.modules import usual_name
 from synapse.languages.go.statements import unpack
 from synapse.languages.go.tables import NUMBERED_CONSTANT
 from synapse.languages.go.values import passed, read_body
-from synapse.languages.go.walker import GoWalker, Variable, parts
+from synapse.languages.go.walker import GoWalker, Variable
+from synapse.languages.nodes import parts
 
 _TEST = re.compile(r"(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])")
 # The value in `var _ I = (*T)(nil)`, `new(T)` or `T{}`, which asserts that `T` implements `I`.

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from synapse.languages.go.walker import GoWalker, parts
+from synapse.languages.go.walker import GoWalker
 from synapse.languages.http import shapes as s
+from synapse.languages.nodes import parts
 
 _FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal"})
 _NAMED_TYPES = frozenset({"type_identifier", "qualified_type"})

@@ -9,6 +9,7 @@ from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.languages.go.forms import Directive
 from synapse.languages.go.vocabulary import FOLDER
+from synapse.languages.paths import join
 
 _MODULE = "go:go.mod:"  # and a folder: the directives of its file
 _WORKSPACE = "go:go.work:"
@@ -34,14 +35,14 @@ def read_configuration(path: str, text: str) -> list[Declaration]:
             found.append(Declaration(scope, verb, Special(Directive(subject))))
             found.append(Declaration(_HOMES + subject, "folder", Special(Directive(folder))))
         elif verb == "use":
-            found.append(Declaration(scope, verb, Special(Directive(_join(folder, subject)))))
+            found.append(Declaration(scope, verb, Special(Directive(join(folder, subject)))))
         elif verb == "require":
             found.append(Declaration(scope, verb, Special(Directive(subject))))
         elif verb == "replace":
             if "=>" not in words[1:-1]:
                 raise ValueError(f"line {line}: `replace` takes the form `old => new`")
             new = words[words.index("=>", 1) + 1].replace("\\", "/")
-            home = _join(folder, new) if _is_path(new) else _NOT_HERE
+            home = join(folder, new) if _is_path(new) else _NOT_HERE
             found.append(Declaration(scope, verb, Special(Directive(subject, home))))
     return found
 
@@ -68,11 +69,11 @@ def likely_folder(world: World, folder: str, spec: str) -> str | None:
             return None
         names = spec.split("/")
         places = [
-            _join(home, spec[len(module) :].lstrip("/"))
+            join(home, spec[len(module) :].lstrip("/"))
             for module in modules
             for home in _subjects(world, _HOMES + module, "folder")
         ]
-        places += (_join(root, "/".join(names[at:])) for at in range(len(names)) for root in above)
+        places += (join(root, "/".join(names[at:])) for at in range(len(names)) for root in above)
         places.append("")  # the root's own name is not part of any path
         return next((p for p in places if world.declared(FOLDER + p, usual_name(spec))), None)
 
@@ -87,7 +88,7 @@ def usual_name(spec: str) -> str:
 
 def _places(world: World, folder: str, spec: str) -> Iterator[str]:
     if _is_path(spec):
-        yield _join(folder, spec)
+        yield join(folder, spec)
         return
     above = list(_upward(folder))
     roots = [root for root in above if world.declared(_MODULE + root, "module")]
@@ -95,13 +96,13 @@ def _places(world: World, folder: str, spec: str) -> Iterator[str]:
         homes = world.remember(("go:modules", roots[0]), lambda: _modules(world, roots))
         for module in _upward(spec):
             if module in homes:
-                yield _join(homes[module], spec[len(module) :].lstrip("/"))
+                yield join(homes[module], spec[len(module) :].lstrip("/"))
                 if homes[module] != _NOT_HERE:
                     break
     for root in roots or above:
-        yield _join(root, f"vendor/{spec}")
+        yield join(root, f"vendor/{spec}")
     if not roots:  # a GOPATH, whole or from within its `src`
-        yield from (_join(root, spec) for root in above if posixpath.basename(root) == "src")
+        yield from (join(root, spec) for root in above if posixpath.basename(root) == "src")
         if "." in spec.partition("/")[0]:
             yield spec
 
@@ -174,8 +175,3 @@ def _upward(path: str) -> Iterator[str]:
 
 def _is_path(spec: str) -> bool:
     return spec.partition("/")[0] in (".", "..")
-
-
-def _join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined

@@ -5,7 +5,8 @@ from tree_sitter import Node
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Expr, Item
 from synapse.languages.go.values import part_of, passed
 from synapse.languages.go.vocabulary import ELEMENT, KEY
-from synapse.languages.go.walker import GoWalker, parts
+from synapse.languages.go.walker import GoWalker
+from synapse.languages.nodes import parts
 
 _CALLS = frozenset({"call_expression", "type_conversion_expression"})
 

@@ -21,7 +21,8 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.go import vocabulary as go
 from synapse.languages.go.forms import Method
-from synapse.languages.go.walker import GoWalker, parts
+from synapse.languages.go.walker import GoWalker
+from synapse.languages.nodes import parts
 
 _SYNONYMS = {"byte": "uint8", "rune": "int32", "any": "interface{}"}
 _QUALIFIER = re.compile(r"\w\w*\.(?=\w)|\s+|/\*.*?\*/")

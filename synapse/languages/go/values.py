@@ -19,7 +19,8 @@ from synapse.facts.expressions import (
 from synapse.languages.go import vocabulary as go
 from synapse.languages.go.forms import Arithmetic, MemberInBuilds
 from synapse.languages.go.types import Parameter, function, signature
-from synapse.languages.go.walker import GoWalker, parts
+from synapse.languages.go.walker import GoWalker
+from synapse.languages.nodes import parts
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _MOST_OPERANDS = 3

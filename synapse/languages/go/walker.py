@@ -23,6 +23,7 @@ from synapse.languages.builder import OpenDefinition
 from synapse.languages.go import vocabulary as go
 from synapse.languages.go.builds import EVERY_BUILD, builds_of
 from synapse.languages.go.forms import Package
+from synapse.languages.nodes import parts
 from synapse.languages.walker import Syntax, Walker, summary
 
 _REDEFINED = re.compile(
@@ -163,11 +164,6 @@ class GoWalker(Walker):
             # Outside a function a statement is a fragment of broken code, and binds nothing.
             with self.block():
                 self.visit(node)
-
-
-def parts(node: Node | None) -> list[Node]:
-    """The named children, without comments and errors."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 class _Scope:

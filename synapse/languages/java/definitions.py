@@ -10,6 +10,7 @@ from synapse.languages.java.generated import add_generated_members, note_import
 from synapse.languages.java.members import marks_of, read_generics, read_parameters
 from synapse.languages.java.types import dotted
 from synapse.languages.java.walker import JavaWalker
+from synapse.languages.nodes import child_of, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import read_body
 from synapse.languages.nominal.definitions import (
@@ -20,7 +21,6 @@ from synapse.languages.nominal.definitions import (
     spread,
 )
 from synapse.languages.nominal.forms import DottedName, Namespace
-from synapse.languages.nominal.nodes import child_of, parts
 
 _KINDS = {
     "interface_declaration": "interface",

@@ -8,7 +8,7 @@ from synapse.facts.expressions import Expr
 from synapse.languages.http import shapes as s
 from synapse.languages.http.places import ancestors
 from synapse.languages.java.walker import JavaWalker
-from synapse.languages.nominal.nodes import parts
+from synapse.languages.nodes import parts
 
 _FUNCTIONS = frozenset({"method_declaration", "constructor_declaration", "lambda_expression"})
 

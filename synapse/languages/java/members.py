@@ -11,6 +11,7 @@ from synapse.facts.expressions import (
 from synapse.facts.file import Definition
 from synapse.languages.java.types import dimensioned, dotted
 from synapse.languages.java.walker import JavaWalker, WrittenField, WrittenMethod
+from synapse.languages.nodes import child_of, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import read_body
 from synapse.languages.nominal.definitions import (
@@ -24,7 +25,6 @@ from synapse.languages.nominal.definitions import (
     read_annotations,
     spread,
 )
-from synapse.languages.nominal.nodes import child_of, parts
 
 _OF_OBJECT = frozenset({"equals", "hashCode", "toString"})
 

@@ -5,10 +5,10 @@ from tree_sitter import Node
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Step
 from synapse.languages.java.types import dimensioned
 from synapse.languages.java.walker import JavaWalker
+from synapse.languages.nodes import child_of, parts
 from synapse.languages.nominal import code
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import common
-from synapse.languages.nominal.nodes import child_of, parts
 
 
 def on_instanceof_expression(walker: JavaWalker, node: Node) -> Expr:

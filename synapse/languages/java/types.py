@@ -8,8 +8,8 @@ from synapse.facts.expressions import (
     UNKNOWN,
     Expr,
 )
+from synapse.languages.nodes import operand, parts
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.nodes import operand, parts
 from synapse.languages.nominal.walker import NominalWalker
 
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type", "void_type"})

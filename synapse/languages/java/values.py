@@ -6,11 +6,11 @@ from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Function, Local
 from synapse.languages.java.definitions import anonymous_class
 from synapse.languages.java.types import dimensioned, dotted
 from synapse.languages.java.walker import JavaWalker
+from synapse.languages.nodes import child_of, operand, parts
 from synapse.languages.nominal import code
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import construct, read_lambda
 from synapse.languages.nominal.forms import MethodGroup, SuperOf, ValueName
-from synapse.languages.nominal.nodes import child_of, operand, parts
 from synapse.languages.nominal.walker import Argument
 
 _INT, _LONG = v.builtin("int"), v.builtin("long")

@@ -15,12 +15,12 @@ from synapse.facts.expressions import (
 )
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.java.types import dotted, read_type
+from synapse.languages.nodes import child_of, operand
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.definitions import Annotation
 from synapse.languages.nominal.forms import (
     Namespace,
 )
-from synapse.languages.nominal.nodes import child_of, operand
 from synapse.languages.nominal.walker import NominalWalker
 from synapse.languages.walker import Syntax
 

@@ -21,8 +21,8 @@ from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm import definitions, values
 from synapse.languages.jvm.forms import FunctionName
 from synapse.languages.jvm.walker import JvmWalker
+from synapse.languages.nodes import child_of, parts
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.nodes import child_of, parts
 
 
 def read_file(walker: JvmWalker, construct: Construct) -> None:

@@ -11,7 +11,7 @@ from synapse.languages.declarative.http import QueryHttp
 from synapse.languages.http import shapes as s
 from synapse.languages.http.reader import Reader
 from synapse.languages.kotlin.ktor import KtorRoutes
-from synapse.languages.nominal.nodes import child_of, parts
+from synapse.languages.nodes import child_of, parts
 from synapse.routing.urls import GAP
 
 _TEMPLATE = re.compile(r"(?<!\\)\$\w+")

@@ -1,7 +1,7 @@
-"""What Java and C# share: declared types everywhere, namespaces that span files, and overloads.
+"""What C# and the JVM's languages share: namespaces that span files, and overloads.
 
-Both are *nominal*: a value has the members of the type that it is declared with. So one set of
-rules serves both, and a `Dialect` holds the few facts in which they differ.
+They are *nominal*: a value has the members of the type that it is declared with. So one set of
+rules serves them all, and a `Dialect` holds the few facts in which they differ.
 
 Reading a file starts in `walker.py`, which has the state. `code.py` reads bodies, and
 `definitions.py` declares types and members under the keys that `vocabulary.py` explains. What a

@@ -16,9 +16,9 @@ from synapse.facts.expressions import (
     Passed,
     Special,
 )
+from synapse.languages.nodes import operand
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import Arithmetic, Common, LambdaParameter
-from synapse.languages.nominal.nodes import operand
 from synapse.languages.nominal.walker import Argument, NominalWalker
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from synapse.facts.expressions import OUTSIDE, Special
 from synapse.facts.file import Declaration
-from synapse.languages.python.finder import join
+from synapse.languages.paths import join
 from synapse.languages.python.forms import ImportRoots
 from synapse.languages.python.vocabulary import DEPENDENCIES, ON_PATH, ROOTS
 

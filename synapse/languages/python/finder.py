@@ -2,13 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import lru_cache
 
 from synapse.facts.expressions import OUTSIDE, Outside, Scope, form_of
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Value, unnamed
 from synapse.languages.libraries import Libraries
+from synapse.languages.paths import join
 from synapse.languages.python.forms import AddedRoots, ExportList, ImportRoots, Library, StarImport
 from synapse.languages.python.standard import STANDARD_MODULES
 from synapse.languages.python.vocabulary import (
@@ -105,13 +105,6 @@ def starred_member(world: World, star: StarImport, name: str) -> Value:
     listed = form_of(declared[0].value, ExportList) if declared else None
     is_exported = name in listed.names if listed else not name.startswith("_")
     return world.member(module, name) if is_exported else None
-
-
-@lru_cache(maxsize=4096)
-def join(folder: str, path: str) -> str:
-    """`path` as seen from `folder`, in the project's terms: its root is the empty string."""
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined
 
 
 def _find_module(world: World, folder: str, spec: str, added: AddedRoots) -> Value:

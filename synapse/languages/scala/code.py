@@ -19,8 +19,8 @@ from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.scopes import Argument, Routine, typed
 from synapse.languages.jvm import definitions, values
 from synapse.languages.jvm.forms import Callee
+from synapse.languages.nodes import child_of, parts
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.nodes import child_of, parts
 from synapse.languages.scala.walker import ScalaWalker
 
 _TESTS = frozenset({"==", "!=", "&&", "||", "<", ">", "<=", ">=", "eq", "ne"})

@@ -8,9 +8,9 @@ from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.scopes import Routine
 from synapse.languages.jvm import definitions
 from synapse.languages.jvm.forms import EXTENSION
+from synapse.languages.nodes import parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import InNamespace
-from synapse.languages.nominal.nodes import parts
 from synapse.languages.scala.walker import ScalaWalker
 
 _NO_PACKAGE = "-"

@@ -7,8 +7,8 @@ from synapse.languages.declarative.captures import Construct, QuerySyntax
 from synapse.languages.declarative.scopes import Argument, Routine
 from synapse.languages.jvm.forms import COMPANION, Callee
 from synapse.languages.jvm.walker import JvmWalker
+from synapse.languages.nodes import parts
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.nodes import parts
 from synapse.model.ids import kind_of
 
 _PRIMITIVES = "Boolean", "Byte", "Short", "Char", "Int", "Long", "Float", "Double"

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from synapse.facts.expressions import Special
+from synapse.languages.paths import join
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import PathMapping
 from synapse.languages.typescript.nodes import CASTS, arguments, first_operand, operands
-from synapse.languages.typescript.resolution.settings import join
 from synapse.languages.typescript.walker import ScriptWalker
 
 _BUNDLERS = "vite|vitest|svelte|nuxt|astro|webpack|rspack|rsbuild|rollup|vue|craco|babel"

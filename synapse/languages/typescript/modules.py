@@ -21,6 +21,7 @@ from synapse.facts.expressions import (
     either,
 )
 from synapse.facts.file import PRELUDE, EdgeKind
+from synapse.languages.paths import join
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.aliases import declare_aliases
@@ -32,7 +33,6 @@ from synapse.languages.typescript.nodes import FUNCTIONS, first_operand, has_tok
 from synapse.languages.typescript.objects import read_object, unwrapped
 from synapse.languages.typescript.prototypes import declare_added_members
 from synapse.languages.typescript.registry import component_members, register_exports
-from synapse.languages.typescript.resolution.settings import join
 from synapse.languages.typescript.resolution.specifiers import module_stem
 from synapse.languages.typescript.scopes import Binding, GlobalFrame
 from synapse.languages.typescript.walker import ScriptWalker

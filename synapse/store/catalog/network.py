@@ -9,9 +9,8 @@ from synapse.facts.file import EdgeKind
 from synapse.facts.packed import unpack_numbers
 from synapse.model.ids import format_id
 from synapse.store.catalog.reader import Catalog
-from synapse.store.catalog.schema import part_number
+from synapse.store.catalog.schema import AMONG, array, part_number
 
-AMONG = "IN (SELECT value FROM json_each(?))"
 SYMBOLS = "symbols s JOIN files f ON f.number = s.file"
 
 
@@ -110,8 +109,3 @@ def site_lines(catalog: Catalog, files: Iterable[int]) -> dict[int, Sequence[int
     parts = {part_number(file, "lines"): file for file in files}
     rows = catalog.rows(f"SELECT number, data FROM parts WHERE number {AMONG}", array(parts))
     return {parts[number]: unpack_numbers(data) for number, data in rows}
-
-
-def array(items: Iterable[object]) -> str:
-    """The parameter of `AMONG`."""
-    return json.encode(list(items)).decode()

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import apsw
-from msgspec import json, msgpack
+from msgspec import msgpack
 
 from synapse.facts.file import Address, Body, Declaration, Definition, EdgeKind, FileState, Role
 from synapse.facts.packed import unpack_body, unpack_declarations, unpack_numbers, unpack_source
 from synapse.model.ids import SymbolId, file_of, format_id
 from synapse.model.records import Diagnostic, Edge, Symbol
-from synapse.store.catalog.schema import part_number, scope_key
+from synapse.store.catalog.schema import AMONG, PARTS, ROWS_PER_FILE, array, part_number, scope_key
 from synapse.store.layers import PAGE_BYTES, Stack
 from synapse.store.sqlite import open_published
 
@@ -25,7 +25,6 @@ SELECT s.number, f.path, s.qualified_name, s.kind, s.ordinal
 FROM symbols s JOIN files f ON f.number = s.file
 """
 _PAGE = 4000
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 NumberedEdge = tuple[int, int, int, float]  # kind, source, target and confidence
 
@@ -96,13 +95,13 @@ class Catalog:
 
     def versions(self, paths: Iterable[str]) -> dict[str, str]:
         """For each of these files that was read, a text that changes whenever its facts do."""
-        query = f"SELECT path, language || ' ' || digest || loan FROM files WHERE path {_AMONG}"
-        return dict(self.rows(f"{query} AND NOT skipped", _array(paths)))
+        query = f"SELECT path, language || ' ' || digest || loan FROM files WHERE path {AMONG}"
+        return dict(self.rows(f"{query} AND NOT skipped", array(paths)))
 
     def paths(self, files: Iterable[int]) -> dict[int, str]:
         """The paths of numbered files."""
-        query = f"SELECT number, path FROM files WHERE number {_AMONG}"
-        return dict(self.rows(query, _array(files)))
+        query = f"SELECT number, path FROM files WHERE number {AMONG}"
+        return dict(self.rows(query, array(files)))
 
     def indexed_files(self) -> list[tuple[str, str]]:
         """The path and language of each file that has symbols."""
@@ -169,10 +168,12 @@ class Catalog:
 
     def part(self, path: str, part: str) -> bytes:
         """One field of the file's `Packed`; empty if the file is not indexed."""
-        query = (
-            "SELECT data FROM files f JOIN parts p ON p.number = f.number * 8 + ? WHERE path = ?"
+        rows = self.rows(
+            "SELECT data FROM files f JOIN parts p ON p.number = f.number * ? + ? WHERE path = ?",
+            ROWS_PER_FILE,
+            PARTS.index(part),
+            path,
         )
-        rows = self.rows(query, part_number(0, part), path)
         return rows[0][0] if rows else b""
 
     def find(self, symbol_id: SymbolId) -> dict[int, Symbol]:
@@ -186,7 +187,7 @@ class Catalog:
         )
 
     def numbered(self, numbers: Iterable[int]) -> dict[int, Symbol]:
-        return self._symbols(f"WHERE s.number {_AMONG}", _array(numbers))
+        return self._symbols(f"WHERE s.number {AMONG}", array(numbers))
 
     def named(self, name: str) -> dict[int, Symbol]:
         return self._symbols("WHERE s.name = ? ORDER BY f.path, s.place", name)
@@ -212,34 +213,34 @@ class Catalog:
     def ids(self, numbers: Iterable[int] | None = None) -> dict[int, str]:
         if numbers is None:
             return self._ids("")
-        return self._ids(f"WHERE s.number {_AMONG}", _array(numbers))
+        return self._ids(f"WHERE s.number {AMONG}", array(numbers))
 
     def ids_in(self, path: str) -> set[str]:
         return set(self._ids("WHERE f.path = ?", path).values())
 
     def numbers(self, ids: Iterable[str]) -> dict[str, int]:
         """The numbers of the live ones among `ids`, and of their neighbours in the same files."""
-        paths = _array({file_of(symbol_id) for symbol_id in ids})
-        return {i: number for number, i in self._ids(f"WHERE f.path {_AMONG}", paths).items()}
+        paths = array({file_of(symbol_id) for symbol_id in ids})
+        return {i: number for number, i in self._ids(f"WHERE f.path {AMONG}", paths).items()}
 
     def edges_into(self, numbers: Iterable[int], kinds: Iterable[int]) -> list[StoredEdge]:
-        return self._edges(f"target {_AMONG} AND +kind {_AMONG}", _array(numbers), _array(kinds))
+        return self._edges(f"target {AMONG} AND +kind {AMONG}", array(numbers), array(kinds))
 
     def sources_into(self, number: int, kinds: Iterable[int], most: int) -> list[int]:
         """The symbols with an edge into the numbered one. It stops at the `most`."""
-        query = f"SELECT DISTINCT source FROM edges WHERE target = ? AND +kind {_AMONG} LIMIT ?"
-        return [source for (source,) in self.rows(query, number, _array(kinds), most)]
+        query = f"SELECT DISTINCT source FROM edges WHERE target = ? AND +kind {AMONG} LIMIT ?"
+        return [source for (source,) in self.rows(query, number, array(kinds), most)]
 
     def edges_out_of(self, numbers: Iterable[int], kinds: Iterable[int]) -> list[StoredEdge]:
-        return self._edges(f"source {_AMONG} AND +kind {_AMONG}", _array(numbers), _array(kinds))
+        return self._edges(f"source {AMONG} AND +kind {AMONG}", array(numbers), array(kinds))
 
     def edges_of_file(self, path: str) -> list[StoredEdge]:
         return self._edges("file = (SELECT number FROM files WHERE path = ?)", path)
 
     def files_linking(self, numbers: Iterable[int]) -> list[str]:
         """The files that give rise to an edge at either end of which is one of these symbols."""
-        ends = _array(numbers)
-        files = f"SELECT file FROM edges WHERE target {_AMONG} OR source {_AMONG}"
+        ends = array(numbers)
+        files = f"SELECT file FROM edges WHERE target {AMONG} OR source {AMONG}"
         rows = self.rows(f"SELECT path FROM files WHERE number IN ({files})", ends, ends)
         return [path for (path,) in rows]
 
@@ -271,9 +272,19 @@ class Catalog:
 
     def addresses(self, *roles: Role) -> list[Address]:
         """The whole URLs of routes, or requests by what became of them, in order."""
-        query = f"SELECT symbol, role, text, site FROM addresses WHERE role {_AMONG}"
-        rows = sorted(self.rows(query, _array(roles)))
+        query = f"SELECT symbol, role, text, site FROM addresses WHERE role {AMONG}"
+        rows = sorted(self.rows(query, array(roles)))
         return [Address(symbol, Role(role), text, site) for symbol, role, text, site in rows]
+
+    def ids_shaped_like(self, definition: Definition, most: int) -> list[str]:
+        """The symbols of its kind that have its size and its signature, but for their names."""
+        name, size = definition.name, definition.end - definition.start
+        shape = definition.kind, size - len(name), definition.signature.replace(name, "")
+        condition = (
+            "WHERE s.kind = ? AND s.end - s.start - length(s.name) = ?"
+            " AND replace(s.signature, s.name, '') = ? LIMIT ?"
+        )
+        return list(self._ids(condition, *shape, most).values())
 
     # What the resolver reads: a `FactSource`.
 
@@ -289,16 +300,6 @@ class Catalog:
             query = "SELECT 1 FROM files WHERE path = ? AND NOT skipped"
             self._paths[path] = bool(self.rows(query, path))
         return self._paths[path]
-
-    def ids_shaped_like(self, definition: Definition, most: int) -> list[str]:
-        """The symbols of its kind that have its size and its signature, but for their names."""
-        name, size = definition.name, definition.end - definition.start
-        shape = definition.kind, size - len(name), definition.signature.replace(name, "")
-        condition = (
-            "WHERE s.kind = ? AND s.end - s.start - length(s.name) = ?"
-            " AND replace(s.signature, s.name, '') = ? LIMIT ?"
-        )
-        return list(self._ids(condition, *shape, most).values())
 
     def ids_named(self, name: str) -> list[str]:
         return list(self._ids("WHERE s.name = ?", name).values())
@@ -355,7 +356,3 @@ class Catalog:
             f" FROM unbound u JOIN files f ON f.number = u.file WHERE {condition}"
         )
         return list(map(Unbound._make, self.rows(query, *parameters)))
-
-
-def _array(items: Iterable[object]) -> str:
-    return json.encode(list(items)).decode()

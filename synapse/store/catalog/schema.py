@@ -1,7 +1,10 @@
 """The tables of the catalog. A symbol or a file keeps its number as long as its id or path."""
 
+from collections.abc import Iterable
 from typing import Final
 from zlib import crc32
+
+from msgspec import json
 
 TABLES: Final = """
 CREATE TABLE files (
@@ -61,13 +64,21 @@ CREATE INDEX IF NOT EXISTS unbound_by_name ON unbound (name);
 CREATE INDEX IF NOT EXISTS addresses_by_file ON addresses (file);
 """
 
-# The fields of `Packed` that `parts` holds, at `file * 8 + place in this tuple`.
+# The fields of `Packed` that `parts` holds, in this order among the rows of a file.
 PARTS: Final = ("source", "declarations", "body", "offsets", "lines")
+ROWS_PER_FILE: Final = 8
+
+AMONG: Final = "IN (SELECT value FROM json_each(?))"
+
+
+def array(items: Iterable[object]) -> str:
+    """The parameter of `AMONG`."""
+    return json.encode(list(items)).decode()
 
 
 def part_number(file: int, part: str) -> int:
     """The row of `parts` that holds one part of a numbered file."""
-    return file * 8 + PARTS.index(part)
+    return file * ROWS_PER_FILE + PARTS.index(part)
 
 
 def scope_key(scope: str) -> int:

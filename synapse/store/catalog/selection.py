@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from synapse.model.ids import MODULE_NAME
-from synapse.store.catalog.network import AMONG, SYMBOLS, array
+from synapse.store.catalog.network import SYMBOLS
 from synapse.store.catalog.reader import Catalog
+from synapse.store.catalog.schema import AMONG, array
 
 
 def names_holding(catalog: Catalog, fragment: str) -> list[tuple[int, int, bool]]:

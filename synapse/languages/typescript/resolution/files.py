@@ -5,8 +5,9 @@ import re
 from typing import NamedTuple
 
 from synapse.facts.language import World
+from synapse.languages.paths import join
 from synapse.languages.typescript.resolution.projects import project_at
-from synapse.languages.typescript.resolution.settings import Words, first, join, words
+from synapse.languages.typescript.resolution.settings import Words, first, words
 
 _ENDINGS = ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"
 _SOURCES = {

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from synapse.facts.language import World
+from synapse.languages.paths import join
 from synapse.languages.typescript.resolution.settings import (
     Words,
     first,
-    join,
     mapped,
     matches,
     settings,

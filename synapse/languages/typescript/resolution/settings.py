@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from synapse.facts.expressions import form_of
 from synapse.facts.language import World
+from synapse.languages.paths import join
 from synapse.languages.typescript.forms import PathMapping, Setting
 
 Words = tuple[str, ...]
@@ -80,9 +81,3 @@ def upward(folder: str) -> Iterator[str]:
 def first(paths: Iterable[str]) -> str:
     """The first that is not empty."""
     return next(filter(None, paths), "")
-
-
-def join(folder: str, path: str) -> str:
-    """Normalised, with "" for the root."""
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined

@@ -9,6 +9,7 @@ from synapse.facts.expressions import OUTSIDE, Scope
 from synapse.facts.language import World
 from synapse.facts.values import Value, several
 from synapse.languages.libraries import Libraries
+from synapse.languages.paths import join
 from synapse.languages.typescript.names import ALIASES
 from synapse.languages.typescript.resolution.files import Files
 from synapse.languages.typescript.resolution.projects import Project, projects_of
@@ -16,7 +17,6 @@ from synapse.languages.typescript.resolution.settings import (
     Words,
     depends_on,
     first,
-    join,
     manifests,
     mapped,
     upward,

@@ -5,11 +5,11 @@ import re
 
 from synapse.facts.expressions import form_of
 from synapse.facts.language import World
+from synapse.languages.paths import join
 from synapse.languages.typescript.names import PACKAGES
 from synapse.languages.typescript.resolution.settings import (
     Words,
     first,
-    join,
     manifests,
     matches,
     settings,
