@@ -23,6 +23,10 @@ _OF_THE_PAST = re.compile(
     r"|rfcs?|proposals?|plans?)(?:$|[/._ -])",
     re.IGNORECASE,
 )
+# The paths of what was written for one change: a dated note, a specification, a review.
+_OF_ONE_CHANGE = re.compile(
+    r"(?:^|/)(?:\d{4}-\d\d-\d\d|pr-?\d+\b|specs/)|[_-](?:spec|findings)\.\w+\Z", re.IGNORECASE
+)
 # A proposal, wherever it is kept, opens with its status.
 _PROPOSAL = re.compile(
     rb"(?:.*\n){0,12}?[ >*_|-]*status[*_ ]*[:|][*_\"' ]*"
@@ -80,7 +84,8 @@ def outdated_by(
 def _docs(catalog: Catalog, is_record: IsRecord) -> Iterator[str]:
     """The Markdown files that speak of the project as it is."""
     for path, language in sorted(catalog.indexed_files()):
-        if language == "markdown" and not (is_record(path) or _OF_THE_PAST.search(path)):
+        is_past = _OF_THE_PAST.search(path) or _OF_ONE_CHANGE.search(path)
+        if language == "markdown" and not (is_record(path) or is_past):
             outline = catalog.outline(path)
             is_prose = bool(outline) and standing(outline[0].symbol(path)) is Standing.PROSE
             is_fixture = TEST_PATH.search(path.rpartition("/")[0] + "/")
