@@ -47,7 +47,8 @@ def still_holds(catalog: Catalog, citation: Citation, former_id: str) -> bool:
         return True
     word = re.escape(name)
     alias = rf"\b(?:import|use|export|as)\b[^\n]*\b{word}\b|^[ \t]*(?:self\.|this\.)?{word}\s*[=:,]"
-    if re.search(rf"{alias}|[\"']{word}[\"']", catalog.source(former.file).decode(), re.MULTILINE):
+    quoted = rf"[\"'](?:{word}|{re.escape(citation.name)})[\"']"
+    if re.search(f"{alias}|{quoted}", catalog.source(former.file).decode(), re.MULTILINE):
         return True
     return bool(owner) and _is_inherited(catalog, former.file, owner, name)
 

@@ -1,6 +1,6 @@
 """The few symbols of a part that a newcomer should meet first."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ _TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "type"})
 _VALUES = frozenset({"variable", "constant"})
 _MOST_SYMBOLS = 12
 _MOST_MEMBERS = 5
+_MOST_NAMESAKES = 3  # more are a convention, such as the `add` of each plug-in
 _ENOUGH = 6  # symbols, after which one that is neither used nor documented is left out
 _WIDELY = 4  # files, which must use a value for it to count without a doc
 
@@ -37,10 +38,13 @@ def leading_symbols(part: Part, users: Mapping[str, set[str]]) -> list[Leading]:
         return len(users[symbol.id].union(*(users[each.id] for each in members(symbol))))
 
     outermost = [each for (_, owner), own in inside.items() if not owner for each in own]
+    names = Counter(each.name for each in outermost)
     found: list[Leading] = []
     for symbol in sorted(outermost, key=lambda each: (use(each), bool(each.doc)), reverse=True):
         if symbol.kind in _VALUES or symbol.kind == "type":
             is_worth = use(symbol) >= (1 if symbol.doc else _WIDELY)
+        elif names[symbol.name] > _MOST_NAMESAKES:
+            is_worth = use(symbol) >= _WIDELY
         else:
             is_worth = bool(use(symbol) or symbol.doc) or len(found) < _ENOUGH
         if is_worth:

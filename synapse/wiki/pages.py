@@ -105,7 +105,8 @@ class Pages:
         leading = self._leading[part.folder]
         names = Counter(each.symbol.name for each in leading)
         for symbol, members in leading:
-            place = f" in {posixpath.basename(symbol.file)}" if names[symbol.name] > 1 else ""
+            file = posixpath.relpath(symbol.file, part.folder or ".")
+            place = f" in {file}" if names[symbol.name] > 1 else ""
             used = (f"\n  - {self._described(each, each.name)}" for each in members)
             yield self._described(symbol, symbol.name + place) + "".join(used)
 

@@ -9,6 +9,8 @@ CODE = """
         def path(self): ...
     def apply_tax(amount):
         return round(amount * RATES.get("vat", 1.2), 2)
+    class hook:
+        def before(self, order): ...
     def ship(weight):
         return 5 if weight < 2 else 9 + weight * 0.4
     --- shop/old.py
@@ -22,12 +24,13 @@ LATER = """
     class Cart(Base):
         def owed(self, items):
             return apply_tax(sum(item.price * item.count for item in items))
+    HOOKS = {"hook.before": print}
     def apply_tax(amount):
         return round(amount * RATES.get("vat", 1.25), 2)
 """
 GUIDE = """# Guide
 
-Call `Cart.total()`, `Cart.empty` and `apply_tax` with a `path`.
+Call `Cart.total()`, `Cart.empty`, `hook.before` and `apply_tax` with a `path`.
 
 ## Post
 

@@ -93,3 +93,12 @@ def test_main_symbols_are_what_is_used_also_by_tests(project):
     assert re.findall(r"- \[`(\w+)`", project.read("wiki/shop.md")) == ["render", "Alpha"]
     overview = project.read("wiki/README.md")
     assert "A small WSGI shop." in overview and "(shop.md): [`render`]" in overview
+
+
+def test_namesakes_are_told_apart_unless_they_are_a_convention(project):
+    project.save({f"shop/{each}/views.py": "def add(): ...\n" for each in "abcd"})
+    project.save({f"shop/{each}/forms.py": "def check(): ...\n" for each in "ab"})
+    project.save({"shop/rest.py": "".join(f"_n{n} = 1\n" for n in range(200))})
+    project.index.wiki("wiki")
+    listed = re.findall(r"- \[`([^`]+)`", project.read("wiki/shop.md"))
+    assert listed == ["check in a/forms.py", "check in b/forms.py"]
