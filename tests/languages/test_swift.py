@@ -80,6 +80,14 @@ SHOP = """
     enum Event { case none, sold(at: Int, Line) }
     extension String { init(line: Line) {}; func shout() {} }
     extension Array where Element == Line { func sum() { first?.price() } }
+    extension Line { func same() -> Line {}; func all(_ more: Line...) { more.sum() } }
+    extension Cart { struct Box<T> { let held: T } }
+    extension Hashable { func isAny() {} }
+    struct Order { let line: Line }
+    typealias Entry = Line
+    func send(_ event: Event) {}; func send(_ line: Line) {}
+    func walk(_ body: (Line) -> Void) {}; func walk(_ body: (Int, Line) -> Void) {}
+    func keep<T>(_ any: T) {}; func keep<T: Base>(_ base: T) {}
 """
 
 
@@ -111,6 +119,19 @@ SHOP = """
         ("cart.lines.sum()", "Array.sum"),
         ("#expect(cart.last!.price() == 1)", "Line.price"),
         ("thing.price()", ""),
+        ("cart.lines.enumerated().map { n, line in line.price() }", "Line.price"),
+        ("Order(line: .free(1))", "Order Line.free"),
+        ("let line: Line = { return .free(1) }()", "Line.free"),
+        ("Cart.Box<Line>(held: Line())", "Cart.Box Line"),
+        ("Entry()", "Line"),
+        ('"a".isAny()', "Hashable.isAny"),
+        ("send(.none)", "send"),
+        ("send(.free(1).same())", "send:1 Line.free Line.same"),
+        ("walk { $0 }", "walk"),
+        ("walk { $1.price() }", "walk:1 Line.price"),
+        ("walk { a, b in b.price() }", "walk:1 Line.price"),
+        ("keep(cart)", "keep:1"),
+        ("keep(event)", "keep"),
     ],
 )
 def test_receivers_and_overloads(code, called):
@@ -118,6 +139,7 @@ def test_receivers_and_overloads(code, called):
     graph = derive(f"{SHOP}    --- Run.swift\n    {head} {code} }}\n")
     assert calls(graph, "run") == set(called.split())
     assert calls(graph, "Cart.init") == {"Base.init"}
+    assert calls(graph, "Line.all") == {"Array.sum"}
     assert calls(graph, "Array.sum") == {"Line.price"}
 
 

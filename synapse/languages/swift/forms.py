@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from synapse.facts.expressions import Call, Expr
+from synapse.facts.expressions import Call, Expr, Passed
 from synapse.facts.forms import Form, tags_of
 
 TARGETS: Final = "swift:targets"  # the scope in which a manifest declares its modules' folders
@@ -39,3 +39,15 @@ class Wanted(SwiftForm, frozen=True):
 
     call: Call
     position: int
+
+
+class Implied(SwiftForm, frozen=True):
+    """An argument that starts with `.name`. Its value depends on the overload that it fits."""
+
+    name: str
+
+
+class Spread(SwiftForm, frozen=True):
+    """One of several parameters of a closure. If it is given just a tuple, they take that apart."""
+
+    passed: Passed

@@ -3,7 +3,7 @@
 from synapse.facts.expressions import SELF, form_of
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
-from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several
+from synapse.facts.values import Class, Closure, Env, Instance, Items, Value, options, several
 from synapse.languages.declarative.forms import Added, Overridden
 from synapse.languages.declarative.members import Members, last_name
 from synapse.languages.swift.forms import Constrained
@@ -43,7 +43,12 @@ class SwiftMembers(Members):
         if type(wanted) is not Instance or type(given) is not Instance:
             if type(wanted) is Closure:  # anything can be an `@autoclosure`
                 return 2 if type(given) is Closure else 1
-            return int(not (_is_known(wanted) and isinstance(given, Class | Closure | Instance)))
+            is_evident = type(given) is Closure or _is_known(given)
+            if type(wanted) is Items:
+                return 2 if type(given) is Items else int(not is_evident)
+            return int(
+                not (_is_known(wanted) and isinstance(given, Class | Closure | Instance | Items))
+            )
         for distance, ancestor in enumerate(self.lineage(world, given)):
             if type(ancestor) is Instance and ancestor.type.scope == wanted.type.scope:
                 pairs = zip(wanted.args, ancestor.args, strict=False)

@@ -36,7 +36,9 @@ _REPAIRS = (
     blank(rb"^[ \t]*(_read|yield &?)", re.MULTILINE),
     blank(rb"\\(\.\[[^\]\n]*\])"),  # a key path that starts with a subscript
 )
-_without_type_arguments = blank(rb"\b[A-Z]\w*(<[A-Z\[(][\w ,.?:\[\]<>]{0,200}?>)\.[a-z]")
+_TYPE_ARGUMENTS = rb"(<[A-Z\[(][\w ,.?:\[\]<>]{0,200}?>)"
+_without_type_arguments = blank(rb"\b[A-Z]\w*" + _TYPE_ARGUMENTS + rb"\.[a-z]")
+_without_inner_ones = blank(rb"\w\.[A-Z]\w*" + _TYPE_ARGUMENTS + rb"\(")
 
 _TARGET = re.compile(r"\.(?:\w*[tT]arget|macro|plugin)\(\s*name:\s*\"([^\"]+)\"")
 _PATH = re.compile(r"\bpath:\s*\"([^\"]*)\"")
@@ -44,10 +46,10 @@ _IN_BRACKETS = re.compile(r"\[[^\[\]]*\]")
 
 
 class SwiftGrammar(Grammar):
-    """It takes `Box<Item>.make()` for two comparisons, and reports no error to repair."""
+    """It takes `Box<Item>.make()` and `Shop.Box<Item>()` for comparisons, and reports no error."""
 
     def parse(self, source: bytes, nesting: int) -> tuple[Node, list[tuple[int, int]]]:
-        return super().parse(_without_type_arguments(source), nesting)
+        return super().parse(_without_inner_ones(_without_type_arguments(source)), nesting)
 
 
 def read_manifest(path: str, text: str) -> list[Declaration]:

@@ -1,16 +1,38 @@
-"""Swift's modules, protocols and optionals, and the ties between its overloads."""
+"""Swift's modules and optionals, and what its calls and leading dots mean."""
 
 import posixpath
 import re
 
-from synapse.facts.expressions import OUTSIDE, Alias, Call, Name, Var, form_of
+from msgspec.structs import replace
+
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Item, Name, Var, form_of
 from synapse.facts.file import PRELUDE
 from synapse.facts.forms import AnyForm
 from synapse.facts.language import World
-from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several, symbol_of
+from synapse.facts.values import (
+    Class,
+    Closure,
+    Env,
+    Instance,
+    Items,
+    Value,
+    options,
+    several,
+    symbol_of,
+    unnamed,
+)
 from synapse.languages.declarative.rules import QueryRules
-from synapse.languages.swift.forms import TARGETS, Constrained, Module, Target, Wanted
+from synapse.languages.swift.forms import (
+    TARGETS,
+    Constrained,
+    Implied,
+    Module,
+    Spread,
+    Target,
+    Wanted,
+)
 from synapse.languages.swift.members import SwiftMembers, constrained, is_protocol
+from synapse.languages.swift.overloads import Choice
 from synapse.model.ids import file_of
 
 
@@ -35,10 +57,14 @@ class SwiftRules(QueryRules):
 
     def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
         """Constructing a protocol or a foreign type calls the `init` that the project gives it."""
+        choice = Choice(world, self.members, call, env)
+        if type(callee) is Alias:
+            named = world.instance(callee)
+            callee = Class(named.type, named.args) if type(named) is Instance else callee
         if type(callee) is Class and (is_protocol(callee) or callee.type.symbol[:1] == PRELUDE):
-            added = self._overload(world, world.member(world.instance(callee), "init"), call, env)
+            added = choice.among(world.member(world.instance(callee), "init"))
             return added if type(added) is Closure else callee
-        return self._overload(world, callee, call, env)
+        return choice.among(callee)
 
     def accepts(self, world: World, parameter: Value, argument: Value) -> int | None:
         return self.members.fit(world, parameter, argument)
@@ -48,40 +74,27 @@ class SwiftRules(QueryRules):
             return constrained(world, form, env)
         if type(form) is Wanted:
             return self._wanted(world, form, env)
-        return super().special(world, form, env)
+        if type(form) is Spread:
+            first, second = (replace(form.passed, index=index) for index in (0, 1))
+            if type(world.evaluate(first)) is Items and world.evaluate(second) is None:
+                return world.evaluate(Item(first, form.passed.index))
+            return world.evaluate(form.passed)
+        return None if type(form) is Implied else super().special(world, form, env)
 
     def _wanted(self, world: World, form: Wanted, env: Env | None) -> Value:
-        callee = world.evaluate(form.call.callee, env)
-        if type(callee) is Class:
-            callee = world.member(world.instance(callee), "init")
-        overloads = options(self._overload(world, callee, form.call, env))
+        """The `init` that a struct gets for free takes each property by its name."""
+        callee, labels = world.evaluate(form.call.callee, env), form.call.names
+        made = world.instance(callee)
+        choice = Choice(world, self.members, form.call, env)
+        chosen = choice.among(world.member(made, "init") if type(made) is Instance else callee)
+        overloads = [each for each in options(chosen) if type(each) is Closure]
+        if not overloads and labels:
+            return unnamed(world.member(made, labels[form.position]))
         return several(
             world.evaluate(each.function.params[form.position], each.env)
             for each in overloads
-            if type(each) is Closure and form.position < len(each.function.params)
+            if form.position < len(each.function.params)
         )
-
-    def _overload(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
-        """Of those that fit as well, the ones that leave out the fewest defaults."""
-        chosen = super().select(world, callee, call, env)
-        closures = [each for each in options(chosen) if type(each) is Closure]
-        if not closures:
-            return chosen
-        closures = [each for each in closures if self._can_take(world, each, call, env)]
-        fewest = min((len(each.function.names) for each in closures), default=0)
-        return several(each for each in closures if len(each.function.names) == fewest) or OUTSIDE
-
-    def _can_take(self, world: World, overload: Closure, call: Call, env: Env | None) -> bool:
-        """If not, the call is of one that no source shows. Any type may be made of a literal."""
-        for parameter, argument in zip(overload.function.params, call.args, strict=False):
-            given = world.evaluate(argument, env)
-            is_standard = type(given) is Instance and given.type.symbol.startswith(PRELUDE)
-            wanted = world.evaluate(parameter, overload.env)
-            if type(wanted) is Instance and is_standard and wanted.type.symbol[:1] != PRELUDE:
-                continue
-            if not self.members.fit(world, wanted, given):
-                return False
-        return True
 
     def _in_module(self, world: World, module: Module, name: str) -> Value:
         """Where no manifest tells the modules apart, the nearest definition of a name counts."""

@@ -5,22 +5,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTER, STAR, UNKNOWN, Attr, Expr, Special, TypeOf
-from synapse.languages.declarative import definitions, values
+from synapse.languages.declarative import bindings, definitions, values
 from synapse.languages.declarative.captures import Construct, Handler, QuerySyntax, enclosing
 from synapse.languages.declarative.forms import First, TypeName
 from synapse.languages.declarative.scopes import Argument, Owner
 from synapse.languages.declarative.walker import QueryWalker
-from synapse.languages.swift.forms import Constrained, Module, Wanted
+from synapse.languages.swift.forms import Constrained, Implied, Module, Spread, Wanted
 
 # The grammar reads `a + b.c()` as `(a + b.c)()`, and so with all of these.
 _OPERATION = re.compile(
     r"(?:additive|multiplicative|prefix|try|await|\w*range|comparison|equality|infix|conjunction"
     r"|disjunction|nil_coalescing|ternary)_expression"
 )
+_SHORTHAND = re.compile(rb"\$(\d\d?)")
 _PASS_TYPE_ON = frozenset(
     f"{kind}_expression"
     for kind in ("call", "navigation", "postfix", "try", "await", "ternary", "nil_coalescing")
@@ -33,6 +35,7 @@ class SwiftWalker(QueryWalker):
     def __init__(self, path: str, source: bytes, syntax: QuerySyntax) -> None:
         super().__init__(path, source, syntax)
         self._wanted: list[tuple[x.Local, Argument]] = []
+        self.implied: dict[int, str] = {}  # the `.name` in an argument, by the id of its node
 
     def walk(self, root: Node) -> None:
         if self.path.rpartition("/")[2] == "main.swift":
@@ -92,7 +95,7 @@ class SwiftWalker(QueryWalker):
             tags += ["test"] if "test" not in tags and b"XCT" in self.source else []
         return tags
 
-    def expected(self, node: Node) -> Expr:
+    def expected(self, node: Node, name: str = "") -> Expr:
         """The type that is wanted where a node stands, which is what `.name` is a member of."""
         while node.parent and node.parent.type in _PASS_TYPE_ON:
             first, node = node.parent.named_children[0], node.parent
@@ -100,6 +103,7 @@ class SwiftWalker(QueryWalker):
                 return self.visit(first)
         parent, before = node.parent, node.prev_named_sibling
         if place := self.places.get(node.id):
+            self.implied[node.id] = name
             self._wanted.append((self.reserve(), place))
             return self._wanted[-1][0]
         match parent.type if parent else "":
@@ -125,7 +129,8 @@ class SwiftWalker(QueryWalker):
             around = enclosing(self.constructs, around.node)
         result = (around.one("result") or around.one("type")) if around else None
         if around and around.kind == "value.lambda" and not result:
-            return x.Call(self.expected(around.node))
+            wanted, parent = self.expected(around.node), around.node.parent
+            return wanted if parent and parent.type == "call_expression" else x.Call(wanted)
         return self.type(result, refers=False)
 
 
@@ -146,13 +151,33 @@ def read_function(walker: SwiftWalker, construct: Construct) -> Expr:
     return definitions.read_function(walker, construct)
 
 
+def read_parameter(walker: SwiftWalker, construct: Construct) -> None:
+    """A variadic one is an array."""
+    bindings.read_parameter(walker, construct)
+    name, node = walker.word(construct), construct.node
+    value = walker.held(walker.bare(name, is_called=False))
+    if construct.has("variadic"):
+        walker.bind(name, walker.instance(["Array"], (walker.routine.parameters[-1].type,)))
+    elif type(value) is x.Passed and (node.prev_named_sibling or node.next_named_sibling):
+        walker.bind(name, Special(Spread(value)))
+
+
 def read_lambda(walker: SwiftWalker, construct: Construct) -> Expr:
     """A closure. `self` is no local in it, though it may be captured."""
     if head := construct.node.child_by_field_name("type"):
         construct.parts["result"] = [b for a, b in pairwise(head.children) if a.type == "->"]
         if not construct.parts["result"]:
             del construct.parts["result"]
-    return values.read_lambda(walker, construct)
+    slot = values.read_lambda(walker, construct)
+    function = walker.held(slot)
+    if (
+        type(slot) is x.Local
+        and type(function) is x.Function
+        and "$" in walker.text(construct.node)
+    ):
+        implied = (UNKNOWN,) * _arity(construct.node)
+        walker.fill(slot, replace(function, params=function.params or implied))
+    return slot
 
 
 def read_call(walker: SwiftWalker, construct: Construct) -> Expr:
@@ -166,9 +191,8 @@ def read_call(walker: SwiftWalker, construct: Construct) -> Expr:
         subscript = Attr(walker.slot(walker.visit(callee)), "subscript")
         return values.call(walker, construct, subscript, suffix.start_byte)
     if implied := walker.construct(callee, "value.implied"):
-        member = Attr(TypeOf(walker.expected(construct.node)), walker.word(implied))
-        made = values.call(walker, construct, member, callee.start_byte + 1)
-        return UNKNOWN if _is_argument(construct.node) else made
+        member = _implied_member(walker, construct.node, walker.word(implied))
+        return values.call(walker, construct, member, callee.start_byte + 1)
     if callee.type == "array_literal":  # as in `[Cart]()`
         return x.Of(x.Name(walker.dialect.prelude, "Array"), _listed_types(walker, callee))
     construct.parts["callee"] = [callee]
@@ -177,9 +201,17 @@ def read_call(walker: SwiftWalker, construct: Construct) -> Expr:
 
 def read_implied(walker: SwiftWalker, construct: Construct) -> Expr:
     """`.name`, a static member of the expected type."""
-    member = Attr(TypeOf(walker.expected(construct.node)), walker.word(construct))
-    found = walker.reference(member, construct.node.start_byte + 1)
-    return UNKNOWN if _is_argument(construct.node) else found
+    member = _implied_member(walker, construct.node, walker.word(construct))
+    return walker.reference(member, construct.node.start_byte + 1)
+
+
+def read_argument(walker: SwiftWalker, construct: Construct) -> Expr:
+    """A value that depends on the overload cannot help to choose it. Its shape can."""
+    value, node = bindings.last_value(walker, construct), construct.node.named_children[-1]
+    if node.id not in walker.implied or node.type == "lambda_literal":
+        return value
+    name = walker.implied[node.id]
+    return Special(Implied(name)) if name else UNKNOWN
 
 
 def read_operation(walker: SwiftWalker, construct: Construct) -> Expr:
@@ -193,18 +225,26 @@ def _listed_types(walker: SwiftWalker, array: Node) -> tuple[Expr, ...]:
     return tuple(x.Of(walker.visit(each)) for each in array.named_children)
 
 
-def _is_argument(node: Node) -> bool:
-    """Such a value depends on the overload, and so cannot help to choose it."""
-    while node.parent and node.parent.type in (*_PASS_TYPE_ON, "array_literal"):
-        node = node.parent
-    return node.parent is not None and node.parent.type == "value_argument"
+def _implied_member(walker: SwiftWalker, node: Node, name: str) -> Expr:
+    return Attr(TypeOf(walker.expected(node, name)), name)
+
+
+def _arity(node: Node) -> int:
+    """How many parameters the `$0`, `$1` and so on of one closure imply."""
+    if not node.children:
+        found = _SHORTHAND.fullmatch(node.text or b"")
+        return int(found[1]) + 1 if found else 0
+    inner = (each for each in node.named_children if each.type != "lambda_literal")
+    return max(map(_arity, inner), default=0)
 
 
 READERS: dict[str, Handler] = {
     "import.module": read_import,
     "definition.function": read_function,
+    "bind.parameter": read_parameter,
     "value.lambda": read_lambda,
     "value.call": read_call,
+    "value.argument": read_argument,
     "value.implied": read_implied,
     "value.operation": read_operation,
 }
