@@ -113,6 +113,28 @@ def test_what_a_value_is(code, called):
     assert not any(target.startswith("decoy") for _, target in graph.pairs())
 
 
+def test_a_class_picks_and_renames_the_methods_of_its_traits():
+    graph = derive("""
+        --- a.php
+        <?php
+        trait Loud { function greet() {} function leave() {} }
+        trait Quiet { function greet() {} }
+        class Host {
+            use Loud, Quiet {
+                Quiet::greet insteadof Loud; Loud::greet as shout; leave as protected storm;
+            }
+            function leave() { $this->storm(); }
+            function picked() { $this->greet(); }
+            function renamed() { $this->shout(); }
+        }
+        """)
+    assert {(a.split(":")[1], b.split(":")[1]) for a, b in graph.pairs()} == {
+        ("Host.leave", "Loud.leave"),
+        ("Host.picked", "Quiet.greet"),
+        ("Host.renamed", "Loud.greet"),
+    }
+
+
 def test_a_value_without_a_type_is_inferred():
     graph = derive("""
         --- a.php
@@ -136,7 +158,9 @@ def test_eloquent_and_the_container():
         namespace App;
         use Illuminate\Database\Eloquent\{Model, Relations\HasMany};
         use Illuminate\Support\Facades\Facade;
+        /** @property \Illuminate\Database\Eloquent\Collection $comments */
         class Post extends Model {
+            function readingTime(): Attribute {}
             function comments(): HasMany { return $this->hasMany(Comment::class); }
             function scopeVisible($query) {}
             function getShortTitleAttribute() {}
@@ -154,6 +178,19 @@ def test_eloquent_and_the_container():
         function listed() { Post::all()->each(fn ($post) => $post->short_title); }
         function made() { app()->make(Feed::class)->build(); }
         function facade() { Feeds::build(); }
+        function cast(Post $post) { return $post->reading_time; }
+        class Notify implements ShouldQueue {
+            use \Illuminate\Foundation\Bus\Dispatchable;
+            function handle() {}
+        }
+        function queued() { Notify::dispatch(1); }
+        function unqueued() { Post::dispatch(1); }
+        class Disk { function exists() {} function update() {} }
+        interface Covered { function cover(): HasMany; }
+        function foreign(Covered $one) {
+            $one->cover()->exists();
+            \Illuminate\Support\Facades\DB::table('a')->where('b', 1)->update([]);
+        }
         """)
 
     def used(function, kind="CALLS"):
@@ -165,6 +202,10 @@ def test_eloquent_and_the_container():
     assert used("chained") == {"Post.comments", "Comment.url"}
     assert used("listed", "REFERENCES") == {"Post", "Post.getShortTitleAttribute"}
     assert used("made") == used("facade") == {"Feed.build"}
+    assert used("cast", "REFERENCES") == {"Post", "Post.readingTime"}
+    assert (used("queued"), used("unqueued")) == ({"Notify"}, set())
+    assert "entry" in graph.symbols["app/models.php:Notify.handle:method"].tags
+    assert used("foreign") == {"Covered.cover"}
 
 
 def test_definitions_tags_and_includes():

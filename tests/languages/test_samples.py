@@ -6,6 +6,8 @@ the first file after a formatter and new comments. `incompatible` is that file w
 another argument; a language that does not count arguments has none.
 """
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -74,6 +76,17 @@ def test_a_function_through_its_life(project, language):
     hottest = index.heat(kind=lend.kind, language=language).symbols[0]
     assert (hottest.file, hottest.name) == (moved, "borrow")
     assert {"borrow", "serve"} <= {place.name for place in survey(index).places}
+
+
+def test_a_project_loads_no_grammar_but_its_own(project):
+    project.write(sources(SAMPLES["lua"]))
+    script = (
+        "import sys, synapse; from concurrent.futures import ThreadPoolExecutor;"
+        "synapse.Index.open('.').reindex(executor=ThreadPoolExecutor(1));"
+        "print(*{name.split('.')[0] for name in sys.modules if name.startswith('tree_sitter_')})"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=project.root, capture_output=True)
+    assert done.stdout.split() == [b"tree_sitter_lua"]
 
 
 async def test_the_language_server_goes_from_each_call_to_its_function(client, project):  # noqa: F811

@@ -86,6 +86,8 @@ def _make_text(site: Site, entry: t.TextEntry, table: t.Table) -> Meaning | None
         return Meaning(f.NamedUrl(first.term), t.TEXT)
     if entry.style == "path":
         return Meaning(joined([first.term, *(p for each in others for p in ("/", each))]), t.TEXT)
+    if entry.style == "separator":
+        return _separated(site, first.term)
     if not isinstance(first.term, str | f.Joined):  # a template from elsewhere keeps its braces
         return Meaning(first.term)
     parts: list[Term] = []
@@ -98,6 +100,15 @@ def _make_text(site: Site, entry: t.TextEntry, table: t.Table) -> Meaning | None
         for literal in literals:
             parts += others.pop(0) if others else HOLE, literal
     return Meaning(joined(parts), t.TEXT)
+
+
+def _separated(site: Site, separator: Term) -> Meaning | None:
+    listed = site.reader.meaning(site.invocation.arguments[-1])
+    items = items_of(site.reader, listed)
+    if items == [listed]:  # which is not written out
+        return None
+    parts = [part for item in items for part in (separator, item.term)]
+    return Meaning(joined(parts[1:]), t.TEXT)
 
 
 def _make_router(site: Site, entry: t.RouterEntry, table: t.Table) -> Meaning:

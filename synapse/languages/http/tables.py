@@ -58,10 +58,11 @@ class TextEntry(Entry, kw_only=True):
     """Makes a URL of `text` and the arguments after it.
 
     `printf` and `braces` fill in a template, `path` puts slashes between them all, `same` changes
-    nothing, and `route` looks up a route by its name.
+    nothing, and `route` looks up a route by its name. `separator` puts `text` between the items
+    of a list.
     """
 
-    style: Literal["printf", "braces", "path", "same", "route"]
+    style: Literal["printf", "braces", "path", "same", "route", "separator"]
     text: str = "0"
 
 

@@ -158,6 +158,8 @@ class LaravelRoutes:
     ) -> None:
         if not isinstance(path, str | f.Joined):
             return
+        if isinstance(path, str):  # Laravel drops a last slash
+            path = path.rstrip("/") or "/"
         if prefix := self._term(self._option(chain, None, "prefix")):
             path = joined([prefix, "/", path])
         name = self._text(self._option(chain, handler, "as", "name"))

@@ -18,6 +18,9 @@
 (base_clause [(name) (qualified_name)] @base)
 (class_interface_clause [(name) (qualified_name)] @base)
 (use_declaration [(name) (qualified_name)] @mixin)
+(use_instead_of_clause . (class_constant_access_expression . (_) @type (name) @method .)) @bind.adapted
+(use_as_clause . (class_constant_access_expression . (_) @type (name) @method .) (name) @alias .) @bind.adapted
+(use_as_clause . (name) @method (name) @alias .) @bind.adapted
 
 (function_definition name: (_) @name @global return_type: (_)? @result body: (_) @body) @definition.function
 (method_declaration name: (_) @name return_type: (_)? @result body: (_)? @body) @definition.function

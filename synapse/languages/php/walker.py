@@ -19,6 +19,7 @@ from synapse.languages.php.docblocks import DocType, Tag, array_of, tags_in
 
 _MEMBERS_OF_A_LIST = "property_element", "const_element"
 _MARKED_AS_TEST = re.compile(r"@test\b|#\[[^\]]*\bTest\b")
+_COMMAND_OR_JOB = re.compile(r"extends \S*Command\b|\bShouldQueue\b")
 _IN_OWN_FOLDER = re.compile(r"(?:__DIR__|dirname\(__FILE__\)|dirname\(__DIR__(?:, *(\d))?\)) *\. *")
 _RELATIONS = "Illuminate", "Database", "Eloquent", "Relations"
 
@@ -52,7 +53,8 @@ class PhpWalker(QueryWalker):
         else:
             return written
         found = written if documented is UNKNOWN else documented
-        return UNKNOWN if part == "result" and _is_bare_relation(found) else found
+        tells_less = part == "result" and construct.has("body") and _is_bare_relation(found)
+        return UNKNOWN if tells_less else found
 
     def type(self, node: Node | None, *, refers: bool = True) -> Expr:
         """A base takes its type arguments from `@extends` or `@implements`."""
@@ -80,7 +82,7 @@ class PhpWalker(QueryWalker):
             if tag.name.startswith("property"):
                 typed = DocType(self, tag.text)
                 if typed.variable and typed.value is not UNKNOWN:
-                    self.add_member(owner, typed.variable, typed.value)
+                    self.add_member(owner, f"@{typed.variable}", typed.value)
             elif tag.name == "method" and (named := re.search(r"(\w+)\(", tag.text)):
                 result = re.sub(r"^static\s+(?=\S)", "", tag.text[: named.start()])
                 returns = DocType(self, result).value
@@ -100,9 +102,7 @@ class PhpWalker(QueryWalker):
             is_in_tests = owner.name.endswith("Test") or "TestCase" in owner.signature
             if is_in_tests and (name.startswith("test") or _MARKED_AS_TEST.search(head)):
                 tags.append("test")
-            if name in ("handle", "execute") and re.search(
-                r"extends \S*Command\b", owner.signature
-            ):
+            if name in ("handle", "execute") and _COMMAND_OR_JOB.search(owner.signature):
                 tags.append("entry")
         if re.search(r"@deprecated\b|#\[\\?Deprecated\b", head):
             tags.append("deprecated")
@@ -186,6 +186,15 @@ def read_element_assignment(walker: PhpWalker, construct: Construct) -> Expr:
     return value
 
 
+def read_adapted_method(walker: PhpWalker, construct: Construct) -> None:
+    """The method of a trait that `insteadof` picks, or that `as` gives another name."""
+    if walker.owner is None:
+        return
+    name, trait = walker.word(construct, "method"), construct.one("type")
+    holder = walker.type(trait) if trait else x.Super(walker.owner.instance)
+    walker.add_member(walker.owner, walker.word(construct, "alias") or name, Attr(holder, name))
+
+
 def read_variable_comment(walker: PhpWalker, construct: Construct) -> None:
     """`/** @var Cart $cart */` gives that variable a type, whatever the next statement assigns."""
     if walker.owner and not walker.in_code:
@@ -213,6 +222,7 @@ READERS: dict[str, Handler] = {
     "import.file": read_include,
     "definition.pest": read_pest_test,
     "value.lambda": read_closure,
+    "bind.adapted": read_adapted_method,
     "bind.element": read_element_assignment,
     "bind.documented": read_variable_comment,
 }

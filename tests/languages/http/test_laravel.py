@@ -25,7 +25,7 @@ APPLICATION = r"""
     use App\Http\Controllers\{Home, Posts};
     use Illuminate\Support\Facades\Route;
     Route::get('/', Home::class)->name('home');
-    Route::view('about', 'about');
+    Route::view('about/', 'about');
     Route::match(['get', 'post'], '/ping', fn () => \App\Http\Controllers\ping());
     Route::prefix('blog')->name('blog.')->group(function () {
         Route::get('/', [Posts::class, 'index']);
@@ -45,7 +45,13 @@ APPLICATION = r"""
     });
     --- tests/WebTest.php
     <?php
+    class Post { function url($path = '') {
+        $parts = ['blog', urlencode($this->slug), trim($path, '/')];
+        return url('/' . implode('/', $parts));
+    } }
     class WebTest extends TestCase {
+        function testUrl(Post $post) { $this->get($post->url('/feed')); }
+        function testBelow($parts) { $this->get('/about/' . implode('/', $parts)); }
         function testFeed() { $this->actingAs($user)->get(route('blog.feed', 1)); }
         function testShow() { $this->getJson("/api/categories/1/posts/{$post->id}"); }
         function testUsers() { $url = '/admin/users/all'; $this->call('GET', $url); }
@@ -70,6 +76,8 @@ def test_routes_and_requests():
     }
     assert "routes/admin.php:GET /users/all:route" in graph.symbols
     assert requests(graph) == {
+        "WebTest.testBelow": "(unmatched)",
+        "WebTest.testUrl": "Posts.feed",
         "WebTest.testFeed": "Posts.feed",
         "WebTest.testShow": "Posts.show",
         "WebTest.testUsers": "Users.list",
