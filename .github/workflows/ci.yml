@@ -16,20 +16,19 @@ jobs:
   linux:
     name: All checks, on Linux
     runs-on: ubuntu-24.04
+    container:
+      image: python:3.11-bookworm # `.ci/run` installs Debian's packages; Ubuntu's Chromium is a snap
+      options: --init --shm-size 1g
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # `synapse docs check` reads the history
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
+      - run: git config --global --add safe.directory "$PWD"
       - uses: actions/setup-node@v5
         with:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
-      - name: Let Chromium make its sandbox
-        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   others:

@@ -8,7 +8,7 @@ import pytest
 from synapse import InvalidInputError
 from synapse.system.git.files import blob_sizes, read_blobs, work_tree_differences
 from synapse.system.git.revisions import resolve
-from tests.platforms import symlink
+from tests.platforms import not_on_windows, symlink
 
 
 def differences(root):
@@ -35,6 +35,7 @@ def test_revisions(project):
             resolve(root, wrong)
 
 
+@not_on_windows("a name there has no colon and no line break")
 def test_differences_of_a_subfolder(project):
     names = "same", "touched", "crlf", "edited", "gone", "unstaged", "-o é\n:"
     project.write({f"sub/{n}": f"{n}\n" for n in names} | {"out": "", ".gitignore": "*.log"})
