@@ -23,6 +23,11 @@ def wiki(project: Project, place: StrPath, check: bool) -> Wiki:
     folder = Path(project.root, place).resolve()
     if folder.exists() and not folder.is_dir():
         raise InvalidInputError(f"{folder} is not a folder")
+    if folder.drive.lower() != Path(project.root).drive.lower():
+        raise InvalidInputError(
+            f"links cannot lead from {folder} to the sources, which are on another drive",
+            remedy="choose a folder on the project's drive",
+        )
     to_root = Path(os.path.relpath(project.root, folder)).as_posix()
     pages = project.read(lambda snapshot: _pages(project, snapshot, to_root))
     wanted = pages | {

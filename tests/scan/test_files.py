@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from synapse import InvalidInputError, Symbol
+from tests.platforms import not_on_windows
 
 CLEAN = 'def café():\n    """Sert à boire."""\n    return 1\n\n\n'
 CLEAN += "class Bar:\n    def open(self):\n        café()\n"
@@ -56,6 +57,7 @@ def test_merge_markers_lose_neither_side(project):
     assert codes(project) == {"a.py": "syntax-error"}
 
 
+@not_on_windows("it allows none of these names")
 def test_awkward_paths_survive_loading_and_updating(projects, engine):
     project = projects('it\'s [a] "root" 100% ?#*')
     paths = ['say "hi", twice.py', "09:30/a\\b.py", "天気/$x.py", "new\nline.py", "-rf.py"]

@@ -16,7 +16,7 @@ def test_a_script_needs_no_main_guard_and_no_indexed_code_runs(project):
     script = project.root.parent / "script.py"
     script.write_text("import synapse\nprint(synapse.Index.open().reindex().files.parsed)\n")
     done = subprocess.run([sys.executable, script], cwd=project.root, capture_output=True)
-    assert (done.stdout, done.stderr) == (b"3\n", b"")
+    assert (done.stdout.strip(), done.stderr) == (b"3", b"")
     assert not list(project.root.glob("*.ran"))
 
 

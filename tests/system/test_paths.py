@@ -20,7 +20,7 @@ NFC, NFD = (normalize(form, "été/café.py") for form in ("NFC", "NFD"))
 
 
 def files_of(project):
-    return {symbol["file"] for symbol in project.json("export")["symbols"]}
+    return {file for (file,) in project.index.cypher("MATCH (s:Symbol) RETURN s.file").rows}
 
 
 def works_throughout(project):
@@ -95,6 +95,13 @@ def test_a_junction_is_not_followed(project):
         pytest.skip("junctions cannot be made here")
     report = project.index.reindex()
     assert [(each.path, each.code) for each in report.diagnostics] == [("loop", "symbolic-link")]
+
+
+@pytest.mark.skipif(not WINDOWS, reason="only Windows has drives")
+def test_a_wiki_on_another_drive_is_refused(project):
+    project.save({"a.py": ""})
+    other = "Y:" if project.root.drive == "X:" else "X:"
+    assert "on another drive" in project.cli("wiki", f"{other}/wiki").err
 
 
 def test_a_settled_file_is_not_read_again(project, monkeypatch):
