@@ -11,13 +11,9 @@ from synapse.languages.declarative.walker import QueryWalker
 
 
 def read_package(walker: QueryWalker, construct: Construct) -> None:
-    """The package of what follows. A `nested` one lies inside that which is open, and sees it."""
-    name, around = ".".join(walker.split(walker.word(construct))), walker.package
+    """The package of what follows, which starts without imports."""
     walker.imported = {}
-    if construct.has("nested") and around:
-        walker.enter_package(f"{around}.{name}", around)
-    else:
-        walker.enter_package(name)
+    walker.enter_package(".".join(walker.split(walker.word(construct))))
 
 
 def read_block(walker: QueryWalker, construct: Construct) -> Expr:

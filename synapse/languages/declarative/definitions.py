@@ -117,7 +117,6 @@ def read_function(walker: QueryWalker, construct: Construct) -> Expr:
     if not construct.has("owner"):
         walker.introduce(construct, key, own)
     kind = "method" if is_member and not construct.has("unnamed") else "function"
-    kind = construct.settings.get("kind", kind)
     opened = define(walker, construct, name, kind, _qualifier(walker, construct))
     with opened as definition, walker.block(), ExitStack() as stack:
         generics = bind_generics(walker, construct)
@@ -205,7 +204,7 @@ def owner_of(walker: QueryWalker, construct: Construct) -> Owner | None:
     if node is None:
         return None
     is_value = walker.construct(node, "value.name", "value.member", "value.self")
-    instance = walker.visit(node) if is_value and not construct.has("typed") else walker.type(node)
+    instance = walker.visit(node) if is_value else walker.type(node)
     held = walker.held(instance)
     named = walker.held(held.type) if type(held) is Of else held
     if type(named) is Type:
@@ -236,8 +235,7 @@ def _qualifier(walker: QueryWalker, construct: Construct) -> str:
     node = construct.one("owner")
     if applied := walker.construct(node, "type.named"):
         node = applied.one("name") or node
-    written = ".".join(walker.split(walker.text(node).partition("<")[0].rstrip("?")))
-    return construct.settings.get("qualifier", written)
+    return ".".join(walker.split(walker.text(node).partition("<")[0].rstrip("?")))
 
 
 READERS: dict[str, Handler] = {

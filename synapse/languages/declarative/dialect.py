@@ -31,9 +31,6 @@ class Dialect:
 
     name: str
 
-    family: str = ""
-    """Languages that share one see each other's packages. By default it is the name."""
-
     top_level: Literal["package", "file"] = "package"
     """Who sees a top-level name: every file of its package, or those that import its file."""
 
@@ -98,18 +95,18 @@ class Dialect:
 
         So a lookup loads only the files that define that name, and never a whole package.
         """
-        return f"{self.family or self.name}:named:{name}"
+        return f"{self.name}:named:{name}"
 
     def added(self, member: str) -> str:
         """The scope of the members of one name that are added to types from outside their bodies.
 
         Each is under the last name of its type, or under "" where that cannot be told.
         """
-        return f"{self.family or self.name}:added:{member}"
+        return f"{self.name}:added:{member}"
 
     def reopened(self, full_name: str) -> str:
         """The scope that the parts of a type share."""
-        return f"{self.family or self.name}:type:{full_name}"
+        return f"{self.name}:type:{full_name}"
 
     def foreign(self, name: str) -> Type:
         """A type from outside the project, of which only the last name is known."""
