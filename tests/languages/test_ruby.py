@@ -307,3 +307,17 @@ def test_examples_and_tests():
         (f"{inner}.it", "Cart.total"),
         ("CartTest.test sums", "Cart.total"),
     }
+
+
+def test_valid_code_that_the_grammar_rejects():
+    derived = derive("""
+        --- a.rb
+        class Kiln
+          def fire(*) = warm 1, "#{2}", by: 3
+          def warm(*) = [:$,, :$;, :$\\, ->(a = 1; b) { cool }]
+          def cool = fire :again
+        end
+    """)
+    assert not derived.diagnostics
+    assert len(derived.pairs()) == 3
+    assert [each.end_line for each in derived.symbols.values()][1:] == [5, 2, 3, 4]

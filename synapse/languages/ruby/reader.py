@@ -1,5 +1,6 @@
 """The reader of Ruby: its grammar, and the function for each of its own constructs."""
 
+import re
 from collections.abc import Sequence
 
 import tree_sitter_ruby
@@ -7,10 +8,12 @@ import tree_sitter_ruby
 from synapse.facts.file import Declaration
 from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.language import QueryLanguage
-from synapse.languages.grammar import Grammar
+from synapse.languages.grammar import Grammar, blank
 from synapse.languages.ruby import calls, macros, routes, walker
 from synapse.languages.ruby.dialect import RUBY
 from synapse.languages.ruby.rules import COLLECTIONS, RubyMembers, RubyRules
+
+_ENDLESS_COMMAND = re.compile(rb"(?m)(\bdef [^\n]*? =) ([\w.]+[?!]? [^\n#]*(?:#\{[^\n#]*)*)\n(\s?)")
 
 
 class Ruby(QueryLanguage):
@@ -26,6 +29,16 @@ def _read_file(reader: walker.RubyWalker, construct: Construct) -> None:
         routes.draw(reader, construct.node)
 
 
+def _bracket_commands(source: bytes) -> bytes:
+    """`def say = puts "a"` gets brackets, in place of a space and the line's end."""
+    return _ENDLESS_COMMAND.sub(lambda m: b"%s(%s)%s" % (m[1], m[2], m[3] and b"\n"), source)
+
+
+_REPAIRS = (
+    _bracket_commands,
+    blank(rb":(\$[^\w\s-])", filler=b"a"),  # a symbol such as `:$,`
+    blank(rb"->\([^()\n]*(;[^()\n]*)\)"),  # a lambda's own locals
+)
 _READERS: dict[str, Handler] = {
     "scope.file": _read_file,
     "scope.singleton": walker.read_singleton,
@@ -51,7 +64,7 @@ _READERS: dict[str, Handler] = {
 LANGUAGES = {
     "ruby": Ruby(
         RUBY,
-        Grammar(tree_sitter_ruby.language),
+        Grammar(tree_sitter_ruby.language, _REPAIRS),
         readers=_READERS,
         walker=walker.RubyWalker,
         rules=RubyRules(RUBY, RubyMembers(RUBY)),

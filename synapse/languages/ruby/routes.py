@@ -171,7 +171,7 @@ class _Router:
 
     def define(self, call: Construct, method: str, at: _Scope, action: str, name: str) -> None:
         """The route's text is its call, without the block."""
-        walker, path = self.walker, at.path.replace("(.:format)", "")
+        walker, path = self.walker, at.path.replace("(.:format)", "").replace("/(:", "(/:")
         head = call.node.child_by_field_name("arguments") or call.node
         span = call.node.start_byte, head.end_byte
         route = walker.define(
