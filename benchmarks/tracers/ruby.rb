@@ -1,6 +1,6 @@
 # The truth for `benchmarks.sites`, from Ruby's own parser and from the calls that tests make.
 #
-#   ROOT=lib CORPUS=spec OUT=truth.json ruby -r ./benchmarks/trace.rb -I lib TEST...
+#   ROOT=lib CORPUS=spec OUT=truth.json ruby -r ./benchmarks/tracers/ruby.rb -I lib TEST...
 #
 # A site is a call under ROOT that is written with a name, `super` included, and that ran. So
 # operators are none, nor is what `send` or `&:name` calls.
