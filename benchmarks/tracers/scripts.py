@@ -20,14 +20,16 @@ from typing import Any
 
 from benchmarks.sites import Place
 
-_LUA_FUNCTION = re.compile(r"""function\s+(?:[\w.]+[.:])?(\w+)|(\w+)(?:["']\])?\s*=\s*function\b""")
+_LUA_FUNCTION = re.compile(
+    r"""function\s+(?:[\w.]+[.:])?(\w+)\s*\(|(\w+)(?:["']\])?\s*=\s*function\b"""
+)
 _NEARBY = 0, *range(-1, -13, -1), *range(1, 13)  # a long command may be traced at any of its lines
 
 
 def main() -> None:
     language, root, trace = sys.argv[1], Path(sys.argv[2]).resolve(), Path(sys.argv[3]).resolve()
     os.chdir(root)
-    files = set(_output("git", "ls-files").splitlines())
+    files = frozenset(_output("git", "ls-files").splitlines())
     if language == "lua":
         definitions, method = list(_lua_functions()), "luac; debug.sethook"
     else:
@@ -37,17 +39,29 @@ def main() -> None:
         if not re.fullmatch(r"[^\t]+\t\d+\t[^\t]*\t[^\t]*\t-?\d+", row):
             continue
         caller, line, name, home, inside = row.split("\t")
-        caller, home = (os.path.relpath(os.path.realpath(each)) for each in (caller, home))
+        caller, home = _in_project(caller, files), _in_project(home, files)
         if caller not in files or (name in ("source", "main") and language == "shell"):
             continue
         own = name if home in files else ""
-        if language == "lua" and home in files:
-            own = _lua_name(home, int(inside))
+        if language == "lua" and os.path.isfile(home):
+            declared = _lua_name(home, int(inside))
+            if declared.startswith("__"):  # a metamethod, as that by which a class is called
+                continue
+            own = declared if home in files else ""
         site = caller, _line_of(caller, int(line), name or own), name or own
-        if not own.startswith("__") or language == "shell":  # syntax runs a metamethod
-            sites[site] |= {(home, own, int(inside))} if own else set()
+        sites[site] |= {(home, own, int(inside))} if own else set()
     rows = [[*site, sorted(targets)] for site, targets in sorted(sites.items())]
     json.dump({"method": method, "definitions": definitions, "sites": rows}, sys.stdout)
+
+
+@cache
+def _in_project(path: str, files: frozenset[str]) -> str:
+    """Tests change their folder, and run copies, so a file may be known only by its name."""
+    exact = os.path.relpath(os.path.realpath(path))
+    if exact in files or (os.path.isabs(path) and os.path.exists(path)):
+        return exact
+    namesakes = [each for each in files if Path(each).name == Path(path).name]
+    return namesakes[0] if len(namesakes) == 1 else exact
 
 
 def _lua_functions() -> Iterator[Place]:

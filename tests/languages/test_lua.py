@@ -158,6 +158,7 @@ def test_receivers_from_arguments_lists_and_extensions():
         local Other = class()
         function Other:price() end
         function string.shout(text) end
+        function string.upper(text) end
         return Line
         --- cart.lua
         local Line = require "line"
@@ -165,12 +166,39 @@ def test_receivers_from_arguments_lists_and_extensions():
         local function passed(line) line:price() end
         local function fill() table.insert(lines, Line()); passed(Line:new()) end
         local function listed() for _, line in ipairs(lines) do line:price() end end
-        local function unknown(thing) thing:price(); ("a"):shout() end
+        local function unknown(thing) thing:price(); ("a"):shout(); ("a"):upper() end
     """)
     assert names(graph.targets("cart.lua:passed:function")) == {"Line.price"}
     assert names(graph.targets("cart.lua:listed:function")) == {"Line.price"}
     assert names(graph.targets("cart.lua:fill:function")) == {"Line", "passed"}
     assert names(graph.targets("cart.lua:unknown:function")) == {"string.shout"}
+
+
+def test_a_variable_may_hold_either_function_whatever_its_arguments():
+    graph = derive("""
+        --- a.lua
+        local function one(a) end
+        local function two(a, b) end
+        local function run(wide) local chosen = wide and two or one; chosen(1, 2) end
+    """)
+    assert names(graph.targets("a.lua:run:function")) == {"one", "two"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'x = "--[["',
+        r"x = '\n --[=[' -- it's",
+        r'x = "\e\%\"" .. [["]] --[[ " ]]',
+        'x = "a\\\nb\\z\n  c"',
+        'x = "a\\z\n\n  c"',
+        "goto = 1",
+    ],
+)
+def test_what_the_grammar_misreads_is_repaired(line):
+    graph = derive({"a.lua": f'function f()\n{line}\ng()\nend\nfunction g() return "]]" end\n'})
+    assert not graph.diagnostics
+    assert graph.pairs() == {("a.lua:f:function", "a.lua:g:function")}
 
 
 def test_busted():

@@ -15,9 +15,15 @@ from synapse.languages.declarative.definitions import define, read_routine
 from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.declarative.forms import Overridden
 from synapse.languages.declarative.scopes import Routine
-from synapse.languages.lua.walker import LuaWalker
+from synapse.languages.lua.walker import LIBRARIES, LuaWalker
 
 _ALIASES = "identifier", "dot_index_expression"
+_LIBRARY_FUNCTIONS = """
+byte char dump find format gmatch gsub len lower match rep reverse sub upper
+concat insert move pack remove sort unpack abs ceil floor max min random sqrt
+clock close date execute exit getenv lines open popen read rename time write
+"""
+_STANDARD = frozenset(_LIBRARY_FUNCTIONS.split())
 
 
 class Place(NamedTuple):
@@ -119,6 +125,8 @@ def put(walker: LuaWalker, place: Place, value: Expr | None, symbol: str = "") -
             _declare(walker, scope, name, value, symbol)
     elif value is None or (value is UNKNOWN and not symbol and not known):
         return
+    elif place.qualifier in LIBRARIES and name in _STANDARD and not walker.local(place.qualifier):
+        return  # a stub, a fallback or a test's stand-in, whereas the library's own is what runs
     elif place.holder is not None:
         _put_member(walker, place.holder, name, value, symbol)
     elif known is None:

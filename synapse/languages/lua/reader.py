@@ -2,15 +2,13 @@
 
 import re
 
-import tree_sitter_lua
-
 from synapse.facts.file import PRELUDE
 from synapse.facts.untyped import Untyped, member_lists
 from synapse.languages.declarative.captures import Handler
 from synapse.languages.declarative.dialect import Dialect
 from synapse.languages.declarative.language import QueryLanguage
-from synapse.languages.grammar import Grammar
 from synapse.languages.lua import assignments, tables, values
+from synapse.languages.lua.grammar import GRAMMAR
 from synapse.languages.lua.rules import LuaMembers, LuaRules, read_rockspec
 from synapse.languages.lua.walker import LuaWalker
 
@@ -63,7 +61,7 @@ _READERS: dict[str, Handler] = {
 LANGUAGES = {
     "lua": QueryLanguage(
         LUA,
-        Grammar(tree_sitter_lua.language),
+        GRAMMAR,
         readers=_READERS,
         walker=LuaWalker,
         rules=LuaRules(LUA, LuaMembers(LUA)),

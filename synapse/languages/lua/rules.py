@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from synapse.facts.expressions import OUTSIDE, Import, Outside
+from synapse.facts.expressions import OUTSIDE, Call, Import, Outside
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
-from synapse.facts.values import Class, Closure, Instance, Value, options, several
+from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several
 from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.declarative.members import Members
 from synapse.languages.declarative.rules import QueryRules
@@ -66,6 +66,10 @@ class LuaRules(QueryRules):
 
     def is_foreign(self, world: World, origin: str, spec: str) -> bool:
         return spec in LIBRARIES or spec in ("ffi", "bit", "jit")
+
+    def select(self, world: World, callee: Value, call: Call, env: Env | None) -> Value:
+        """Any function takes any arguments, so they do not tell which one a variable holds."""
+        return several(world.choose(each, call, env) for each in options(callee))
 
     def step(self, world: World, value: Value, name: str) -> Value:
         items = options(world.member(value, ITEM))

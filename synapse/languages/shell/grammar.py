@@ -15,6 +15,7 @@ _BATS_TEST = re.compile(
 _OPERATION = re.compile(
     rb"(?<=\$\{)(\w+(?:\[[\w@*]+\])?)([:#%/+-](?:[^{}`$\n]|\$\w|\$\{\w+\})+)(?=\})"
 )
+_CASE_PATTERN = rb"""^[ \t]*((?=[*?"'$])(?=[^\n)]*\*)[^\n()]*)\)"""  # *"a"*"b")
 
 
 def _plain_expansions(source: bytes) -> bytes:
@@ -23,13 +24,16 @@ def _plain_expansions(source: bytes) -> bytes:
 
 _REPAIRS = (
     _plain_expansions,
-    blank(
-        rb"""^[ \t]*((?=[*?"'$])(?=[^\n)]*\*)[^\n()]*)\)""", re.MULTILINE, filler=b"x"
-    ),  # *"a"*"b")
+    blank(_CASE_PATTERN, re.MULTILINE, filler=b"x"),
+    blank(rb"\w(::)\w", filler=b"_"),  # a=1 b::c
+    blank(rb"[})] *<(<<)"),  # { a; } <<<"$b"
+    blank(rb" (\\[<>]) ", filler=b"="),  # [ a \> b ]
+    blank(rb"\[ (?:! )?-v \w+(\[[^\]\n]*\])"),  # [ -v a[$b] ]
     blank(rb"\b(?:export|declare|readonly|typeset|unset) +-f ([^\n;&|)]*)"),  # export -f a::b
     blank(rb"^[ \t]*\w+=\S*[ \t]+(\d?>>? *\S+|<<<.*)(?= *(?:$|[|&;]))", re.MULTILINE),  # a=1 >file
     blank(rb"\d(#)\$", filler=b"+"),  # $((10#$n))
     blank(rb"= (-\*)", filler=b"x"),  # [[ $a = -* && $b ]]
+    blank(rb' =( )\*"', filler=b"="),  # [[ $a = *"b c"* ]]
     blank(rb" (\\[()])(?=\s)"),  # [ \( a -o b \) ]
     blank(rb"\d(<)>", filler=b">"),  # exec 3<>file
     blank(rb"\bfor +\w+( )do\b", filler=b";"),

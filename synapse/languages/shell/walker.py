@@ -1,6 +1,7 @@
 """What the query of shell scripts cannot say: which words are run, and where a path leads."""
 
 import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -25,13 +26,20 @@ _EVALUATING = frozenset({"trap", "eval"})
 _NAMING = frozenset({"complete", "compgen"})
 
 
+class Given(NamedTuple):
+    """A variable's value. After the branch that gives it, the variable may have another."""
+
+    value: Node
+    holds_until: int
+
+
 class ShellWalker(QueryWalker):
     """Every function is global, wherever it is defined."""
 
     def __init__(self, path: str, source: bytes, syntax: QuerySyntax) -> None:
         super().__init__(path, source, syntax)
         self.variables: set[str] = set()  # those that are symbols
-        self.values: dict[str, Node] = {}  # what each variable was last given
+        self.values: dict[str, list[Given]] = {}  # by variable, in order
 
     def walk(self, root: Node) -> None:
         is_bats = self.path.endswith(".bats")
@@ -56,7 +64,11 @@ class ShellWalker(QueryWalker):
             return "".join(self.pattern(part, within) for part in node.named_children)
         name = self.text(node).strip("${}") if node.type.endswith("expansion") else ""
         if name in self.values and name not in within and len(within) < 4:
-            return self.pattern(self.values[name], within | {name}) or "*"
+            given = self.values[name]
+            certain = [each for each in given if each.holds_until >= node.end_byte]
+            return (
+                self.pattern((certain[-1] if certain else given[0]).value, within | {name}) or "*"
+            )
         return "*"
 
 
@@ -124,7 +136,8 @@ def read_assignment(walker: ShellWalker, construct: Construct) -> None:
     node, value = construct.node, construct.one("value")
     name, around = walker.text(construct.one("name")), node.parent or node
     if value:
-        walker.values[name] = value
+        block = around.parent if around.type == "declaration_command" else around
+        walker.values.setdefault(name, []).append(Given(value, (block or node).end_byte))
     is_lasting = not walker.in_code and around.type != "command" and name.isidentifier()
     if is_lasting and name not in walker.variables and not _SET_BY_THE_SHELL.fullmatch(name):
         walker.variables.add(name)
@@ -149,7 +162,7 @@ def read_loop(walker: ShellWalker, construct: Construct) -> None:
     """A loop's variable stands for the first thing that it goes through."""
     name = walker.take(construct.one("name"))
     if value := construct.one("value"):
-        walker.values[name] = value
+        walker.values.setdefault(name, []).append(Given(value, construct.node.end_byte))
 
 
 def read_variable(walker: ShellWalker, construct: Construct) -> None:
