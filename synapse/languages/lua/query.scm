@@ -50,6 +50,9 @@
 (function_call arguments: (arguments (_) @argument)) @value.call
 (dot_index_expression table: (_) @receiver field: (_) @name) @value.member
 (method_index_expression table: (_) @receiver method: (_) @name) @value.member
+(bracket_index_expression
+  table: (_) @receiver field: (string content: (_) @name (#match? @name "^[A-Za-z_]\\w*$"))) @value.member
+(bracket_index_expression table: (_) @receiver field: [(string) (number)]) @value.entry
 (bracket_index_expression table: (_) @receiver) @value.item
 (table_constructor) @value.table
 (function_definition) @value.lambda

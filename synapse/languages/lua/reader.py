@@ -51,6 +51,7 @@ _READERS: dict[str, Handler] = {
     "bind.loop": values.read_loop,
     "import.file": values.read_require,
     "value.call": values.read_call,
+    "value.entry": values.read_entry,
     "value.insertion": tables.read_insertion,
     "value.metatable": tables.read_metatable,
     "value.name": values.read_name,

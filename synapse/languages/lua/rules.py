@@ -11,7 +11,7 @@ from synapse.facts.values import Class, Closure, Env, Instance, Value, options, 
 from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.declarative.members import Members
 from synapse.languages.declarative.rules import QueryRules
-from synapse.languages.lua.walker import LIBRARIES
+from synapse.languages.lua.walker import ENTRY, LIBRARIES
 from synapse.languages.testing import folders_above
 
 _LISTED = "lua:modules"  # the scope of those that a rockspec lists
@@ -77,7 +77,9 @@ class LuaRules(QueryRules):
 
     def guess_step(self, world: World, value: Value, name: str) -> Value:
         """A key that is computed may pick any of a table's functions."""
-        keys = world.declared_in(value.type.scope) if isinstance(value, Class | Instance) else ()
+        if name == ENTRY or not isinstance(value, Class | Instance):
+            return self.step(world, value, name)
+        keys = world.declared_in(value.type.scope)
         members = (each for key in keys for each in options(world.member(value, key)))
         return several([self.step(world, value, name), *(m for m in members if type(m) is Closure)])
 

@@ -10,7 +10,7 @@ from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.definitions import define
 from synapse.languages.declarative.dialect import ITEM, RESULT
 from synapse.languages.lua.assignments import Place, define_function
-from synapse.languages.lua.walker import LuaWalker
+from synapse.languages.lua.walker import ENTRY, LuaWalker
 
 # A whole string, or the last one after something that is computed.
 _MODULE = re.compile(r"""(.*\.\.\s*)?["']([^"']+)["']""", re.DOTALL)
@@ -33,6 +33,11 @@ def read_call(walker: LuaWalker, construct: Construct) -> Expr:
         arguments = arguments[1:] if is_class else arguments
     construct.parts["argument"] = arguments
     return values.read_call(walker, construct)
+
+
+def read_entry(walker: LuaWalker, construct: Construct) -> Expr:
+    """What a literal key that is no name takes: an item, and none of the named members."""
+    return x.Step(walker.visit(construct.one("receiver")), ENTRY)
 
 
 def read_require(walker: LuaWalker, construct: Construct) -> Expr:

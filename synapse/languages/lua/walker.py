@@ -16,6 +16,7 @@ from synapse.languages.declarative.scopes import Owner
 from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.walker import summary
 
+ENTRY: Final = "entry"  # the step by a literal key, as in `list[1]`
 LIBRARIES: Final = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
 
 # What makes a table a class: a method that takes `self`, or being its instances' `__index`.
