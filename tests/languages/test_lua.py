@@ -178,14 +178,15 @@ def test_only_a_computed_key_may_pick_any_function():
     graph = derive("""
         --- a.lua
         local function first() end
-        local M = { first, open = function() end, shut = function() end }
+        local list = { first }
+        local M = { open = function() end, shut = function() end }
         local function named() M["open"]() end
-        local function listed() M[1](); M["no name"]() end
+        local function listed() list[1](); M[1](); M["no name"]() end
         local function computed(key) M[key]() end
     """)
     assert names(graph.targets("a.lua:named:function")) == {"M.open"}
     assert names(graph.targets("a.lua:listed:function")) == {"first"}
-    assert names(graph.targets("a.lua:computed:function")) == {"first", "M.open", "M.shut"}
+    assert names(graph.targets("a.lua:computed:function")) == {"M.open", "M.shut"}
 
 
 def test_a_variable_may_hold_either_function_whatever_its_arguments():
