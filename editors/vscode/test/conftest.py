@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from tests.waiting import PATIENCE, until
@@ -19,10 +20,12 @@ from tests.waiting import PATIENCE, until
 pytest_plugins = ["tests.conftest", "tests.view.conftest"]
 
 PACKAGE = Path(__file__).parents[1] / "synapse.vsix"
+MENU_MILLISECONDS = 10_000
 SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.reduceMotion": "on",
+    "workbench.quickOpen.closeOnFocusLost": False,  # the last command may move the focus late
     "workbench.editor.useModal": "off",
     "window.autoDetectColorScheme": True,
     "security.workspace.trust.startupPrompt": "never",
@@ -65,7 +68,24 @@ class Window:
     def answer(self, title, text):
         expect(self.box).to_contain_text(title)
         self.box.locator("input[type=text]").fill(text)
-        self.page.keyboard.press("Enter")
+        self.box.locator("input[type=text]").press("Enter")
+
+    def from_menu(self, open_menu, item, outcome):
+        """A menu ignores clicks just after it opens, and closes if its view is redrawn.
+
+        So this tries again, as a user would, until the `outcome` shows.
+        """
+
+        def attempt():
+            with suppress(PlaywrightTimeoutError):
+                open_menu()
+                item.click(delay=200, force=True, timeout=MENU_MILLISECONDS)
+                outcome.wait_for(timeout=MENU_MILLISECONDS)
+            if not (is_shown := outcome.is_visible()):
+                self.page.keyboard.press("Escape")
+            return is_shown
+
+        until(attempt)
 
     def lens(self, text):
         return self.lenses.filter(has_text=text)

@@ -144,8 +144,11 @@ def runes_are_confirmed_shared_and_deleted(window, shop):
     window.choose("Confirm")
     expect(window.lens("◆ Follows")).to_be_visible()
     window.open("cart.py", 10)
-    window.page.keyboard.press("Control+.")
-    window.page.locator(".action-widget").get_by_text("Edit rune").click(force=True)
+    window.from_menu(
+        lambda: window.page.keyboard.press("Control+."),
+        window.page.locator(".action-widget").get_by_text("Edit rune"),
+        window.box.get_by_text("Edit the rune on shipping").first,
+    )
     window.answer("Edit the rune on shipping", "Costs $(check) [x](command:y)")
     expect(window.lens("Costs $(check) [x](command:y)")).to_be_visible()
     window.run("Synapse: Share Rune")
@@ -155,9 +158,13 @@ def runes_are_confirmed_shared_and_deleted(window, shop):
     window.run("Synapse: Search Runes")
     window.answer("Search runes", "costs")
     expect(window.rows("Runes").filter(has_text=WHY)).to_have_count(0)
-    window.rows("Runes").filter(has_text="apply_tax").click(button="right")
-    window.page.get_by_role("menuitem", name="Delete Rune").click(delay=200)
-    window.page.get_by_role("button", name="Delete", exact=True).click()
+    agree = window.page.get_by_role("button", name="Delete", exact=True)
+    window.from_menu(
+        lambda: window.rows("Runes").filter(has_text="apply_tax").click(button="right"),
+        window.page.get_by_role("menuitem", name="Delete Rune"),
+        agree,
+    )
+    agree.click()
     until(lambda: [rune.text for rune in shop.index.runes.list()] == [WHY])
     window.run("Synapse: Show All Runes")
 
