@@ -16,7 +16,7 @@ class Truth
 
   def initialize(root)
     @root = File.join(File.realpath(root), "")
-    @definitions, @aliases, @written, @ran = [], [], Set.new, {}
+    @definitions, @aliases, @delegators, @written, @ran, @listed = [], [], [], Set.new, {}, {}
     Dir.glob("**/*.rb", base: @root).sort.each do |file|
       source = File.read(@root + file, encoding: "utf-8")
       read(Ripper.sexp(source), file)
@@ -64,7 +64,7 @@ class Truth
     if CALLS.key?(kind) && (token = node[CALLS[kind]]).is_a?(Array)
       name = kind == :field ? "#{token[1]}=" : token[1]
       @written << [file, token[2][0], name]
-      @aliases << place(file, first_token(node[2])) if kind == :command && name == "alias_method"
+      read_macro(name, token[2][0], tokens(node[2]), file) if kind == :command
     elsif NAMED.key?(kind)
       @definitions << place(file, last_token(node[NAMED[kind]]))
     elsif kind == :assign && (token = last_token(node[1])) && token[0] == :@const
@@ -73,6 +73,14 @@ class Truth
       @aliases << place(file, first_token(node[1]))
     end
     node.each { |child| read(child, file) }
+  end
+
+  # Ruby places an attribute on its macro's first line, and a delegator in Forwardable's source.
+  def read_macro(macro, line, arguments, file)
+    places = arguments.map { |token| place(file, token) }
+    @aliases << places.first if macro == "alias_method"
+    @delegators.concat(places) if macro.start_with?("def_delegator")
+    places.each { |_, name, own| @listed[[file, name, line]] = own } if macro.start_with?("attr")
   end
 
   def tokens(node)
@@ -89,11 +97,16 @@ class Truth
   def made(owner)
     return defined(owner, :new) if owner.singleton_class?
 
+    written_in(owner, @definitions, NAME.bind_call(owner)&.split("::")&.last)
+  end
+
+  # The places with this name that are in one of the files of a class.
+  def written_in(owner, places, wanted)
     name = NAME.bind_call(owner)
     path, = name && !name.start_with?("#") && Object.const_source_location(name)
-    homes = [path, *owner.instance_methods(false).map { METHOD.bind_call(owner, _1).source_location&.first }]
-    homes << METHOD.bind_call(owner, :initialize).source_location&.first
-    @definitions.select { |file, own, _| own == name&.split("::")&.last && homes.include?(@root + file) }
+    methods = [*owner.instance_methods(false), *(:initialize if Class === owner)]
+    homes = [path, *methods.map { METHOD.bind_call(owner, _1).source_location&.first }]
+    places.select { |file, own, _| own == wanted && homes.include?(@root + file) }
   rescue NameError
     []
   end
@@ -102,7 +115,11 @@ class Truth
     method = METHOD.bind_call(owner, name)
     method = method.super_method while method && owner.ancestors.index(method.owner).to_i < owner.ancestors.index(owner)
     path, line = method&.source_location
-    path.to_s.start_with?(@root) ? [[path.delete_prefix(@root), method.original_name.to_s, line]] : []
+    return written_in(owner, @delegators, name.to_s) if path&.end_with?("/forwardable.rb")
+    return [] unless path&.start_with?(@root)
+
+    file, own = path.delete_prefix(@root), method.original_name.to_s
+    [[file, own, @listed.fetch([file, own.chomp("="), line], line)]]
   rescue NameError
     []
   end

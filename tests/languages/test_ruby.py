@@ -263,6 +263,7 @@ def test_models_jobs_and_mailers():
         ("UserMailer.hello", "MailJob.perform"),
     }
     assert {("Story", "Story.tidy"), ("Story", "Story.messy?")} <= names(derived, "REFERENCES")
+    assert ("User.stories", "Story") in names(derived, "REFERENCES")
 
 
 def test_examples_and_tests():
@@ -321,3 +322,79 @@ def test_valid_code_that_the_grammar_rejects():
     assert not derived.diagnostics
     assert len(derived.pairs()) == 3
     assert [each.end_line for each in derived.symbols.values()][1:] == [5, 2, 3, 4]
+
+
+def test_a_block_gets_what_its_method_yields():
+    derived = derive("""
+        --- a.rb
+        class Pot; def fire; end; end
+        class Jar; def fire; end; end
+        class Shelf
+          include Enumerable
+          def self.open; yield new; end
+          def initialize; yield self if block_given?; end
+          def each(&block) = [Pot.new].each(&block)
+          def lend(&block) = block.call(Pot.new)
+          def jars(&) = with_jar(&)
+          def with_jar; yield Jar.new; end
+        end
+        def opened = Shelf.open { |shelf| shelf.lend { |pot| pot.fire } }
+        def mapped = Shelf.new.map(&:fire)
+        def made = Shelf.new { |shelf| shelf.jars { _1.fire } }
+    """)
+    fired = {(a, b) for a, b in names(derived) if b.endswith("fire")}
+    assert fired == {("opened", "Pot.fire"), ("mapped", "Pot.fire"), ("made", "Jar.fire")}
+
+
+def test_standard_bases_hide_no_other_methods():
+    derived = derive("""
+        --- a.rb
+        module Reading; include Enumerable; def all = map { produce }; end
+        class Tape; include Reading; def produce; end; end
+        class Crack < StandardError; def depth; end; end
+        class Lid; def fit; end; end
+        class Jar; def map; end; def seal; end; end
+        def unknown(it) = [it.depth, it.colour]
+        def keyed(parts) = [parts[:lid].fit, parts[:jar].seal]
+    """)
+    assert names(derived) == {
+        ("Reading.all", "Tape.produce"),
+        ("keyed", "Lid.fit"),
+        ("keyed", "Jar.seal"),
+    }
+
+
+def test_factories_fixtures_and_helpers():
+    derived = derive("""
+        --- app/all.rb
+        class Story; def show; end; end
+        class Shop::Note; def show; end; end
+        module PagesHelper; def show; end; end
+        class Client; def post; end; end
+        --- spec/factories.rb
+        FactoryBot.define do
+          factory(:story) { factory :old_story }
+          factory :note, class: "Shop::Note" do
+            association :topic, factory: :story
+          end
+        end
+        --- spec/all_spec.rb
+        module Session; def sign_in = post("/login"); end
+        describe PagesHelper do
+          it("a") { create(:old_story).show }
+          it("b") { FactoryBot.build_list(:note, 2).first.show }
+          it("c") { stories(:first).show }
+          it("d") { helper.show; create(:nothing).show }
+        end
+    """)
+    assert {(a.rpartition(".")[2], b) for a, b in names(derived)} == {
+        ("factory old_story", "factory story"),
+        ("factory note", "factory story"),
+        ("it a", "factory story.factory old_story"),
+        ("it a", "Story.show"),
+        ("it b", "factory note"),
+        ("it b", "Shop.Note.show"),
+        ("it c", "Story.show"),
+        ("it d", "PagesHelper.show"),
+    }
+    assert ("factory note", "Shop.Note") in names(derived, "REFERENCES")

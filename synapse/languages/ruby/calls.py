@@ -1,7 +1,5 @@
 """Calls and assignments. In Ruby a bare name, a member and `super` are all calls."""
 
-from collections.abc import Callable
-
 from tree_sitter import Node
 
 from synapse.facts import expressions as x
@@ -10,11 +8,11 @@ from synapse.languages.declarative import bindings, values
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.dialect import EACH, ITEM
 from synapse.languages.declarative.scopes import Routine
-from synapse.languages.ruby import examples, macros, routes
-from synapse.languages.ruby.dialect import collection
+from synapse.languages.ruby import examples, factories, macros, rails, routes
+from synapse.languages.ruby.dialect import YIELDS, collection
 from synapse.languages.ruby.walker import RubyWalker
 
-_MACROS: dict[str, Callable[[RubyWalker, Construct], Expr | None]] = macros.MACROS | examples.MACROS
+_MACROS = macros.MACROS | rails.MACROS | examples.MACROS | factories.MACROS
 _SAME = frozenset({"dup", "clone", "freeze", "tap", "itself", "presence"})  # give their receiver
 _TESTS = frozenset({"nil?", "is_a?", "kind_of?", "instance_of?", "respond_to?", "equal?"})
 _BY_NAME = frozenset({"send", "__send__", "public_send", "try", "try!"})
@@ -46,7 +44,7 @@ def read_call(walker: RubyWalker, construct: Construct) -> Expr:
         return _read_super(walker, construct, named)
     if routes.are_drawn_by(walker, construct):
         routes.draw(walker, construct.one("trailing"))
-    is_bare = not node or name in macros.MIXING or walker.text(node) == "RSpec"
+    is_bare = not node or name in macros.MIXING or walker.text(node) in ("RSpec", "FactoryBot")
     macro = _MACROS.get(name) if is_bare else None
     if macro and (made := macro(walker, construct)):
         return made
@@ -60,12 +58,28 @@ def read_call(walker: RubyWalker, construct: Construct) -> Expr:
         return values.call(walker, construct, Attr(receiver, walker.literal(first)), at)
     if name in _TESTS or (name == "class" and node):
         return x.TypeOf(receiver) if name == "class" else x.OUTSIDE
-    mapped = _read_block_of(walker, construct, name, receiver) if node else UNKNOWN
+    if name == "call" and first and walker.text(node) == walker.at.block:
+        walker.at.yielded.append(walker.visit(first))
+    mapped = _read_block_of(walker, construct, name, receiver)
     callee = Attr(receiver, name) if node else walker.bare(name, is_called=True)
     result = walker.called(construct, callee, named.start_byte)
     if name in _SAME:
         return receiver
-    return result if mapped is UNKNOWN else collection("Array", mapped)
+    if mapped is not UNKNOWN:
+        return collection("Array", mapped)
+    record = factories.fixture(walker, construct)
+    return result if record is UNKNOWN else x.Cast(result, record)
+
+
+def read_yielded(walker: RubyWalker, construct: Construct) -> None:
+    """`yield item`."""
+    walker.at.yielded.append(walker.visit(construct.one("value")))
+
+
+def read_block_parameter(walker: RubyWalker, construct: Construct) -> None:
+    """`&block`."""
+    walker.at.block = walker.word(construct)
+    walker.bind(walker.at.block, UNKNOWN)
 
 
 def read_lambda(walker: RubyWalker, construct: Construct, given: Expr = UNKNOWN) -> Expr:
@@ -112,7 +126,8 @@ def read_item(walker: RubyWalker, construct: Construct) -> Expr:
     node = construct.all("receiver")[0]
     receiver = walker.slot(walker.visit(node))
     walker.reference(Attr(receiver, "[]"), node.end_byte)
-    return x.Step(receiver, ITEM)
+    key = walker.literal(construct.node.named_children[-1])  # each may hold another class
+    return x.Step(receiver, f"{ITEM} {key}")
 
 
 def read_field(walker: RubyWalker, construct: Construct) -> Expr:
@@ -136,18 +151,27 @@ def _read_super(walker: RubyWalker, construct: Construct, named: Node) -> Expr:
 
 
 def _read_block_of(walker: RubyWalker, call: Construct, name: str, receiver: Expr) -> Expr:
-    """Give the block of a standard method its argument. If that is `map`, gives the new element."""
-    if name not in _ITERATING and name not in ("tap", "then"):
+    """Give a call's block its first argument. If the call is `map`, gives the new element."""
+    passed = [node for node in call.all("argument") if node.type == "block_argument"]
+    if not (passed or call.has("trailing")):
         return UNKNOWN
-    given = walker.slot(x.Step(receiver, EACH)) if name in _ITERATING else receiver
+    given = receiver if name in ("tap", "then") else walker.slot(_yielded(receiver, name))
     result: Expr = UNKNOWN
     if block := walker.construct(call.one("trailing"), "value.lambda"):
         function = walker.read[block.node.id] = read_lambda(walker, block, given)
         result = function.returns if type(function) is x.Function else UNKNOWN
-    for node in call.all("argument"):
-        if node.type == "block_argument" and (method := walker.literal(node.named_child(0))):
+    for node in passed:
+        if method := walker.literal(next(iter(node.named_children), None)):
             result = walker.call(Call(Attr(given, method)), node.start_byte + 2)
+        elif walker.text(node) == f"&{walker.at.block}":
+            walker.at.yielded.append(given)
     return result if name in _MAPPING else UNKNOWN
+
+
+def _yielded(receiver: Expr, method: str) -> Expr:
+    if method in _ITERATING:
+        return x.Step(receiver, EACH)
+    return x.Step(receiver, f"{YIELDS} {method}")
 
 
 def _assign(walker: RubyWalker, target: Node, value: Expr) -> None:

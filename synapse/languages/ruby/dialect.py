@@ -7,9 +7,10 @@ from typing import Final
 from synapse.facts.expressions import Expr, Name, Of
 from synapse.facts.file import PRELUDE
 from synapse.facts.untyped import Untyped, member_lists
-from synapse.languages.declarative.dialect import ITEM, Dialect
+from synapse.languages.declarative.dialect import EACH, ITEM, Dialect
 
 PREPENDED: Final = "<prepended>"  # in a class: a module whose methods come before its own
+YIELDS: Final = "&"  # after a method's name: a function that gives what the method's block gets
 EXAMPLES: Final = "ruby:examples"  # the scope of what every group of RSpec examples inherits
 TEST_FILES: Final = r"(?:^|/)(?:tests?|specs?)/|(?:^|/)(?:test|spec)_[^/]*$|_(?:test|spec)\.rb$"
 
@@ -17,6 +18,7 @@ TEST_FILES: Final = r"(?:^|/)(?:tests?|specs?)/|(?:^|/)(?:test|spec)_[^/]*$|_(?:
 _LISTS = member_lists(files(__package__).joinpath("standard_methods.txt").read_text("utf-8"))
 KERNEL: Final = _LISTS[0] | _LISTS[1]
 OF_CLASSES: Final = KERNEL | _LISTS[2]
+STANDARD: Final = frozenset[str]().union(*_LISTS[3:])  # of the other types
 
 
 def controller_scope(full_name: str) -> str:
@@ -40,7 +42,7 @@ RUBY: Final = Dialect(
     statics_apart=True,
     reopens=True,
     last_mixin_wins=True,
-    steps={ITEM: ("[]",)},
+    steps={ITEM: ("[]",), EACH: (f"each{YIELDS}",)},
     test_files=TEST_FILES,
     untyped=Untyped(
         name="ruby",

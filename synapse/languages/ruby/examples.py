@@ -13,6 +13,7 @@ from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Expr, Special
 from synapse.facts.file import EdgeKind
 from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.forms import First
 from synapse.languages.declarative.scopes import Owner
 from synapse.languages.ruby.dialect import EXAMPLES
 from synapse.languages.ruby.macros import Macro, block_as_method
@@ -36,7 +37,11 @@ def _group(walker: RubyWalker, call: Construct) -> Expr | None:
         if is_class:  # a `subject` that the group defines hides this one
             implicit = x.Function(returns=x.Of(described))
             walker.declare(f"{group.id}#implicit", "subject", implicit)
-            around = x.Of(x.Type(f"{group.id}#implicit", "", (around,)))
+            bases: tuple[Expr, ...] = (around,)
+            if walker.text(first).endswith("Helper"):  # Rails mixes it in
+                walker.declare(f"{group.id}#implicit", "helper", implicit)
+                bases = x.Of(described), around
+            around = x.Of(x.Type(f"{group.id}#implicit", "", bases))
         owner = Owner(x.Of(walker.slot(x.Type(group.id, "", (around,)))), group.id)
         place = replace(walker.at, in_group=True, described=described)
         with walker.inside(owner, group.id), walker.moved(place):
@@ -65,11 +70,11 @@ def _let(walker: RubyWalker, call: Construct) -> Expr | None:
     return block_as_method(walker, call, name or "subject")
 
 
-def _request(walker: RubyWalker, call: Construct) -> None:
+def _request(walker: RubyWalker, call: Construct) -> Expr | None:
     """`get "/items"` or `get items_path`. In a controller's own test, `get :index` is a call."""
     node, verb = call.one("argument"), walker.word(call)
     if not (node and walker.is_test and walker.at.method):
-        return
+        return None
     helper = _URL_HELPER.match(walker.text(node))
     if node.type == "simple_symbol" and walker.at.described is not UNKNOWN:
         action = x.Attr(x.Of(walker.at.described), walker.literal(node))
@@ -79,6 +84,9 @@ def _request(walker: RubyWalker, call: Construct) -> None:
         method = "GET" if verb == "visit" else verb.upper()
         request = f.Request(url, None, method, f.Client(in_process=True), None, "ruby")
         walker.link(EdgeKind.REQUESTS, Special(request), node.start_byte)
+        callee = Special(First((walker.bare(verb, is_called=True), OUTSIDE), verb))
+        return walker.called(call, callee, call.node.start_byte)
+    return None
 
 
 def _is_among_tests(walker: RubyWalker, call: Construct) -> bool:

@@ -1,9 +1,8 @@
-"""The calls that define methods, mix modules in or load files: Ruby's own, and those of Rails.
+"""The calls that define methods, mix modules in or load files.
 
 Each reader gives a value if it has read the call, and `None` if that is an ordinary one after all.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -16,20 +15,12 @@ from synapse.languages.builder import OpenDefinition
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.dialect import BASES, COMPANION, STATIC
 from synapse.languages.declarative.scopes import Owner
-from synapse.languages.ruby.dialect import EXAMPLES, PREPENDED, collection
+from synapse.languages.ruby.dialect import EXAMPLES, PREPENDED
 from synapse.languages.ruby.walker import RubyWalker, read_method
 
 Macro = Callable[[RubyWalker, Construct], Expr | None]
 
 MIXING = {"include": BASES, "extend": COMPANION, "prepend": PREPENDED}
-
-_PLURALS = (r"ies$", "y"), (r"(ss|sh|ch|x|tus|ias)es$", r"\1"), (r"people$", "person")
-_EVENTS = "action validation save create update destroy commit initialize perform"
-_CALLBACKS = [
-    f"{when}_{what}"
-    for when in ("before", "after", "around", "prepend_before", "skip_before")
-    for what in _EVENTS.split()
-] + [f"after_{what}_commit" for what in ("create", "update", "destroy", "save")]
 
 
 def names(walker: RubyWalker, call: Construct) -> Iterator[tuple[str, Node]]:
@@ -61,20 +52,25 @@ def block_as_method(walker: RubyWalker, call: Construct, name: str, *flags: str)
     return read_method(walker, method)
 
 
-def camelize(name: str) -> list[str]:
-    """The parts of the constant that Rails expects for `admin/line_item`."""
-    return [
-        "".join(word[:1].upper() + word[1:] for word in part.split("_"))
-        for part in re.split(r"/|::", name)
-    ]
+def define_named(walker: RubyWalker, call: Construct, name: str, node: Node) -> OpenDefinition:
+    """A macro's only name has its whole call as its text, and one of several has just itself."""
+    is_alone = len(list(names(walker, call))) <= 1 or walker.word(call) == "alias_method"
+    is_exported = "exported" in walker.outline[walker.place].tags and not walker.at.is_private
+    return walker.define(
+        name,
+        "method",
+        (call.node if is_alone and not call.has("trailing") else node).byte_range,
+        node.start_byte + (0 if node.type == "identifier" else 1),
+        signature=walker.header(call.node),
+        doc=walker.doc(call),
+        tags=["exported"] if is_exported else [],
+    )
 
 
-def singular(name: str) -> str:
-    """By the common rules of English."""
-    for ending, replacement in _PLURALS:
-        if re.search(ending, name):
-            return re.sub(ending, replacement, name)
-    return name if name.endswith(("ss", "us")) else name.removesuffix("s")
+def add_method(walker: RubyWalker, name: str, function: x.Function) -> None:
+    """Give it to the instances of the open class, or inside `class << self` to the class."""
+    if walker.owner:
+        walker.add_member(walker.owner, STATIC + name if walker.at.is_static else name, function)
 
 
 def read_alias(walker: RubyWalker, construct: Construct) -> None:
@@ -93,37 +89,17 @@ def read_members(walker: RubyWalker, call: Construct) -> None:
         walker.constructs[block.id].kind = "value.body"
 
 
-def _method(walker: RubyWalker, call: Construct, name: str, node: Node) -> OpenDefinition:
-    """A macro's only name has its whole call as its text, and one of several has just itself."""
-    is_alone = len(list(names(walker, call))) <= 1 or walker.word(call) == "alias_method"
-    is_exported = "exported" in walker.outline[walker.place].tags and not walker.at.is_private
-    return walker.define(
-        name,
-        "method",
-        (call.node if is_alone and not call.has("trailing") else node).byte_range,
-        node.start_byte + (0 if node.type == "identifier" else 1),
-        signature=walker.header(call.node),
-        doc=walker.doc(call),
-        tags=["exported"] if is_exported else [],
-    )
-
-
-def _add(walker: RubyWalker, name: str, function: x.Function) -> None:
-    if walker.owner:
-        walker.add_member(walker.owner, STATIC + name if walker.at.is_static else name, function)
-
-
 def _attributes(walker: RubyWalker, call: Construct) -> Expr | None:
     macro = walker.word(call)
     if not walker.owner:
         return None
     for name, node in names(walker, call):
         if macro != "attr_writer":
-            reader = _method(walker, call, name, node).close().id
-            _add(walker, name, x.Function(reader, returns=Attr(walker.this, f"@{name}")))
+            reader = define_named(walker, call, name, node).close().id
+            add_method(walker, name, x.Function(reader, returns=Attr(walker.this, f"@{name}")))
         if macro in ("attr_writer", "attr_accessor"):
-            writer = _method(walker, call, f"{name}=", node).close().id
-            _add(walker, f"{name}=", x.Function(writer, (UNKNOWN,)))
+            writer = define_named(walker, call, f"{name}=", node).close().id
+            add_method(walker, f"{name}=", x.Function(writer, (UNKNOWN,)))
             walker.assigned_fields.append((walker.owner, f"@{name}", x.Given(writer, 0)))
     return OUTSIDE
 
@@ -138,13 +114,13 @@ def _forward(
     through: str = "",
 ) -> None:
     """A method that calls `original`, on `self` or on what it has as `through`."""
-    with _method(walker, call, name, node) as method:
+    with define_named(walker, call, name, node) as method:
         receiver = x.TypeOf(walker.this) if walker.at.is_static else walker.this
         if through:
             held = Attr(receiver, through)
             receiver = held if through.startswith("@") else walker.slot(Call(held))
         result = walker.call(Call(Attr(receiver, original.lstrip(":"))), at.start_byte)
-    _add(walker, name, x.Function(method.id, (UNKNOWN,), result, variadic=True))
+    add_method(walker, name, x.Function(method.id, (UNKNOWN,), result, variadic=True))
 
 
 def _alias(walker: RubyWalker, call: Construct) -> Expr | None:
@@ -171,27 +147,12 @@ def _delegate(walker: RubyWalker, call: Construct) -> Expr | None:
     return OUTSIDE
 
 
-def _association(walker: RubyWalker, call: Construct) -> Expr | None:
-    keywords, is_many = options(walker, call), walker.word(call).endswith("many")
-    for name, node in list(names(walker, call))[:1] if walker.owner else ():
-        source = walker.literal(keywords.get("source")) or name
-        written = walker.literal(keywords.get("class_name"))
-        model = walker.meaning(camelize(written or (singular(source) if is_many else source)))
-        record = UNKNOWN if "polymorphic" in keywords else x.Of(model)
-        with _method(walker, call, name, node) as method:
-            walker.link(EdgeKind.REFERENCES, record, node.start_byte + 1)
-        returns = collection("Relation", record) if is_many else record
-        _add(walker, name, x.Function(method.id, returns=returns))
-        return OUTSIDE
-    return None
-
-
 def _defined_by_block(walker: RubyWalker, call: Construct) -> Expr | None:
     name, macro = walker.literal(call.one("argument")), walker.word(call)
     if not name or not walker.owner:
         return None
-    flags = {"scope": ["static", "scope"], "define_singleton_method": ["static"]}
-    return block_as_method(walker, call, name, *flags.get(macro, ()))
+    flags = ["static"] if macro == "define_singleton_method" else []
+    return block_as_method(walker, call, name, *flags)
 
 
 def _task(walker: RubyWalker, call: Construct) -> Expr | None:
@@ -234,22 +195,6 @@ def _visibility(walker: RubyWalker, call: Construct) -> Expr | None:
     return OUTSIDE
 
 
-def _class_methods(walker: RubyWalker, call: Construct) -> Expr | None:
-    with walker.moved(replace(walker.at, is_static=True)):
-        walker.visit(call.one("trailing"))
-    return OUTSIDE if call.has("trailing") else None
-
-
-def _callback(walker: RubyWalker, call: Construct) -> None:
-    """The class refers to the methods that it names for Rails to call."""
-    keywords = options(walker, call)
-    conditions = (keywords.get(key) for key in ("if", "unless", "with"))
-    named = () if walker.word(call) == "validates" else call.all("argument")
-    for node in (*named, *conditions):
-        if node and node.type == "simple_symbol":
-            walker.reference(Attr(walker.this, walker.literal(node)), node.start_byte + 1)
-
-
 def _require(walker: RubyWalker, call: Construct) -> Expr | None:
     for path, node in list(names(walker, call))[-1:]:
         if node.type == "string":
@@ -262,13 +207,10 @@ def _require(walker: RubyWalker, call: Construct) -> Expr | None:
 MACROS: dict[str, Macro] = {
     **dict.fromkeys(("attr", "attr_reader", "attr_writer", "attr_accessor"), _attributes),
     **dict.fromkeys(("delegate", "def_delegator", "def_delegators"), _delegate),
-    **dict.fromkeys(("belongs_to", "has_one", "has_many", "has_and_belongs_to_many"), _association),
-    **dict.fromkeys(("define_method", "define_singleton_method", "scope"), _defined_by_block),
+    **dict.fromkeys(("define_method", "define_singleton_method"), _defined_by_block),
     **dict.fromkeys(MIXING, _mix_in),
     **dict.fromkeys(("private", "protected", "public", "module_function"), _visibility),
     **dict.fromkeys(("require", "require_relative", "autoload"), _require),
-    **dict.fromkeys((*_CALLBACKS, "validate", "validates", "rescue_from"), _callback),
     "alias_method": _alias,
-    "class_methods": _class_methods,
     "task": _task,
 }

@@ -30,7 +30,7 @@
 (array_pattern (splat_parameter name: (_) @name) @bind.variable)
 (splat_parameter "*" @variadic name: (_)? @name) @bind.parameter
 (forward_parameter) @variadic @bind.parameter
-(block_parameter name: (_) @name @local) @bind.variable
+(block_parameter name: (_) @name) @bind.block
 (destructured_parameter (identifier) @local @bind.variable)
 
 (assignment left: (_) @target right: (_) @value) @bind.assignment
@@ -56,6 +56,7 @@
 (argument_list (pair key: [(hash_key_symbol) (simple_symbol)] @label) @value.argument)
 ([(splat_argument) (hash_splat_argument) (forward_argument)] @value.argument (#set! spread))
 (super) @value.call
+(yield (argument_list . (_) @value)) @value.yielded
 (identifier) @value.name
 (element_reference object: (_) @receiver) @value.item
 (binary left: (_) @receiver operator: "<<" right: (_) @value) @value.appended

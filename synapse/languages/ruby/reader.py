@@ -50,6 +50,8 @@ _READERS: dict[str, Handler] = {
     "definition.members": macros.read_members,
     "bind.assignment": calls.read_assignment,
     "bind.rescued": walker.read_rescued,
+    "bind.block": calls.read_block_parameter,
+    "value.yielded": calls.read_yielded,
     "value.name": calls.read_name,
     "value.call": calls.read_call,
     "value.lambda": calls.read_lambda,

@@ -12,7 +12,8 @@ from synapse.facts.file import EdgeKind
 from synapse.facts.untyped import ITSELF
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.ruby.dialect import controller_scope
-from synapse.languages.ruby.macros import camelize, names, options, singular
+from synapse.languages.ruby.macros import names, options
+from synapse.languages.ruby.rails import camelize, plural, singular
 from synapse.languages.ruby.walker import RubyWalker
 from synapse.routing import forms as f
 
@@ -136,7 +137,7 @@ class _Router:
         scope = replace(
             scope,
             module=_path(scope.module, own.get("module", "")),
-            controller=own.get("controller", _plural(name) if is_single else name),
+            controller=own.get("controller", plural(name) if is_single else name),
             is_shallow=scope.is_shallow or own.get("shallow") == "true",
             is_inside=True,
         )
@@ -237,9 +238,3 @@ def _path(start: str, rest: str) -> str:
 
 def _name(*parts: str) -> str:
     return "_".join(filter(None, parts))
-
-
-def _plural(name: str) -> str:
-    if name.endswith(("ss", "us", "sh", "ch", "x")):
-        return f"{name}es"
-    return re.sub(r"(?<=[^aeiou])y$", "ie", name.removesuffix("s")) + "s"

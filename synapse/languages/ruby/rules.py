@@ -1,6 +1,7 @@
 """How Ruby finds a constant, a required file, and the methods that no source defines."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from synapse.facts import expressions as x
@@ -10,9 +11,10 @@ from synapse.facts.language import World
 from synapse.facts.untyped import ITSELF
 from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several, unnamed
 from synapse.languages.declarative.dialect import EACH
+from synapse.languages.declarative.forms import TypeName
 from synapse.languages.declarative.members import Members, last_name
 from synapse.languages.declarative.rules import QueryRules
-from synapse.languages.ruby.dialect import KERNEL, OF_CLASSES, PREPENDED, RUBY
+from synapse.languages.ruby.dialect import KERNEL, OF_CLASSES, PREPENDED, RUBY, STANDARD, YIELDS
 from synapse.languages.ruby.forms import Constant
 from synapse.languages.testing import folders_above
 from synapse.model.ids import format_id, kind_of
@@ -30,6 +32,11 @@ _GIVE_SOME = """select filter reject sort sort_by reverse uniq compact flatten d
 _ONE, _SOME = frozenset(_GIVE_ONE.split()), frozenset(_GIVE_SOME.split())
 _ENQUEUE = "perform_later", "perform_now", "perform_async", "perform_in", "perform_at"
 _MODELS = RUBY.foreign("Base").scope  # as in `ActiveRecord::Base`
+# Unlike a dependency's, these bases leave no doubt about which methods their heirs have.
+_STANDARD_NAME = re.compile(
+    r"Array|Hash|String|Struct|Data|Enumerable|Comparable|Singleton|Exception|\w+Error"
+)
+_STANDARD_BASE = x.Type("ruby:standard", "", ())
 
 
 class RubyMembers(Members):
@@ -61,7 +68,23 @@ class RubyRules(QueryRules):
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         if type(form) is Constant:
             return world.once(form, lambda: self._constant(world, form))
-        return super().special(world, form, env)
+        found = super().special(world, form, env)
+        is_foreign = type(form) is TypeName and found == Class(RUBY.foreign(form.name))
+        return (
+            Class(_STANDARD_BASE)
+            if is_foreign and _STANDARD_NAME.fullmatch(form.spelling())
+            else found
+        )
+
+    def step(self, world: World, value: Value, name: str) -> Value:
+        """After a space comes the key of an item, or the method that yields."""
+        step, _, word = name.partition(" ")
+        if step != YIELDS:
+            return super().step(world, value, step)
+        if type(value) is Class and word == "new":
+            value, word = Instance(value.type), RUBY.constructor
+        found = world.member(value, word + YIELDS)
+        return world.result(found) if type(found) is Closure else None
 
     def member(self, world: World, value: Value, name: str) -> Value:
         if type(value) is Instance and value.args and value.type in COLLECTIONS.values():
@@ -75,6 +98,10 @@ class RubyRules(QueryRules):
             return self._of_class(world, value, name) or found
         if name in KERNEL:
             return OUTSIDE
+        if name in STANDARD or value.above:
+            bases = self.members.lineage(world, value)
+            if any(type(each) is Instance and each.type == _STANDARD_BASE for each in bases):
+                return _giving(None)
         is_closed = found is None and value.type.symbol and kind_of(value.type.symbol) == "class"
         return self.in_package(world, "", name) if is_closed and name.islower() else found
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tree_sitter import Node
 
@@ -15,7 +15,7 @@ from synapse.languages.declarative.captures import Construct, QuerySyntax
 from synapse.languages.declarative.dialect import COMPANION, STATIC
 from synapse.languages.declarative.forms import First
 from synapse.languages.declarative.walker import QueryWalker
-from synapse.languages.ruby.dialect import collection, controller_scope
+from synapse.languages.ruby.dialect import YIELDS, collection, controller_scope
 from synapse.languages.ruby.forms import Constant
 
 _TOP_LEVEL_METHOD = re.compile(rb"^def (\w+[?!]?)", re.MULTILINE)
@@ -33,6 +33,9 @@ class Place:
     is_private: bool = False
     in_group: bool = False  # of examples
     described: Expr = x.UNKNOWN  # the class that the group is about
+    factory: str = ""  # the name of the open one
+    block: str = ""  # the open method's name for its block
+    yielded: list[Expr] = field(default_factory=list)  # by the open method, first to its block
 
 
 class RubyWalker(QueryWalker):
@@ -152,8 +155,11 @@ def read_method(walker: RubyWalker, construct: Construct) -> Expr:
     key = STATIC + name if construct.has("static") else name
     in_code, place = walker.in_code, len(walker.outline)
     walker.in_code = False
-    with walker.moved(replace(walker.at, method=key or "_")):
+    inside = replace(walker.at, method=key or "_", yielded=[])
+    with walker.moved(inside):
         definitions.read_function(walker, construct)
+    if inside.yielded and walker.owner and not (construct.has("owner") or construct.has("unnamed")):
+        walker.add_member(walker.owner, key + YIELDS, x.Function(returns=x.either(*inside.yielded)))
     walker.in_code = in_code
     if head := node.child_by_field_name("parameters") or node.child_by_field_name("name"):
         signature = walker.between(node.start_byte, head.end_byte)[:1000]
