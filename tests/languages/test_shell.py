@@ -158,6 +158,11 @@ def test_a_plug_in_sees_the_program_that_sources_a_computed_path():
         '[ "$a" \\> "$b" ]',
         "if [ -v a[$s] ]; then :; fi",
         '[[ $o = *"E \\`$R\\` f"* ]]',
+        'cat >a <<<"$b"',
+        "( : <>file ) 2>/dev/null",
+        '[ "$a" = ~ -o "$b" = ~ ]',
+        '[ "$(a)" "$@" ]',
+        "cat <<SH\nB=\\${0%/*}\nSH",
         "for x do :; done",
     ],
 )

@@ -16,17 +16,24 @@ _OPERATION = re.compile(
     rb"(?<=\$\{)(\w+(?:\[[\w@*]+\])?)([:#%/+-](?:[^{}`$\n]|\$\w|\$\{\w+\})+)(?=\})"
 )
 _CASE_PATTERN = rb"""^[ \t]*((?=[*?"'$])(?=[^\n)]*\*)[^\n()]*)\)"""  # *"a"*"b")
+_HERE_DOCUMENT = re.compile(
+    rb"""((?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*)\b[^\n]*\n)(.*?)(?=^\t*\2$)""", re.MULTILINE | re.DOTALL
+)
 
 
 def _plain_expansions(source: bytes) -> bytes:
     return _OPERATION.sub(lambda found: found[1] + b"-".ljust(len(found[2]), b"x"), source)
 
 
+def _plain_here_documents(source: bytes) -> bytes:
+    return _HERE_DOCUMENT.sub(lambda found: found[1] + re.sub(rb".", b"x", found[3]), source)
+
+
 _REPAIRS = (
     _plain_expansions,
     blank(_CASE_PATTERN, re.MULTILINE, filler=b"x"),
     blank(rb"\w(::)\w", filler=b"_"),  # a=1 b::c
-    blank(rb"[})] *<(<<)"),  # { a; } <<<"$b"
+    blank(rb"<(<<)"),  # { a; } <<<"$b", and cat >a <<<"$b"
     blank(rb" (\\[<>]) ", filler=b"="),  # [ a \> b ]
     blank(rb"\[ (?:! )?-v \w+(\[[^\]\n]*\])"),  # [ -v a[$b] ]
     blank(rb"\b(?:export|declare|readonly|typeset|unset) +-f ([^\n;&|)]*)"),  # export -f a::b
@@ -35,8 +42,11 @@ _REPAIRS = (
     blank(rb"= (-\*)", filler=b"x"),  # [[ $a = -* && $b ]]
     blank(rb' =( )\*"', filler=b"="),  # [[ $a = *"b c"* ]]
     blank(rb" (\\[()])(?=\s)"),  # [ \( a -o b \) ]
-    blank(rb"\d(<)>", filler=b">"),  # exec 3<>file
+    blank(rb"(<)>", filler=b">"),  # exec 3<>file
     blank(rb"\bfor +\w+( )do\b", filler=b";"),
+    blank(rb"= (~)\s", filler=b"x"),  # [ $a = ~ ]
+    blank(rb'" ("\$@") \]'),  # [ "$a" "$@" ]
+    _plain_here_documents,  # last, since the calls in them are lost
 )
 
 
