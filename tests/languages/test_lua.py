@@ -174,6 +174,38 @@ def test_receivers_from_arguments_lists_and_extensions():
     assert names(graph.targets("cart.lua:unknown:function")) == {"string.shout"}
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "---@param it? shop.Line|nil a line\nfunction use(it) it:price() end",
+        "---@param all shop.Line[]\nfunction use(all) all[1]:price() end",
+        "---@param c Cart\nfunction use(c) for _, l in pairs(c.lines) do l:price() end end",
+        "---@param gift Gift\nfunction use(gift) gift:price() end",
+        "---@param any Priced\nfunction use(any) any:price() end",
+        "---@return shop.Line\nfunction get() end\nfunction use() get():price() end",
+        "function use()\n---@type shop.Line\nlocal it = outside()\nit:price() end",
+        "---@type table<string, shop.Line>\nlocal all = {}\nfunction use(k) all[k]:price() end",
+    ],
+)
+def test_annotations(use):
+    types = """
+        ---@class shop.Line
+        local Line = {}
+        function Line:price() end
+        local Decoy = {}
+        function Decoy:price() end
+
+        ---@class (exact) Cart
+        ---@field private lines table<string, shop.Line> by their keys
+
+        ---@class Gift : Cart, shop.Line
+
+        ---@alias Priced shop.Line
+    """
+    graph = derive({"types.lua": types + "\n", "use.lua": use})
+    assert names(graph.targets("use.lua:use:function")) - {"get"} == {"Line.price"}
+
+
 def test_only_a_computed_key_may_pick_any_function():
     graph = derive("""
         --- a.lua

@@ -14,7 +14,7 @@ from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.definitions import define, read_routine
 from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.declarative.forms import Overridden
-from synapse.languages.declarative.scopes import Routine
+from synapse.languages.declarative.scopes import Routine, typed
 from synapse.languages.lua.walker import LIBRARIES, LuaWalker
 
 _ALIASES = "identifier", "dot_index_expression"
@@ -92,9 +92,10 @@ def store(walker: LuaWalker, place: Place, node: Node | None) -> None:
     """Read a value into a place, and make the symbol that it deserves."""
     from synapse.languages.lua.tables import define_table, makes_table
 
+    declared = walker.annotated(place.whole, "type")
     if node is None or node.type == "nil":
-        if place.is_new_local:
-            put(walker, place, None)
+        if place.is_new_local or declared is not UNKNOWN:
+            put(walker, place, None if declared is UNKNOWN else declared)
     elif place.name == ITEM:
         put(walker, place, walker.visit(node))
     elif node.type == "function_definition":
@@ -102,10 +103,10 @@ def store(walker: LuaWalker, place: Place, node: Node | None) -> None:
     elif makes_table(walker, place, node):
         define_table(walker, place, node)
     elif _is_alias(walker, node):
-        put(walker, place, walker.visit(node))
+        put(walker, place, typed(declared, walker.visit(node)))
     else:
         with variable(walker, place) as definition:
-            value = walker.visit(node)
+            value = typed(declared, walker.visit(node))
         put(walker, place, value, definition.id if definition else "")
 
 

@@ -39,6 +39,9 @@ def define_table(walker: LuaWalker, place: Place, node: Node) -> None:
         symbol = definition.id if definition else ""
         table = walker.reserve(Type(symbol or walker.unique_scope(), symbol if is_class else ""))
         value = table if is_class else Of(table)
+        walker.tables.setdefault(place.whole.start_point.row, table)
+        if (declared := walker.annotated(place.whole, "type")) is not UNKNOWN:
+            walker.inherit(table, declared)
         written, qualifier = _constructor(walker, node), "" if symbol else place.spelling
         made = UNKNOWN if written else walker.visit(node)
         put(walker, place, value, "" if is_class else symbol)

@@ -11,9 +11,10 @@ from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Local, Name, Of, Type
 from synapse.facts.file import EdgeKind
 from synapse.languages.declarative.captures import Construct, QuerySyntax
-from synapse.languages.declarative.dialect import RESULT
+from synapse.languages.declarative.dialect import ITEM, RESULT
 from synapse.languages.declarative.scopes import Owner
 from synapse.languages.declarative.walker import QueryWalker
+from synapse.languages.lua.annotations import annotations, named_types
 from synapse.languages.walker import summary
 
 ENTRY: Final = "entry"  # the step by a literal key, as in `list[1]`
@@ -40,6 +41,8 @@ class LuaWalker(QueryWalker):
         self.fields: dict[str, list[tuple[str, Expr]]] = {}  # what each table was given, by scope
         self.unset: set[Expr] = set()  # the slots of the locals that were declared without a value
         self.namesakes: Counter[str] = Counter()
+        self.annotations = annotations(source)
+        self.tables: dict[int, Local] = {}  # those that are given a name, by their row
 
     def walk(self, root: Node) -> None:
         if self.source.startswith(b"#!") or self.path.rpartition("/")[2] == "main.lua":
@@ -47,6 +50,32 @@ class LuaWalker(QueryWalker):
         if _OLD_MODULE.search(self.source):
             self.declare(self.module, RESULT, x.Scope(self.module))
         super().walk(root)
+        for row, said in self.annotations.items():
+            for (tag, name), written in said.items():
+                if tag == "class":
+                    self._declare_class(name, written, row)
+                elif tag == "alias":
+                    self._declare_type(name, x.TypeOf(self._written_type(written)))
+
+    def declared_type(self, construct: Construct, part: str = "type") -> Expr:
+        if part == "result":
+            return self.annotated(construct.node, "return")
+        name, routine = self.text(construct.node), self.routine
+        is_parameter = construct.kind == "bind.parameter"
+        listed = construct.node.parent if is_parameter else None
+        declared = self.annotated(listed, "param", name) if listed else UNKNOWN
+        if declared is UNKNOWN or not routine.symbol:
+            return declared
+        # A type may be a mere shape, whose functions only the arguments tell.
+        return x.either(declared, x.Given(routine.symbol, len(routine.parameters), name))
+
+    def annotated(self, node: Node, tag: str, name: str = "") -> Expr:
+        """An instance of the type that the comments above a node's line give under a tag."""
+        written = self.annotations.get(node.start_point.row, {}).get((tag, name))
+        if not written:
+            return UNKNOWN
+        before = self.between(node.start_byte - node.start_point.column, node.start_byte)
+        return UNKNOWN if tag == "type" and before.strip() else self._written_type(written)
 
     def bare(self, name: str, *, is_called: bool) -> Expr:
         """A standard name stays so, though some other file may replace it."""
@@ -123,3 +152,31 @@ class LuaWalker(QueryWalker):
             self.fill(table, replace(own, bases=(*own.bases, instance)))
             if own.symbol:
                 self.link(EdgeKind.EXTENDS, instance, source=x.Scope("", own.symbol))
+
+    def _written_type(self, written: str) -> Expr:
+        found = []
+        for name, is_of_items in named_types(written):
+            is_standard = name in ("string", "number", "integer", "boolean")
+            own: Expr = Of(
+                Name(self.dialect.prelude, name) if is_standard else Name(self.context, "@" + name)
+            )
+            if is_of_items:
+                holder = Of(self.reserve(Type(self.unique_scope())))
+                self.add_member(self.owner_for(holder), ITEM, own)
+                own = holder
+            found.append(own)
+        return x.either(*found)
+
+    def _declare_class(self, name: str, bases: str, row: int) -> None:
+        """It is the table that the next line makes, or else a mere shape."""
+        table = self.tables.get(row) or self.reserve(Type(self.unique_scope()))
+        self._declare_type(name, table)
+        for base, _ in named_types(bases.lstrip(": "), ","):
+            self.inherit(table, self._written_type(base))
+        for (tag, field), written in self.annotations[row].items():
+            if tag == "field" and (held := self._written_type(written)) is not UNKNOWN:
+                self.add_member(self.owner_for(table), field, held)
+
+    def _declare_type(self, name: str, value: Expr) -> None:
+        """The names of types are global, and apart from those of variables."""
+        self.declare(self.dialect.named("@" + name), "", value)

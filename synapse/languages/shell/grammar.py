@@ -17,7 +17,8 @@ _OPERATION = re.compile(
 )
 _CASE_PATTERN = rb"""^[ \t]*((?=[*?"'$])(?=[^\n)]*\*)[^\n()]*)\)"""  # *"a"*"b")
 _HERE_DOCUMENT = re.compile(
-    rb"""((?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*)\b[^\n]*\n)(.*?)(?=^\t*\2$)""", re.MULTILINE | re.DOTALL
+    rb"""((?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*)\b[^\n]*\n)(.*?)(?=^\t*\2$)""",
+    re.MULTILINE | re.DOTALL,
 )
 
 
