@@ -166,11 +166,14 @@ def test_receivers_from_arguments_lists_and_extensions():
         local function passed(line) line:price() end
         local function fill() table.insert(lines, Line()); passed(Line:new()) end
         local function listed() for _, line in ipairs(lines) do line:price() end end
+        function Line:split() end
+        local function hosted() vim.split("a") end
         local function unknown(thing) thing:price(); ("a"):shout(); ("a"):upper() end
     """)
     assert names(graph.targets("cart.lua:passed:function")) == {"Line.price"}
     assert names(graph.targets("cart.lua:listed:function")) == {"Line.price"}
     assert names(graph.targets("cart.lua:fill:function")) == {"Line", "passed"}
+    assert not graph.targets("cart.lua:hosted:function")
     assert names(graph.targets("cart.lua:unknown:function")) == {"string.shout"}
 
 

@@ -11,7 +11,7 @@ from synapse.facts.values import Class, Closure, Env, Instance, Value, options, 
 from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.declarative.members import Members
 from synapse.languages.declarative.rules import QueryRules
-from synapse.languages.lua.walker import ENTRY, LIBRARIES
+from synapse.languages.lua.walker import ENTRY, LIBRARIES, TYPE
 from synapse.languages.testing import folders_above
 
 _LISTED = "lua:modules"  # the scope of those that a rockspec lists
@@ -63,6 +63,12 @@ class LuaRules(QueryRules):
             posixpath.join(root, stem + end) for root in roots for end in (".lua", "/init.lua")
         ]
         return [path for path in (*listed, *usual) if path != origin]
+
+    def in_package(self, world: World, package: str, name: str) -> Value:
+        """A global that no file sets is the host's, as `vim` and `ngx` are."""
+        if name.startswith(TYPE) or world.declared(self.dialect.named(name), package):
+            return super().in_package(world, package, name)
+        return OUTSIDE
 
     def is_foreign(self, world: World, origin: str, spec: str) -> bool:
         return spec in LIBRARIES or spec in ("ffi", "bit", "jit")

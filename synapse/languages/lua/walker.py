@@ -18,6 +18,7 @@ from synapse.languages.lua.annotations import annotations, named_types
 from synapse.languages.walker import summary
 
 ENTRY: Final = "entry"  # the step by a literal key, as in `list[1]`
+TYPE: Final = "@"  # before the name of an annotated type, which is apart from those of variables
 LIBRARIES: Final = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
 
 # What makes a table a class: a method that takes `self`, or being its instances' `__index`.
@@ -158,7 +159,7 @@ class LuaWalker(QueryWalker):
         for name, is_of_items in named_types(written):
             is_standard = name in ("string", "number", "integer", "boolean")
             own: Expr = Of(
-                Name(self.dialect.prelude, name) if is_standard else Name(self.context, "@" + name)
+                Name(self.dialect.prelude, name) if is_standard else Name(self.context, TYPE + name)
             )
             if is_of_items:
                 holder = Of(self.reserve(Type(self.unique_scope())))
@@ -174,9 +175,10 @@ class LuaWalker(QueryWalker):
         for base, _ in named_types(bases.lstrip(": "), ","):
             self.inherit(table, self._written_type(base))
         for (tag, field), written in self.annotations[row].items():
-            if tag == "field" and (held := self._written_type(written)) is not UNKNOWN:
+            held = self._written_type(written) if tag == "field" else None
+            if held is not None and (held is not UNKNOWN or row not in self.tables):
                 self.add_member(self.owner_for(table), field, held)
 
     def _declare_type(self, name: str, value: Expr) -> None:
-        """The names of types are global, and apart from those of variables."""
-        self.declare(self.dialect.named("@" + name), "", value)
+        """The names of types are global."""
+        self.declare(self.dialect.named(TYPE + name), "", value)
