@@ -66,6 +66,7 @@ class Past:
         self._ids: dict[_Version, list[str]] = {}
         self._shallow_ends = shallow_ends(self._root)
         self._origins, self._files_then = cache(self._blame), cache(self._differing)
+        self._code_then = cache(self._code)
 
     def sequel(self, path: str, citation: Citation) -> Sequel | None:
         """`None` if the citation in the file `path` meant no one symbol then."""
@@ -103,9 +104,7 @@ class Past:
         name = last_name(citation.name).encode()
         if not name:
             return None
-        code = {p: blob for p, blob in then.items() if self._versions.language(p) not in _PROSE}
-        self._read_words(code.items())
-        holders = [version for version in code.items() if name in self._words[version].has]
+        holders = [each for each in self._code_then(commit) if name in self._words[each].has]
         if name == citation.name.encode():  # a bare name goes only with the line that defines it
             holders = [version for version in holders if name in self._words[version].lost]
         unread = [version for version in holders if version not in self._ids]
@@ -132,6 +131,13 @@ class Past:
             hops += self._versions.hops([commit, self._head])
         blobs = {path: each.before for hop in hops for path, each in hop.items()}
         return {path: blob for path, blob in blobs.items() if blob}
+
+    def _code(self, commit: str) -> list[_Version]:
+        """Those of a commit's differing files that are no prose. Their words are then known."""
+        then = self._files_then(commit).items()
+        code = [(path, blob) for path, blob in then if self._versions.language(path) not in _PROSE]
+        self._read_words(code)
+        return code
 
     def _read_words(self, versions: Collection[_Version]) -> None:
         unread = sorted(set(versions) - self._words.keys())
