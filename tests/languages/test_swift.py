@@ -85,6 +85,7 @@ SHOP = """
     extension Hashable { func isAny() {} }
     struct Order { let line: Line }
     typealias Entry = Line
+    let cheapest = [Line()].reduce(Order(line: .free(1))) { order, line in order }
     func send(_ event: Event) {}; func send(_ line: Line) {}
     func walk(_ body: (Line) -> Void) {}; func walk(_ body: (Int, Line) -> Void) {}
     func keep<T>(_ any: T) {}; func keep<T: Base>(_ base: T) {}
@@ -124,6 +125,7 @@ SHOP = """
         ("let line: Line = { return .free(1) }()", "Line.free"),
         ("Cart.Box<Line>(held: Line())", "Cart.Box Line"),
         ("Entry()", "Line"),
+        ("cheapest.line.price()", "Line.price"),
         ('"a".isAny()', "Hashable.isAny"),
         ("send(.none)", "send"),
         ("send(.free(1).same())", "send:1 Line.free Line.same"),

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from synapse.facts.expressions import Call, Expr, Passed
+from synapse.facts.expressions import Expr
 from synapse.facts.forms import Form, tags_of
 
 TARGETS: Final = "swift:targets"  # the scope in which a manifest declares its modules' folders
@@ -37,7 +37,7 @@ class Constrained(SwiftForm, frozen=True):
 class Wanted(SwiftForm, frozen=True):
     """The type of the parameter that takes the argument at `position`."""
 
-    call: Call
+    call: Expr  # a `Call`, unless it was too large for a declaration
     position: int
 
 
@@ -50,4 +50,4 @@ class Implied(SwiftForm, frozen=True):
 class Spread(SwiftForm, frozen=True):
     """One of several parameters of a closure. If it is given just a tuple, they take that apart."""
 
-    passed: Passed
+    passed: Expr  # a `Passed`, which is unknown outside its file

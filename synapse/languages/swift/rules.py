@@ -5,7 +5,7 @@ import re
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Alias, Call, Item, Name, Var, form_of
+from synapse.facts.expressions import OUTSIDE, Alias, Call, Item, Name, Passed, Var, form_of
 from synapse.facts.file import PRELUDE
 from synapse.facts.forms import AnyForm
 from synapse.facts.language import World
@@ -75,14 +75,13 @@ class SwiftRules(QueryRules):
         if type(form) is Wanted:
             return self._wanted(world, form, env)
         if type(form) is Spread:
-            first, second = (replace(form.passed, index=index) for index in (0, 1))
-            if type(world.evaluate(first)) is Items and world.evaluate(second) is None:
-                return world.evaluate(Item(first, form.passed.index))
-            return world.evaluate(form.passed)
+            return _spread(world, form.passed) if type(form.passed) is Passed else None
         return None if type(form) is Implied else super().special(world, form, env)
 
     def _wanted(self, world: World, form: Wanted, env: Env | None) -> Value:
         """The `init` that a struct gets for free takes each property by its name."""
+        if type(form.call) is not Call:
+            return None
         callee, labels = world.evaluate(form.call.callee, env), form.call.names
         made = world.instance(callee)
         choice = Choice(world, self.members, form.call, env)
@@ -107,6 +106,12 @@ class SwiftRules(QueryRules):
                 shared = "" if is_known else posixpath.commonpath([path, module.origin])
                 found.setdefault(shared, []).append(each)
         return several(found[max(found, key=len)]) if found else None
+
+
+def _spread(world: World, passed: Passed) -> Value:
+    first, second = (replace(passed, index=index) for index in (0, 1))
+    is_one_tuple = type(world.evaluate(first)) is Items and world.evaluate(second) is None
+    return world.evaluate(Item(first, passed.index) if is_one_tuple else passed)
 
 
 def _module_of(world: World, path: str) -> str:
