@@ -26,18 +26,8 @@ def locked(path: str, waiting: Callable[[], None] = lambda: None) -> Iterator[No
 
 
 if sys.platform == "win32":
-    import msvcrt
-
-    def _try_lock(descriptor: int) -> bool:
-        try:
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            return False
-        return True
-
-    def _unlock(descriptor: int) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_UNLCK, 1)
-
+    from synapse.system.windows import try_lock as _try_lock
+    from synapse.system.windows import unlock as _unlock
 else:
     import fcntl
 

@@ -11,7 +11,7 @@ assert sys.platform == "win32"  # which also tells a type checker to skip the re
 _READ, _READ_ATTRIBUTES, _SYNCHRONIZE = 0x80000000, 0x80, 0x100000
 _SHARE_ALL, _OPEN_EXISTING = 7, 3
 _ANY_ENTRY_ITSELF = 0x02200000  # a folder too, and a link rather than its target
-_STILL_WAITING = 0x102
+_STILL_WAITING, _LOCK_VIOLATION = 0x102, 33
 _TICKS_BEFORE_1970 = 116_444_736_000_000_000
 _LONGEST_PATH = 32_768
 
@@ -22,6 +22,7 @@ _kernel.OpenProcess.argtypes = DWORD, BOOL, DWORD
 _kernel.CloseHandle.argtypes = (HANDLE,)
 _kernel.GetFileInformationByHandleEx.argtypes = HANDLE, ctypes.c_int, LPVOID, DWORD
 _kernel.GetShortPathNameW.argtypes = LPCWSTR, LPWSTR, DWORD
+_kernel.LockFile.argtypes = _kernel.UnlockFile.argtypes = HANDLE, DWORD, DWORD, DWORD, DWORD
 _kernel.WaitForSingleObject.argtypes = HANDLE, DWORD
 
 
@@ -67,6 +68,20 @@ def is_running(process: int) -> bool:
         return bool(_kernel.WaitForSingleObject(handle, 0) == _STILL_WAITING)
     finally:
         _kernel.CloseHandle(handle)
+
+
+def try_lock(descriptor: int) -> bool:
+    """Lock a file's first byte, unless another has. `msvcrt.locking` may not say why it failed."""
+    if _kernel.LockFile(msvcrt.get_osfhandle(descriptor), 0, 0, 1, 0):
+        return True
+    if ctypes.get_last_error() == _LOCK_VIOLATION:
+        return False
+    raise ctypes.WinError(ctypes.get_last_error())
+
+
+def unlock(descriptor: int) -> None:
+    """Undo `try_lock`."""
+    _kernel.UnlockFile(msvcrt.get_osfhandle(descriptor), 0, 0, 1, 0)
 
 
 def _open(path: str, access: int, flags: int) -> int:

@@ -11,6 +11,7 @@ import watchfiles
 from synapse import Index, InvalidInputError, Symbol
 from synapse.live import watch as watch_module
 from synapse.scan import survey
+from tests.platforms import WINDOWS
 from tests.waiting import SYNAPSE, until
 
 
@@ -151,7 +152,7 @@ def test_faults_are_told_once_and_outlived(project):
 
 
 def test_a_home_folder_is_not_indexed_by_accident(project, monkeypatch):
-    monkeypatch.setenv("HOME", str(project.root))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(project.root))
     with pytest.raises(InvalidInputError, match="-C DIR"):
         project.index.watch()
     project.save({"a.py": function("a")})
@@ -168,7 +169,8 @@ def test_the_command_reports_and_stops_cleanly(project):
             assert json.loads(process.stdout.readline())["symbols"]["added"] == 2
         finally:
             process.terminate()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        status = 1 if WINDOWS else 0  # there, `terminate` kills
+        assert (process.stderr.read(), process.wait()) == (b"", status)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of changes in their order")

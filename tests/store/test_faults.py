@@ -14,7 +14,7 @@ import pytest
 from synapse import CancelledError, Index, NotIndexedError, StorageError
 from synapse.store.publish import writing
 from synapse.store.state import read_state
-from tests.platforms import symlink
+from tests.platforms import WINDOWS, not_on_windows, symlink
 
 OLD, NEW = "def a(): ...\ndef b(): a()\n", "def a(): ...\ndef c(): a()\n"
 STEPS = [
@@ -77,7 +77,8 @@ def test_a_full_disk_at_any_step(edited, step, monkeypatch):
 
 @pytest.mark.parametrize("step", [*STEPS, *GRAPH_STEPS, "synapse.store.publish.sweep"])
 def test_a_kill_at_any_step(edited, step):
-    assert subprocess.run([sys.executable, "-c", KILLED_AT, step], cwd=edited.root).returncode == -9
+    killed = subprocess.run([sys.executable, "-c", KILLED_AT, step], cwd=edited.root)
+    assert killed.returncode == (9 if WINDOWS else -9)
     with Index.open(edited.root, read_only=True) as reader:
         assert caller(reader) == ("b" if step in STEPS else "c")
     edited.index.reindex()
@@ -160,6 +161,7 @@ def test_a_copied_project_stands_alone(edited, projects):
     assert (caller(copy.index), caller(edited.index)) == ("c", "b")
 
 
+@not_on_windows("it may keep a folder until the files that were deleted from it are closed")
 def test_an_open_index_outlives_its_folder(edited):
     shutil.rmtree(edited.root / ".synapse")
     with pytest.raises(NotIndexedError):

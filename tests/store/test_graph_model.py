@@ -10,6 +10,7 @@ from synapse.facts.file import EdgeKind
 from synapse.store.delta import Delta
 from synapse.store.graph import store
 from synapse.store.graph.database import Database
+from tests.platforms import WINDOWS
 
 TEXTS = ["", "plain", 'a "quoted", text', "back\\slash'", "é天😀", "NULL", "x" * 200, "two\nlines"]
 KINDS = ["CALLS", "REFERENCES", "MEMBER_OF"]
@@ -34,7 +35,8 @@ def edited(rng, old):
 
 
 def test_the_store_agrees_with_a_dict(engine, tmp_path):
-    rng, path = random.Random(7), str(tmp_path / "it's [a] graph*.db")
+    name = "graph.db" if WINDOWS else "it's [a] graph*.db"
+    rng, path = random.Random(7), str(tmp_path / name)
     symbols, edges = {number: symbol(rng, number) for number in range(40)}, {}
     files = sorted({(s.file, "python") for s in symbols.values()})
     with Database(engine, path) as graph:

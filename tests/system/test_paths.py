@@ -65,7 +65,8 @@ def test_a_path_in_another_case(project):
     project.write({"pkg/Lib.py": "def g(): ...\n"})
     project.index.update([str(project.root / "pkg/Lib.py").upper()])
     assert project.index.symbol_at("PKG/lib.py", 1).id == "pkg/Lib.py:g:function"
-    (project.root / "pkg/Lib.py").rename(project.root / "pkg/lib.py")
+    aside = (project.root / "pkg/Lib.py").rename(project.root / "aside")
+    aside.rename(project.root / "pkg/lib.py")  # in one step, Wine would change nothing
     project.index.update(["pkg/Lib.py"])
     assert not project.index.is_stale() and files_of(project) == {"pkg/lib.py", "b.py"}
     project.write({"pkg/lib.py": None})
