@@ -34,3 +34,22 @@ def test_without_history_the_graph_and_the_names_speak(project):
     rows = {row.name: row for row in project.index.forecast(["round_price"]).symbols}
     assert "uses round_price" in rows["test_round_price"].reasons and "unrelated" not in rows
     assert "No symbol is edited" in project.cli("forecast").out
+
+
+def test_rare_names_in_common_count_and_changes_offers_the_best_rows(project):
+    def shell(name, option):
+        return f"""
+def write_{name}(out):
+    out.write("{option} --no_descriptions --keep_order --filter_dirs --no_space --active_help")
+"""
+
+    others = "".join(source(letter * 3, 0) for letter in "abcdefghijkl")
+    project.write({"shells.py": shell("bash", "-a") + others + shell("fish", "-a")})
+    project.commit()
+    project.save({"shells.py": shell("bash", "-b") + others + shell("fish", "-a")})
+
+    first = project.index.forecast().symbols[0]
+    assert first.name == "write_fish"
+    assert "shares no_descriptions and active_help with write_bash" in first.reasons
+    assert project.index.changes().forecast == (first,)
+    assert "May have to change too" in project.cli("changes").out
