@@ -8,39 +8,43 @@ from typing import Final, NamedTuple
 from msgspec.structs import asdict
 
 from synapse.forecast.habits import Habits, strongest
+from synapse.forecast.likeness import Likeness
 from synapse.forecast.reasons import reasons
 from synapse.forecast.signs import Sign, Signs, signs_for, signs_in_text
-from synapse.forecast.texts import Likeness, Text, Texts
+from synapse.forecast.texts import Text, Texts
 from synapse.model.ids import file_of
 from synapse.model.knowledge import ForecastRow
 from synapse.model.records import Symbol
 
 # What each sign adds, at full strength, to the logarithm of the odds. See `benchmarks/forecast.py`.
 WEIGHTS: Final = {
-    Sign.TOGETHER: 2.2,
-    Sign.WITH_FILE: 1.5,
-    Sign.FILES_TOGETHER: 0.5,
-    Sign.LATELY: 1.0,
-    Sign.HEAT: 0.2,
-    Sign.USES: 0.4,
-    Sign.USED: 0.4,
+    Sign.TOGETHER: 1.4,
+    Sign.WITH_FILE: 1.0,
+    Sign.FILES_TOGETHER: 1.5,
+    Sign.WRITTEN_ALONG: 3.5,
+    Sign.LATELY: 1.3,
+    Sign.HEAT: 0.3,
+    Sign.USES: 0.7,
+    Sign.USED: 0.5,
     Sign.SAME_USES: 0.7,
-    Sign.LINKED_FILE: 0.6,
+    Sign.LINKED_FILE: 0.5,
     Sign.NEAR: 0.8,
-    Sign.SAME_FILE: 1.8,
-    Sign.AROUND: 0.6,
-    Sign.INSIDE: 0.5,
-    Sign.KIN_FILE: 1.1,
-    Sign.KIN_MODULE: 0.5,
-    Sign.SAME_NAME: 0.5,
-    Sign.BOTH_MODULES: -0.8,
-    Sign.TEST: -0.7,
-    Sign.OTHER_LANGUAGE: -0.6,
-    Sign.SAME_TERMS: 4.0,
-    Sign.SIZE: 0.4,
-    Sign.CROWDED_FILE: -0.2,
+    Sign.SAME_FILE: 2.0,
+    Sign.AROUND: 1.3,
+    Sign.INSIDE: 0.9,
+    Sign.KIN_FILE: 0.7,
+    Sign.KIN_MODULE: 0.6,
+    Sign.SAME_NAME: 0.4,
+    Sign.BOTH_MODULES: -0.2,
+    Sign.TEST: -0.3,
+    Sign.OTHER_LANGUAGE: -0.3,
+    Sign.SAME_TERMS: 2.0,
+    Sign.SAME_STEMS: 4.0,
+    Sign.NAMES_IT: 1.0,
+    Sign.SIZE: 0.2,
+    Sign.CROWDED_FILE: -1.8,
 }
-_BIAS = -6.0
+_BIAS = -5.5
 
 _MOST_GIVEN = 40
 _SHORTLIST = 100  # symbols whose text is read, for each given one
@@ -93,7 +97,7 @@ def cases(
         assert own is not None
         likeness = Likeness(own, shortlist)
         for text in shortlist:
-            all_signs = signs[text.definition.id] | signs_in_text(likeness, text)
+            all_signs = signs[text.definition.id] | signs_in_text(symbol, likeness, text)
             yield Case(symbol, text, all_signs, likeness)
 
 

@@ -19,6 +19,8 @@ _WORDING = {
     Sign.INSIDE: "is part of {name}",
     Sign.SAME_NAME: "is named like {name}",
     Sign.SAME_TERMS: "shares {terms} with {name}",
+    Sign.NAMES_IT: "has words of the name {name}",
+    Sign.SAME_STEMS: "is worded like {name}",
     Sign.SAME_USES: "uses what {name} uses",
     Sign.NEAR: "stands near {name}",
     Sign.WITH_FILE: "has changed with {file}",
@@ -26,6 +28,7 @@ _WORDING = {
     Sign.HEAT: "is often edited",
     Sign.KIN_FILE: "its file is named like {file}",
     Sign.FILES_TOGETHER: "its file has changed with {file}",
+    Sign.WRITTEN_ALONG: "its file has changed with {file}",
     Sign.LINKED_FILE: "its file has a link with {name}",
     Sign.SAME_FILE: "is in the same file",
 }

@@ -7,7 +7,8 @@ from enum import StrEnum, auto
 
 from synapse.facts.file import Definition, EdgeKind
 from synapse.forecast.habits import Habits, shares, strongest
-from synapse.forecast.texts import Likeness, Text, Texts, file_words, is_of_tests, name_words
+from synapse.forecast.likeness import Likeness
+from synapse.forecast.texts import Text, Texts, file_words, is_of_tests, name_words, stems
 from synapse.model.ids import file_of, module_id
 from synapse.model.records import Symbol
 from synapse.store.catalog.reader import Catalog
@@ -33,6 +34,7 @@ class Sign(StrEnum):
     TOGETHER = auto()
     WITH_FILE = auto()  # it changes with the given symbol's file
     FILES_TOGETHER = auto()
+    WRITTEN_ALONG = auto()  # the same for a file in another language, such as a changelog
     LATELY = auto()
     HEAT = auto()
     # The graph
@@ -53,6 +55,8 @@ class Sign(StrEnum):
     OTHER_LANGUAGE = auto()
     # Text, which is read only for the likeliest
     SAME_TERMS = auto()
+    SAME_STEMS = auto()  # the more symbols its file has, the more that singles it out
+    NAMES_IT = auto()  # its text has the words of the given symbol's name
     SIZE = auto()
     CROWDED_FILE = auto()
 
@@ -76,7 +80,8 @@ def signs_for(texts: Texts, habits: Habits, number: int, given: Symbol) -> dict[
     others = {*found, *habits.hottest, *_named_like(texts, given, kin)} - {given.id}
     by_file = {path: _of_file(path, given.file) for path in set(map(file_of, others))}
     for path in by_file.keys() - {given.file}:
-        by_file[path][Sign.FILES_TOGETHER] = math.sqrt(with_file.get(path, 0))
+        together = Sign.WRITTEN_ALONG if by_file[path][Sign.OTHER_LANGUAGE] else Sign.FILES_TOGETHER
+        by_file[path][together] = math.sqrt(with_file.get(path, 0))
         by_file[path][Sign.LINKED_FILE] = float(path in linked)
         by_file[path][Sign.KIN_FILE] = float(path in kin)
     for other in others:
@@ -91,12 +96,16 @@ def signs_for(texts: Texts, habits: Habits, number: int, given: Symbol) -> dict[
     return {other: found[other] for other in others}
 
 
-def signs_in_text(likeness: Likeness, text: Text) -> Signs:
+def signs_in_text(given: Symbol, likeness: Likeness, text: Text) -> Signs:
     """Those that take reading a symbol."""
+    crowd = math.log(text.in_file) / 4
+    named = text.stems & frozenset().union(*map(stems, _words(given.id)))
     return {
-        Sign.SAME_TERMS: math.sqrt(likeness.to(text)),
+        Sign.SAME_TERMS: math.sqrt(likeness.terms.cosine(text.terms)),
+        Sign.SAME_STEMS: math.sqrt(likeness.stems.cosine(text.stems)) * crowd,
+        Sign.NAMES_IT: math.sqrt(likeness.stems.weight(named)) / 4,
         Sign.SIZE: math.log1p(text.size / 100),
-        Sign.CROWDED_FILE: math.log(text.in_file),
+        Sign.CROWDED_FILE: crowd,
     }
 
 

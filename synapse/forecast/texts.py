@@ -1,13 +1,8 @@
-"""The words of symbols and of files' names, and which symbols are worded alike.
+"""The words of symbols and of files' names."""
 
-Code that names the same rare things tends to change together, whether or not an edge joins it: a
-function and the page that documents it, or two copies of one routine.
-"""
-
-import math
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -16,22 +11,21 @@ from synapse.facts.file import Definition
 from synapse.model.ids import file_of
 from synapse.store.catalog.reader import Catalog
 
-_TERM = re.compile(rb"[A-Za-z_]\w{2,}")
+_TERM = re.compile(r"[A-Za-z_]\w{2,}", re.ASCII)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+")
-_COMPOUND = re.compile(rb"[a-z][A-Z]|[A-Za-z]_[A-Za-z]")
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 _LONGEST_TEXT = 20_000  # bytes of one symbol that are compared
 _FILES_HELD, _TEXTS_HELD = 200, 2000
 _MOST_KIN = 4
-_LEAST_TELLING = 250  # the weight of a term that a fifth of the texts have
-_FEW_TERMS = 50  # is added to each text's weight, so that two stubs are not much alike
+_SHORTEST_WORD, _STEM = 3, 6  # letters
 
 
 class Text(NamedTuple):
-    """The `terms` and the `size` of a symbol's own text, which is without its members'."""
+    """A symbol's own text, without its members': its names and words, and the stems in those."""
 
     definition: Definition
-    terms: frozenset[bytes]
+    terms: frozenset[str]
+    stems: frozenset[str]
     size: int
     in_file: int  # how many symbols its file has
 
@@ -69,7 +63,8 @@ class Texts:
         text = b" ".join([*pieces, source[at : own.end]])
         if len(self._texts) >= _TEXTS_HELD:
             self._texts = {}
-        found = Text(own, frozenset(_TERM.findall(text, 0, _LONGEST_TEXT)), len(text), len(outline))
+        terms = frozenset(_TERM.findall(text[:_LONGEST_TEXT].decode("latin-1")))
+        found = Text(own, terms, frozenset().union(*map(stems, terms)), len(text), len(outline))
         self._texts[symbol_id] = found
         return found
 
@@ -100,39 +95,16 @@ class Texts:
         return found
 
 
-class Likeness:
-    """Compares texts with a `given` one. A term weighs more the fewer of the `others` have it."""
-
-    def __init__(self, given: Text, others: list[Text]) -> None:
-        counts = Counter(given.terms)
-        for other in others:
-            counts.update(other.terms)
-        # Whole numbers, since their sum does not depend on the order of a set.
-        by_count = [
-            round(100 * math.log((len(others) + 2) / n) ** 2) for n in range(1, len(others) + 2)
-        ]
-        self._weights = {term: by_count[count - 1] for term, count in counts.items()}
-        self._given, self._own = given, self._weight(given.terms) + _FEW_TERMS
-
-    def to(self, other: Text) -> float:
-        """The cosine between the two, from 0 to 1."""
-        shared = self._weight(self._given.terms & other.terms)
-        return shared / math.sqrt(self._own * (self._weight(other.terms) + _FEW_TERMS))
-
-    def rarest_shared(self, other: Text) -> list[str]:
-        """The names of several words that both have and few others do, the rarest first."""
-        shared = filter(_COMPOUND.search, self._given.terms & other.terms)
-        rare = [term for term in shared if self._weights[term] >= _LEAST_TELLING]
-        return [t.decode() for t in sorted(rare, key=lambda t: (-self._weights[t], -len(t), t))]
-
-    def _weight(self, terms: frozenset[bytes]) -> float:
-        return sum(map(self._weights.__getitem__, terms)) / 100
-
-
 @lru_cache(4096)
 def name_words(name: str) -> frozenset[str]:
     """The words of a name in any style, but for those that mark a test."""
     return frozenset(map(str.lower, _WORD.findall(name))) - _TEST_WORDS
+
+
+@lru_cache(16384)
+def stems(name: str) -> frozenset[str]:
+    """How its words begin, so that `completions` meets `complete`."""
+    return frozenset(word[:_STEM] for word in name_words(name) if len(word) >= _SHORTEST_WORD)
 
 
 def file_words(path: str) -> frozenset[str]:
