@@ -73,6 +73,8 @@ def call(walker: JvmWalker, construct: Construct, callee: Callee, at: int) -> Ex
     args = tuple(value for _, value in given)
     types = tuple(map(walker.type, construct.all("generic")))
     result = walker.call(Call(Special(callee), args, (), types), at, own)
+    if construct.has("reified") and len(types) == 1:
+        return walker.slot(Cast(result, types[0]))
     if construct.has("arithmetic") and callee.named.receiver:
         return walker.slot(Cast(result, Special(Arithmetic((callee.named.receiver, *args)))))
     return result

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from synapse.facts.expressions import (
     UNKNOWN,
     Attr,
+    Call,
     Cast,
     Either,
     Expr,
@@ -19,7 +20,7 @@ from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.scopes import Routine, typed
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm import definitions, values
-from synapse.languages.jvm.forms import FunctionName
+from synapse.languages.jvm.forms import Callee, FunctionName
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.nodes import child_of, parts
 from synapse.languages.nominal import vocabulary as v
@@ -88,8 +89,19 @@ def read_call(walker: JvmWalker, construct: Construct) -> Expr:
     title = callee if callee and callee.type == "string_literal" else None
     if walker.text(callee) in _TESTS and (first := construct.one("argument")):
         title = child_of(first, "string_literal")
+    if _called_name(walker, construct) in _GIVE_THEIR_TYPE:
+        construct.settings["reified"] = ""
     with values.as_test(walker, title, construct.one("trailing"), construct.node.start_byte):
         return values.read_call(walker, construct)
+
+
+def read_delegate(walker: JvmWalker, construct: Construct) -> Expr:
+    """After `by`, a property has what `getValue` gives, or the type that `inject<T>()` names."""
+    node = parts(construct.node)[-1]
+    delegate, call = walker.visit(node), walker.construct(node, "value.call")
+    getter = Callee(walker.sought("getValue", delegate), ("", ""), is_implied=True)
+    named = delegate if call and call.has("reified") else UNKNOWN
+    return walker.slot(Cast(Call(Special(getter), (UNKNOWN, UNKNOWN)), named))
 
 
 def read_item(walker: JvmWalker, construct: Construct) -> None:
@@ -178,11 +190,8 @@ def read_when(walker: JvmWalker, construct: Construct) -> Expr:
             _bind(walker, subject[-2], walker.visit(subject[-1]))
         for entry in entries:
             with walker.block():
-                conditions = entry.children_by_field_name("condition")
-                if subject and [each.children[0].type for each in conditions if each.children] == [
-                    "is"
-                ]:
-                    _narrow(walker, subject[0], walker.type(parts(conditions[0])[0]))
+                if subject and (tested := _tested(walker, entry)):
+                    _narrow(walker, subject[0], walker.type(tested))
                 walker.children(entry)
     return values.common(walker, [parts(each)[-1] for each in entries if parts(each)])
 
@@ -192,6 +201,21 @@ def read_test(walker: JvmWalker, construct: Construct) -> Expr:
     if not construct.has("negated"):
         _narrow(walker, construct.one("value"), walker.declared_type(construct))
     return v.builtin("boolean")
+
+
+def _called_name(walker: JvmWalker, call: Construct) -> str:
+    callee = call.one("callee")
+    member = walker.construct(callee, "value.member")
+    return walker.text(member.one("name") if member else callee)
+
+
+def _tested(walker: JvmWalker, entry: Node) -> Node | None:
+    """The one type that an entry of `when` tests for. `grammar.py` made its guard a condition."""
+    conditions = entry.children_by_field_name("condition")
+    if not conditions or not walker.text(conditions[0]).startswith("is "):
+        return None
+    is_guarded = walker.source.startswith(b" if ", conditions[0].end_byte)
+    return next(iter(parts(conditions[0])), None) if is_guarded or len(conditions) == 1 else None
 
 
 def _denied(walker: JvmWalker, condition: Node) -> list[Construct]:
@@ -230,6 +254,12 @@ def _label(walker: JvmWalker, construct: Construct) -> str:
 
 _OPERATIONS = "binary_expression", "infix_expression", "unary_expression"
 _TESTS = "test", "it", "should", "then", "Then", "scenario", "expect"  # of Kotest
+# The functions of common libraries whose result has the type that is written after their name.
+_GIVE_THEIR_TYPE = frozenset(
+    "inject get koinInject koinViewModel instance viewModel viewModels activityViewModels "
+    "hiltViewModel notNull receive receiveNullable body principal resolve decodeFromString "
+    "readValue getBean mock mockk spyk assertIs assertThrows assertFailsWith shouldThrow".split()
+)
 _AT = re.compile(rb"@(?:\w+:)?\Z")
 _CALLED = re.compile(rb"\b(\w+)(?:@|\([^()]*\))?\s*\Z")
 _WITHOUT_PARAMETER = frozenset({"apply", "run", "with", "buildString", "buildList", "lazy"})
@@ -246,6 +276,7 @@ READERS: dict[str, Handler] = {
     "value.annotation": read_annotation,
     "scope.loop": read_loop,
     "value.call": read_call,
+    "value.delegate": read_delegate,
     "value.lambda": read_lambda,
     "value.reference": read_reference,
     "value.if": read_if,

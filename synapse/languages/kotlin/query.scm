@@ -41,7 +41,8 @@
 (property_declaration [(user_type) (nullable_type)] @owner . "." . (variable_declaration))
 (property_declaration "var" @variable)
 (property_declaration "=" @body . (_) @value)
-(property_delegate (call_expression . (identifier) @_by) @value (#eq? @_by "lazy"))
+(property_declaration (property_delegate) @value)
+(property_delegate) @value.delegate
 (property_declaration [(getter (function_body)) (setter (function_body))] @accessor @body)
 (setter (identifier)? @name) @scope.code
 
