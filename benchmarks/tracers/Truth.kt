@@ -46,7 +46,8 @@ class Rows(private val file: IrFile) : IrVisitorVoid() {
 
     override fun visitFunctionAccess(expression: IrFunctionAccessExpression) {
         val function = expression.symbol.owner
-        val declared = (function as? IrSimpleFunction)?.resolveFakeOverride() ?: function
+        val method = function as? IrSimpleFunction
+        val declared = method?.run { resolveFakeOverride() ?: collectRealOverrides().first() } ?: function
         val property = (declared as? IrSimpleFunction)?.correspondingPropertySymbol?.owner
         val isNamed = expression.origin == null || expression.origin == IrStatementOrigin.INVOKE
         when {

@@ -136,6 +136,10 @@ class Rules:
         """Whether each is what a call runs in some build. Twins all get an edge, however many."""
         return False
 
+    def is_undecided(self, callee: Value) -> bool:
+        """Whether `select` found only what a call gives, so that the call counts as not bound."""
+        return False
+
     def step(self, world: World, value: Value, name: str) -> Value:
         """What a `Step` makes of a single, known value: the result of its method `name`."""
         return world.result(world.member(value, name))

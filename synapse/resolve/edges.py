@@ -152,7 +152,8 @@ class _Linker:
             if spelling.is_static(world, call.callee, callee):
                 self.static.add(slot)
         elif targets or _may_be_any(callee):
-            self.open.append(_OpenCall(site, caller, slot, is_counted=bool(targets) or not callee))
+            is_counted = bool(targets) or not callee or world.rules.is_undecided(callee)
+            self.open.append(_OpenCall(site, caller, slot, is_counted))
 
     def close(self, call: _OpenCall) -> None:
         """Infer the targets of a call that has none, or count it as unbound.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -16,6 +17,8 @@ from synapse.languages.nominal import members, overloads
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import Namespace
 from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of
+
+UNDECIDED: Final = ("<undecided>",)  # the parameters' names of what stands for several overloads
 
 
 class Search:
@@ -44,14 +47,14 @@ class Search:
         for group in self._groups(callee):
             placed = [each for one in group if (each := _placed(one, callee.labels or ()))]
             if best := overloads.best(self.world, self.names.dialect, placed, call):
-                return self._one_of(best)
+                return self._one_of(best, call)
             unfit = unfit or placed
         if self.name == v.CONSTRUCTOR or self._is_open():
             return OUTSIDE
         if type(made := self._made()) is Class:
             return made
         # Sound code calls something, so it is the types of the arguments that were misjudged.
-        return self._one_of(unfit) if unfit or self.sought.receiver else OUTSIDE
+        return self._one_of(unfit, call) if unfit or self.sought.receiver else OUTSIDE
 
     def functions(self) -> Value:
         """The nearest methods or extensions of the name, whatever they take."""
@@ -83,13 +86,24 @@ class Search:
                     return None
         return self._type() or (OUTSIDE if self._is_open() else None)
 
-    def _one_of(self, found: Sequence[Closure]) -> Value:
-        """Twins, such as `expect` and `actual`, are all meant. No other overload is guessed."""
+    def _one_of(self, found: Sequence[Closure], call: Call) -> Value:
+        """Twins, such as `expect` and `actual`, are all meant. No other overload is guessed.
+
+        If those that are left agree on their result, what is done with that is still followed.
+        """
         if len({each.function.symbol for each in found}) < 2:
             return found[0] if found else None
-        files = {file_of(each.function.symbol) for each in found}
-        signatures = {members.signature(self.world, self.names.dialect, each) for each in found}
-        return several(found) if len(signatures) == 1 and len(files) == len(found) else None
+        signatures = [members.signature(self.world, self.names.dialect, each) for each in found]
+        if len({each[: len(call.args)] for each in signatures}) == 1:  # the fewest defaults win
+            fewest = min(len(each.function.params) for each in found)
+            found = [each for each in found if len(each.function.params) == fewest]
+            if len({file_of(each.function.symbol) for each in found}) == len(found):
+                return several(found)
+        results = [self.world.result(each, call) for each in found]
+        if results[0] is None or len(set(map(members.spelled, results))) > 1:
+            return None
+        given = giving(results[0])
+        return Closure(replace(given.function, names=UNDECIDED), given.env)
 
     def _places(self) -> Iterator[Place]:
         if self.sought.receiver is None:
@@ -165,6 +179,8 @@ class Search:
         if not is_known and type(wanted) is Instance and not v.is_foreign(wanted.type):
             return 0
         score = overloads.fit(self.world, self.names.dialect, wanted, receiver)
+        if score and _is_array(wanted) and _is_array(receiver):
+            return overloads.EXACT
         if score == overloads.UNSURE and type(wanted) is Instance and v.name_of(wanted) != "Object":
             # A type from outside is likelier to have a usual name itself than to be extended.
             is_usual = not _is_standard(extension) and is_usual_method(self.name)
@@ -288,6 +304,10 @@ def _lenient(value: Closure) -> Closure:
     params = function.params or (UNKNOWN,)
     lenient = Function("", params, function.returns, function.generics, len(params), variadic=True)
     return Closure(lenient, value.env)
+
+
+def _is_array(value: Value) -> bool:
+    return type(value) is Instance and v.name_of(value) == v.ARRAY
 
 
 def _is_standard(function: Closure) -> bool:

@@ -8,7 +8,7 @@ from synapse.facts.forms import AnyForm
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Env, Instance, Named, Value, symbol_of, unnamed
 from synapse.languages.java.dialect import JAVA
-from synapse.languages.jvm.calls import Search
+from synapse.languages.jvm.calls import UNDECIDED, Search
 from synapse.languages.jvm.forms import Callee, FunctionName, Property
 from synapse.languages.jvm.names import JvmNames, giving
 from synapse.languages.nominal.rules import NominalRules
@@ -55,6 +55,9 @@ class JvmRules(NominalRules):
     def are_twins(self, world: World, symbols: Sequence[str]) -> bool:
         names = {SymbolId.parse(each).qualified_name for each in symbols}
         return len(names) == 1 and len(set(map(file_of, symbols))) == len(symbols)
+
+    def is_undecided(self, callee: Value) -> bool:
+        return type(callee) is Closure and callee.function.names == UNDECIDED
 
     def _bare(self, world: World, callee: Callee) -> Value:
         return world.once(callee, lambda: Search(world, self.names, callee.named).bare())

@@ -6,10 +6,8 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import (
     UNKNOWN,
-    Attr,
     Call,
     Cast,
-    Either,
     Expr,
     Function,
     Passed,
@@ -17,11 +15,12 @@ from synapse.facts.expressions import (
     Step,
 )
 from synapse.languages.declarative.captures import Construct, Handler
-from synapse.languages.declarative.scopes import Routine, typed
+from synapse.languages.declarative.scopes import Routine
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm import definitions, values
 from synapse.languages.jvm.forms import Callee, FunctionName
 from synapse.languages.jvm.walker import JvmWalker
+from synapse.languages.kotlin import casts
 from synapse.languages.nodes import child_of, parts
 from synapse.languages.nominal import vocabulary as v
 
@@ -124,7 +123,7 @@ def read_lambda(walker: JvmWalker, construct: Construct) -> Expr:
         walker.statements(construct.node),
     ):
         for index, pattern in enumerate(patterns):
-            _bind(walker, pattern, passed(index))
+            casts.bind(walker, pattern, passed(index))
         if not patterns:
             outer = walker.local("it")
             takes_none = outer and _label(walker, construct) in _WITHOUT_PARAMETER
@@ -153,13 +152,13 @@ def read_nullable(walker: JvmWalker, construct: Construct) -> Expr:
 
 
 def read_pattern(walker: JvmWalker, construct: Construct) -> None:
-    _bind(walker, construct.all("pattern")[0], walker.visit(construct.one("value")))
+    casts.bind(walker, construct.all("pattern")[0], walker.visit(construct.one("value")))
 
 
 def read_loop(walker: JvmWalker, construct: Construct) -> None:
     with walker.block():
         each = Step(walker.visit(construct.one("value")), v.ITERATE)
-        _bind(walker, construct.all("pattern")[0], each)
+        casts.bind(walker, construct.all("pattern")[0], each)
         walker.children(construct.node)
 
 
@@ -170,79 +169,10 @@ def read_code(walker: JvmWalker, construct: Construct) -> None:
         walker.children(construct.node)
 
 
-def read_if(walker: JvmWalker, construct: Construct) -> Expr:
-    """What `is` shows holds in the first branch, and what `!is` rules out holds after that."""
-    condition, *branches = parts(construct.node)
-    with walker.block():
-        for each in condition, *branches[:1]:
-            walker.visit(each)
-    for test in _denied(walker, condition):
-        _narrow(walker, test.one("value"), walker.declared_type(test))
-    return values.common(walker, branches)
-
-
-def read_when(walker: JvmWalker, construct: Construct) -> Expr:
-    """In an entry that tests for one type, the subject has that type."""
-    subject = parts(construct.one("subject"))
-    entries = [each for each in parts(construct.node) if each.type == "when_entry"]
-    with walker.block():
-        if len(subject) > 1:
-            _bind(walker, subject[-2], walker.visit(subject[-1]))
-        for entry in entries:
-            with walker.block():
-                if subject and (tested := _tested(walker, entry)):
-                    _narrow(walker, subject[0], walker.type(tested))
-                walker.children(entry)
-    return values.common(walker, [parts(each)[-1] for each in entries if parts(each)])
-
-
-def read_test(walker: JvmWalker, construct: Construct) -> Expr:
-    walker.visit(construct.one("value"))
-    if not construct.has("negated"):
-        _narrow(walker, construct.one("value"), walker.declared_type(construct))
-    return v.builtin("boolean")
-
-
 def _called_name(walker: JvmWalker, call: Construct) -> str:
     callee = call.one("callee")
     member = walker.construct(callee, "value.member")
     return walker.text(member.one("name") if member else callee)
-
-
-def _tested(walker: JvmWalker, entry: Node) -> Node | None:
-    """The one type that an entry of `when` tests for. `grammar.py` made its guard a condition."""
-    conditions = entry.children_by_field_name("condition")
-    if not conditions or not walker.text(conditions[0]).startswith("is "):
-        return None
-    is_guarded = walker.source.startswith(b" if ", conditions[0].end_byte)
-    return next(iter(parts(conditions[0])), None) if is_guarded or len(conditions) == 1 else None
-
-
-def _denied(walker: JvmWalker, condition: Node) -> list[Construct]:
-    """The tests with `!is` among the alternatives of a condition."""
-    if walker.text(condition.child_by_field_name("operator")) == "||":
-        return [test for each in parts(condition) for test in _denied(walker, each)]
-    test = walker.construct(condition, "value.test")
-    return [test] if test and test.has("negated") else []
-
-
-def _narrow(walker: JvmWalker, node: Node | None, tested: Expr) -> None:
-    name = walker.text(node).partition(":")[0]
-    if name.isidentifier():
-        variable = walker.local(name)
-        walker.bind(name, Either((tested, variable.value if variable else walker.visit(node))))
-
-
-def _bind(walker: JvmWalker, pattern: Node, value: Expr) -> None:
-    """Give `value` to a variable, or its parts to several."""
-    walker.take(pattern)
-    inner = [each for each in parts(pattern) if each.type != "annotation"]
-    if pattern.type == "multi_variable_declaration":
-        for position, each in enumerate(inner):
-            _bind(walker, each, Attr(walker.slot(value), str(position)))
-    elif inner:
-        declared = walker.type(inner[1]) if len(inner) > 1 else UNKNOWN
-        walker.bind(walker.take(inner[0]), typed(declared, value))
 
 
 def _label(walker: JvmWalker, construct: Construct) -> str:
@@ -256,9 +186,33 @@ _OPERATIONS = "binary_expression", "infix_expression", "unary_expression"
 _TESTS = "test", "it", "should", "then", "Then", "scenario", "expect"  # of Kotest
 # The functions of common libraries whose result has the type that is written after their name.
 _GIVE_THEIR_TYPE = frozenset(
-    "inject get koinInject koinViewModel instance viewModel viewModels activityViewModels "
-    "hiltViewModel notNull receive receiveNullable body principal resolve decodeFromString "
-    "readValue getBean mock mockk spyk assertIs assertThrows assertFailsWith shouldThrow".split()
+    [
+        "inject",
+        "get",
+        "koinInject",
+        "koinViewModel",
+        "instance",
+        "viewModel",
+        "viewModels",
+        "activityViewModels",
+        "hiltViewModel",
+        "notNull",
+        "receive",
+        "receiveNullable",
+        "body",
+        "principal",
+        "resolve",
+        "decodeFromString",
+        "readValue",
+        "getBean",
+        "mock",
+        "mockk",
+        "spyk",
+        "assertIs",
+        "assertThrows",
+        "assertFailsWith",
+        "shouldThrow",
+    ]
 )
 _AT = re.compile(rb"@(?:\w+:)?\Z")
 _CALLED = re.compile(rb"\b(\w+)(?:@|\([^()]*\))?\s*\Z")
@@ -267,6 +221,7 @@ _WITHOUT_PARAMETER = frozenset({"apply", "run", "with", "buildString", "buildLis
 READERS: dict[str, Handler] = {
     **definitions.READERS,
     **values.READERS,
+    **casts.READERS,
     "import.name": read_import,
     "definition.case": read_case,
     "bind.pattern": read_pattern,
@@ -279,8 +234,5 @@ READERS: dict[str, Handler] = {
     "value.delegate": read_delegate,
     "value.lambda": read_lambda,
     "value.reference": read_reference,
-    "value.if": read_if,
-    "value.when": read_when,
-    "value.test": read_test,
     "type.nullable": read_nullable,
 }

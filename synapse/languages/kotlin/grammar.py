@@ -50,6 +50,10 @@ _MISPLACED = re.compile(
     rb"(?P<binary_expression>(?<=\w)<[A-Z*][\w.,<>?* ]*>(?= ?[{(]))"
     rb"|(?P<explicit_delegation>\bby [\w.]+(?:\([^()]*\))?(?=\s*\{))"
 )
+# A `+` that starts a statement is read as continuing the one before, or as part of its receiver.
+SIGN = re.compile(rb'(?:^[ \t]*|\{ |-> )\+(?=["\w(])', re.MULTILINE)
+_STATEMENTS = "block", "lambda_literal", "when_entry"
+_BRACKETS = "value_arguments", "parenthesized_expression", "source_file"
 _GUARD = re.compile(rb"^([ \t]*!?is (?:(?!->).)*?) if (?=.*->|\()", re.MULTILINE)  # in `when`
 _without_comments = blank(rb"\s(//.*)")
 
@@ -64,6 +68,7 @@ class KotlinGrammar(Grammar):
         source = _MISREAD.sub(_respelled, source)
         root, unparsed = super().parse(source, nesting)
         mended = _MISPLACED.sub(lambda match: _unless_misplaced(root, match), source)
+        mended = SIGN.sub(lambda match: _unless_in_brackets(root, match), mended)
         return (root, unparsed) if mended == source else super().parse(mended, nesting)
 
 
@@ -86,6 +91,14 @@ def _repaired(source: bytes) -> bytes:
     for repair in _REPAIRS:
         source = repair(source)
     return source
+
+
+def _unless_in_brackets(root: Node, match: re.Match[bytes]) -> bytes:
+    sign = around = root.descendant_for_byte_range(match.end() - 1, match.end())
+    while around and around.type not in (*_STATEMENTS, *_BRACKETS):
+        around = around.parent
+    is_prefix = sign and sign.type == "+" and around and around.type in _STATEMENTS
+    return match[0][:-1] + b" " if is_prefix else match[0]
 
 
 def _unless_misplaced(root: Node, match: re.Match[bytes]) -> bytes:

@@ -95,6 +95,8 @@
   (#set! name "plusAssign"))
 ((assignment left: (_) @receiver operator: "-=" right: (_) @argument) @value.call
   (#set! name "minusAssign"))
+((unary_expression operator: "-" argument: (_) @receiver) @value.call
+  (#set! name "unaryMinus") (#set! arithmetic))
 ((in_expression left: (_) @argument right: (_) @receiver) @value.call (#set! name "contains"))
 ((index_expression . (_) @receiver) @value.call (#set! name "get"))
 (index_expression "[" (_) @argument)
@@ -126,7 +128,8 @@
 (binary_expression left: (_) @value operator: "?:" right: (_) @value) @value.same
 [(parenthesized_expression) (unary_expression) (annotated_expression)] @value.same
 
-((binary_expression operator: ["==" "!=" "===" "!==" "<" ">" "<=" ">=" "&&" "||"]) @value.literal
+(binary_expression operator: ["&&" "||"]) @value.junction
+((binary_expression operator: ["==" "!=" "===" "!==" "<" ">" "<=" ">="]) @value.literal
   (#set! type "boolean"))
 ([(string_literal) (multiline_string_literal)] @value.literal (#set! type "String"))
 ((range_expression) @value.literal (#set! type "IntRange"))

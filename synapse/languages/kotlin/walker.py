@@ -1,4 +1,4 @@
-"""What Kotlin's query cannot say: annotations, lambdas with receivers, and smart casts."""
+"""What Kotlin's query cannot say: annotations, generated members, and a leading `+`."""
 
 import re
 from pathlib import PurePosixPath
@@ -10,7 +10,9 @@ from synapse.facts.expressions import CALL, UNKNOWN, Attr, Expr, Function, Of, T
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.scopes import Routine
 from synapse.languages.java.dialect import JAVA
+from synapse.languages.jvm.forms import Callee
 from synapse.languages.jvm.walker import JvmWalker
+from synapse.languages.kotlin.grammar import SIGN
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.walker import summary
 
@@ -30,14 +32,29 @@ class KotlinWalker(JvmWalker):
         | {"Any": "Object", "Unit": "void", "Array": v.ARRAY, "String": "String"}
     )
 
+    def __init__(self, path: str, source: bytes, syntax: QuerySyntax) -> None:
+        super().__init__(path, source, syntax)
+        self.signed: set[int] = set()  # the statements whose `+` the grammar was not shown
+
     def file_type_name(self) -> str:
         stem, given = PurePosixPath(self.path).stem, _FILE_NAME.search(self.source)
         return given[1].decode() if given else f"{stem[:1].upper()}{stem[1:]}Kt"
 
     def walk(self, root: Node) -> None:
+        for start in (sign.end() for sign in SIGN.finditer(self.source)):
+            before = root.descendant_for_byte_range(start - 1, start)
+            if before and before.is_named and before.type != "string_content":
+                self.signed.add(start)
         super().walk(root)
         if not self.is_stub:
             self.declare(JAVA.types_named(self.file_type_name()), self.package, self.holder)
+
+    def visit(self, node: Node | None) -> Expr:
+        if node is None or node.start_byte not in self.signed:
+            return super().visit(node)
+        self.signed.remove(node.start_byte)
+        callee = Callee(self.sought("unaryPlus", super().visit(node)), (), is_implied=True)
+        return self.invoke(callee, (), node.start_byte)
 
     def use(self, name: str, receiver: Expr | None, at: int) -> Expr:
         if receiver and name.isupper():  # as Java has a constant, which may hold a part of a URL
