@@ -9,7 +9,14 @@ from synapse.model.records import Symbol
 _MOST = 3
 _LEAST_WEIGHT = 0.25  # of the odds' logarithm
 # A commit or an edge is always worth saying, and any two texts have some words in common.
-_LEAST_WEIGHTS = {Sign.TOGETHER: 0, Sign.USES: 0, Sign.USED: 0, Sign.SAME_TERMS: 1.2}
+_LEAST_WEIGHTS = {
+    Sign.TOGETHER: 0,
+    Sign.USES: 0,
+    Sign.USED: 0,
+    Sign.SAME_TERMS: 0.6,
+    Sign.NAMES_IT: 0.5,
+    Sign.SAME_STEMS: 1.2,
+}
 # What a reader can best check comes first.
 _WORDING = {
     Sign.TOGETHER: "changed with {name} in {both} of its {commits} commits",
@@ -39,6 +46,8 @@ _GOES_WITHOUT_SAYING = {
     Sign.USED: {Sign.LINKED_FILE},
     Sign.AROUND: {Sign.NEAR, Sign.SAME_FILE},
     Sign.INSIDE: {Sign.NEAR, Sign.SAME_FILE},
+    Sign.SAME_NAME: {Sign.NAMES_IT},
+    Sign.SAME_TERMS: {Sign.NAMES_IT, Sign.SAME_STEMS},
     Sign.NEAR: {Sign.SAME_FILE},
 }
 

@@ -126,6 +126,7 @@ SHOP = """
         ("Cart.Box<Line>(held: Line())", "Cart.Box Line"),
         ("Entry()", "Line"),
         ("cheapest.line.price()", "Line.price"),
+        ("let all = cart.visit(all: false) { $0.price() }; all.end()", "Cart.visit Line.price"),
         ('"a".isAny()', "Hashable.isAny"),
         ("send(.none)", "send"),
         ("send(.free(1).same())", "send:1 Line.free Line.same"),

@@ -3,12 +3,12 @@
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Attr, Either, Expr
-from synapse.languages.declarative.captures import Construct
-from synapse.languages.declarative.walker import Handler, typed
+from synapse.languages.declarative.captures import Construct, Handler
+from synapse.languages.declarative.scopes import typed
 from synapse.languages.jvm import values
 from synapse.languages.jvm.walker import JvmWalker
+from synapse.languages.nodes import parts
 from synapse.languages.nominal import vocabulary as v
-from synapse.languages.nominal.nodes import parts
 
 # Where a test says something of the code that follows. The argument is as in `require(a is B)`.
 _CONDITIONS = "if_expression", "when_entry", "while_statement", "value_argument"

@@ -185,35 +185,10 @@ def _label(walker: JvmWalker, construct: Construct) -> str:
 _OPERATIONS = "binary_expression", "infix_expression", "unary_expression"
 _TESTS = "test", "it", "should", "then", "Then", "scenario", "expect"  # of Kotest
 # The functions of common libraries whose result has the type that is written after their name.
-_GIVE_THEIR_TYPE = frozenset(
-    [
-        "inject",
-        "get",
-        "koinInject",
-        "koinViewModel",
-        "instance",
-        "viewModel",
-        "viewModels",
-        "activityViewModels",
-        "hiltViewModel",
-        "notNull",
-        "receive",
-        "receiveNullable",
-        "body",
-        "principal",
-        "resolve",
-        "decodeFromString",
-        "readValue",
-        "getBean",
-        "mock",
-        "mockk",
-        "spyk",
-        "assertIs",
-        "assertThrows",
-        "assertFailsWith",
-        "shouldThrow",
-    ]
-)
+_REIFIED = """inject get koinInject koinViewModel instance viewModel viewModels activityViewModels
+    hiltViewModel notNull receive receiveNullable body principal resolve decodeFromString readValue
+    getBean mock mockk spyk assertIs assertThrows assertFailsWith shouldThrow"""
+_GIVE_THEIR_TYPE = frozenset(_REIFIED.split())
 _AT = re.compile(rb"@(?:\w+:)?\Z")
 _CALLED = re.compile(rb"\b(\w+)(?:@|\([^()]*\))?\s*\Z")
 _WITHOUT_PARAMETER = frozenset({"apply", "run", "with", "buildString", "buildList", "lazy"})

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from synapse.facts.expressions import CALL, UNKNOWN, Attr, Expr, Function, Of, Type
-from synapse.languages.declarative.captures import Construct
+from synapse.languages.declarative.captures import Construct, QuerySyntax
 from synapse.languages.declarative.scopes import Routine
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.forms import Callee

@@ -34,7 +34,7 @@ def _define(walker: RubyWalker, call: Construct) -> Expr | None:
     header = walker.header(call.node, call.one("trailing"))
     span, at = call.node.byte_range, first.start_byte + 1
     with walker.define(f"factory {name}", "function", span, at, signature=header) as factory:
-        record = walker.call(x.Call(_factory(parent)), at) if parent else UNKNOWN
+        record: Expr = walker.call(x.Call(_factory(parent)), at) if parent else UNKNOWN
         if (node := keywords.get("class")) or not parent:
             model = camelize(walker.literal(node) or walker.take(node) or name)
             record = x.Of(walker.reference(walker.meaning(model), at))

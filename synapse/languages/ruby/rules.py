@@ -70,11 +70,9 @@ class RubyRules(QueryRules):
             return world.once(form, lambda: self._constant(world, form))
         found = super().special(world, form, env)
         is_foreign = type(form) is TypeName and found == Class(RUBY.foreign(form.name))
-        return (
-            Class(_STANDARD_BASE)
-            if is_foreign and _STANDARD_NAME.fullmatch(form.spelling())
-            else found
-        )
+        if is_foreign and _STANDARD_NAME.fullmatch(form.spelling()):
+            return Class(_STANDARD_BASE)
+        return found
 
     def step(self, world: World, value: Value, name: str) -> Value:
         """After a space comes the key of an item, or the method that yields."""
@@ -94,7 +92,7 @@ class RubyRules(QueryRules):
             return found
         if name.startswith("@"):  # whatever a base from outside may set, this class may too
             return None
-        if type(value) is Class:
+        if isinstance(value, Class):
             return self._of_class(world, value, name) or found
         if name in KERNEL:
             return OUTSIDE

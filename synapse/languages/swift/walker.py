@@ -185,6 +185,10 @@ def read_call(walker: SwiftWalker, construct: Construct) -> Expr:
     if construct.has("name"):
         return values.read_call(walker, construct)
     callee, suffix = construct.node.named_children[0], construct.node.named_children[-1]
+    head = walker.construct(callee, "value.call")
+    if head and not head.has("trailing") and walker.text(suffix).startswith("{"):
+        head.parts["trailing"] = [*construct.all("trailing")]  # `f(a) {…}`, parsed as two calls
+        return walker.visit(callee)
     while _OPERATION.match(callee.type) and not walker.construct(callee, "value.implied"):
         callee = callee.named_children[-1]
     if walker.text(suffix).startswith("["):
