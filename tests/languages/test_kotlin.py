@@ -56,9 +56,14 @@ def names(graph, source, kind="CALLS"):
         "home.dog.chase(Cat()).speak()",
         "if (any is Cat) any.speak()",
         "if (any !is Cat) return; any.speak()",
+        "any is Cat && any.speak()",
+        "any !is Cat || any.speak()",
+        "require(any is Cat); any.speak()",
+        "if (any.pet is Cat) any.pet.speak()",
         "when (any) { is Cat -> any.speak(); else -> {} }",
         "(any as? Cat ?: return).speak()",
         "val cat by lazy { Cat() }; cat.speak()",
+        "val cat by inject<Cat>(); cat.speak()",
         "fun local() = Cat(); local().speak()",
         "Visitor { it.speak() }",
         "if (!Cat().speak()) {}",
@@ -70,6 +75,12 @@ def test_a_receiver_is_followed(body):
     graph = derive({"pets/Pets.kt": PETS, "Main.kt": main})
     assert not graph.diagnostics
     assert {n for n in names(graph, "Main.kt:run:function") if "speak" in n} == {"Cat.speak"}
+
+
+def test_a_test_that_is_no_condition_says_nothing_of_what_follows():
+    main = "import pets.*\nfun run(any: Any) { val tame = any is Cat; any.speak() }"
+    graph = derive({"pets/Pets.kt": PETS, "Main.kt": main})
+    assert names(graph, "Main.kt:run:function") == set()
 
 
 def test_operators_are_calls_and_properties_are_references():
@@ -105,16 +116,18 @@ def test_overloads_are_told_apart_or_left_unbound():
         --- A.kt
         class Box { fun put(n: Int) {} }
         fun Box.put(text: String) {}
-        fun pack(n: Int) {}
-        fun pack(box: Box) {}
+        fun pack(n: Int) = Box()
+        fun pack(box: Box) = Box()
         fun member(box: Box) = box.put(1)
         fun added(box: Box) = box.put("")
         fun unsure() = pack(outside())
+        fun onward() = pack(outside()).put(1)
     """)
     assert graph.targets("A.kt:member:function") == {"A.kt:Box.put:method"}
     assert graph.targets("A.kt:added:function") == {"A.kt:Box.put:method:1"}
     assert graph.targets("A.kt:unsure:function") == set()
     assert ("A.kt:unsure:function", "pack") in graph.unbound
+    assert graph.targets("A.kt:onward:function") == {"A.kt:Box.put:method"}
 
 
 def test_kotlin_and_java_see_each_other():
