@@ -203,6 +203,7 @@ def test_definitions_have_signatures_docs_and_tags():
         'fun f() {\n  val a = 1\n  get("/") { hit() }\n}',
         "fun f() {\n  var set = 0\n  set = 1\n  open(in1)\n  inline = true\n  hit()\n}",
         "fun f() { hit<Int> { } }",
+        "fun f(private: Int) = if (hit()) {\n  1\n} else {\n  private\n}",
         "fun f() = 1 + hit<Int>()",
         "context(log: Log)\nfun f() { hit() }",
         "fun f(a: Any) = when (a) {\n  is Int if a > 0 -> hit()\n  else -> 0\n}",
@@ -218,6 +219,11 @@ def test_a_class_body_with_no_room_for_a_repair_costs_only_its_line():
     graph = derive({"A.kt": "class A{fun f(){hit()}}\nfun hit() {}\nfun g() = hit()\n"})
     assert [each.message for each in graph.diagnostics] == ["could not parse line 1"]
     assert graph.targets("A.kt:g:function") == {"A.kt:hit:function"}
+
+
+def test_a_file_may_end_in_an_annotation_that_is_being_typed():
+    graph = derive({"A.kt": "fun hit() {}\nclass A {\n    val a = hit()\n    @Composable"})
+    assert "A.kt:hit:function" in graph.symbols
 
 
 def test_a_gradle_build_file_stays_configuration():

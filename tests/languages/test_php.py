@@ -268,6 +268,7 @@ def test_definitions_tags_and_includes():
         r"use A\{B, function c,};",
         "$a = match (true) { default, => 4 }; unset($a, $b,);",
         "class A { function __construct(final public int $y) {} }",
+        "?><p><?= last(1, 2), ', ', $b ?></p><?php ",
         '?><?xml version="1.0"?><?php ',
         "function last() {} __halt_compiler(); data )(",
     ],

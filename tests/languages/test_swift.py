@@ -204,6 +204,9 @@ def test_a_file_sees_its_module_and_those_that_it_imports():
         "func <<V: P>(a: V, b: V) {}",
         "struct A { var a: Int {\n_read { yield b }\n_modify { yield &b }\n} }",
         "let path = \\.[0].a",
+        "let sum = [1].reduce(0, +)",
+        "func f() { if await a.isEmpty { b() } else if let c = await a.first { b() } }",
+        "let cast = f(to: (@Sendable (A) -> Void).self)",
     ],
 )
 def test_what_the_grammar_rejects_is_repaired(code):

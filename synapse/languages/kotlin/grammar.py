@@ -28,7 +28,8 @@ _MISREAD = re.compile(
     + rb"|^(?P<annotations>(?:%s\s*+)++)(?!(?:\w+\s+)?(?:get|set|(?:actual )?constructor)\b)"
     % _ANNOTATION.pattern
     # Words that are keywords only in some places, and names that start like one.
-    + rb"|\b(?<!@)(?P<name>(?!init\s*\{|out \()(?:%s)(?=[ \t]*(?:[=({.\[?,):]|->))" % _MODIFIERS
+    + rb"|\b(?<!@)(?P<name>(?!init\s*\{|out \()(?:%s)(?=[ \t]*(?:[=({.\[?,):]|->)|\s*\})"
+    % _MODIFIERS
     + rb"|suspend(?=\s*\{)|dynamic\b|where\b(?!\s+\w+\s*:)"
     + rb"|get\b(?!\s*$|\s*\(\)\s*[={:])|(?:in|is|as|by)(?=[\d_])"
     + rb"|(?<!\bprivate )(?<!\binternal )(?<!\bprotected )"
@@ -66,6 +67,8 @@ class KotlinGrammar(Grammar):
 
     def parse(self, source: bytes, nesting: int) -> tuple[Node, list[tuple[int, int]]]:
         source = _MISREAD.sub(_respelled, source)
+        if not source.endswith(b"\n"):  # its scanner never returns from an annotation at the end
+            source += b"\n"
         root, unparsed = super().parse(source, nesting)
         mended = _MISPLACED.sub(lambda match: _unless_misplaced(root, match), source)
         mended = SIGN.sub(lambda match: _unless_in_brackets(root, match), mended)

@@ -69,7 +69,7 @@ class ScalaWalker(JvmWalker):
             self.hold(v.FIELD + "MODULE$", self.this)
 
     def use(self, name: str, receiver: Expr | None, at: int) -> Expr:
-        if receiver and name[0] == "_" and name[1:].isdecimal():
+        if receiver and name.startswith("_") and name[1:].isdecimal():
             return Attr(receiver, name)
         return self.invoke(Callee(self.sought(name, receiver), None), (), at)
 

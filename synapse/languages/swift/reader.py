@@ -31,6 +31,8 @@ _REPAIRS = (
     blank(rb"(?:[(,=:{?]|\breturn|\bin|\n)\s*(\(\))(?!\s*(?:->|throws|async|in\b))", filler=b"_"),
     # `#error` among members, and `#if` among cases or around an attribute.
     blank(rb"^[ \t]*(#(?:if|elseif|else|endif|error|warning)\b.*)", re.MULTILINE),
+    blank(rb"\b(?:if|while|switch)\b[^{}\n]*?\b(await) "),  # its block is taken for a closure
+    blank(rb"\(((?:@\w+ )?\([^()\n]*\)[\w ]*-> [^()\n]+)\)\.self\b", filler=b"_"),
     blank(rb"\bin (try[?!]?(?: await)?) "),
     blank(rb"\bfunc <(<[A-Z][^(\n]*>)\("),  # the operator `<`, with type parameters
     blank(rb"^[ \t]*(_read|yield &?)", re.MULTILINE),

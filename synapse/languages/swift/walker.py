@@ -211,7 +211,7 @@ def read_implied(walker: SwiftWalker, construct: Construct) -> Expr:
 
 def read_argument(walker: SwiftWalker, construct: Construct) -> Expr:
     """A value that depends on the overload cannot help to choose it. Its shape can."""
-    value, node = bindings.last_value(walker, construct), construct.node.named_children[-1]
+    value, node = bindings.last_value(walker, construct), construct.node.children[-1]
     if node.id not in walker.implied or node.type == "lambda_literal":
         return value
     name = walker.implied[node.id]
