@@ -15,7 +15,7 @@ from lsprotocol import types
 from pytest_lsp import client_capabilities
 
 from synapse.view.atlas import survey
-from tests.fixture import files
+from tests.fixture import derive, files
 from tests.lsp.test_lsp import Editor, client  # noqa: F401
 
 SAMPLES = {
@@ -87,6 +87,21 @@ def test_a_project_loads_no_grammar_but_its_own(project):
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=project.root, capture_output=True)
     assert done.stdout.split() == [b"tree_sitter_lua"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.swift", "struct List:,Identifiable{let:none"),
+        ("a.swift", "(\n  :\n    base.createdAt,\n    ,\n    "),
+        ("a.lua", "global'"),
+        ("a.py", "class A(B:\n\n    def __init__(self,:self.()"),
+        ("a.scala", "for{()_<-getMessage}yieldfinal"),
+        ("a.lua", "=''do\nend'="),
+    ],
+)
+def test_a_missing_name_is_a_syntax_error(path, code):
+    assert [each.code for each in derive({path: code}).diagnostics] == ["syntax-error"]
 
 
 async def test_the_language_server_goes_from_each_call_to_its_function(client, project):  # noqa: F811

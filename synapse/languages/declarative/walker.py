@@ -58,6 +58,8 @@ class QueryWalker(Walker):
 
     def meaning(self, parts: Sequence[str]) -> Expr:
         """What a name means that is no local. If it starts at the root, the first part is empty."""
+        if not any(parts):  # the parser made it up, to get past an error
+            return UNKNOWN
         if not parts[0]:
             return Special(FullName(tuple(parts[1:])))
         found: Expr = Name(self.context, parts[0])
@@ -186,6 +188,8 @@ class QueryWalker(Walker):
         if (variable := self.local(parts[0])) and len(parts) == 1:
             meaning = variable.value if isinstance(self.held(variable.value), x.Type) else meaning
         name = self.original_name(parts[0]) if len(parts) == 1 else parts[-1]
+        if not name:
+            return UNKNOWN
         named = Special(TypeName(meaning, name))
         if at >= 0:
             self.reference(named, at)

@@ -27,7 +27,7 @@ def read_name(walker: LuaWalker, construct: Construct) -> Expr:
 def read_call(walker: LuaWalker, construct: Construct) -> Expr:
     """`Base.init(self, a)` passes what `self:init(a)` does."""
     arguments = [each for each in construct.all("argument") if not each.is_extra]
-    callee = construct.all("callee")[0]
+    callee = construct.one("callee") or construct.node
     if arguments and callee.type == "dot_index_expression" and walker.text(arguments[0]) == "self":
         is_class = walker.text(callee.named_children[0]).rpartition(".")[2][:1].isupper()
         arguments = arguments[1:] if is_class else arguments

@@ -37,7 +37,7 @@ class PhpMembers(Members):
         made_up = found and self._of_laravel(world, owner, name)
         if made_up or (made_up := self._known(world, owner, f"@{name}")):
             return made_up
-        is_method = found is None and name[0].islower() and not name.startswith("__")
+        is_method = found is None and name[:1].islower() and not name.startswith("__")
         return self._known(world, owner, "__call") if is_method else found
 
     def _property(self, world: World, owner: Class | Instance, name: str, own: Value) -> Value:
@@ -74,7 +74,7 @@ class PhpMembers(Members):
             return None
         same = Closure(Function(returns=Var(SELF), variadic=True), {SELF: builder})
         for model in options(world.result(self._known(world, builder, _MODEL))):
-            scope = f"scope{name[0].upper()}{name[1:]}"
+            scope = f"scope{name[:1].upper()}{name[1:]}"
             if type(model) is Instance and (found := self._known(world, model, scope)):
                 return Closure(replace(same.function, symbol=symbol_of(found)), same.env)
         if found := self._known(world, builder, name):

@@ -86,7 +86,7 @@ class PythonRules(Rules):
         found = world.plain_member(value, name)
         if found is None and isinstance(value, Class | Instance | Closure):
             return OUTSIDE if name.startswith("__") or _is_builtin(value) else None
-        if found is OUTSIDE and type(value) is Instance and name[0].islower():
+        if found is OUTSIDE and type(value) is Instance and name[:1].islower():
             return reverse_accessor(world, value, name) or found
         return found
 

@@ -164,7 +164,7 @@ def bind(walker: ScalaWalker, pattern: Node, value: Expr) -> None:
     """Give the variables of a pattern their parts of `value`."""
     kind, inner, name = pattern.type, parts(pattern), walker.text(pattern)
     if kind == "stable_identifier" or (
-        kind == "identifier" and not name[0].islower() and name[0] != "_"
+        kind == "identifier" and not name[:1].islower() and not name.startswith("_")
     ):
         walker.use(walker.split(walker.take(pattern))[0], None, pattern.start_byte)
         return

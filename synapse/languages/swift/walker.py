@@ -64,7 +64,7 @@ class SwiftWalker(QueryWalker):
         if name == "Self" or name in self.generics:
             return TypeOf(self.instance([name]))
         found = super().bare(name, is_called=is_called)
-        if name[0].isupper() and not self.local(name):  # a foreign type may have extensions
+        if name[:1].isupper() and not self.local(name):  # a foreign type may have extensions
             return Special(First((found, Special(TypeName(UNKNOWN, name))), name))
         return found
 
