@@ -84,6 +84,7 @@ SHOP = """
     extension Cart { struct Box<T> { let held: T } }
     extension Hashable { func isAny() {} }
     struct Order { let line: Line }
+    struct Row { @Environment(Line.self) private var line }
     typealias Entry = Line
     let cheapest = [Line()].reduce(Order(line: .free(1))) { order, line in order }
     func send(_ event: Event) {}; func send(_ line: Line) {}
@@ -125,6 +126,7 @@ SHOP = """
         ("let line: Line = { return .free(1) }()", "Line.free"),
         ("Cart.Box<Line>(held: Line())", "Cart.Box Line"),
         ("Entry()", "Line"),
+        ("Row().line.price()", "Row Line.price"),
         ("cheapest.line.price()", "Line.price"),
         ("let all = cart.visit(all: false) { $0.price() }; all.end()", "Cart.visit Line.price"),
         ('"a".isAny()', "Hashable.isAny"),

@@ -1,5 +1,6 @@
 """Declarations, conditions and cases. The grammar gives their patterns as flat runs of tokens."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
@@ -13,16 +14,27 @@ from synapse.languages.declarative.scopes import typed
 from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.swift.forms import PAYLOAD
 
+_ENVIRONMENT = re.compile(rb"@Environment\(((?:\w+\.)*)(\w+)\.self\)")
+
 
 def read_declaration(walker: QueryWalker, construct: Construct) -> None:
     """Locals, or in the body of a type stored properties."""
     for clause in _clauses(construct.node.children):
         pattern, value = _assigned(walker, clause)
         if walker.owner and not walker.in_code:
+            value = _from_environment(walker, construct.node) if value is UNKNOWN else value
             for name in (each for each in pattern if each.type == "pattern"):
                 walker.add_member(walker.owner, walker.take(name), value)
         else:
             _bind(walker, pattern, value, binds=True)
+
+
+def _from_environment(walker: QueryWalker, declaration: Node) -> Expr:
+    """SwiftUI's `@Environment(Cart.self) var cart` has its type in the attribute."""
+    found = _ENVIRONMENT.search(walker.source, *declaration.byte_range)
+    if not found:
+        return UNKNOWN
+    return walker.instance((found[1] + found[2]).decode().split("."), at=found.start(2))
 
 
 def read_conditions(walker: QueryWalker, construct: Construct) -> None:
