@@ -4,6 +4,6 @@ A name that means no symbol today may never have meant one, and most never did. 
 commit at which its section was last edited: `past.py` binds the name there, and follows the symbol
 to today. So nothing has to be recorded beforehand.
 
-`reading.py` finds the citations of a file, `today.py` binds them now, and `check.py` is
-`docs check`. Decision records take their ties from the same parts.
+`documents.py` says which prose counts, `reading.py` finds the citations of a file, `today.py` binds
+them now, and `check.py` is `docs check`. Decision records take their ties from the same parts.
 """

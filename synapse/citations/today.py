@@ -50,7 +50,16 @@ def still_holds(catalog: Catalog, citation: Citation, former_id: str) -> bool:
     quoted = rf"[\"'](?:{word}|{re.escape(citation.name)})[\"']"
     if re.search(f"{alias}|{quoted}", catalog.source(former.file).decode(), re.MULTILINE):
         return True
+    if citation.name == name and former.kind in ("variable", "constant"):
+        return _is_assigned_anywhere(catalog, name)
     return bool(owner) and _is_inherited(catalog, former.file, owner, name)
+
+
+def _is_assigned_anywhere(catalog: Catalog, name: str) -> bool:
+    """It may live on as a field, which is no symbol."""
+    assignment = re.compile(rf"^[ \t]*{re.escape(name)}\s*[=:]".encode(), re.MULTILINE)
+    code = (path for path, language in catalog.indexed_files() if language != "markdown")
+    return any(assignment.search(catalog.source(path)) for path in code)
 
 
 def _is_inherited(catalog: Catalog, file: str, owner: str, name: str) -> bool:

@@ -58,6 +58,17 @@ def rows(findings):
     return [(each.file, each.line, each.text, each.state, each.became) for each in findings]
 
 
+def test_older_manuals_and_constants_that_became_fields_are_no_findings(project):
+    docs = {f"docs/{version}/guide.md": "`ship_all`\n" for version in ("1.x", "v2.9", "2.10")}
+    code = "DEFAULT_CSS = 1\nMIN_ROWS = 0\ndef ship_all(): ...\n"
+    project.save(docs | {"shop.py": code, "README.md": "`DEFAULT_CSS` and `MIN_ROWS`\n"})
+    project.commit()
+    project.save({"shop.py": "", "view.py": "class View:\n    DEFAULT_CSS = 1\n"})
+    project.commit()
+    found = [(each.file, each.text) for each in project.index.check_docs().findings]
+    assert found == [("README.md", "MIN_ROWS"), ("docs/2.10/guide.md", "ship_all")]
+
+
 def test_a_diff_and_then_history_show_what_is_outdated(project, projects):
     project.write(CODE)
     project.save(DOCS)
