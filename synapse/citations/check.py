@@ -1,6 +1,6 @@
 """The citations that are out of date: by history, or by one diff."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 
 from synapse.citations import today
 from synapse.citations.documents import IsRecord, current_citations
@@ -37,13 +37,16 @@ def check(snapshot: Snapshot, run: Run, is_record: IsRecord) -> DocsCheck:
             findings += _finding(snapshot.catalog, path, citation, past.sequel(path, citation))
         except UnjudgedError:
             unjudged += 1
-    return DocsCheck(tuple(findings), len(cited), unjudged)
+    return DocsCheck(_beyond_doubt(snapshot.catalog, findings), len(cited), unjudged)
 
 
 def outdated_by(
-    snapshot: Snapshot, fates: Mapping[str, str | None], is_record: IsRecord
+    snapshot: Snapshot, fates: Mapping[str, str | None], broken: Container[str], is_record: IsRecord
 ) -> tuple[OutdatedCitation, ...]:
-    """The citations of the ids that a diff ends. `fates` has what each became, if anything."""
+    """The citations of the ids that a diff ends. `fates` has what each became, if anything.
+
+    The `broken` files still use such an id, which says nothing for a citation of it.
+    """
     catalog, findings = snapshot.catalog, list[OutdatedCitation]()
     named: dict[str, list[str]] = {}
     for former in fates:
@@ -53,7 +56,7 @@ def outdated_by(
         found = found or meanings(citation.name, named.get(last_name(citation.name), ()))
         if len(found) == 1 and today.is_absent(snapshot, citation):
             findings += _finding(catalog, path, citation, Sequel(found[0], fates[found[0]]))
-    return tuple(findings)
+    return _beyond_doubt(catalog, findings, broken)
 
 
 def _finding(
@@ -68,3 +71,12 @@ def _finding(
     meant, became = sequel
     line, text = citation.line, citation.text
     return [OutdatedCitation(path, line, text, meant, "renamed" if became else "gone", became)]
+
+
+def _beyond_doubt(
+    catalog: Catalog, findings: Sequence[OutdatedCitation], broken: Container[str] = ()
+) -> tuple[OutdatedCitation, ...]:
+    """What the code still spells may be a field, a dependency's name or a file that it writes."""
+    names = [each.text.partition("(")[0] for each in findings]
+    spelled = today.still_spelled(catalog, set(names), broken)
+    return tuple(each for each, name in zip(findings, names, strict=True) if name not in spelled)

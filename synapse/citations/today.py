@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from synapse.citations.reading import Citation
 from synapse.facts.file import Definition, EdgeKind
@@ -12,6 +12,7 @@ from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
+_COMMENT_LINE = re.compile(r"^[ \t]*(?:#[# ]|//|/?\*[* ]|--).*", re.MULTILINE)
 _MOST_ANCESTORS = 30
 
 
@@ -50,16 +51,20 @@ def still_holds(catalog: Catalog, citation: Citation, former_id: str) -> bool:
     quoted = rf"[\"'](?:{word}|{re.escape(citation.name)})[\"']"
     if re.search(f"{alias}|{quoted}", catalog.source(former.file).decode(), re.MULTILINE):
         return True
-    if citation.name == name and former.kind in ("variable", "constant"):
-        return _is_assigned_anywhere(catalog, name)
     return bool(owner) and _is_inherited(catalog, former.file, owner, name)
 
 
-def _is_assigned_anywhere(catalog: Catalog, name: str) -> bool:
-    """It may live on as a field, which is no symbol."""
-    assignment = re.compile(rf"^[ \t]*{re.escape(name)}\s*[=:]".encode(), re.MULTILINE)
-    code = (path for path, language in catalog.indexed_files() if language != "markdown")
-    return any(assignment.search(catalog.source(path)) for path in code)
+def still_spelled(catalog: Catalog, names: set[str], ignored: Container[str]) -> set[str]:
+    """The names and paths that stand in some line of code, outside the `ignored` files."""
+    found: set[str] = set()
+    for path, language in catalog.indexed_files() if names else ():
+        if language in ("markdown", "rst") or path in ignored:
+            continue
+        text = catalog.source(path).decode()
+        for name in [name for name in names - found if name in text]:
+            if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", _COMMENT_LINE.sub("", text)):
+                found.add(name)
+    return found
 
 
 def _is_inherited(catalog: Catalog, file: str, owner: str, name: str) -> bool:

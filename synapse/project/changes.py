@@ -42,9 +42,9 @@ def changes(project: Project, revision: str, partners: bool, run: Run) -> Change
         nested = {place: commit for place, commit in start.commits.items() if place}
         fates: dict[str, str | None] = {each.id: None for each in answer.removed}
         fates |= {each.former_id: each.id for each in answer.renamed}
-        answer = replace(
-            answer, outdated_docs=outdated_by(snapshot, fates, recogniser(project.root))
-        )
+        broken = {each.file for each in answer.broken}
+        outdated = outdated_by(snapshot, fates, broken, recogniser(project.root))
+        answer = replace(answer, outdated_docs=outdated)
         return replace(answer, commit=start.commits.get(""), nested_commits=nested)
 
     def query(snapshot: Snapshot) -> Changes:

@@ -58,12 +58,14 @@ def rows(findings):
     return [(each.file, each.line, each.text, each.state, each.became) for each in findings]
 
 
-def test_older_manuals_and_constants_that_became_fields_are_no_findings(project):
+def test_older_manuals_and_names_that_the_code_still_has_are_no_findings(project):
     docs = {f"docs/{version}/guide.md": "`ship_all`\n" for version in ("1.x", "v2.9", "2.10")}
     code = "DEFAULT_CSS = 1\nMIN_ROWS = 0\ndef ship_all(): ...\n"
     project.save(docs | {"shop.py": code, "README.md": "`DEFAULT_CSS` and `MIN_ROWS`\n"})
     project.commit()
-    project.save({"shop.py": "", "view.py": "class View:\n    DEFAULT_CSS = 1\n"})
+    project.save(
+        {"shop.py": "# MIN_ROWS was here\n", "view.py": "class View:\n    DEFAULT_CSS = 1\n"}
+    )
     project.commit()
     found = [(each.file, each.text) for each in project.index.check_docs().findings]
     assert found == [("README.md", "MIN_ROWS"), ("docs/2.10/guide.md", "ship_all")]
@@ -89,6 +91,14 @@ def test_a_diff_and_then_history_show_what_is_outdated(project, projects):
     shallow.git("clone", "-q", "--depth", "1", project.root.as_uri(), ".")
     done = shallow.cli("docs", "check")
     assert (done.status, "--unshallow" in done.err) == (0, True)
+
+
+def test_a_caller_that_a_diff_broke_does_not_vouch_for_a_name(project):
+    user = "from shop import ship_all\ndef run(): ship_all()\n"
+    project.save({"shop.py": "def ship_all(): ...\n", "run.py": user, "README.md": "`ship_all`\n"})
+    project.commit()
+    project.save({"shop.py": ""})
+    assert [each.text for each in project.index.changes().outdated_docs] == ["ship_all"]
 
 
 def test_it_says_that_it_needs_git(project):
