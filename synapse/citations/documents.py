@@ -12,7 +12,7 @@ from synapse.store.catalog.reader import Catalog
 _OF_THE_PAST = re.compile(
     r"(?:^|[/._ -])(?:change_?logs?|release.?notes?|what.?s.?new|upgrad(?:e|ing)|migrating"
     r"|migration.guide|breaking.changes|deprecat\w+|removed|blog|_posts|archived?|versioned_docs"
-    r"|announcements?|rfcs?|proposals?|plans?)(?:$|[/._ -])",
+    r"|announcements?|historical|journal|reviews|rfcs?|proposals?|plans?)(?:$|[/._ -])",
     re.IGNORECASE,
 )
 # The paths of what was written for one change: a dated note, a specification, a review.

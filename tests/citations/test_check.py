@@ -46,6 +46,7 @@ Use `ship`, not `never_was`, or [the old way](shop/old.py).
 """
 DOCS = {"README.md": GUIDE, "CHANGELOG.md": "`ship`\n", "docs/adr/0001-a.md": "`ship`\n"}
 DOCS["docs/sip-3.md"] = "---\nStatus: Implemented\n---\n# Post\n\n`ship`\n"
+DOCS["docs/tuning.md"] = "# Tuning (Historical)\n\n`ship`\n"
 DOCS["docs/2026-04-20-post-design.md"] = "`ship`\n"
 OUTDATED = [
     ("README.md", 3, "Cart.total()", "renamed", "shop/cart.py:Cart.owed:method"),
