@@ -51,11 +51,6 @@ def _interpolation(walker: CSharpWalker, node: Node) -> s.Shape:
     return s.Text(pieces)
 
 
-def _sum(walker: CSharpWalker, node: Node) -> s.Shape | None:
-    is_sum = walker.text(node.child_by_field_name("operator")) == "+"
-    return s.Text(parts(node)) if is_sum else None
-
-
 def _member(walker: CSharpWalker, node: Node) -> s.Shape | None:
     owner, name = node.child_by_field_name("expression"), node.child_by_field_name("name")
     if name and name.type == "generic_name":
@@ -136,7 +131,7 @@ def _same(walker: CSharpWalker, node: Node) -> s.Shape | None:
 _SHAPES: dict[str, Callable[[CSharpWalker, Node], s.Shape | None]] = {
     **dict.fromkeys(("string_literal", "verbatim_string_literal", "integer_literal"), _string),
     "interpolated_string_expression": _interpolation,
-    "binary_expression": _sum,
+    "binary_expression": s.concatenation,
     "identifier": lambda walker, node: s.Word(walker.text(node)),
     "this": lambda walker, node: s.Own(),
     "member_access_expression": _member,

@@ -33,11 +33,6 @@ def _string(walker: GoWalker, node: Node) -> s.Shape:
     return s.Text([walker.text(node)[1:-1]])
 
 
-def _sum(walker: GoWalker, node: Node) -> s.Shape | None:
-    is_sum = walker.text(node.child_by_field_name("operator")) == "+"
-    return s.Text(parts(node)) if is_sum else None
-
-
 def _word(walker: GoWalker, node: Node) -> s.Shape:
     return s.Word(walker.text(node))
 
@@ -164,7 +159,7 @@ def _paired(names: list[Node], given: list[Node]) -> list[tuple[Node, Node | Non
 _SHAPES: dict[str, Callable[[GoWalker, Node], s.Shape | None]] = {
     "interpreted_string_literal": _string,
     "raw_string_literal": _string,
-    "binary_expression": _sum,
+    "binary_expression": s.concatenation,
     "identifier": _word,
     "type_identifier": _word,
     "package_identifier": _word,

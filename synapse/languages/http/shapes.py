@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import Expr
 from synapse.languages.builder import Builder
+from synapse.languages.nodes import parts
 
 if TYPE_CHECKING:
     from synapse.languages.http.reader import Reader
@@ -206,3 +207,9 @@ class HttpSyntax:
         """The text of a route. In a chain, what precedes the name belongs to earlier routes."""
         is_chained = self.walker.source.find(b"(", call.start_byte, name.start_byte) >= 0
         return name.start_byte if is_chained else call.start_byte, call.end_byte
+
+
+def concatenation(_: Builder, node: Node) -> Text | None:
+    """The shape of a binary expression, in a language that joins strings with `+`."""
+    operator = node.child_by_field_name("operator")
+    return Text(parts(node)) if operator and operator.type == "+" else None

@@ -38,11 +38,6 @@ class JavaHttp(s.HttpSyntax):
         return read(self.walker, node) if read and not node.has_error else None
 
 
-def _sum(walker: JavaWalker, node: Node) -> s.Shape | None:
-    is_sum = walker.text(node.child_by_field_name("operator")) == "+"
-    return s.Text(parts(node)) if is_sum else None
-
-
 def _member(walker: JavaWalker, node: Node) -> s.Shape:
     owner, *_, name = parts(node)
     return s.Member(owner, name)
@@ -115,7 +110,7 @@ def _parameters(walker: JavaWalker, node: Node) -> s.Shape:
 _SHAPES: dict[str, Callable[[JavaWalker, Node], s.Shape | None]] = {
     "string_literal": lambda walker, node: s.Text([walker.text(node).strip('"')]),
     "decimal_integer_literal": lambda walker, node: s.Text([walker.text(node).rstrip("lL")]),
-    "binary_expression": _sum,
+    "binary_expression": s.concatenation,
     "identifier": lambda walker, node: s.Word(walker.text(node)),
     "type_identifier": lambda walker, node: s.Word(walker.text(node)),
     "this": lambda walker, node: s.Own(),
