@@ -24,7 +24,8 @@ from synapse import Index
 
 OLD_UNITS_PER_SLOT = 32
 LINE_SHIFT_LIMIT = 40  # old units a round
-SLOTS = "CALL STORAGE_INFO('Symbol') WHERE column_name = 'start_line' RETURN num_values"
+# Not filtered here, since Ladybug's build for Windows ignores a `WHERE` after `CALL`.
+SLOTS = "CALL STORAGE_INFO('Symbol') RETURN column_name, num_values"
 
 
 @dataclass
@@ -45,7 +46,7 @@ class Series:
     ids_kept: bool = True
 
     def record(self, rows: Sequence[Sequence[Any]], graph: Path) -> None:
-        self.slots.append(sum(row[0] for row in rows))
+        self.slots.append(sum(count for column, count in rows if column == "start_line"))
         self.bytes.append(graph.stat().st_size)
 
     def growth(self, readings: list[int]) -> float:

@@ -14,6 +14,16 @@ def not_on_windows(reason):
     return pytest.mark.skipif(WINDOWS, reason=reason)
 
 
+def unless_nameable(*names):
+    """A mark for a test that makes files of these names."""
+    is_refused = WINDOWS and any(set(name) & set('<>:"|?*') for name in names)
+    return pytest.mark.skipif(is_refused, reason="it allows none of these names")
+
+
+# For a test that cannot be left half-way, as one whose server waits for `initialize`.
+with_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
 def need_git():
     if shutil.which("git") is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("git is not installed")

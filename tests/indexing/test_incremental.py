@@ -8,7 +8,7 @@ from synapse.scan.workers import Workers
 from synapse.store import catch_up
 
 STATE = ".synapse/db/index_state.json"
-SLOTS = "CALL STORAGE_INFO('Symbol') WHERE column_name = 'start_line' RETURN num_values"
+SLOTS = "CALL STORAGE_INFO('Symbol') RETURN column_name, num_values"
 SHOP = """
     --- tools.py
     class Pump:
@@ -35,7 +35,7 @@ def calls(project, source="use.py:run:function"):
 
 
 def slots(project):
-    return sum(row[0] for row in project.index.cypher(SLOTS).rows)
+    return sum(n for column, n in project.index.cypher(SLOTS).rows if column == "start_line")
 
 
 @pytest.fixture

@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 
 from synapse import Edge
+from tests.platforms import unless_nameable
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "cases.json").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(c, id=c["name"], marks=unless_nameable(*c["files"])) for c in CASES]
+)
 def test_case(project, case):
     encodings = case.get("encodings", {})
     project.save({p: text.encode(encodings.get(p, "utf-8")) for p, text in case["files"].items()})

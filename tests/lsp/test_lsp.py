@@ -8,8 +8,10 @@ import pytest
 import pytest_lsp
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
+from pygls.uris import from_fs_path
 
 from synapse.store.publish import writing
+from tests.platforms import with_git
 from tests.waiting import PATIENCE, SYNAPSE
 
 LIB = """\
@@ -42,7 +44,7 @@ class Editor:
         return await self.client.initialize_session(params)
 
     def uri(self, path):
-        return (self.project.root / path).as_uri()
+        return from_fs_path(str(self.project.root / path))
 
     async def ask(self, method, path=None, line=None, character=0, **params):
         if path:
@@ -149,6 +151,7 @@ async def test_navigation_from_no_index_at_all(editor):
     await soon(sees_the_save)
 
 
+@with_git
 async def test_runes_and_commands(editor):
     editor.project.commit()
     await editor.start(pytest_lsp.client_capabilities("visual-studio-code"))

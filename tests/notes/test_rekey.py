@@ -1,6 +1,5 @@
 """Runes through the accidents of daily work."""
 
-import shutil
 import sqlite3
 from contextlib import closing
 
@@ -21,7 +20,8 @@ def lose_nothing(project):
 
 
 def lose_the_graph(project):
-    shutil.rmtree(project.root / ".synapse/db")
+    for file in (project.root / ".synapse/db").iterdir():  # Windows keeps an open file's folder
+        file.unlink()
 
 
 def lose_everything(project):

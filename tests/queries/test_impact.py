@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from synapse import InvalidInputError
 from synapse.queries.impact import shares
+from tests.platforms import not_on_windows
 
 CHAIN = """
 --- shop.py
@@ -189,6 +190,7 @@ def test_a_damaged_memory_costs_only_the_runes(project):
     assert project.index.search("price").symbols[0].name == "price"
 
 
+@not_on_windows("it allows none of these names")
 def test_mermaid_keeps_names_as_text(project):
     project.save({'a"]<b>.py': "def f(): ...\ndef g(): f()\n"})
     lines = project.cli("impact", "f", "--format", "mermaid").out.splitlines()

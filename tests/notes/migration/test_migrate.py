@@ -11,15 +11,17 @@ from synapse import StorageError
 from synapse.memory.legacy.database import ForeignStore
 from synapse.memory.legacy.heat import HeatCache
 from tests.conftest import Project
+from tests.platforms import WINDOWS
 
 ONLY = "m.py:A.only:method"
 OLD = "m.py::only", "m.py:only:method"
+ODD, ODD_IN_IDS = ("a%b.js", "a%25b.js") if WINDOWS else ("a:b.js", "a%3Ab.js")
 SOURCES = {
     "m.py": "class A:\n    def new(self): ...\n    def only(self):\n        def inner(): ...\n"
     "    class B:\n        def new(self): ...\n"
     "        @property\n        def p(self): ...\n        @p.setter\n        def p(self, v): ...\n"
     "def é(): ...\n",
-    "a:b.js": "function $get() {}\n",
+    ODD: "function $get() {}\n",
     "a.rs": "struct X;\nimpl T for X { fn foo() {} fn two() {} }\nimpl U for X { fn two() {} }\n",
     "a.go": "package a\nfunc (s *Shelf) Count() {}\n",
 }
@@ -55,7 +57,7 @@ def index(shared):
 
 @pytest.fixture
 def old(tmp_path):
-    folder = tmp_path / "old #?%"
+    folder = tmp_path / ("old #%" if WINDOWS else "old #?%")
     folder.mkdir()
     run(
         folder / "m.db",
@@ -74,8 +76,8 @@ def test_every_scheme_is_looked_up(index, old):
         line_key("m.py", "only"): [ONLY],
         line_key("m.py", "_"): ["m.py:é:function"],
         line_key("m.py", "é"): ["m.py:é:function"],
-        line_key("a:b.js", "_get"): ["a%3Ab.js:$get:function"],
-        "a:b.js:$get:function": ["a%3Ab.js:$get:function"],
+        line_key(ODD, "_get"): [f"{ODD_IN_IDS}:$get:function"],
+        f"{ODD}:$get:function": [f"{ODD_IN_IDS}:$get:function"],
         "m.py:B.new:method": ["m.py:A.B.new:method"],
         "m.py:B.p:method": ["m.py:A.B.p:method"],
         "m.py:B.p:method:1": ["m.py:A.B.p:method:1"],
