@@ -168,6 +168,7 @@ def test_every_rune_action_by_code_actions_alone(client, project):
     until(lambda: runes() == [(HELPER, "Doubles,\non purpose.")])
     Path(to_fs_path(draft)).write_text("Doubles.")
     until(lambda: runes() == [(HELPER, "Doubles.")])
+    project.index.reindex()  # waits for the graph, which the server writes behind
     stamp = project.index.serving.stamp()
     assert client.command("impact", HELPER)["runes"] and runes() and client.lenses(project)
     assert project.index.serving.stamp() == stamp, "a view that writes would redraw for ever"
