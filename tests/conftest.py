@@ -68,7 +68,7 @@ class Project:
 
     def cli(self, *args):
         """Run a command line in this process, from the project's root."""
-        out, err = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
+        out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n"), io.StringIO()
         with (
             contextlib.chdir(self.root),
             contextlib.redirect_stdout(out),

@@ -1,11 +1,12 @@
 """What `synapse view` gathers, and where it writes."""
 
+import os
 import re
 import subprocess
 import sys
 
 from synapse.view.atlas import survey
-from tests.platforms import symlink
+from tests.platforms import not_on_windows, symlink
 
 SOURCE = {"a.py": "import os\n\nclass A:\n    x = 1\n    def f(self):\n        pass\n"}
 
@@ -43,7 +44,7 @@ def test_a_file_that_cannot_be_written_is_named(project):
     project.save(SOURCE)
     done = project.cli("view", "-o", "missing/map.html")
     assert done.status == 1
-    assert "missing/map.html: No such file or directory" in done.err
+    assert f"missing{os.sep}map.html: No such file or directory" in done.err
 
 
 def test_damaged_runes_leave_a_map_that_says_so(project):
@@ -56,6 +57,7 @@ def test_damaged_runes_leave_a_map_that_says_so(project):
     assert "runes are left out" in page and str(project.root) not in page
 
 
+@not_on_windows("its browser is a shell script")
 def test_open_hands_the_file_to_the_browser(project, tmp_path, monkeypatch):
     project.save(SOURCE)
     recorder = tmp_path / "browser"
