@@ -111,3 +111,9 @@ def engine(request, monkeypatch):
     """Runs a test on both engines."""
     monkeypatch.setenv("SYNAPSE_ENGINE", request.param)
     return request.param
+
+
+@pytest.fixture
+def with_git():
+    """For a test that cannot be left half-way, as one whose server waits for `initialize`."""
+    need_git()

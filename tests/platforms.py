@@ -20,10 +20,6 @@ def unless_nameable(*names):
     return pytest.mark.skipif(is_refused, reason="it allows none of these names")
 
 
-# For a test that cannot be left half-way, as one whose server waits for `initialize`.
-with_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
-
-
 def need_git():
     if shutil.which("git") is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("git is not installed")

@@ -11,7 +11,6 @@ from pygls.exceptions import JsonRpcException
 from pygls.uris import from_fs_path
 
 from synapse.store.publish import writing
-from tests.platforms import with_git
 from tests.waiting import PATIENCE, SYNAPSE
 
 LIB = """\
@@ -151,7 +150,7 @@ async def test_navigation_from_no_index_at_all(editor):
     await soon(sees_the_save)
 
 
-@with_git
+@pytest.mark.usefixtures("with_git")
 async def test_runes_and_commands(editor):
     editor.project.commit()
     await editor.start(pytest_lsp.client_capabilities("visual-studio-code"))
