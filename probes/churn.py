@@ -28,6 +28,11 @@ LINE_SHIFT_LIMIT = 40  # old units a round
 SLOTS = "CALL STORAGE_INFO('Symbol') RETURN column_name, num_values"
 
 
+def row_slots(rows: Sequence[Sequence[Any]]) -> int:
+    """The count in an answer to `SLOTS`."""
+    return sum(count for column, count in rows if column == "start_line")
+
+
 @dataclass
 class Series:
     """Readings before the first round and after each. `bytes` is the size of the graph's file.
@@ -46,7 +51,7 @@ class Series:
     ids_kept: bool = True
 
     def record(self, rows: Sequence[Sequence[Any]], graph: Path) -> None:
-        self.slots.append(sum(count for column, count in rows if column == "start_line"))
+        self.slots.append(row_slots(rows))
         self.bytes.append(graph.stat().st_size)
 
     def growth(self, readings: list[int]) -> float:

@@ -61,9 +61,9 @@ def still_spelled(catalog: Catalog, names: set[str], ignored: Container[str]) ->
         if language in ("markdown", "rst") or path in ignored:
             continue
         text = catalog.source(path).decode()
-        for name in [name for name in names - found if name in text]:
-            if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", _COMMENT_LINE.sub("", text)):
-                found.add(name)
+        if present := [name for name in names - found if name in text]:
+            code = _COMMENT_LINE.sub("", text)
+            found.update(n for n in present if re.search(rf"(?<!\w){re.escape(n)}(?!\w)", code))
     return found
 
 

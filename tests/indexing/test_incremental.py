@@ -3,12 +3,12 @@ import os
 
 import pytest
 
+from probes.churn import SLOTS, row_slots
 from synapse import INDEX_FEATURE_VERSION, Edge
 from synapse.scan.workers import Workers
 from synapse.store import catch_up
 
 STATE = ".synapse/db/index_state.json"
-SLOTS = "CALL STORAGE_INFO('Symbol') RETURN column_name, num_values"
 SHOP = """
     --- tools.py
     class Pump:
@@ -35,7 +35,7 @@ def calls(project, source="use.py:run:function"):
 
 
 def slots(project):
-    return sum(n for column, n in project.index.cypher(SLOTS).rows if column == "start_line")
+    return row_slots(project.index.cypher(SLOTS).rows)
 
 
 @pytest.fixture

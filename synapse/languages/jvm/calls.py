@@ -179,7 +179,7 @@ class Search:
         if not is_known and type(wanted) is Instance and not v.is_foreign(wanted.type):
             return 0
         score = overloads.fit(self.world, self.names.dialect, wanted, receiver)
-        if score and _is_array(wanted) and _is_array(receiver):
+        if score and overloads.is_array(wanted) and overloads.is_array(receiver):
             return overloads.EXACT
         if score == overloads.UNSURE and type(wanted) is Instance and v.name_of(wanted) != "Object":
             # A type from outside is likelier to have a usual name itself than to be extended.
@@ -304,10 +304,6 @@ def _lenient(value: Closure) -> Closure:
     params = function.params or (UNKNOWN,)
     lenient = Function("", params, function.returns, function.generics, len(params), variadic=True)
     return Closure(lenient, value.env)
-
-
-def _is_array(value: Value) -> bool:
-    return type(value) is Instance and v.name_of(value) == v.ARRAY
 
 
 def _is_standard(function: Closure) -> bool:

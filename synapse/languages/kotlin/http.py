@@ -34,8 +34,8 @@ class KotlinHttp(QueryHttp):
         text = self.walker.text
         if node.type == "string_literal":
             return s.Text(self._pieces(node))
-        if node.type == "binary_expression" and text(node.child_by_field_name("operator")) == "+":
-            return s.Text(parts(node))
+        if node.type == "binary_expression" and (joined := s.concatenation(self.walker, node)):
+            return joined
         if node.type == "navigation_expression" and (name := text(parts(node)[-1])).isupper():
             is_own = any(each.name == text(parts(node)[0]) for each in self.walker.outline)
             value = self._constant(name) if is_own else None

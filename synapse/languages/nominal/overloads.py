@@ -108,8 +108,7 @@ def _rank(
     comes_first = dialect.spreads_last
     for position, given in placed.items():
         param = function.params[min(position, last)]
-        is_array = type(given) is Instance and name_of(given) == ARRAY
-        if spreads and is_array and position == last == len(arguments) - 1:
+        if spreads and is_array(given) and position == last == len(arguments) - 1:
             given, spreads = _element(given), False
         score = fit(world, dialect, world.evaluate(param, overload.env), given)
         if not score:
@@ -265,3 +264,8 @@ def _is_final(dialect: Dialect, name: str) -> bool:
 
 def _element(array: Value) -> Value:
     return array.args[0] if type(array) is Instance and array.args else None
+
+
+def is_array(value: Value) -> bool:
+    """Whether it is an array, of any element."""
+    return type(value) is Instance and name_of(value) == ARRAY

@@ -18,11 +18,13 @@ from synapse.languages.ruby.walker import RubyWalker
 
 def fixture(walker: RubyWalker, call: Construct) -> Expr:
     """The record that a test's `stories(:first)` gives. Unknown if the call is not of that form."""
-    name, arguments = walker.word(call), call.all("argument")
-    is_named = [node.type for node in arguments] == ["simple_symbol"]
-    if not (walker.is_test and is_named) or call.has("receiver") or singular(name) == name:
+    if not walker.is_test or call.has("receiver"):
         return UNKNOWN
-    return x.Of(walker.meaning(camelize(singular(name))))
+    if [node.type for node in call.all("argument")] != ["simple_symbol"]:
+        return UNKNOWN
+    table = walker.word(call)
+    model = singular(table)
+    return UNKNOWN if model == table else x.Of(walker.meaning(camelize(model)))
 
 
 def _define(walker: RubyWalker, call: Construct) -> Expr | None:
