@@ -149,7 +149,8 @@ class Index:
             if outcome.changed:  # the writer's lock is still held, so rekeys come in order
                 if outcome.before is None:  # as after a change of version
                     upkeep.migrate(project, outcome.after)
-                upkeep.rekey(project, outcome.before, outcome.after)
+                if project.store.exists() or outcome.may_have_lost_ids:
+                    upkeep.rekey(project, outcome.before, outcome.after)
         report = outcome.report()
         if not outcome.changed and run.wait and upkeep.may_have_memory(project.root):
             with suppress(SupersededError):  # an earlier writer may have died before its rekey

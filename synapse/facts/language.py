@@ -36,8 +36,8 @@ class World(Protocol):
     def symbols_named(self, name: str) -> Sequence[str]:
         """The sorted ids of the symbols with this bare name, in any language."""
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, once for all files. It may use the lookups above and nothing below."""
+    def remember(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T:
+        """`compute(*args)`, once for all files. It may use the lookups above and nothing below."""
 
     def once(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T | None:
         """`compute(*args)`, once for the file being resolved; `None` if it comes to need itself."""

@@ -8,6 +8,7 @@ Its keys are packed as a `Bundle`, which is stored once, whatever the number of 
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Set
+from itertools import starmap
 from typing import Final
 from zlib import crc32
 
@@ -28,14 +29,19 @@ ANY_CHANGE: Final = ("\0", "\0")
 _SEARCH_COST = 25  # a binary search takes as long as looking at so many keys in turn
 
 
-def pack(lookups: Iterable[Lookup]) -> bytes:
-    """The keys of a resolution's lookups, as they are stored."""
-    return array("I", sorted(keys(lookups))).tobytes()
+def key_of(scope: str, name: str) -> int:
+    """The hash of a lookup."""
+    return crc32(f"{scope}\0{name}".encode())
 
 
 def keys(lookups: Iterable[Lookup]) -> set[int]:
     """The hash of each lookup."""
-    return set(map(crc32, map(str.encode, map("\0".join, lookups))))
+    return set(starmap(key_of, lookups))
+
+
+def pack(keys: Iterable[int]) -> bytes:
+    """Distinct keys, as they are stored."""
+    return array("I", sorted(keys)).tobytes()
 
 
 def meets(packed: bytes, changed: Set[int]) -> bool:
@@ -49,7 +55,22 @@ def meets(packed: bytes, changed: Set[int]) -> bool:
 
 def union(packs: Iterable[bytes]) -> bytes:
     """The keys of several resolutions, packed as those of one."""
-    return array("I", sorted(set(memoryview(b"".join(packs)).cast("I")))).tobytes()
+    return pack(set(memoryview(b"".join(packs)).cast("I")))
+
+
+def difference(packed: bytes, other: bytes) -> set[int]:
+    """The keys of `packed` that `other` lacks."""
+    return set(memoryview(packed).cast("I")).difference(memoryview(other).cast("I"))
+
+
+def extended(packed: bytes, added: Iterable[int]) -> bytes:
+    """`union` with a few keys."""
+    stored = array("I", packed)
+    for key in added:
+        place = bisect_left(stored, key)
+        if key not in stored[place : place + 1]:
+            stored.insert(place, key)
+    return stored.tobytes()
 
 
 def changed_declarations(

@@ -37,7 +37,7 @@ def jobs_with_loans(run: Run, limits: Limits, changes: Survey, draft: Draft) -> 
 
     for path, job in borrowers.items():
         jobs[path] = replace(job, loan=lend(path, job.language))
-    for path in catalog.versions(affected):  # a file that was skipped has none
+    for path in filter(catalog.has_file, sorted(affected)):
         language = catalog.files([path])[path].language
         loan = lend(path, language)
         if loan_digest(loan) != catalog.loan(path):

@@ -41,6 +41,11 @@ class Outcome(NamedTuple):
         """Whether `after` is a new generation."""
         return self.delta is not None
 
+    @property
+    def may_have_lost_ids(self) -> bool:
+        """Whether a symbol of `before` may be gone. A full index does not tell."""
+        return bool(self.plan.why_full or (self.delta and self.delta.removed))
+
     def report(self) -> Report:
         """The counts for the user, and the time until now."""
         return _report(self.plan, self.after.state, self.delta, self.began)

@@ -3,4 +3,4 @@
 from typing import Final
 
 # Raise this when the facts of a file, the edges that they resolve to, or a schema changes.
-INDEX_FEATURE_VERSION: Final = 2
+INDEX_FEATURE_VERSION: Final = 3

@@ -1,12 +1,12 @@
 """The lookups of one file's resolution, each noted so that a change can invalidate it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 from synapse.facts.file import Declaration
 from synapse.facts.language import Language
-from synapse.facts.lookups import EVERY_NAME, EVERY_SCOPE, FILES, SYMBOLS, Bundle, Lookup, pack
-from synapse.resolve.project import Project
+from synapse.facts.lookups import EVERY_NAME, EVERY_SCOPE, FILES, SYMBOLS, Bundle, key_of, pack
+from synapse.resolve.project import Asked, Project
 
 T = TypeVar("T")
 
@@ -17,59 +17,54 @@ class Recorder:
     """The part of `World` that reads the project."""
 
     def __init__(self, project: Project, language: Language) -> None:
-        self.lookups: set[Lookup | Bundle] = set()
+        self.lookups: Asked = set()
         self.project, self.language = project, language
-        self._scopes = project.seen_by(language)
+        self._view = project.seen_by(language)
 
     def declared(self, scope: str, name: str) -> Sequence[Declaration]:
-        self.lookups.add((scope, name))
-        return self._scopes[scope].get(name, ())
+        key, declarations = self._view[scope, name]
+        self.lookups.add(key)
+        return declarations
 
     def declared_in(self, scope: str) -> Mapping[str, Sequence[Declaration]]:
-        self.lookups.add((scope, EVERY_NAME))
-        return self._scopes[scope]
+        self.lookups.add(key_of(scope, EVERY_NAME))
+        return self._view.names_in(scope)
 
     def declaring(self, scopes: frozenset[str], name: str) -> Sequence[str]:
-        self.lookups.add((EVERY_SCOPE, name))
-        homes = self.project.homes.get(scopes)
-        if homes is None:
-            homes = self.project.homes[scopes] = {}
-            for scope in sorted(scopes):
-                for declared in self._scopes[scope]:
-                    homes.setdefault(declared, []).append(scope)
-        return homes.get(name, ())
+        self.lookups.add(key_of(EVERY_SCOPE, name))
+        return self._view.declaring(scopes, name)
 
     def has_file(self, path: str) -> bool:
-        self.lookups.add((FILES, path))
+        self.lookups.add(key_of(FILES, path))
         return self.project.source.has_file(path)
 
     def symbols_named(self, name: str) -> Sequence[str]:
-        self.lookups.add((SYMBOLS, name))
+        self.lookups.add(key_of(SYMBOLS, name))
         return sorted(self.project.source.ids_named(name))
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        known = self.project.remembered.get(key)
+    def remember(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T:
+        known: tuple[T, Asked] | None = self.project.remembered.get(key)
         if known is None:
             outer, self.lookups = self.lookups, set()
             try:
-                known = self.project.remembered[key] = compute(), _bundled(self.lookups)
+                known = self.project.remembered[key] = compute(*args), self._bundled()
             finally:
                 self.lookups = outer
         self.lookups |= known[1]
-        return cast(T, known[0])
+        return known[0]
 
     def packed_lookups(self) -> bytes:
         """The lookups so far, without those that are in `bundles`."""
-        return pack([each for each in self.lookups if type(each) is tuple])
+        return pack(self.lookups - self.project.bundles)  # type: ignore[arg-type]
 
     def bundles(self) -> list[Bundle]:
         """The long searches that were used so far, each packed by itself."""
-        return sorted([each for each in self.lookups if type(each) is bytes])
+        return sorted(self.project.bundles & self.lookups)
 
-
-def _bundled(made: set[Lookup | Bundle]) -> set[Lookup | Bundle]:
-    """The lookups of a remembered answer, as one item if there are many."""
-    if len(made) < _LEAST_BUNDLED:
-        return made
-    own = pack(each for each in made if type(each) is tuple)
-    return {own, *(each for each in made if type(each) is bytes)}
+    def _bundled(self) -> Asked:
+        """The lookups of a remembered answer, as one item if there are many."""
+        if len(self.lookups) < _LEAST_BUNDLED:
+            return self.lookups
+        own = self.packed_lookups()
+        self.project.bundles.add(own)
+        return {own, *self.bundles()}

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from synapse.facts import lookups
 from synapse.facts.file import Resolution
 from synapse.facts.language import Borrower
 from synapse.facts.packed import PackedPreface, pack_preface
@@ -54,9 +53,7 @@ class Lender:
             return Loan(b"", Resolution())
         world = Evaluator(self._project, reader, ())
         data = reader.borrow(world, path, wants)
-        own = lookups.pack(each for each in world.lookups if type(each) is tuple)
-        bundles = sorted(each for each in world.lookups if type(each) is bytes)
-        return Loan(data, Resolution(lookups=own, bundles=bundles))
+        return Loan(data, Resolution(lookups=world.packed_lookups(), bundles=world.bundles()))
 
 
 def borrowing(work: Iterable[Extract]) -> list[Extract]:

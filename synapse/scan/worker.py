@@ -9,7 +9,7 @@ from msgspec import msgpack
 
 from synapse.scan.extraction import Extract, extract
 from synapse.scan.loans import ReadPreface, read_preface
-from synapse.scan.resolution import Context, Loaded, Resolve, Resolver
+from synapse.scan.resolution import Context, Kept, Resolve, Resolver
 from synapse.scan.shapes import ReadShapes, read_shapes
 from synapse.system.children import answer_stream, deadline, receive, send
 
@@ -26,7 +26,7 @@ def serve() -> None:
     requests, answers = sys.stdin.buffer, answer_stream()
     decoder = msgpack.Decoder(list[Job])
     resolver: Resolver | None = None
-    kept: dict[str, Loaded] = {}
+    kept: Kept | None = None
     # bs4 is there to decode. Its optional CSS selectors would be half of the time to import it.
     sys.modules["soupsieve"] = None  # type: ignore[assignment]
     for module in _SOON_NEEDED:  # the parent is still looking at the files

@@ -10,6 +10,7 @@ from synapse.facts.file import Resolution
 from synapse.store.catalog.reader import Catalog
 
 _GROUP_FILES = 32
+_MOST_ADDED = 200  # keys
 
 
 def record(db: Connection, file: int, resolution: Resolution, *, first: bool) -> None:
@@ -23,8 +24,27 @@ def record(db: Connection, file: int, resolution: Resolution, *, first: bool) ->
         db.execute("INSERT OR IGNORE INTO bundle_users VALUES (?, ?)", (number, file))
 
 
+def extend_group(db: Connection, file: int, packed: bytes) -> bool:
+    """Add what a file now looks up to its group, unless that is much: then it needs `regroup`.
+
+    What the file no longer looks up stays until then, and costs at most a needless look.
+    """
+    first = file - file % _GROUP_FILES
+    group = db.execute("SELECT data FROM lookup_groups WHERE first = ?", (first,)).get
+    before = db.execute("SELECT data FROM lookups WHERE file = ?", (file,)).get
+    if group is None or before is None:
+        return False
+    added = lookups.difference(packed, before)
+    if len(added) > _MOST_ADDED:
+        return False
+    if added:
+        row = lookups.extended(group, added), first
+        db.execute("UPDATE lookup_groups SET data = ? WHERE first = ?", row)
+    return True
+
+
 def regroup(db: Connection, files: Iterable[int]) -> None:
-    """Bring the groups up to date, after the lookups of these files were recorded."""
+    """Make the groups of these files anew, after their lookups were recorded."""
     query = "SELECT data FROM lookups WHERE file >= ? AND file < ?"
     for first in sorted({file - file % _GROUP_FILES for file in files}):
         members = [data for (data,) in db.execute(query, (first, first + _GROUP_FILES))]

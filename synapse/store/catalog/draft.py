@@ -10,7 +10,7 @@ from synapse.facts.file import Definition, EdgeKind, Resolution
 from synapse.facts.packed import Packed, comparable_declarations, pack_numbers
 from synapse.model.ids import ordinal_of
 from synapse.model.records import Edge, Symbol
-from synapse.store.catalog import dependents, schema
+from synapse.store.catalog import dependents, revisions, schema
 from synapse.store.catalog.prefaces import PrefaceDraft
 from synapse.store.catalog.reader import Catalog, NumberedEdge, StoredEdge
 from synapse.store.catalog.schema import PARTS, part_number, scope_key
@@ -55,8 +55,9 @@ class Draft:
         self._numbers: dict[str, int] = {}  # of ids
         self._gone: dict[int, str] = {}
         self._changed = {lookups.ANY_CHANGE}
+        self._redeclared: set[str] = set()  # the files whose declarations changed
         self._bodies: set[str] = set()  # the files whose sites changed
-        self._linked: set[int] = set()
+        self._ungrouped: set[int] = set()  # the files whose group lacks their lookups
         self._before: dict[_Key, float | None] = {}  # the confidence that a touched edge had
 
     def put(self, file: Packed, stamp: str) -> dict[int, Symbol]:
@@ -108,10 +109,12 @@ class Draft:
         self._db.executemany("UPDATE files SET stamp = ?2 WHERE path = ?1", stamps.items())
 
     def invalidated(self) -> list[str]:
-        """The files to resolve, in path order."""
+        """The files to resolve, in path order, once all are put."""
         self._db.execute(schema.SYMBOL_INDEXES)
-        paths = set(self._bodies)
-        if len(self._changed) > 1:
+        paths, has_changed = set(self._bodies), len(self._changed) > 1
+        if has_changed or self._first:
+            revisions.record(self._db, revisions.Change(self._changed, self._redeclared))
+        if has_changed:
             paths.update(dependents.files_looking_up(self.catalog, self._changed))
         # Lookups cover these too, but no edge may outlive its symbol, whatever a language does.
         paths.update(self.catalog.files_linking(self._gone) if self._gone else ())
@@ -152,14 +155,15 @@ class Draft:
         put_rows(db, "missed_places", [(file, place) for place in resolution.missed_places])
         addresses = [(file, a.symbol, a.role.value, a.text, a.site) for a in resolution.addresses]
         put_rows(db, "addresses", addresses)
+        if self._first or not dependents.extend_group(db, file, resolution.lookups):
+            self._ungrouped.add(file)
         dependents.record(db, file, resolution, first=self._first)
-        self._linked.add(file)
         db.execute("UPDATE files SET failure = ? WHERE number = ?", (resolution.failure, file))
         return ((kind, source, target, sure) for target, kind, source, _, sure, _ in edges)
 
     def settle(self) -> None:
         """Complete `delta` and the lookups, once every file is linked."""
-        dependents.regroup(self._db, self._linked)
+        dependents.regroup(self._db, self._ungrouped)
         now = {key: self._confidence(key) for key in self._before}
         differing = [key for key, confidence in now.items() if confidence != self._before[key]]
         numbers = {end for target, _, source in differing for end in (source, target)}
@@ -216,6 +220,7 @@ class Draft:
         if not self._first:
             after = comparable_declarations(file.declarations)
             self._changed.update(lookups.changed_declarations(before, after))
+            self._redeclared.add(file.path)
         old, new = {scope_key(d.scope) for d in before}, set(map(scope_key, file.scopes))
         delete = "DELETE FROM scopes WHERE key = ? AND file = ?"
         self._db.executemany(delete, [(key, number) for key in old - new])

@@ -93,11 +93,6 @@ class Catalog:
         """The digest of what an indexed file borrowed."""
         return str(self.rows("SELECT loan FROM files WHERE path = ?", path)[0][0])
 
-    def versions(self, paths: Iterable[str]) -> dict[str, str]:
-        """For each of these files that was read, a text that changes whenever its facts do."""
-        query = f"SELECT path, language || ' ' || digest || loan FROM files WHERE path {AMONG}"
-        return dict(self.rows(f"{query} AND NOT skipped", array(paths)))
-
     def paths(self, files: Iterable[int]) -> dict[int, str]:
         """The paths of numbered files."""
         query = f"SELECT number, path FROM files WHERE number {AMONG}"

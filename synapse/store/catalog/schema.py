@@ -19,6 +19,7 @@ CREATE TABLE lookup_groups (first INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE bundles (number INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE bundle_users (bundle INTEGER, file INTEGER, PRIMARY KEY (bundle, file)) WITHOUT ROWID;
 CREATE TABLE scopes (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
+CREATE TABLE revisions (number INTEGER PRIMARY KEY, token BLOB, change BLOB);
 -- What a preface looked up is in `lookups` and `bundle_users` too, under its number negated.
 CREATE TABLE prefaces (number INTEGER PRIMARY KEY, path TEXT UNIQUE, declarations BLOB, wants BLOB);
 CREATE TABLE preface_scopes (
