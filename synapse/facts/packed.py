@@ -16,7 +16,7 @@ from synapse.model.records import Diagnostic
 _DECLARATIONS = msgpack.Decoder(list[Declaration], dec_hook=read_form)
 _COMPARABLE = msgpack.Decoder(list[Declaration], dec_hook=leave_unread)
 _BODY = msgpack.Decoder(Body, dec_hook=read_form)
-_THREAD = threading.local()  # a decompressor is slow to make, and threads cannot share one
+_THREAD = threading.local()  # a compressor and its inverse are slow to make, and not to be shared
 
 
 class Packed(Struct, array_like=True):
@@ -48,9 +48,6 @@ class PackedPreface(Struct, array_like=True):
 
 def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> Packed:
     """Compress the facts of a file, each part by itself."""
-    from zstandard import ZstdCompressor
-
-    compress = ZstdCompressor(level=1).compress
     lines = map(bisect_right, repeat(line_starts(source)), facts.offsets)
     return Packed(
         path,
@@ -60,9 +57,9 @@ def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> 
         False,
         facts.outline,
         list(dict.fromkeys([declaration.scope for declaration in facts.declarations])),
-        compress(source),
-        compress(msgpack.encode(facts.declarations)),
-        compress(msgpack.encode(facts.body)),
+        _compress(source),
+        _compress(msgpack.encode(facts.declarations)),
+        _compress(msgpack.encode(facts.body)),
         pack_numbers(facts.offsets),
         pack_numbers(list(lines)),
     )
@@ -70,9 +67,7 @@ def pack(path: str, language: str, digest: str, source: bytes, facts: Facts) -> 
 
 def pack_preface(preface: Preface) -> PackedPreface:
     """Compress the declarations of a preface."""
-    from zstandard import ZstdCompressor
-
-    declarations = ZstdCompressor(level=1).compress(msgpack.encode(preface.declarations))
+    declarations = _compress(msgpack.encode(preface.declarations))
     scopes = dict.fromkeys(declaration.scope for declaration in preface.declarations)
     return PackedPreface(declarations, list(scopes), preface.wants)
 
@@ -110,6 +105,15 @@ def pack_numbers(numbers: Sequence[int]) -> bytes:
 def unpack_numbers(data: bytes) -> Sequence[int]:
     """A view of what `pack_numbers` gave, without a copy."""
     return memoryview(data).cast("i")
+
+
+def _compress(data: bytes) -> bytes:
+    if not hasattr(_THREAD, "compressor"):
+        from zstandard import ZstdCompressor
+
+        _THREAD.compressor = ZstdCompressor(level=1)
+    packed: bytes = _THREAD.compressor.compress(data)
+    return packed
 
 
 def _decompress(data: bytes) -> bytes:

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Any, cast
+from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, Call, Expr, Local
@@ -21,6 +21,7 @@ _MOST_INLINED = 24  # slots that one declaration may take in
 _LEAVES = frozenset(
     {x.Unknown, x.Outside, x.Name, x.Import, x.Scope, x.Given, str, int, bool, type(None)}
 )
+_OF_THE_MODULE = EdgeKind.IMPORTS, EdgeKind.EXPORTS
 _CALLS, _REFERENCES = int(EdgeKind.CALLS), int(EdgeKind.REFERENCES)
 
 
@@ -159,7 +160,7 @@ class Builder:
         """
         if source is not None:
             owner = ~self.slot(source).index
-        elif kind in (EdgeKind.IMPORTS, EdgeKind.EXPORTS):
+        elif kind in _OF_THE_MODULE:
             owner = 0
         else:
             owner = self.caller if kind is EdgeKind.INVOKES_COMMAND else self.place
@@ -204,7 +205,8 @@ class Builder:
     def inlined(self, value: Expr) -> Expr:
         """`value` without slots, so that other files can evaluate it and edits can compare it."""
         self._inlined = 0
-        return cast(Expr, self._inline(value))
+        inlined: Expr = self._inline(value)
+        return inlined
 
     def _inline(self, value: Any) -> Any:
         kind = type(value)
@@ -219,6 +221,11 @@ class Builder:
             return self._inline_each(value)
         if kind is x.Attr:
             return x.Attr(self._inline(value.base), value.name)
+        if kind is x.Of:
+            return x.Of(self._inline(value.type), value.args and self._inline_each(value.args))
+        if kind is x.Function:
+            params = self._inline_each(value.params)
+            return replace(value, params=params, returns=self._inline(value.returns))
         if kind is x.Passed:
             return UNKNOWN
         if kind is Call:

@@ -4,6 +4,8 @@ These are declared, so that the file that receives a value without a type can as
 from. There are many of them, and so each is only a sketch: enough to tell a class or a function.
 """
 
+from collections.abc import Iterable
+
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Call, Expr, Local, Name, Tuple
 from synapse.facts.file import Declaration, EdgeKind, Facts
@@ -12,6 +14,7 @@ from synapse.languages.builder import Builder
 from synapse.languages.declarative.forms import DeclarativeForm
 from synapse.model.ids import qualified_name_of
 
+_CALLS, _EXTENDS = int(EdgeKind.CALLS), int(EdgeKind.EXTENDS)
 _MOST_DEPTH = 8
 _MOST_OPTIONS = 3
 _RECEIVERS = x.Of, x.TypeOf, x.Super
@@ -23,11 +26,10 @@ def handed(builder: Builder, facts: Facts, untyped: Untyped) -> list[Declaration
     """The declarations for a file that has been walked."""
     found = _Handed(builder, untyped)
     for kind, owner, slot in facts.body.sites:
-        expr = builder.slots[slot]
-        if kind == EdgeKind.CALLS and type(expr) is Call:
-            found.call(expr)
-        elif kind == EdgeKind.EXTENDS:
-            found.heir(expr, owner)
+        if kind == _CALLS and type(call := builder.slots[slot]) is Call:
+            found.call(call)
+        elif kind == _EXTENDS:
+            found.heir(builder.slots[slot], owner)
     for call in builder.implied_calls:
         found.arguments(call, found.name_of(call.callee))
     for place, value in builder.stores:
@@ -77,14 +79,13 @@ class _Handed:
         is_builtin = type(call.callee) is Attr and name in self.untyped.builtin_members
         if not name or (is_builtin and name not in self.untyped.registering):
             return
-        given = [*enumerate(call.args), *zip(call.names, call.keywords, strict=False)]
-        told = [
-            (key, value) for key, each in given if (value := self.evidence(each)) is not UNKNOWN
-        ]
-        if told:
-            scope, callee = self.untyped.passed(name), self.place(call.callee)
-            for key, value in told:
-                self.declare(scope, str(key), Tuple((callee, value)))
+        given: Iterable[tuple[int | str, Expr]] = enumerate(call.args)
+        if call.keywords:
+            given = [*given, *zip(call.names, call.keywords, strict=False)]
+        for key, argument in given:
+            if (value := self.evidence(argument)) is not UNKNOWN:
+                told = Tuple((self.place(call.callee), value))
+                self.declare(self.untyped.passed(name), str(key), told)
 
     def store(self, place: Expr, value: Expr) -> None:
         """Even if nothing more is known, the name tells that some objects are given this member."""
