@@ -7,7 +7,7 @@ from synapse.indexing.siblings import best_sibling
 from synapse.model.errors import NotIndexedError
 from synapse.model.settings import Settings
 from synapse.scan.run import Run
-from synapse.scan.survey import Survey, affected, survey
+from synapse.scan.survey import Survey, survey, survey_saved
 from synapse.scan.workers import default_jobs
 from synapse.store.compatibility import outdated
 from synapse.store.search.words import SEARCH_RULES
@@ -60,12 +60,7 @@ def make_plan(task: Task, run: Run, held: Snapshot | None) -> Plan:
     seen, before, why_full = _published(task, held)
     why_full = why_full or ("a full reindex was asked for" if task.full else "")
     if before and not why_full:
-        catalog = before.catalog
-        only = affected(root, task.only, catalog.has_file)
-        found = survey(root, settings, catalog.files(only), only, catalog)
-        if found.is_too_narrow:
-            found = survey(root, settings, catalog.files(), catalog=catalog)
-        return Plan(seen, before, "", found)
+        return Plan(seen, before, "", survey_saved(root, settings, task.only, before.catalog))
     if why_full == NO_INDEX and not task.full and (plan := _plan_from_sibling(task)):
         return plan
     return full_plan(task, run, Plan(seen, before, why_full, Survey()))

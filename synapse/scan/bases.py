@@ -13,14 +13,14 @@ from synapse.languages import ENTRIES, family
 from synapse.model.decoding import decode
 from synapse.store.catalog.reader import Catalog
 
-_BASE_ENDINGS = tuple(entry.base_ending for entry in ENTRIES.values() if entry.base_ending)
+BASE_ENDINGS = tuple(entry.base_ending for entry in ENTRIES.values() if entry.base_ending)
 _INSTALLED = frozenset({"node_modules", ".git", ".synapse", ".."})
 _MOST_BYTES = 1_000_000
 
 
 def may_be_base(path: str) -> bool:
     """Whether a file could be a base, or name one."""
-    return path.endswith(_BASE_ENDINGS)
+    return path.endswith(BASE_ENDINGS)
 
 
 def find_bases(

@@ -14,7 +14,7 @@ from synapse.facts.text import digest
 from synapse.languages import SCRIPT_HEAD, Classifier, may_be_script
 from synapse.model.records import Diagnostic
 from synapse.model.settings import SETTINGS_FILE, Settings
-from synapse.scan.bases import find_bases, may_be_base
+from synapse.scan.bases import BASE_ENDINGS, find_bases, may_be_base
 from synapse.scan.discovery import walk
 from synapse.scan.rules import IGNORE_FILES, MARKS
 from synapse.store.catalog.reader import Catalog
@@ -40,24 +40,31 @@ class Source(NamedTuple):
 class Survey(Struct):
     """`restamped` files were touched, but hold what they held.
 
-    A survey of a part `is_too_narrow` if files elsewhere decide what counts in it, or the reverse.
-    One of the whole project lists all the paths that it `walked`, be they source or not.
+    A survey of a part `touches_bases` if it has a file that may name a base or be one: then
+    configuration elsewhere decides what counts in it, or the reverse. A survey of the whole project
+    lists all the paths that it `walked`, be they source or not.
     """
 
     changed: list[Source] = []
     removed: list[str] = []
     restamped: dict[str, str] = {}
-    is_too_narrow: bool = False
+    touches_bases: bool = False
     walked: list[str] = []
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.removed)
 
 
-def affected(root: str, paths: Collection[str], was_file: Callable[[str], bool]) -> list[str]:
-    """What must be surveyed when `paths` were saved. None at all means the whole project."""
-    wider = [_to_survey(root, path, was_file) for path in paths]
-    return [] if "" in wider or SETTINGS_FILE in wider else wider
+def survey_saved(root: str, settings: Settings, paths: Collection[str], catalog: Catalog) -> Survey:
+    """Look at no more than the saving of `paths` can have changed. Without any, look at all."""
+    only = [_to_survey(root, path, catalog.has_file) for path in paths]
+    if "" in only or SETTINGS_FILE in only:
+        only = []
+    found = survey(root, settings, catalog.files(only), only, catalog)
+    if not found.touches_bases:
+        return found
+    only += catalog.paths_ending(BASE_ENDINGS)
+    return survey(root, settings, catalog.files(only), only, catalog, seeks_bases=True)
 
 
 def survey(
@@ -67,20 +74,24 @@ def survey(
     only: Collection[str] = (),
     catalog: Catalog | None = None,
     on_many: Callable[[], None] | None = None,
+    *,
+    seeks_bases: bool = False,
 ) -> Survey:
     """Compare with `known`, which covers the same part of the project as `only` does.
 
     A file is read unless its stamp is the known one. The stamp includes the inode's change time,
     which no tool can set back, so an edit that keeps size and mtime is found too.
     The `catalog` that `known` is from only saves time. `on_many` is called as soon as it is clear
-    that the changed files are more than a handful.
+    that the changed files are more than a handful. A part that `seeks_bases` has to hold all the
+    configuration that may name one.
     """
     result, seen = Survey(), set()
     settled = time.time_ns() - _SETTLED_NS
-    result.is_too_narrow = bool(only) and any(map(may_be_base, (*only, *known)))
-    for path, entry, language in _candidates(root, settings, only, catalog):
+    result.touches_bases = bool(only) and any(map(may_be_base, (*only, *known)))
+    candidates = _candidates(root, settings, only, catalog, seeks_bases or not only)
+    for path, entry, language in candidates:
         if only:
-            result.is_too_narrow |= may_be_base(path)
+            result.touches_bases |= may_be_base(path)
         else:
             result.walked.append(path)
         if language is None and (entry.is_file(follow_symlinks=False) or not _is_folder(entry)):
@@ -104,7 +115,7 @@ def survey(
 
 
 def _candidates(
-    root: str, settings: Settings, only: Collection[str], catalog: Catalog | None
+    root: str, settings: Settings, only: Collection[str], catalog: Catalog | None, seeks_bases: bool
 ) -> Iterator[tuple[str, os.DirEntry[str], str | None]]:
     """All that the walk finds, each with its language, and then the bases of configuration."""
     classify = Classifier(settings.extensions)
@@ -116,7 +127,7 @@ def _candidates(
         if language and may_be_base(path) and entry.is_file(follow_symlinks=False):
             configurations[path] = language
         yield path, entry, language
-    if not only:
+    if seeks_bases:
         yield from find_bases(root, configurations, catalog)
 
 

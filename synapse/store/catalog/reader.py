@@ -85,6 +85,11 @@ class Catalog:
         rows = [row for p in only for row in self.rows(below, p)] if only else self.rows(query)
         return {path: FileState(*state) for path, *state in rows}
 
+    def paths_ending(self, endings: Iterable[str]) -> list[str]:
+        """The files, skipped ones too, whose paths end in one of these."""
+        query = "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1"
+        return [path for ending in endings for (path,) in self.rows(query, ending)]
+
     def digests(self) -> dict[str, str]:
         """For each file, a text that changes with its bytes and with what it borrows."""
         return dict(self.rows("SELECT path, digest || loan FROM files"))
