@@ -85,8 +85,8 @@ def _sdist(spec: str, scratch: Path) -> Path:
     _run(scratch / "tree", "tar", "xf", str(archive), "--strip-components=1", "--no-same-owner")
     if not kept:
         return scratch / "tree" / folder
-    (scratch / "kept").mkdir()
     for name in kept[0].split(","):
+        (scratch / "kept" / name).parent.mkdir(parents=True, exist_ok=True)
         (scratch / "tree" / folder / name).rename(scratch / "kept" / name)
     return scratch / "kept"
 

@@ -42,6 +42,8 @@ def main() -> None:
                     stale += 1
                     if args.verbose:
                         print(symbol_id, _first_difference(was[symbol_id], now[symbol_id]))
+    if not rewritten:
+        raise SystemExit("the command rewrote no symbol")
     print(f"{stale} of {rewritten} rewritten symbols would be stale")
 
 

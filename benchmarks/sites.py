@@ -2,7 +2,7 @@
 
 python -m benchmarks.sites TRUTH [--root FOLDER] [--misses N]
 
-TRUTH is a JSON file, perhaps gzipped, or the name of one in `truth/` without `.sites.json.gz`:
+TRUTH is a JSON file, perhaps gzipped:
 
     {"corpus": "a folder or a registry spec, as in corpora.py",
      "method": "where the truth is from",
@@ -28,10 +28,10 @@ from pathlib import Path
 
 from benchmarks.breadth import unmatched
 from benchmarks.corpora import scratch_copy
+from benchmarks.scoring import Place
 from synapse import Edge, Index, Symbol
 
 DEFINITIONS_BAR, PRECISION_BAR, RECALL_BAR = 0.98, 0.97, 0.80
-Place = tuple[str, str, int]  # file, name, line
 
 
 def main() -> int:
@@ -41,8 +41,6 @@ def main() -> int:
     parser.add_argument("--misses", type=int, default=0, help="errors of each kind to print")
     args = parser.parse_args()
     path = Path(args.truth)
-    if not path.is_file():
-        path = Path(__file__).parent / "truth" / f"{args.truth}.sites.json.gz"
     data = path.read_bytes()
     truth = json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
     symbols, callees = read_project(args.root or truth["corpus"], {s[0] for s in truth["sites"]})

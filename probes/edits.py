@@ -7,6 +7,7 @@ from typing import Final
 from synapse import Index, SymbolLookupError
 
 EDITS: Final = ("shift", "body", "rename", "copy", "delete")
+_COMMENTS = dict.fromkeys((".py", ".pyi", ".rb", ".sh", ".bash"), b"#") | {".lua": b"--"}
 
 
 def edit(index: Index, path: str, kind: str, rng: random.Random) -> None:
@@ -27,7 +28,7 @@ def edit(index: Index, path: str, kind: str, rng: random.Random) -> None:
             re.sub(rb"\b%b\b" % re.escape(name), lambda _: other, b"\n".join(lines[start:end]))
         ]
         if kind == "body":
-            lines.insert(max(start + 1, end - 1), b"# edited" if ".py" in path else b"// edited")
+            lines.insert(max(start + 1, end - 1), _COMMENTS.get(file.suffix, b"//") + b" edited")
         elif kind == "rename":
             lines[start:end] = renamed
         elif kind == "copy":

@@ -49,8 +49,8 @@ class Index:
 
     It prints nothing, and raises only `SynapseError`s for expected faults. Each call reads the
     newest published generation, whichever process wrote it; only `reindex`, `update`, `refresh`
-    and `watch` look at the sources. Wherever a symbol is asked for, give an id, `file:line`, a
-    qualified name or a bare name.
+    and `watch` take in changes to the sources. Wherever a symbol is asked for, give an id,
+    `file:line`, a qualified name or a bare name.
     """
 
     def __init__(self, root: StrPath) -> None:

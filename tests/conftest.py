@@ -12,7 +12,7 @@ from hypothesis import settings
 from synapse import Index
 from synapse.cli import run
 from tests.fixture import files
-from tests.platforms import need_git
+from tests.platforms import need
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -52,7 +52,7 @@ class Project:
         return self.index.reindex()
 
     def git(self, *args):
-        need_git()
+        need("git")
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
         command = ["git", *identity, "-c", "commit.gpgsign=false", *args]
         done = subprocess.run(
@@ -116,4 +116,4 @@ def engine(request, monkeypatch):
 @pytest.fixture
 def with_git():
     """For a test that cannot be left half-way, as one whose server waits for `initialize`."""
-    need_git()
+    need("git")

@@ -20,9 +20,13 @@ def unless_nameable(*names):
     return pytest.mark.skipif(is_refused, reason="it allows none of these names")
 
 
-def need_git():
-    if shutil.which("git") is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("git is not installed")
+def need(*programs, path=None):
+    """The first of these programs that is installed. In CI, none may be missing."""
+    for program in programs:
+        if found := shutil.which(program, path=path):
+            return found
+    stop = pytest.fail if os.environ.get("CI") else pytest.skip
+    return stop(f"{programs[0]} is not installed")
 
 
 def symlink(path, target):

@@ -2,10 +2,8 @@
 
 import sys
 import time
-from pathlib import Path
 
 SYNAPSE = [sys.executable, "-P", "-m", "synapse"]
-DOCS = Path(__file__).parents[1] / "docs"
 PATIENCE = 90
 
 
@@ -15,9 +13,3 @@ def until(holds):
         assert time.monotonic() < deadline, "it never came to pass"
         time.sleep(0.02)
     return value
-
-
-def snippets(page, language):
-    return [
-        part.split("```")[0] for part in (DOCS / page).read_text().split(f"```{language}\n")[1:]
-    ]

@@ -18,7 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from benchmarks.sites import Place
+from benchmarks.scoring import Place
 
 _LUA_FUNCTION = re.compile(
     r"""function\s+(?:[\w.]+[.:])?(\w+)\s*\(|(\w+)(?:["']\])?\s*=\s*function\b"""

@@ -1,8 +1,6 @@
 """The hook and MCP settings of each agent, and merging them into its files."""
 
 import json
-import os
-import shutil
 from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -14,6 +12,7 @@ from synapse.model.agents import AgentSetup, SettingsFile
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
 from synapse.system import programs
+from synapse.system.files import write_whole
 
 NAMES: Final = ("claude-code", "codex", "gemini", "cursor", "kimi")
 
@@ -151,9 +150,4 @@ def _replace(path: Path, text: str) -> None:
     """At once or not at all, and with the permissions that the file had."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{target.name}.{os.getpid()}.new")
-    draft.touch()
-    if target.exists():
-        shutil.copymode(target, draft)
-    draft.write_bytes(text.encode())
-    draft.replace(target)
+    write_whole(target, text.encode(), target.stat().st_mode if target.exists() else None)

@@ -34,7 +34,7 @@ COMMANDS: Final = {
         "status": "say what the index holds and what it could not read",
         "export": "print every symbol and edge",
         "cypher": "run one read-only Cypher statement",
-        "doctor": "check the graph, the search index and the runes, and say how to mend them",
+        "doctor": "check the index, the runes and the hooks, and say how to mend them",
     },
     "navigation": {
         "symbols": "list the symbols of a file",

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from synapse.cli.command import JSON, REFRESH, Group, argument, command
 from synapse.cli.hook import Hook
-from synapse.cli.output import BOLD, DIM, YELLOW, count, print_json, progress_bar, say, table, warn
+from synapse.cli.output import BOLD, DIM, YELLOW, print_json, progress_bar, say, table, warn
 from synapse.model.errors import InvalidInputError
+from synapse.model.phrases import count
 
 if TYPE_CHECKING:
     from synapse.index import Index

@@ -1,11 +1,10 @@
 """What a diff did, for a terminal and as Markdown for a pull request."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from synapse.cli.output import BOLD, DIM, YELLOW, count, say
+from synapse.cli.output import BOLD, DIM, YELLOW, say
 from synapse.cli.sections import (
     BLIND_SPOTS,
     Row,
@@ -20,9 +19,9 @@ from synapse.cli.sections import (
 from synapse.cli.testing import caveat
 from synapse.model.changes import Changed, Changes, Renamed
 from synapse.model.ids import SymbolId
-from synapse.model.phrases import breakage, short_name
+from synapse.model.phrases import breakage, count, short_name
 from synapse.model.records import Symbol
-from synapse.system.terminal import one_line
+from synapse.wiki.markup import code
 
 S = TypeVar("S", bound=Symbol)
 _MOST_KEYS = 3  # of one file, that get a row each
@@ -45,7 +44,7 @@ def markdown(changes: Changes, most: int) -> str:
     for title, rows in _sections(changes):
         if rows:
             lines += ["", f"### {title} ({len(rows):,})", ""]
-            lines += ["- " + " ".join(_code(cell) for cell in row if cell) for row in rows[:most]]
+            lines += ["- " + " ".join(code(cell) for cell in row if cell) for row in rows[:most]]
             if len(rows) > most:
                 lines.append(f"- and {len(rows) - most:,} more")
     if caveat(changes):
@@ -123,10 +122,3 @@ def _origin(symbol: Renamed) -> str:
     if symbol.edited:
         text += ", and edited"
     return text
-
-
-def _code(text: str) -> str:
-    """In a code span, nothing is markup, a link or a mention."""
-    text = one_line(text)
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

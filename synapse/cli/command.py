@@ -36,6 +36,11 @@ def from_here(spelling: str) -> str:
     return os.path.join(os.getcwd(), spelling) if "." in file and os.path.isfile(file) else spelling
 
 
+def path_from_here(path: str) -> str:
+    """Absolute, if the path is in reach of the current folder. Else it is taken from the root."""
+    return os.path.abspath(path) if os.path.exists(path) else path
+
+
 def positive(text: str) -> int:
     """The type of an argument that is a whole number above 0."""
     if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**31):

@@ -1,17 +1,25 @@
 """Commands that read git history."""
 
-import os
 from argparse import Namespace
 from itertools import groupby
 
 from msgspec.structs import replace
 
-from synapse.cli.command import JSON, KIND, LANGUAGE, REFRESH, SYMBOL, argument, command, positive
+from synapse.cli.command import (
+    JSON,
+    KIND,
+    LANGUAGE,
+    REFRESH,
+    SYMBOL,
+    argument,
+    command,
+    path_from_here,
+    positive,
+)
 from synapse.cli.output import (
     BOLD,
     DIM,
     YELLOW,
-    count,
     print_json,
     progress_bar,
     say,
@@ -22,6 +30,7 @@ from synapse.cli.output import (
 from synapse.cli.sections import AGENT_EDITS, agent_edit_rows, say_cut, section
 from synapse.index import Index
 from synapse.model.history import HALF_LIFE_DAYS, Coverage, HeatRow, HistoryEvent, heat_text
+from synapse.model.phrases import count
 from synapse.model.settings import DEFAULT_DEPTH
 from synapse.queries.standing import Standing, standing
 
@@ -61,7 +70,7 @@ _GAPS = {
 )
 def heat(index: Index, args: Namespace) -> None:
     """Print the hottest symbols."""
-    path = os.path.abspath(args.path) if os.path.exists(args.path) else args.path
+    path = path_from_here(args.path)
     with progress_bar() as progress:
         found = index.heat(
             path,

@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from synapse.cli.output import BOLD, DIM, GREEN, RED, YELLOW, count, say
+from synapse.cli.output import BOLD, DIM, GREEN, RED, YELLOW, say
 from synapse.cli.sections import BLIND_SPOTS, blind_spot_rows, rune_row, section, symbol_row
 from synapse.model.ids import SymbolId
-from synapse.model.phrases import verb
+from synapse.model.phrases import count, verb
 from synapse.model.questions import Impact, ImpactRow
 from synapse.system.terminal import one_line
 

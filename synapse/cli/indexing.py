@@ -10,7 +10,6 @@ from synapse.cli.output import (
     GREEN,
     RED,
     YELLOW,
-    count,
     print_json,
     print_json_lines,
     progress_bar,
@@ -19,6 +18,7 @@ from synapse.cli.output import (
     warn,
 )
 from synapse.index import Index
+from synapse.model.phrases import count
 
 _MOST_DIAGNOSTICS = 50
 

@@ -5,22 +5,12 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from synapse.cli.command import JSON, REFRESH, Group, argument, command, from_here, positive
-from synapse.cli.output import (
-    BOLD,
-    CYAN,
-    DIM,
-    YELLOW,
-    count,
-    print_json,
-    progress_bar,
-    say,
-    table,
-    warn,
-)
+from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, print_json, progress_bar, say, table, warn
 from synapse.cli.sections import citation_row, forecast_row
 from synapse.index import Index
 from synapse.model.errors import InvalidInputError
 from synapse.model.knowledge import Decision
+from synapse.model.phrases import count
 
 _RECORD = argument("id", metavar="ID", help="a record's id, path or number")
 _SYMBOLS = argument("symbols", metavar="SYMBOL", nargs="+", type=from_here, help="as in `show`")

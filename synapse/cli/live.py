@@ -9,8 +9,9 @@ from argparse import Namespace
 from contextlib import suppress
 
 from synapse.cli.command import argument, command
-from synapse.cli.output import count, print_json, say, warn
+from synapse.cli.output import print_json, say, warn
 from synapse.index import Index
+from synapse.model.phrases import count
 from synapse.model.records import Report
 from synapse.system.terminal import is_closed_pipe
 

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from synapse.cli.command import JSON, REFRESH, argument, command
-from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, count, print_json, say, table
+from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, print_json, say, table
 from synapse.cli.sections import limit, say_cut
 from synapse.index import Index
 from synapse.model.migration import MigratedStore, StoredKey
+from synapse.model.phrases import count
 
 _SHARED = (
     argument("--heat-cache", metavar="F", help="a heat_cache.json"),

@@ -3,9 +3,10 @@
 from argparse import Namespace
 
 from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, from_here
-from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, count, print_json, say, symbol_table, table
+from synapse.cli.output import BOLD, CYAN, DIM, YELLOW, print_json, say, symbol_table, table
 from synapse.cli.sections import BLIND_SPOTS, blind_spot_rows, limit, say_cut, section
 from synapse.index import Index
+from synapse.model.phrases import count
 from synapse.model.records import CallRow, Calls
 
 _LIMIT = limit(100, "rows")

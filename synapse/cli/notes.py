@@ -15,21 +15,13 @@ from synapse.cli.command import (
     from_here,
     positive,
 )
-from synapse.cli.output import (
-    BOLD,
-    CYAN,
-    DIM,
-    RED,
-    YELLOW,
-    count,
-    print_json,
-    say,
-    table,
-)
+from synapse.cli.output import BOLD, CYAN, DIM, RED, YELLOW, print_json, say, table
+from synapse.cli.sections import say_cut
 from synapse.index import Index
 from synapse.model.decoding import decode
 from synapse.model.errors import InvalidInputError
 from synapse.model.notes import Rune, RuneCheck, Sigil
+from synapse.model.phrases import count
 from synapse.system.terminal import one_line
 
 _RUNE = argument("rune", metavar="RUNE", help="its id, or the first characters of that")
@@ -247,8 +239,7 @@ def _show_runes(runes: Sequence[Rune], empty: str, args: Namespace) -> None:
         about = shown.author, shown.updated[:10], "shared" if shown.shared else "", *tags
         say(one_line(f"    {'  '.join(filter(None, about))}"), DIM)
         table([("perhaps", other) for other in shown.candidates], (DIM,), indent="    ")
-    if len(runes) > args.limit:
-        say(f"and {len(runes) - args.limit:,} more; --limit shows them", DIM)
+    say_cut(len(runes) - args.limit, "--limit", indent="")
     if not runes:
         say(empty)
 

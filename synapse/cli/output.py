@@ -70,11 +70,6 @@ def symbol_table(
     table(rows, (CYAN, BOLD, DIM), indent)
 
 
-def count(number: int, noun: str) -> str:
-    """A number with its noun, in the plural where it needs one."""
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
     """A callback that draws on stderr, or `None` where that is no terminal."""

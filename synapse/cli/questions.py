@@ -1,16 +1,24 @@
 """Commands that say what breaks, what to test, and where things are."""
 
-import os
 from argparse import Namespace
 from itertools import groupby
 
 from synapse.cli.changes import markdown, show_changes
-from synapse.cli.command import JSON, KIND, LANGUAGE, REFRESH, SYMBOL, argument, command, positive
+from synapse.cli.command import (
+    JSON,
+    KIND,
+    LANGUAGE,
+    REFRESH,
+    SYMBOL,
+    argument,
+    command,
+    path_from_here,
+    positive,
+)
 from synapse.cli.impact import mermaid, show_impact
 from synapse.cli.output import (
     BOLD,
     DIM,
-    count,
     print_json,
     print_text,
     progress_bar,
@@ -35,7 +43,7 @@ from synapse.index import Index
 from synapse.languages import PRINTED_RUNNERS
 from synapse.model.errors import InvalidInputError, SynapseError
 from synapse.model.history import heat_text
-from synapse.model.phrases import verb
+from synapse.model.phrases import count, verb
 from synapse.model.questions import Shown
 from synapse.model.records import CallRow
 from synapse.system.git.revisions import split_range
@@ -68,7 +76,7 @@ def search(index: Index, args: Namespace) -> None:
             " ".join(args.text),
             kind=args.kind,
             language=args.language,
-            path=os.path.abspath(args.path) if os.path.exists(args.path) else args.path,
+            path=path_from_here(args.path),
             tag=args.tag,
             limit=args.limit,
             semantic=args.semantic,

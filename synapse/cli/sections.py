@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from synapse.cli.command import Argument, argument, positive
 from synapse.cli.output import BOLD, CYAN, DIM, say, table
 from synapse.model.agents import AgentEdit
+from synapse.model.phrases import excerpt
 from synapse.model.records import BlindSpot, Symbol
 
 if TYPE_CHECKING:
@@ -78,5 +79,4 @@ def blind_spot_rows(spots: Sequence[BlindSpot]) -> list[Row]:
 def rune_row(rune: "Rune") -> Row:
     """A rune's place, the start of its text, and its status."""
     place = f"{rune.file}:{rune.line}" if rune.line else rune.symbol
-    text = " ".join(rune.text.split())
-    return place, text if len(text) <= 200 else f"{text[:199]}…", f"{rune.status}, rune {rune.id}"
+    return place, excerpt(rune.text, 200), f"{rune.status}, rune {rune.id}"

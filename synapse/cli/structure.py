@@ -4,10 +4,10 @@ from argparse import Namespace
 from typing import get_args
 
 from synapse.cli.command import JSON, REFRESH, SYMBOL, argument, command, from_here, positive
-from synapse.cli.output import BOLD, CYAN, DIM, count, print_json, say, symbol_table, table
+from synapse.cli.output import BOLD, CYAN, DIM, print_json, say, symbol_table, table
 from synapse.cli.sections import limit, say_cut
 from synapse.index import Index
-from synapse.model.phrases import verb
+from synapse.model.phrases import count, verb
 from synapse.model.structure import FlowKind, Link
 
 

@@ -6,10 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from synapse.cli.output import count, print_text, warn
+from synapse.cli.output import print_text, warn
 from synapse.languages import PRINTED_RUNNERS
 from synapse.languages.testing import runners
 from synapse.model.changes import Changes, Command
+from synapse.model.phrases import count
 from synapse.system import programs
 
 

@@ -12,16 +12,10 @@ from synapse.cli.command import (
     command,
 )
 from synapse.cli.migration import adopt
-from synapse.cli.output import (
-    YELLOW,
-    count,
-    print_json,
-    print_text,
-    say,
-    table,
-)
+from synapse.cli.output import YELLOW, print_json, print_text, say, table
 from synapse.index import Index
 from synapse.model.notes import Transfer
+from synapse.model.phrases import count
 from synapse.system.paths import SHARED
 
 

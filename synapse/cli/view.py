@@ -3,14 +3,13 @@
 import os
 import webbrowser
 from argparse import Namespace
-from contextlib import suppress
 from pathlib import Path
 
 from synapse.cli.command import JSON, REFRESH, argument, command
 from synapse.cli.output import print_json, progress_bar, say, warn
 from synapse.index import Index
 from synapse.model.errors import StorageError
-from synapse.system import files
+from synapse.system.files import write_whole
 from synapse.system.paths import view_file
 from synapse.view.atlas import survey
 from synapse.view.page import render
@@ -33,7 +32,7 @@ def view(index: Index, args: Namespace) -> None:
         if args.output:
             path.write_bytes(page)
         else:
-            _replace(path, page)
+            write_whole(path, page)
     except OSError as error:
         raise StorageError(
             f"cannot write {path}: {error.strerror}; name another file with -o"
@@ -46,15 +45,3 @@ def view(index: Index, args: Namespace) -> None:
         say(str(path))
     if args.open and not webbrowser.open(path.as_uri()):
         warn("no browser was found: open the file by hand, or name one in BROWSER")
-
-
-def _replace(path: Path, page: bytes) -> None:
-    """`.synapse` may have come with a clone, so a link at `path` is replaced, never followed."""
-    draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}")
-    try:
-        with draft.open("xb") as file:
-            file.write(page)
-        files.replace(draft, path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -6,11 +6,11 @@ from typing import Final
 
 from synapse.decisions.finding import record_files
 from synapse.memory import decisions
+from synapse.memory.store import peek
 from synapse.model.errors import StorageError
 from synapse.model.ids import file_of
 from synapse.model.knowledge import Decision
 from synapse.notes.notebook import Notebook
-from synapse.queries.heat import peek
 from synapse.store.snapshot import Snapshot
 
 BRIEFLY: Final = 1.0  # seconds for history

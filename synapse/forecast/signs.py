@@ -9,7 +9,7 @@ from synapse.facts.file import Definition, EdgeKind
 from synapse.forecast.habits import Habits, shares, strongest
 from synapse.forecast.likeness import Likeness
 from synapse.forecast.texts import Text, Texts, file_words, is_of_tests, name_words, stems
-from synapse.model.ids import file_of, module_id
+from synapse.model.ids import file_of, kind_of, module_id, qualified_name_of
 from synapse.model.records import Symbol
 from synapse.store.catalog.reader import Catalog
 
@@ -88,11 +88,11 @@ def signs_for(texts: Texts, habits: Habits, number: int, given: Symbol) -> dict[
         signs, theirs = found[other], _words(other)
         signs |= by_file[file_of(other)]
         signs[Sign.SAME_NAME] = len(words & theirs) / max(len(words | theirs), 1)
-        if other.endswith(":module") and file_of(other) in kin:
+        if kind_of(other) == "module" and file_of(other) in kin:
             signs[Sign.KIN_MODULE] = 1
         signs[Sign.HEAT] = math.log1p(habits.heat.get(other, 0))
         signs[Sign.LATELY] = math.log1p(habits.lately.get(other, 0))
-        signs[Sign.BOTH_MODULES] = float(given.kind == "module" and other.endswith(":module"))
+        signs[Sign.BOTH_MODULES] = float(given.kind == "module" and kind_of(other) == "module")
     return {other: found[other] for other in others}
 
 
@@ -166,6 +166,6 @@ def _of_file(path: str, given: str) -> Signs:
 
 def _words(symbol_id: str) -> frozenset[str]:
     """Those of its own name; for a module, of its file's."""
-    if symbol_id.endswith(":module"):
+    if kind_of(symbol_id) == "module":
         return file_words(file_of(symbol_id))
-    return name_words(symbol_id.split(":")[1].rpartition(".")[2])
+    return name_words(qualified_name_of(symbol_id).rpartition(".")[2])

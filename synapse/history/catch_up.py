@@ -41,7 +41,7 @@ def catch_up(snapshot: Snapshot, store: Store, run: Run, depth: int, budget: Bud
     with store.reading() as memory:
         stored, adopted = deltas.readings(memory.db), deltas.adopted(memory.db)
     found = repositories(snapshot.root)
-    if not found.places or programs.find("git") is None:
+    if not found.places or programs.find("git", scripts=False) is None:
         return Past(list(stored.values()), adopted, Coverage(0, "no-git"))
     versions = Versions(snapshot, found, run.workers)
     reader, chains = Reader(versions, run, budget), {}

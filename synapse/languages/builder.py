@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
 
@@ -83,8 +83,8 @@ class Builder:
             span[0],
             span[1],
             name_start,
-            _one_line(_BRACKET_BREAK.sub("", signature) if "\n" in signature else signature),
-            _one_line(doc),
+            summary_line(_BRACKET_BREAK.sub("", signature) if "\n" in signature else signature),
+            summary_line(doc),
             tuple(tags),
         )
         around = self.outline[self.place].id if self.place and member else ""
@@ -280,7 +280,15 @@ class OpenDefinition:
         return self.definition
 
 
-def _one_line(text: str) -> str:
+class Argument(NamedTuple):
+    """The place of a lambda in a call, which is what gives types to its parameters."""
+
+    call: Local
+    position: int
+
+
+def summary_line(text: str) -> str:
+    """A signature or a doc as it is stored: on one line, and not too long."""
     return (
         " ".join(text[: 4 * _LONGEST_SUMMARY].replace("\0", " ").split())[:_LONGEST_SUMMARY]
         if text

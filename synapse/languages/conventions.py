@@ -93,6 +93,12 @@ class Conventions:
         return ()
 
 
+def tests_in(project: IndexedProject, path: str, group: str = "") -> list[Symbol]:
+    """The tests of a file, or those whose qualified names start with `group`."""
+    tests = (each for each in project.symbols_in(path) if "test" in each.tags)
+    return [test for test in tests if test.qualified_name.startswith(group)]
+
+
 @cache
 def conventions(language: str) -> Conventions:
     """Those of a language, by its name in `ENTRIES`."""

@@ -111,11 +111,7 @@ class _Handed:
             match expr:
                 case Name(name=name):
                     return self.builder.original_name(name)
-                case Attr(base, name) if name in (
-                    untyped.constructor,
-                    untyped.prototype,
-                    *untyped.calling,
-                ):
+                case Attr(base, name) if name in self.unnamed:
                     expr = base
                 case Attr(name=name):
                     return name

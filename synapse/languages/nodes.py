@@ -19,3 +19,8 @@ def operand(node: Node) -> Node | None:
 def child_of(node: Node, kind: str) -> Node | None:
     """The first named child of one type."""
     return next((child for child in node.named_children if child.type == kind), None)
+
+
+def has_token(node: Node, token: str) -> bool:
+    """Whether a keyword or a mark is among the children."""
+    return any(child.type == token for child in node.children)

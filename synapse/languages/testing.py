@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from typing import cast
 
 from synapse.languages.conventions import IndexedProject
+from synapse.languages.paths import folders_above
 from synapse.model.changes import Command
 from synapse.model.records import Symbol
 
@@ -102,20 +103,22 @@ def names_in(batch: Mapping[str, Collection[str]]) -> list[str]:
     return sorted({name for names in batch.values() for name in names})
 
 
-def folders_above(path: str) -> Iterator[str]:
-    """From a file's own folder to the root."""
-    while path:
-        path = posixpath.dirname(path)
-        yield path
-
-
 def path_argument(path: str, folder: str = "") -> str:
     """A path from a folder above it, that no runner takes for an option or a file of arguments."""
     relative = path.removeprefix(f"{folder}/") if folder else path
     return f"./{relative}" if relative.startswith(("-", "@")) else relative
 
 
-def split_before(arguments: Words, option: str) -> list[Words]:
+def lines_by(option: str, default: str, arguments: Words, way_to_root: str) -> list[Words]:
+    """`Runner.lines` for a runner that each start gives its place with an `option`."""
+    lines = _split_before(arguments, option)
+    if not way_to_root:
+        return lines
+    placed = (line if line[0] == option else (option, default, *line) for line in lines)
+    return [(option, posixpath.join(way_to_root, line[1]), *line[2:]) for line in placed]
+
+
+def _split_before(arguments: Words, option: str) -> list[Words]:
     """Arguments in parts, of which each but perhaps the first starts with `option`."""
     starts = [0, *(at for at, word in enumerate(arguments) if word == option and at)]
     return [arguments[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]

@@ -21,7 +21,7 @@ from synapse.lineage.meaning import Meaning, meaning
 from synapse.lineage.rereading import misreadings
 from synapse.lineage.wording import MOST_TOKENS, Wording, token_hash, unpack_tokens, wording
 from synapse.model.errors import InvalidInputError
-from synapse.model.ids import SymbolId, file_of, kind_of
+from synapse.model.ids import SymbolId, file_of, kind_of, qualified_name_of
 
 # Raise this when the same source would give a symbol another id. 0 is any other program's scheme.
 ID_SCHEME: Final = 1
@@ -92,17 +92,16 @@ def same_code(was: Fingerprint, now: Fingerprint) -> bool:
     return old == new or (_qualified_name(was) != _qualified_name(now) and same_wording(was, now))
 
 
-def renewed(anchor: Anchor, live: Fingerprint, before: Fingerprint | None = None) -> Anchor:
+def renewed(anchor: Anchor, live: Fingerprint) -> Anchor:
     """An earlier release's anchor with the meaning that it lacks, so that formatters spare it too.
 
-    That is taken from the symbol as it is, or was `before`, if it still has the anchor's code.
+    That is taken from the symbol as it is, if it still has the anchor's code.
     """
     was = anchor.fingerprint
     if was.meaning and was.meaning.edition == notation(language_of(live)).edition:
         return anchor
-    for version in live, before:
-        if version and same_code(was, version) and (found := _meaning(version)):
-            return replace(anchor, fingerprint=replace(was, meaning=found))
+    if same_code(was, live) and (found := _meaning(live)):
+        return replace(anchor, fingerprint=replace(was, meaning=found))
     return anchor
 
 
@@ -229,7 +228,7 @@ def _was_misread(was: Fingerprint, now: Fingerprint) -> bool:
 
 
 def _qualified_name(fingerprint: Fingerprint) -> str:
-    return SymbolId.parse(fingerprint.id).qualified_name
+    return qualified_name_of(fingerprint.id)
 
 
 def _name_hashes(fingerprint: Fingerprint) -> set[int]:

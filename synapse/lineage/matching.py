@@ -98,10 +98,9 @@ def match(
     new: Sequence[Fingerprint],
     *,
     is_copy: Callable[[str], bool] = lambda _: False,
-    cautious: bool = False,
 ) -> dict[str, str]:
     """`trace`, for those who only need to know what became what."""
-    return trace(old, new, is_copy=is_copy, cautious=cautious).became
+    return trace(old, new, is_copy=is_copy).became
 
 
 def _keep_files(pairing: Pairing) -> None:

@@ -13,6 +13,7 @@ from synapse.model.agents import edit_text
 from synapse.model.history import Warmth, heat_text
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 from synapse.model.notes import Rune
+from synapse.model.phrases import count
 from synapse.system.terminal import printable
 
 SHOW_IMPACT: Final = "synapse.showImpact"
@@ -33,13 +34,13 @@ class Known(NamedTuple):
 
     def callers_text(self) -> str:
         """As in "2 callers"."""
-        return _count(self.callers, "caller")
+        return count(self.callers, "caller")
 
     def heat_text(self) -> str:
         """As in "heat 1.5 (2 edits)"; empty if it was never measured."""
         if self.warmth is None:
             return ""
-        return f"heat {heat_text(self.warmth.heat)} ({_count(self.warmth.edits, 'edit')})"
+        return f"heat {heat_text(self.warmth.heat)} ({count(self.warmth.edits, 'edit')})"
 
 
 def register(server: Server) -> None:
@@ -94,7 +95,3 @@ def known(ls: Server, project: Project, sites: Sites, saved: dict[str, Located])
     callers, runes = sites.caller_counts(saved), runes_on(ls, project, sites, [*saved])
     warmth = project.index.serving.known_heat(saved)
     return [Known(s, i, callers[i], runes.get(i, ()), warmth.get(i)) for i, s in saved.items()]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -13,6 +13,7 @@ from synapse.lsp.projects import Project
 from synapse.lsp.server import Server
 from synapse.model.errors import StorageError
 from synapse.model.notes import Rune
+from synapse.model.phrases import excerpt
 from synapse.system.terminal import printable
 
 _QUICK_FIX, _RUNE_ACTION = types.CodeActionKind.QuickFix.value, "rune"
@@ -120,5 +121,4 @@ def _orphans(project: Project) -> tuple[Rune, ...]:
 
 
 def _excerpt(rune: Rune, width: int) -> str:
-    text = " ".join(rune.text.split())
-    return printable(text if len(text) <= width else f"{text[: width - 1]}…")
+    return printable(excerpt(rune.text, width))

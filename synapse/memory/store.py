@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from typing import TypeVar
 
 from msgspec import DecodeError
 
@@ -13,6 +14,8 @@ from synapse.memory.rows import Handover, RuneRow, SigilRow
 from synapse.memory.shared import folder
 from synapse.model.errors import StorageError
 from synapse.system import paths
+
+T = TypeVar("T")
 
 
 class Memory:
@@ -132,7 +135,7 @@ class Store:
             if not (writable and (create or self.exists())):
                 return Memory(fresh, durable=False, writable=True)
             with closing(fresh):
-                self._ignore_home()
+                paths.hide_from_git(self.home)
                 if schema.create(fresh, self.path) and restored:
                     self.notify(f"{self.path} was missing; restored {restored}")
         if not os.path.isfile(self.path):
@@ -181,11 +184,6 @@ class Store:
                     f" checkout has their files in {paths.SHARED}/"
                 )
 
-    def _ignore_home(self) -> None:
-        os.makedirs(self.home, exist_ok=True)
-        with suppress(FileExistsError), open(os.path.join(self.home, ".gitignore"), "xb") as file:
-            file.write(b"*\n")
-
     def _explained(self, error: Exception) -> StorageError:
         if not (schema.is_damage(error) and os.path.exists(self.path)):
             return StorageError(
@@ -199,3 +197,12 @@ class Store:
                 then = "copy the backup in its place"
             remedy = f"the newest backup is {backup}: move the damaged file away, and {then}"
         return StorageError(f"{self.path} is damaged ({error}) and is left as it is", remedy=remedy)
+
+
+def peek(root: str, query: Callable[[sqlite3.Connection], T]) -> T | None:
+    """For answers that go on without history, should the store be missing or at fault."""
+    store = Store(root, read_only=True)
+    if os.path.lexists(store.path):
+        with suppress(StorageError), store.reading() as memory:
+            return query(memory.db)
+    return None

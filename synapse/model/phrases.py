@@ -1,4 +1,4 @@
-"""Words for edges and broken uses, so that a terminal and an editor say the same."""
+"""Words for edges, broken uses and numbers, so that a terminal and an editor say the same."""
 
 from synapse.model.changes import Broken
 from synapse.model.ids import SymbolId
@@ -9,7 +9,6 @@ _VERBS = {
     "INVOKES_COMMAND": "invokes",
     "MEMBER_OF": "is in",
     "REFERENCES": "uses",
-    "REQUESTS": "requests",
 }
 
 
@@ -41,3 +40,14 @@ def short_name(symbol_id: str) -> str:
     """A symbol's qualified name, or a module's file."""
     parts = SymbolId.parse(symbol_id)
     return parts.file if parts.kind == "module" else parts.qualified_name
+
+
+def count(number: int, noun: str) -> str:
+    """A number with its noun, in the plural where it needs one."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def excerpt(text: str, width: int) -> str:
+    """The start of a text, on one line."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else f"{line[: width - 1]}…"

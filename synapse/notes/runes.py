@@ -104,7 +104,7 @@ class Runes:
 
     def on(self, ids: Iterable[str]) -> dict[str, tuple[Rune, ...]]:
         """The runes of many symbols at once, by id. A symbol without any is left out."""
-        wanted = [ids] if isinstance(ids, str) else [*ids]
+        wanted = _listed(ids)
         return dict(self._notebook.on_newest(lambda s: runes_on(self._notebook, s, wanted)))
 
     def edit(self, rune: str, text: str | None = None, tags: Iterable[str] | None = None) -> Rune:

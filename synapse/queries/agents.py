@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from synapse.memory import agents
+from synapse.memory.store import peek
 from synapse.model.agents import AgentEdit
 from synapse.model.history import HeatRow
 from synapse.model.ids import module_id
-from synapse.queries.heat import peek
 
 LATEST_FEW = 5
 

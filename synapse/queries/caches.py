@@ -1,12 +1,13 @@
 """What queries derive and keep beside a generation. Losing any of it costs only time."""
 
 import os
-import threading
 from contextlib import suppress
 from typing import TypeVar
 
 from blake3 import blake3
 from msgspec import DecodeError, msgpack
+
+from synapse.system.files import write_whole
 
 T = TypeVar("T")
 _SUM_BYTES = 16
@@ -26,13 +27,6 @@ def load(folder: str, name: str, shape: type[T]) -> T | None:
 
 def save(folder: str, name: str, record: object) -> None:
     """Write a record whole or, as in a read-only folder, not at all."""
-    path, data = os.path.join(folder, name), msgpack.encode(record)
-    draft = f"{path}.{os.getpid()}.{threading.get_ident()}"
-    try:
-        with suppress(OSError):
-            with open(draft, "xb") as file:
-                file.writelines((blake3(data).digest(_SUM_BYTES), data))
-            os.replace(draft, path)
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
+    data = msgpack.encode(record)
+    with suppress(OSError):
+        write_whole(os.path.join(folder, name), blake3(data).digest(_SUM_BYTES) + data)

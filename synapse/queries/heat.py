@@ -1,19 +1,15 @@
 """Heat, co-change and the history of one symbol."""
 
-import os
-import sqlite3
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import TypeVar
 
 from msgspec.structs import asdict
 
 from synapse.memory import deltas
-from synapse.memory.store import Store
-from synapse.model.errors import StorageError, SymbolLookupError
+from synapse.memory.store import peek
+from synapse.model.errors import SymbolLookupError
 from synapse.model.history import (
     BULK,
     UNCOMMITTED,
@@ -40,7 +36,6 @@ from synapse.queries.search import Filters, passing
 from synapse.queries.standing import standing
 from synapse.store.snapshot import Snapshot
 
-T = TypeVar("T")
 _Edit = tuple[str, str, float, int]  # symbol, commit, weight, time
 
 
@@ -126,15 +121,6 @@ def history(past: Past, symbol: Symbol, steps: Sequence[Step]) -> SymbolHistory:
     warmth = _tallies(_edits(past), past.adopted)[symbol.id].warmth()
     former_ids = tuple(i for i in former if i and i != symbol.id)
     return SymbolHistory(symbol, warmth.heat, warmth.edits, events, former_ids, past.coverage)
-
-
-def peek(root: str, query: Callable[[sqlite3.Connection], T]) -> T | None:
-    """For answers that go on without history, should the store be missing or at fault."""
-    store = Store(root, read_only=True)
-    if os.path.lexists(store.path):
-        with suppress(StorageError), store.reading() as memory:
-            return query(memory.db)
-    return None
 
 
 def known_heat(root: str, ids: Iterable[str]) -> dict[str, Warmth]:

@@ -35,7 +35,6 @@ RISKS: Final[dict[Risk, Spread]] = {
     "HIGH": Spread(direct=15, total=50, crossings=4),
     "MEDIUM": Spread(direct=4, total=10, crossings=2),
 }
-_EDGES = [kind.name for kind in EdgeKind]
 
 
 def impact(
@@ -176,7 +175,7 @@ def _rows(catalog: Catalog, visits: list[Visit]) -> tuple[ImpactRow, ...]:
     return tuple(
         ImpactRow(
             **asdict(symbols[visit.number]),
-            edge=_EDGES[visit.edge.kind],
+            edge=EdgeKind(visit.edge.kind).name,
             direction="in" if _is_inward(visit) else "out",
             depth=visit.depth,
             via=tuple(stand_ins[step] if isinstance(step, int) else step for step in way),

@@ -1,24 +1,14 @@
-"""Requests that have no edge: those that a diff left without their route, and those that may
-reach a route although that cannot be told."""
+"""Requests that have no edge, of which some may reach a route although that cannot be told."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection
 
-from msgspec.structs import asdict, replace
-
-from synapse.facts.file import Address, Declaration, EdgeKind, Link, Role
-from synapse.facts.packed import Packed, comparable_declarations, unpack_numbers
+from synapse.facts.file import Role
 from synapse.languages import platform
-from synapse.model.changes import Broken
 from synapse.model.ids import file_of
-from synapse.queries.diff.gone import Losses
 from synapse.queries.project import ProjectView
-from synapse.routing import SCOPES
 from synapse.routing.urls import may_request
-from synapse.scan.resolution import Context
-from synapse.scan.workers import Workers
 from synapse.store.catalog.reader import Catalog
-from synapse.store.snapshot import Snapshot
 
 _REQUESTS = tuple(role for role in Role if role is not Role.SERVED)
 
@@ -48,64 +38,3 @@ def possible_requesters(
         if file in project.test_files and platform(project.languages[file]) in families:
             found.add(request.symbol)
     return found
-
-
-def lost_routes(
-    snapshot: Snapshot,
-    workers: Workers,
-    base: Mapping[str, Packed | None],
-    became: Mapping[str, str],
-) -> Losses:
-    """Today's requests that the routes of `base` would serve, and today's do not.
-
-    A route is also lost when a prefix or a constant in another file moves it, so the requests are
-    resolved again with all that the differing files declared then.
-    """
-    catalog = snapshot.catalog
-    old = {path: file for path, file in base.items() if file and not file.skipped}
-    if all(
-        _stated(file.declarations) == _stated(catalog.part(path, "declarations"))
-        for path, file in old.items()
-    ):
-        return Losses([], set())
-    overlay: dict[str, Packed | None] = {
-        path: replace(file, body=catalog.part(path, "body")) for path, file in old.items()
-    }
-    requests: dict[str, list[Address]] = {}
-    for request in catalog.addresses(Role.LINKED, Role.UNMATCHED):
-        requests.setdefault(file_of(request.symbol), []).append(request)
-    broken: list[Broken] = []
-    context = Context(catalog.stack, overlay, snapshot.state.limits)
-    for path, then in workers.resolve(context, sorted(requests)):
-        links = [link for link in then.links if link.kind == EdgeKind.REQUESTS]
-        broken += _lost_in(catalog, path, requests[path], links, became)
-    return Losses(broken, {each.id for each in broken})
-
-
-def _stated(packed: bytes) -> list[Declaration]:
-    return [each for each in comparable_declarations(packed) if each.scope.startswith(SCOPES)]
-
-
-def _lost_in(
-    catalog: Catalog, path: str, now: list[Address], then: list[Link], became: Mapping[str, str]
-) -> Iterator[Broken]:
-    """A request that has fallen to another route, such as `/{key}`, is not certainly broken."""
-    unmatched = {each.site for each in now if each.role is Role.UNMATCHED}
-    edges = [edge for edge in catalog.edges_of_file(path) if edge.kind == EdgeKind.REQUESTS]
-    ids = catalog.ids(edge.target for edge in edges)
-    served = {(site, ids[edge.target]) for edge in edges for site in unpack_numbers(edge.sites)}
-    linked = {site for site, _ in served}
-    symbols = {symbol.id: symbol for symbol in catalog.in_file(path).values()}
-    lines = unpack_numbers(catalog.part(path, "lines"))
-    for link in then:
-        heir = became.get(link.target, link.target)
-        for site in link.sites:
-            if (site, heir) not in served and (site in unmatched or site in linked):
-                yield Broken(
-                    **asdict(symbols[link.source]),
-                    line=lines[site],
-                    edge=EdgeKind.REQUESTS.name,
-                    target=link.target,
-                    became=heir if heir != link.target else None,
-                    certain=site in unmatched,
-                )

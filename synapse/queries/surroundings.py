@@ -15,7 +15,7 @@ from synapse.store.snapshot import Snapshot
 
 
 def show(snapshot: Snapshot, found: Found) -> Shown:
-    """A symbol with its source and its neighbours. The caller adds its runes and its heat."""
+    """A symbol with its source and its neighbours. `project/symbols.py` adds what memory says."""
     catalog, symbol = snapshot.catalog, found.symbol
     kinds = [kind for kind in EdgeKind if kind != EdgeKind.CALLS]
     ends: set[tuple[int, int, Literal["in", "out"]]] = set()

@@ -90,15 +90,9 @@ def levels(
         yield level
 
 
-def dependants(
-    snapshot: Snapshot,
-    starts: Collection[int],
-    known: Collection[int] = (),
-    *,
-    inferred: bool = True,
-) -> set[int]:
-    """`starts` and all that uses them at any depth, without going through what is `known`."""
-    return set(starts).union(*waves(snapshot, starts, known, inferred=inferred))
+def dependants(snapshot: Snapshot, starts: Collection[int], *, inferred: bool = True) -> set[int]:
+    """`starts` and all that uses them at any depth."""
+    return set(starts).union(*waves(snapshot, starts, inferred=inferred))
 
 
 def waves(
@@ -108,7 +102,10 @@ def waves(
     *,
     inferred: bool = True,
 ) -> Iterator[set[int]]:
-    """What `dependants` adds to `starts`, the nearest first. Calls that are `inferred` count."""
+    """What `dependants` adds to `starts`, the nearest first, but not through what is `known`.
+
+    Calls that are `inferred` count.
+    """
     catalog, table = snapshot.catalog, dispatch(snapshot)
     above = 0 if inferred else INFERRED
     found, frontier = set(starts), set(starts)

@@ -15,7 +15,7 @@ from synapse.model.errors import StorageError
 from synapse.store.state import File, State, checksum, generated_files, strays
 from synapse.system import files
 from synapse.system.lock import locked
-from synapse.system.paths import STATE_FILE
+from synapse.system.paths import STATE_FILE, hide_from_git
 
 _RELEASE_SECONDS = 0.1
 
@@ -32,9 +32,7 @@ def writing(folder: str, waiting: Callable[[], None] | None) -> Iterator[None]:
     """
     home = os.path.dirname(folder)
     os.makedirs(folder, exist_ok=True)
-    if not os.path.lexists(ignore := os.path.join(home, ".gitignore")):
-        with suppress(FileExistsError), open(ignore, "x", encoding="utf-8") as file:
-            file.write("*\n")
+    hide_from_git(home)
     with locked(os.path.join(home, "write.lock"), waiting or refuse):
         yield
 

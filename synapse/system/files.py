@@ -9,6 +9,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from io import FileIO
 from typing import Final, TypeVar
 
@@ -62,6 +63,21 @@ def open_deletable(path: str) -> FileIO:
 def replace(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
     """`os.replace`, once whoever is reading either file has let go of it."""
     patiently(lambda: os.replace(source, target))
+
+
+def write_whole(path: str | os.PathLike[str], data: bytes, mode: int | None = None) -> None:
+    """Replace a file at once or not at all. A link at `path` is replaced, never followed."""
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, mode)
+            file.write(data)
+        replace(draft, path)
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
 
 
 def patiently(action: Callable[[], T]) -> T:

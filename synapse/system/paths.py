@@ -1,6 +1,7 @@
 """Where a project's root is, and where Synapse keeps things under it."""
 
 import os
+from contextlib import suppress
 from typing import Final
 
 from synapse.model.errors import StorageError
@@ -80,3 +81,11 @@ def refuse_link(path: str) -> None:
     """Raise `StorageError` if `path` is a symbolic link or a junction."""
     if is_link(path):
         raise StorageError(f"{path} is a symbolic link, which is not followed", remedy="remove it")
+
+
+def hide_from_git(home: str) -> None:
+    """Make `.synapse/`, with a `.gitignore` for all of it unless there is one."""
+    os.makedirs(home, exist_ok=True)
+    if not os.path.lexists(ignore := os.path.join(home, ".gitignore")):
+        with suppress(FileExistsError), open(ignore, "xb") as file:
+            file.write(b"*\n")

@@ -9,6 +9,7 @@ from msgspec import Struct
 from synapse.index import Index
 from synapse.model.errors import StorageError, SynapseError
 from synapse.model.history import HALF_LIFE_DAYS, HeatRow
+from synapse.model.ids import MODULE_NAME
 from synapse.model.notes import Rune
 from synapse.model.records import Edge, Progress, Symbol
 from synapse.queries.standing import standing
@@ -141,7 +142,7 @@ def _places(
 def _parents(symbols: Sequence[Symbol], edges: Iterable[Edge]) -> dict[str, str]:
     """What a symbol is a member of, if that is in its own file; else its module."""
     by_id = {symbol.id: symbol for symbol in symbols}
-    modules = {s.file: s.id for s in symbols if (s.kind, s.name) == ("module", "<module>")}
+    modules = {s.file: s.id for s in symbols if (s.kind, s.name) == ("module", MODULE_NAME)}
     parents = {s.id: modules[s.file] for s in symbols if s.id != modules[s.file]}
     for edge in edges:
         if edge.kind == "MEMBER_OF" and edge.source in parents:

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from synapse.model.ids import TYPE_KINDS
 from synapse.model.records import Symbol
 from synapse.wiki.parts import Part
 
-_TYPES = frozenset({"class", "struct", "interface", "trait", "enum", "type"})
 _VALUES = frozenset({"variable", "constant"})
 _MOST_SYMBOLS = 12
 _MOST_MEMBERS = 5
@@ -30,7 +30,11 @@ def leading_symbols(part: Part, users: Mapping[str, set[str]]) -> list[Leading]:
         inside[symbol.file, symbol.qualified_name.rpartition(".")[0]].append(symbol)
 
     def members(symbol: Symbol) -> list[Symbol]:
-        own = inside.get((symbol.file, symbol.qualified_name), []) if symbol.kind in _TYPES else []
+        own = (
+            inside.get((symbol.file, symbol.qualified_name), [])
+            if symbol.kind in TYPE_KINDS
+            else []
+        )
         used = (each for each in own if users[each.id])
         return sorted(used, key=lambda each: -len(users[each.id]))
 

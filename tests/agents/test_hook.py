@@ -189,5 +189,5 @@ def test_the_command_is_silent_and_succeeds_whatever_it_is_given(project, text):
 
 def test_the_command_gives_up_on_an_event_that_never_ends(project):
     command = [sys.executable, "-m", "synapse", "agent", "hook"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as hook:
+    with subprocess.Popen(command, cwd=project.root, stdin=subprocess.PIPE) as hook:
         assert hook.wait(timeout=60) == 0

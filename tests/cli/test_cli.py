@@ -8,6 +8,7 @@ import networkx
 import pytest
 
 from tests.platforms import not_on_windows
+from tests.waiting import SYNAPSE
 
 SHOP = """
     --- shop/cart.py
@@ -23,7 +24,6 @@ SHOP = """
     --- web.js
     function pay(other) { other.total(); }
 """
-SYNAPSE = [sys.executable, "-m", "synapse"]
 
 
 @pytest.fixture
@@ -139,8 +139,8 @@ def test_a_terminal_gets_a_progress_bar_and_colour(project):
     with subprocess.Popen(command, cwd=project.root, env=env, stdout=theirs, stderr=theirs):
         os.close(theirs)
         shown = b""
-        while b"function" not in shown:
-            shown += os.read(ours, 4096)
+        while b"function" not in shown and (part := os.read(ours, 4096)):
+            shown += part
     os.close(ours)
     assert b"publishing" in shown and b"Indexed 2 files" in shown and b"\x1b[36mweb.js:1" in shown
 

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from synapse import InvalidInputError
+from tests.platforms import need
 
 USE = "from dep.lib import parse\n\n\ndef go():\n    return parse('')\n"
 
@@ -107,8 +108,7 @@ def test_authors_are_as_the_mailmap_has_them_now(library):
 
 
 def test_a_pointer_of_lfs_is_never_taken_for_source(project, code):
-    if not (shutil.which("git-lfs") or os.environ.get("CI")):
-        pytest.skip("git-lfs is not installed")
+    need("git-lfs")
     project.commit()
     project.git("lfs", "install", "--local")
     project.git("lfs", "track", "*.py")

@@ -259,53 +259,10 @@ def test_a_broken_function_costs_no_other(broken):
 
 @pytest.mark.parametrize("path", ["a.c", "a.cpp"])
 def test_any_soup_of_tokens_is_read(path):
-    tokens = [
-        "{",
-        "}",
-        "(",
-        ")",
-        ";",
-        ",",
-        "<",
-        ">",
-        "::",
-        "*",
-        "=",
-        '"',
-        "'",
-        "/*",
-        "API",
-        "f",
-        "T",
-        "struct",
-        "class",
-        "namespace",
-        "template",
-        "typedef",
-        "using\n",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "operator",
-        "~",
-        ":",
-        "\n#if",
-        "\n#else",
-        "\n#endif",
-        "\n#define",
-        "\n#include",
-        "\\",
-        "é",
-        "[",
-        "]",
-        "->",
-        "enum",
-        "int",
-    ]
+    marks = "{ } ( ) [ ] ; , < > :: * = \" ' /* ~ : -> \\"
+    words = "API f T é int enum struct class namespace template typedef using operator"
+    directives = [f"\n#{name}" for name in ("if", "else", "endif", "define", "include")]
+    tokens = [*marks.split(), *words.split(), *directives, "\n"]
     chance = random.Random(1)
     for _ in range(200):
         text = " ".join(chance.choices(tokens, k=40))

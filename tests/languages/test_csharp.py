@@ -67,26 +67,27 @@ def test_receivers(code):
 
 
 @pytest.mark.parametrize(
-    ("headers", "call", "chosen"),
+    ("headers", "call"),
     [
-        (["(int a)", "(string a)"], '($"{1}")', 1),
-        (["(double a)", "(long a)"], "(1)", 1),
-        (["(object a)", "(Use a)"], "(this)", 1),
-        (["(int a, int b = 0)", "(int a)"], "(1)", 1),
-        (["(int a)", "(int a, int b = 0)"], "(1, b: 2)", 1),
-        (["(object a)", "(params string[] a)"], '("a")', 1),
-        (["(Item a)", "<T>(Item a)"], "<int>(item)", 1),
-        (["<T>(T a)", "(Item a)"], "(item)", 1),
-        (["(object a)", "<T>(T a)"], "(item)", 1),
-        (["(List<Tag> a)", "(IEnumerable<Item> a)"], "(items)", 1),
-        (["(Action a)", "(Func<int> a)"], "(() => 1)", 1),
-        (["(Func<int> a)", "(Action a)"], "(() => { })", 1),
-        (["(string a)", "(Int32 a)"], "(1)", 1),
+        (["(int a)", "(string a)"], '($"{1}")'),
+        (["(double a)", "(long a)"], "(1)"),
+        (["(object a)", "(Use a)"], "(this)"),
+        (["(int a, int b = 0)", "(int a)"], "(1)"),
+        (["(int a)", "(int a, int b = 0)"], "(1, b: 2)"),
+        (["(object a)", "(params string[] a)"], '("a")'),
+        (["(Item a)", "<T>(Item a)"], "<int>(item)"),
+        (["<T>(T a)", "(Item a)"], "(item)"),
+        (["(object a)", "<T>(T a)"], "(item)"),
+        (["(List<Tag> a)", "(IEnumerable<Item> a)"], "(items)"),
+        (["(Action a)", "(Func<int> a)"], "(() => 1)"),
+        (["(Func<int> a)", "(Action a)"], "(() => { })"),
+        (["(string a)", "(Int32 a)"], "(1)"),
     ],
 )
-def test_overloads(headers, call, chosen):
-    members = " ".join(f"void Take{header} {{}}" for header in headers)
-    assert calls(f"Take{call};", members) == {f"Use.cs:Use.Take:method:{chosen}"}
+def test_the_second_overload_is_chosen_wherever_it_stands(headers, call):
+    for listed, ordinal in (headers, ":1"), (headers[::-1], ""):
+        members = " ".join(f"void Take{header} {{}}" for header in listed)
+        assert calls(f"Take{call};", members) == {f"Use.cs:Use.Take:method{ordinal}"}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """What real formatters do leaves a symbol's code the same, and a change of meaning does not."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +20,7 @@ from synapse.lineage.fingerprint import (
 from synapse.lineage.meaning import Meaning, meaning
 from synapse.model.settings import Limits
 from tests.fixture import files
+from tests.platforms import need
 
 UNTIDY = files(Path(__file__).with_name("untidy.txt").read_text("utf-8"))
 PRETTIED = (".ts", ".tsx", ".js", ".md", ".yml")
@@ -58,9 +58,7 @@ def changed(path, old, new):
 def test_a_real_formatter_changes_no_symbol(command, endings, tmp_path):
     name, *arguments = command.split()
     folders = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
-    if not (program := shutil.which(name, path=folders)):
-        assert not os.environ.get("CI"), f"{name} is not installed"
-        pytest.skip(f"{name} is not installed")
+    program = need(name, path=folders)
     paths = [path for path in UNTIDY if path.endswith(endings)]
     for path in paths:
         (tmp_path / path).write_text(UNTIDY[path], "utf-8")
@@ -225,7 +223,6 @@ def test_an_anchor_of_the_first_format_keeps_its_status_and_learns_its_meaning()
     assert same_code(anchor.fingerprint, same)
     assert not same_code(anchor.fingerprint, edited)
     assert renewed(anchor, edited) == anchor
-    for learned in renewed(anchor, same), renewed(anchor, tidy, before=same):
-        stored = decode_anchor(encode_anchor(learned)).fingerprint
-        assert same_code(stored, tidy)
-        assert not same_code(stored, edited)
+    stored = decode_anchor(encode_anchor(renewed(anchor, same))).fingerprint
+    assert same_code(stored, tidy)
+    assert not same_code(stored, edited)

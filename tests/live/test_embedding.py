@@ -4,7 +4,8 @@ import threading
 import pytest
 
 from synapse import Index, InvalidInputError, SymbolLookupError
-from tests.waiting import SYNAPSE, snippets, until
+from tests.manual import DOCS, blocks
+from tests.waiting import SYNAPSE, until
 
 TOTAL = (
     "def total(items):\n    prices = [item.price for item in items]\n    return sum(prices) * 2\n"
@@ -113,7 +114,7 @@ def test_bad_buffers_are_named(project):
 def test_the_plugin_of_the_docs(project):
     project.write({"a.py": TOTAL + SPARE})
     page, statuses, threads = {}, [], threading.active_count()
-    exec(snippets("embedding.md", "python")[0], page)
+    exec(blocks(DOCS / "embedding.md", "python")[0], page)
     plugin = page["Plugin"](project.root, statuses.append)
     assert plugin.watch.catch_up() and "parsing" in statuses
     plugin.bookmark("a.py", 2)

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -82,8 +83,10 @@ def test_own_writes_and_ignored_folders_cause_no_look(project):
     project.index.watch(reports.append)
     until(lambda: reports)
     if sys.platform == "linux":
-        infos = [info for info in Path("/proc/self/fdinfo").glob("*") if info.exists()]
-        watched = "".join(info.read_text() for info in infos)
+        watched = ""
+        for info in Path("/proc/self/fdinfo").glob("*"):
+            with suppress(FileNotFoundError):  # it was closed meanwhile
+                watched += info.read_text()
         folders = [project.root, *(path for path in project.root.rglob("*") if path.is_dir())]
         assert [each for each in folders if f" ino:{each.stat().st_ino:x} " in watched] == [
             project.root

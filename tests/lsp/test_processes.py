@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 
@@ -11,7 +10,9 @@ import pytest
 
 from benchmarks.live import Client
 from synapse.lsp.wire import bodies
-from tests.waiting import PATIENCE, SYNAPSE, snippets
+from tests.manual import DOCS, blocks
+from tests.platforms import need
+from tests.waiting import PATIENCE, SYNAPSE
 
 SOURCES = {
     "lib.py": "\ndef helper(): ...\n",
@@ -113,10 +114,9 @@ def test_a_server_leaves_quietly_when_nobody_reads_its_answers(project, protocol
 
 
 def test_neovim_with_the_configuration_of_the_docs(project, tmp_path):
-    if not shutil.which("nvim"):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("nvim is not installed")
+    need("nvim")
     project.write(SOURCES)
-    _, start, command = snippets("editors.md", "lua")
+    _, start, command = blocks(DOCS / "editors.md", "lua")
     start = start.replace('"synapse", "lsp"', json.dumps([*SYNAPSE, "lsp"])[1:-1])
     (tmp_path / "init.lua").write_text(start + command + NEOVIM)
     homes = {f"XDG_{name}_HOME": str(tmp_path) for name in ("CACHE", "DATA", "STATE", "CONFIG")}

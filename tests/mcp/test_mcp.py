@@ -11,7 +11,8 @@ from mcp import Client, StdioServerParameters
 from synapse.mcp.answer import LEAST_BYTES, Section, render
 from synapse.mcp.service import Service
 from synapse.store.publish import writing
-from tests.waiting import DOCS, SYNAPSE
+from tests.manual import DOCS
+from tests.waiting import SYNAPSE
 
 HELPER = "lib.py:helper:function"
 SOURCES = {

@@ -9,6 +9,7 @@ import pytest
 
 from synapse.cli import load, main_parser
 from synapse.model.settings import Settings, load_settings
+from tests.manual import blocks
 from tests.promises.generated import ROOT, parsers
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,11 +22,6 @@ SHOP = """
         def total(self):
             return apply_tax(10)
 """
-
-
-def blocks(page, language):
-    text = page.read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 def commands(page, language):

@@ -6,14 +6,14 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 
 from synapse import InvalidInputError, StorageError
 from synapse.system.git.hook_scripts import HOOKS
 from synapse.system.git.hooks import Hooks
-from tests.platforms import not_on_windows
+from tests.platforms import need, not_on_windows
+from tests.waiting import until
 
 LOGGER = """\
 import os, sys
@@ -61,13 +61,6 @@ def calls(tmp_path, monkeypatch):
     log.unlink()
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.03)
-
-
 def hook(project, name, text, mode=0o755):
     project.write({f".git/hooks/{name}": text})
     (project.root / ".git/hooks" / name).chmod(mode)
@@ -88,7 +81,7 @@ def test_a_commit_brings_the_index_up_to_date(repo):
     repo.commit()
     head = repo.git("rev-parse", "HEAD").strip()
     state = ".synapse/db/index_state.json"
-    eventually(lambda: json.loads(repo.read(state))["last_commit_hash"] == head)
+    until(lambda: json.loads(repo.read(state))["last_commit_hash"] == head)
     assert repo.index.symbol("g").id == "a.py:g:function"
     assert not (repo.root / "ran.log").exists()
 
@@ -97,7 +90,7 @@ def test_git_waits_for_nothing_and_a_shell_hook_goes_on(repo, calls):
     hook(repo, "post-commit", "#!/bin/sh -eu\nwait\necho ran > hook.log\nexit 0\n")
     Hooks(str(repo.root)).install()
     repo.commit()  # returns, though the indexer lingers
-    eventually(lambda: calls() == [str(repo.root)])
+    until(lambda: calls() == [str(repo.root)])
     assert repo.read("hook.log") == "ran\n"
 
 
@@ -107,11 +100,11 @@ def test_each_event_reindexes(repo, calls):
     repo.commit()
     Hooks(str(repo.root)).install()
     repo.git("checkout", "-q", "old")
-    eventually(lambda: len(calls()) == 1)
+    until(lambda: len(calls()) == 1)
     repo.git("merge", "-q", "main")
-    eventually(lambda: len(calls()) == 2)
+    until(lambda: len(calls()) == 2)
     repo.git("commit", "-q", "--amend", "--allow-empty", "-m", "again")
-    eventually(lambda: len(calls()) == 4)
+    until(lambda: len(calls()) == 4)
 
 
 def test_a_hook_in_another_language_keeps_its_name_folder_arguments_and_input(repo, calls):
@@ -164,7 +157,7 @@ def test_hooks_path_is_honoured_and_its_folder_removed_again(repo, calls):
     hooks.install()
     assert sorted(os.listdir(repo.root / "my hooks")) == sorted(HOOKS)
     repo.git("commit", "-q", "--allow-empty", "-m", "empty")
-    eventually(calls)
+    until(calls)
     hooks.uninstall()
     assert not (repo.root / "my hooks").exists()
 
@@ -178,7 +171,7 @@ def test_a_shared_folder_leaves_unindexed_repositories_alone(repo, projects, tmp
     Hooks(str(repo.root)).install()
     other.commit()
     repo.commit()
-    eventually(calls)
+    until(calls)
     assert calls() == [str(repo.root)]
 
 
@@ -191,10 +184,10 @@ def test_projects_in_subfolders_of_a_worktree(repo, projects, calls):
     for name in names:
         Hooks(str(linked.root / name)).install()
     linked.commit()
-    eventually(lambda: sorted(calls()) == [str(linked.root / name) for name in names])
+    until(lambda: sorted(calls()) == [str(linked.root / name) for name in names])
     Hooks(str(repo.root / "one")).uninstall()
     repo.commit()
-    eventually(lambda: calls()[2:] == [str(repo.root / names[1])])
+    until(lambda: calls()[2:] == [str(repo.root / names[1])])
 
 
 def test_refusals_name_their_cause(repo, projects):
@@ -233,8 +226,7 @@ MANAGERS = {
 def set_up(manager, repo, monkeypatch):
     """Commit a manager's configuration, and give the function that installs its hooks."""
     command, files = MANAGERS[manager]
-    if not (shutil.which(command[0], path=PATH) or os.environ.get("CI")):
-        pytest.skip(f"{manager} is not installed")
+    need(command[0], path=PATH)
     if manager == "git-lfs":
         monkeypatch.setenv("PATH", PATH)
     monkeypatch.setenv("PRE_COMMIT_HOME", str(repo.root.parent / "cache"))
@@ -247,7 +239,7 @@ def set_up(manager, repo, monkeypatch):
 def commit_an_edit(repo, calls):
     repo.write({"a.py": repo.read("a.py") + "x = 1\n"})
     repo.git("commit", "-qam", "edit")
-    eventually(calls)
+    until(calls)
 
 
 @pytest.mark.parametrize("manager", MANAGERS)
@@ -294,7 +286,7 @@ def test_a_tracked_hook_is_left_alone_and_a_rebase_reindexes_once(repo, calls):
     repo.git("config", "core.hooksPath", ".githooks")
     assert [done.name for done in Hooks(str(repo.root)).install()] == ["post-index-change"]
     repo.git("rebase", "-q", "--force-rebase", "HEAD~2")
-    eventually(lambda: calls() and not list(repo.root.glob(".git/synapse-*")))
+    until(lambda: calls() and not list(repo.root.glob(".git/synapse-*")))
     assert calls() == [str(repo.root)]
 
 

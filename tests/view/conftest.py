@@ -1,18 +1,17 @@
 """The page in a real Chromium, which must log no error and ask for nothing but the file."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.platforms import need
+
 
 @pytest.fixture(scope="module")  # its event loop must be gone before any asynchronous test runs
 def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if not found:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no chromium on the PATH")
+    found = need("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
             executable_path=found,

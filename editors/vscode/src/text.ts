@@ -17,10 +17,6 @@ export function oneLine(text: string): string {
   return text.trim().replace(/\s+/g, " ");
 }
 
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-}
-
 export function nameOf(symbol: CodeSymbol): string {
   return symbol.kind === "module" ? symbol.file : symbol.qualified_name;
 }

@@ -111,14 +111,10 @@ class _Conditional:
         if len(self.branches) < 2:
             return
         texts = [(span, text) for span in self.branches if (text := code[slice(*span)].strip())]
-        if texts and not _is_balanced(texts[0][1]):
-            dropped = [span for span, _ in texts[1:]]
-        elif all(_is_whole(text) for _, text in texts[:-1]):
-            dropped = [span for span, text in texts[1:] if not _is_balanced(text)]
-        else:
-            dropped = [span for span, _ in texts[1:]]
-        for span in dropped:
-            erase(code, *span)
+        are_whole = all(_is_whole(text) for _, text in texts[:-1])
+        for span, text in texts[1:]:
+            if not (are_whole and _is_balanced(text)):
+                erase(code, *span)
 
 
 def _branch(stack: list[_Conditional], start: int) -> Aside:

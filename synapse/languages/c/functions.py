@@ -64,7 +64,7 @@ def on_function_definition(walker: CWalker, node: Node) -> None:
         return
     declarator = node.child_by_field_name("declarator")
     name = _name_in(declarator)
-    if name is None or (walker.is_local):
+    if name is None or walker.is_local:
         _loop_macro(walker, node, name if written is None else None)
     else:
         _define(walker, node, declarator, name)
@@ -92,7 +92,7 @@ def on_declaration(walker: CWalker, node: Node) -> None:
         template, base = None, type_of(walker, written)
     for declarator in declarators:
         walker.template = template
-        if name := _name_in(declarator):
+        if _name_in(declarator):
             _prototype(walker, node, declarator, words, base or type_of(walker, written))
         elif walker.members:
             declare_field(walker, declarator, base or type_of(walker, written), words)

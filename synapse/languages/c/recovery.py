@@ -6,9 +6,8 @@ import tree_sitter
 from tree_sitter import Node
 
 from synapse.languages.c.directives import Aside, erase
+from synapse.languages.c.macros.expanded import Span
 from synapse.languages.grammar import Grammar
-
-Span = tuple[int, int]
 
 _MACRO_NAME = re.compile(rb"[A-Z_][A-Z0-9_]+|va_arg|offsetof")
 _BEFORE_BLOCK = re.compile(rb"\)\s*\{")

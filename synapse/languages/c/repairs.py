@@ -307,7 +307,7 @@ class _Repairer:
 
     def _erase(self, start: int, stop: int, end: int) -> int:
         name = self.text[start:stop].decode()
-        self.done.uses.append(Aside(start, end, "use", name, start, stop))
+        self.done.uses.append(Aside(start, end, "use", name))
         erase(self.code, start, end)
         return end
 

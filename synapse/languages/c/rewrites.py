@@ -7,8 +7,7 @@ import re
 from collections.abc import Sequence
 
 from synapse.languages.c.directives import Aside, erase
-
-Span = tuple[int, int]
+from synapse.languages.c.macros.expanded import Span
 
 _ARGUMENTS = rb"(?:[^;{}()]++|\((?:[^;{}()]++|\([^;{}()]*+\))*+\))*+"
 

@@ -17,7 +17,7 @@ from synapse.languages.csharp.patterns import declarators
 from synapse.languages.csharp.types import dotted
 from synapse.languages.csharp.values import invoke
 from synapse.languages.csharp.walker import CSharpWalker
-from synapse.languages.nodes import child_of, operand, parts
+from synapse.languages.nodes import child_of, has_token, operand, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import read_body
 from synapse.languages.nominal.definitions import (
@@ -194,7 +194,7 @@ def _names(walker: CSharpWalker, node: Node) -> tuple[str | None, str]:
     if kind == "operator_declaration":
         return None, "operator " + walker.text(node.child_by_field_name("operator"))
     if kind == "conversion_operator_declaration":
-        is_implicit = any(child.type == "implicit" for child in node.children)
+        is_implicit = has_token(node, "implicit")
         to = "".join(walker.text(node.child_by_field_name("type")).partition("<")[0].split())
         return v.CONVERSION if is_implicit else None, "operator " + to.rpartition(".")[2]
     return name, name

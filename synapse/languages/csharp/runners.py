@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from synapse.languages.testing import Runner, batches, command, folders_above, path_argument
+from synapse.languages.paths import folders_above
+from synapse.languages.testing import Runner, batches, command, path_argument
 from synapse.model.changes import Command
 from synapse.model.records import Symbol
 

@@ -17,6 +17,7 @@ from synapse.facts.expressions import (
     Step,
     TypeOf,
 )
+from synapse.languages.builder import Argument
 from synapse.languages.csharp.patterns import match
 from synapse.languages.csharp.types import dotted
 from synapse.languages.csharp.walker import CSharpWalker
@@ -29,7 +30,6 @@ from synapse.languages.nominal.forms import (
     NamedArgument,
     ValueName,
 )
-from synapse.languages.nominal.walker import Argument
 
 _ACCESSES = frozenset({"member_access_expression", "member_binding_expression"})
 _INTEGERS = {"": "int", "u": "uint", "l": "long"}

@@ -12,13 +12,14 @@ from synapse.facts.expressions import (
     Local,
     Special,
 )
+from synapse.languages.builder import Argument
 from synapse.languages.csharp.dialect import CSHARP
 from synapse.languages.csharp.types import read_type
 from synapse.languages.nodes import parts
 from synapse.languages.nominal.forms import (
     SuperOf,
 )
-from synapse.languages.nominal.walker import Argument, NominalWalker
+from synapse.languages.nominal.walker import NominalWalker
 from synapse.languages.walker import Syntax
 
 _TESTS = "Fact Theory Test TestCase TestCaseSource TestMethod DataTestMethod UnityTest"

@@ -10,7 +10,7 @@ from synapse.facts.values import Class, Closure, Instance, Named, Value, options
 from synapse.languages.declarative.dialect import BASES, COMPANION, STATIC, Dialect
 from synapse.languages.declarative.forms import Added, Overridden, TypeName
 from synapse.languages.declarative.overloads import labels
-from synapse.model.ids import SymbolId, kind_of
+from synapse.model.ids import kind_of, qualified_name_of
 
 _MOST_ANCESTORS = 64
 
@@ -137,7 +137,7 @@ def last_name(of: x.Type) -> str:
 
 @lru_cache(maxsize=4096)
 def _last_name(symbol: str) -> str:
-    return SymbolId.parse(symbol).qualified_name.rpartition(".")[2]
+    return qualified_name_of(symbol).rpartition(".")[2]
 
 
 def _written(param: x.Expr) -> str:

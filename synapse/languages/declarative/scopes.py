@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from synapse.facts.expressions import UNKNOWN, Cast, Expr, Local
+from synapse.facts.expressions import UNKNOWN, Cast, Expr
+from synapse.languages.builder import Argument
 from synapse.languages.declarative.captures import Construct
 
 
@@ -37,13 +38,6 @@ class Parameter(NamedTuple):
     @property
     def is_optional(self) -> bool:
         return self.construct.has("default")
-
-
-class Argument(NamedTuple):
-    """The place of a lambda in a call, which is what gives types to its parameters."""
-
-    call: Local
-    position: int
 
 
 @dataclass

@@ -17,9 +17,10 @@ def read_named(walker: QueryWalker, construct: Construct) -> Expr:
 
 
 def read_function(walker: QueryWalker, construct: Construct) -> Expr:
-    """The type of a function that takes each `@argument` and gives the `@result`."""
-    params = tuple(map(walker.type, construct.all("argument")))
-    return Function(params=params, returns=walker.declared_type(construct, "result"))
+    """The type of a function that takes a `@receiver` and each `@argument`, to the `@result`."""
+    params = tuple(map(walker.type, (*construct.all("receiver"), *construct.all("argument"))))
+    result = walker.declared_type(construct, "result")
+    return Function(params=params, returns=result, explicit_receiver=construct.has("receiver"))
 
 
 def read_tuple(walker: QueryWalker, construct: Construct) -> Expr:

@@ -4,12 +4,13 @@ from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, UNPACKED, Attr, Call, Expr, Local
+from synapse.languages.builder import Argument
 from synapse.languages.declarative.bindings import last_value
 from synapse.languages.declarative.captures import Construct, Handler, last_name_at
 from synapse.languages.declarative.definitions import read_routine
 from synapse.languages.declarative.dialect import ITEM, RESULT, TRAILING
 from synapse.languages.declarative.forms import Narrowed
-from synapse.languages.declarative.scopes import Argument, Routine, typed
+from synapse.languages.declarative.scopes import Routine, typed
 from synapse.languages.declarative.walker import QueryWalker
 
 
@@ -92,7 +93,7 @@ def read_lambda(walker: QueryWalker, construct: Construct) -> Expr:
     place = walker.places.get(construct.node.id)
     with walker.running(Routine(place=place)):
         for index, name in enumerate(walker.dialect.implicit_parameters):
-            walker.bind(name, x.Passed(place.call, place.position, index) if place else UNKNOWN)
+            walker.bind(name, walker.passed(construct.node, index))
         return walker.slot(read_routine(walker, construct))
 
 

@@ -13,9 +13,10 @@ from tree_sitter import Node
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTER, STAR, UNKNOWN, Attr, Expr, Local, Name, Special
 from synapse.facts.file import PRELUDE
+from synapse.languages.builder import Argument
 from synapse.languages.declarative.captures import Construct, QuerySyntax, constructs, last_name_at
 from synapse.languages.declarative.forms import Added, First, FullName, Package, TypeName
-from synapse.languages.declarative.scopes import Argument, Owner, Routine, Variable, typed
+from synapse.languages.declarative.scopes import Owner, Routine, Variable, typed
 from synapse.languages.walker import Walker, summary
 
 _MOST_SLOTS = 8  # that a value is followed through
@@ -28,6 +29,7 @@ class QueryWalker(Walker):
         super().__init__(path, source, syntax)
         self.syntax, self.dialect, self.untyped = syntax, syntax.dialect, syntax.dialect.untyped
         self.is_stub = path.startswith(PRELUDE)
+        self.is_test = bool(re.search(self.dialect.test_files, path))
         self.constructs: dict[int, Construct] = {}  # by the ids of their nodes
         self.read: dict[int, Expr] = {}  # the value of each node that has been read
         self.places: dict[int, Argument] = {}  # of the nodes that are arguments
@@ -39,7 +41,6 @@ class QueryWalker(Walker):
         self.owner: Owner | None = None
         self.in_code = False  # as opposed to the top level, or the body of a type
         self.this: Expr = UNKNOWN  # in a static function it is the type
-        self.receivers: list[Expr] = []  # further implicit ones, the innermost last
         self.routine = Routine()
         self.blocks = [self.routine.locals]
         self.generics: dict[str, Expr] = {}
@@ -51,10 +52,6 @@ class QueryWalker(Walker):
         self._scopes: Counter[str] = Counter()
 
     # What a language may override.
-
-    def initial_package(self) -> str:
-        """The package of the file until it names one."""
-        return ""
 
     def meaning(self, parts: Sequence[str]) -> Expr:
         """What a name means that is no local. If it starts at the root, the first part is empty."""
@@ -73,11 +70,7 @@ class QueryWalker(Walker):
         """What a name without a receiver means in code."""
         if variable := self.local(name):
             return variable.value
-        found = self.meaning(self.split(name))
-        if not self.receivers:
-            return found
-        members = [Attr(receiver, name) for receiver in reversed(self.receivers)]
-        return Special(First((*members, found), name))
+        return self.meaning(self.split(name))
 
     def declared_type(self, construct: Construct, part: str = "type") -> Expr:
         """An instance of the type that a construct declares as its `type` or its `result`."""
@@ -95,7 +88,7 @@ class QueryWalker(Walker):
     def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
         """The tags of a definition that is about to be opened."""
         tags = [tag for tag in ("test", "entry", "deprecated") if construct.has(tag)]
-        if "test" in tags and not re.search(self.dialect.test_files, self.path):
+        if "test" in tags and not self.is_test:
             tags.remove("test")
         is_hidden = self.in_code or any(map(construct.has, ("private", "local", "unnamed")))
         around = self.outline[self.place]
@@ -121,7 +114,7 @@ class QueryWalker(Walker):
     def walk(self, root: Node) -> None:
         self.constructs = constructs(self.syntax.query, root)
         self._starts = sorted(each.node.start_byte for each in self.constructs.values())
-        self.enter_package(self.initial_package())
+        self.enter_package("")
         self.visit(root)
         for owner, name, value in self.assigned_fields:
             if (owner, name) not in self.typed_fields:
@@ -199,6 +192,11 @@ class QueryWalker(Walker):
         """An instance of the type of the receiver, also in a static function."""
         return x.Var(x.SELF, self.owner.instance) if self.owner else UNKNOWN
 
+    def passed(self, function: Node, index: int) -> Expr:
+        """A parameter of a lambda, as the call that it is an argument of has it."""
+        place = self.places.get(function.id)
+        return x.Passed(place.call, place.position, index) if place else UNKNOWN
+
     def held(self, value: Expr) -> Expr:
         """What is in the slot that `value` is, as far as this file shows."""
         for _ in range(_MOST_SLOTS):
@@ -225,11 +223,10 @@ class QueryWalker(Walker):
         self._scopes[around] += 1
         return f"{around}#{self._scopes[around]}"
 
-    def enter_package(self, package: str, *around: str) -> None:
+    def enter_package(self, package: str) -> None:
         """Go on in `package`. Its imports are sought first, then it, then those with wildcards."""
         self.package, self.context = package, self.unique_scope()
-        outer: list[Expr] = [x.Scope(self.module)]
-        outer += (Special(Package(each)) for each in (package, *around))
+        outer: list[Expr] = [x.Scope(self.module), Special(Package(package))]
         self.wildcards = self.context + STAR
         outer.append(x.Scope(self.wildcards))
         outer += (Special(Package(each)) for each in self.dialect.default_imports)

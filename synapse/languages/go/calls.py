@@ -33,7 +33,7 @@ def on_call_expression(walker: GoWalker, node: Node) -> Expr:
     elif kind == "type_instantiation_expression":
         target, *rest = parts(target)
         type_args = tuple(map(walker.visit, rest))
-    return _call(walker, node, target, type_args, arguments)
+    return _call(walker, target, type_args, arguments)
 
 
 def on_type_conversion_expression(walker: GoWalker, node: Node) -> Expr:
@@ -41,7 +41,7 @@ def on_type_conversion_expression(walker: GoWalker, node: Node) -> Expr:
     target, *_, operand = node.named_children
     if target.type == "generic_type":
         target, *_, arguments = target.named_children
-        return _call(walker, node, target, tuple(map(walker.visit, parts(arguments))), [operand])
+        return _call(walker, target, tuple(map(walker.visit, parts(arguments))), [operand])
     converted = walker.visit(target)
     passed(walker, operand)
     return converted
@@ -56,7 +56,7 @@ def _as_type(walker: GoWalker, node: Node) -> Expr:
 
 
 def _call(
-    walker: GoWalker, node: Node, target: Node, type_args: tuple[Expr, ...], arguments: list[Node]
+    walker: GoWalker, target: Node, type_args: tuple[Expr, ...], arguments: list[Node]
 ) -> Expr:
     kind = target.type
     if kind == "selector_expression" or kind == "qualified_type":

@@ -6,10 +6,10 @@ from synapse.facts.expressions import OUTSIDE, Attr, Expr, Import, Of, Type, for
 from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Env, Instance, Items, Value, options, several
-from synapse.languages.go.builds import narrow
+from synapse.languages.go.builds import imports_of, narrow
 from synapse.languages.go.embeddable import standard_methods
-from synapse.languages.go.forms import ImportSpec, Method, StandardMethods
-from synapse.languages.go.vocabulary import FILE, KEY
+from synapse.languages.go.forms import Method, StandardMethods
+from synapse.languages.go.vocabulary import KEY
 from synapse.model.ids import kind_of
 
 _MOST_EMBEDDED = 64
@@ -118,9 +118,8 @@ def _lineage(world: World, instance: Instance) -> Items:
 def _standard_methods(world: World, embedded: Expr) -> frozenset[str]:
     named = embedded.type if type(embedded) is Of else embedded
     if type(named) is Attr and type(named.base) is Import:
-        for declaration in world.declared(FILE + named.base.origin, named.base.spec):
-            if spec := form_of(declaration.value, ImportSpec):
-                return standard_methods(spec.path, named.name)
+        for spec in imports_of(world, named.base.origin, named.base.spec):
+            return standard_methods(spec.path, named.name)
     return frozenset()
 
 

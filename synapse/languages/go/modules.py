@@ -9,7 +9,7 @@ from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.languages.go.forms import Directive
 from synapse.languages.go.vocabulary import FOLDER
-from synapse.languages.paths import join
+from synapse.languages.paths import join, upward
 
 _MODULE = "go:go.mod:"  # and a folder: the directives of its file
 _WORKSPACE = "go:go.work:"
@@ -63,7 +63,7 @@ def likely_folder(world: World, folder: str, spec: str) -> str | None:
     """The project's folder that an import seems to mean, although `find_package` finds none."""
 
     def find() -> str | None:
-        above, modules = list(_upward(folder)), list(_upward(spec))
+        above, modules = list(upward(folder)), list(upward(spec))
         required = {m for root in above for m in _subjects(world, _MODULE + root, "require")}
         if required.intersection(modules):
             return None
@@ -90,11 +90,11 @@ def _places(world: World, folder: str, spec: str) -> Iterator[str]:
     if _is_path(spec):
         yield join(folder, spec)
         return
-    above = list(_upward(folder))
+    above = list(upward(folder))
     roots = [root for root in above if world.declared(_MODULE + root, "module")]
     if roots:
         homes = world.remember(("go:modules", roots[0]), lambda: _modules(world, roots))
-        for module in _upward(spec):
+        for module in upward(spec):
             if module in homes:
                 yield join(homes[module], spec[len(module) :].lstrip("/"))
                 if homes[module] != _NOT_HERE:
@@ -116,7 +116,7 @@ def _modules(world: World, roots: list[str]) -> dict[str, str]:
             homes[module] = folders[0]
     homes |= _named(world, roots[::-1])
     replacing, used = [_MODULE + own], []
-    for folder in _upward(own):
+    for folder in upward(own):
         if members := _subjects(world, _WORKSPACE + folder, "use"):
             if own in members:
                 used = members
@@ -164,13 +164,6 @@ def _lines(text: str) -> Iterator[tuple[int, str, list[str]]]:
             yield number, words[0], words[1:]
     if block:
         raise ValueError(f"the `{block}` block is never closed")
-
-
-def _upward(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
-    yield ""
 
 
 def _is_path(spec: str) -> bool:

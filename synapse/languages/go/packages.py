@@ -1,20 +1,19 @@
 """The names of a package, as one file sees them."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Function, form_of
+from synapse.facts.expressions import OUTSIDE, Function
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Named, Value, several
-from synapse.languages.go.builds import narrow, package_of
-from synapse.languages.go.forms import ImportSpec, Package, StandardPackage
+from synapse.languages.go.builds import imports_of, narrow, package_of
+from synapse.languages.go.forms import Package, StandardPackage
 from synapse.languages.go.modules import find_package, likely_folder
 from synapse.languages.go.vocabulary import (
     DOT,
-    FILE,
     LIBRARY_SCOPE,
     OWN,
     PREDECLARED,
@@ -32,7 +31,7 @@ def imported(world: World, origin: str, name: str) -> Value:
     own = package_of(world, origin)
     if own is None or name == OWN:
         return own
-    for spec in _imports(world, origin, name):
+    for spec in imports_of(world, origin, name):
         package, its_name = _open(world, own, spec.path)
         if spec.alias or its_name in ("", name):
             return package
@@ -77,13 +76,13 @@ def _variable(world: World, declaration: Declaration) -> Value:
 def _from_imports(world: World, own: Package, name: str) -> Value:
     """A name from a dot import, or a package whose import path does not tell its name."""
     outside = False
-    for spec in _imports(world, own.inside, DOT) if name[:1].isupper() else ():
+    for spec in imports_of(world, own.inside, DOT) if name[:1].isupper() else ():
         package, _ = _open(world, own, spec.path)
         found = world.member(package, name)
         if found is not None and found != OUTSIDE:
             return found
         outside |= found is not None
-    for spec in _imports(world, own.inside, UNNAMED):
+    for spec in imports_of(world, own.inside, UNNAMED):
         package, its_name = _open(world, own, spec.path)
         if its_name == name:
             return package
@@ -98,9 +97,3 @@ def _open(world: World, own: Package, path: str) -> tuple[Value, str]:
     if (likely := likely_folder(world, posixpath.dirname(own.inside), path)) is not None:
         world.suspect(own.inside, likely)
     return StandardPackage(posixpath.basename(path)) if path in _DESCRIBED else OUTSIDE, ""
-
-
-def _imports(world: World, path: str, name: str) -> Iterator[ImportSpec]:
-    for declaration in world.declared(FILE + path, name):
-        if spec := form_of(declaration.value, ImportSpec):
-            yield spec

@@ -8,7 +8,7 @@ from functools import cache
 
 from synapse.languages.conventions import IndexedProject
 from synapse.languages.go.builds import tags_to_build
-from synapse.languages.testing import Runner, Words, batches, command, names_in, split_before
+from synapse.languages.testing import Runner, Words, batches, command, lines_by, names_in
 from synapse.model.changes import Command
 from synapse.model.records import Symbol
 
@@ -49,11 +49,7 @@ class GoTest(Runner):
 
     @staticmethod
     def lines(arguments: Words, way_to_root: str) -> list[Words]:
-        lines = split_before(arguments, "-C")
-        if not way_to_root:
-            return lines
-        placed = (line if line[0] == "-C" else ("-C", ".", *line) for line in lines)
-        return [("-C", posixpath.join(way_to_root, line[1]), *line[2:]) for line in placed]
+        return lines_by("-C", ".", arguments, way_to_root)
 
     def _groups(self, tests: Sequence[Symbol]) -> dict[tuple[str, Words], dict[str, set[str]]]:
         """The names to run in each package, by module and tags."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from synapse.facts.expressions import Attr, Local, Name, Scope, Special
 from synapse.facts.file import Definition, EdgeKind
+from synapse.languages.builder import summary_line
 from synapse.languages.http.routes import Found
 from synapse.model.ids import FUNCTION_KINDS, format_id
 from synapse.routing import forms as f
@@ -38,7 +39,7 @@ def define(reader: Reader) -> list[Definition]:
         line = walker.source[start : start + 1000 if end == start + 1 else end][:1000].decode(
             "utf-8", "replace"
         )
-        signature = " ".join(line.partition("\n")[0].split())[:240]
+        signature = summary_line(line.partition("\n")[0])
         symbols.append(
             Definition(
                 symbol,
@@ -75,7 +76,7 @@ def _own_url(reader: Reader, mounts: Mounts, found: Found) -> str:
     path = text_of(reduce(route.path, reader))
     if path == urls.GAP:  # a constant from another file, which goes by its name
         path = f"${{{_name_of(reader, route.path)}}}"
-    elif path.startswith(urls.GAP) and path != urls.GAP:  # a prefix from another file
+    elif path.startswith(urls.GAP):  # a prefix from another file
         path = path.removeprefix(urls.GAP)
     url = url_of(route, [*prefixes, path])
     if not url or (found.leading_slash and not url.startswith(("/", "*"))):

@@ -217,8 +217,8 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True, dict=True, eq=Fals
     prefixes: list[PrefixEntry] = []
     mounts: list[MountEntry] = []
     handlers: list[HandlerEntry] = []
-    routes: list[RouteEntry] = []
     resources: list[ResourceEntry] = []
+    routes: list[RouteEntry] = []
     clients: list[ClientEntry] = []
     requests: list[RequestEntry] = []
 

@@ -10,7 +10,7 @@ from synapse.languages.java.generated import add_generated_members, note_import
 from synapse.languages.java.members import marks_of, read_generics, read_parameters
 from synapse.languages.java.types import dotted
 from synapse.languages.java.walker import JavaWalker
-from synapse.languages.nodes import child_of, parts
+from synapse.languages.nodes import child_of, has_token, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import read_body
 from synapse.languages.nominal.definitions import (
@@ -43,7 +43,7 @@ def on_package_declaration(walker: JavaWalker, node: Node) -> None:
 def on_import_declaration(walker: JavaWalker, node: Node) -> None:
     names, at = dotted(walker, node)
     note_import(walker, names)
-    is_static = any(child.type == "static" for child in node.children)
+    is_static = has_token(node, "static")
     whole: Expr = Special(DottedName(walker.module, tuple(names)))
     if child_of(node, "asterisk"):
         if is_static or names[-1][:1].isupper():

@@ -5,7 +5,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from synapse.languages.testing import Runner, batches, command, folders_above
+from synapse.languages.paths import folders_above
+from synapse.languages.testing import Runner, batches, command
 from synapse.model.changes import Command
 from synapse.model.records import Symbol
 

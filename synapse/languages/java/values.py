@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Function, Local, Of, Special, Step
+from synapse.languages.builder import Argument
 from synapse.languages.java.definitions import anonymous_class
 from synapse.languages.java.types import dimensioned, dotted
 from synapse.languages.java.walker import JavaWalker
@@ -11,7 +12,6 @@ from synapse.languages.nominal import code
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.code import construct, read_lambda
 from synapse.languages.nominal.forms import MethodGroup, SuperOf, ValueName
-from synapse.languages.nominal.walker import Argument
 
 _INT, _LONG = v.builtin("int"), v.builtin("long")
 _CHILDREN_OF_NAMED_SUPER = 6  # in `Named . super . method (…)`

@@ -4,6 +4,7 @@ All three declare their types as `nominal` has it, and these rules resolve all t
 declaration that one file reads may be another language's. What Java lacks is added here: functions
 outside classes, objects and companions, extensions, implicit receivers, and arguments by name.
 
-`forms.py` has the keys and the forms for those. `walker.py` and `definitions.py` write them, and
-`rules.py` evaluates them: with `names.py` for where a name is sought, and `calls.py` for what runs.
+`forms.py` has the keys and the forms for those. `walker.py`, `definitions.py` and `values.py` write
+them, and `rules.py` evaluates them: with `names.py` for where a name is sought, and `calls.py` for
+what runs.
 """

@@ -10,11 +10,11 @@ from contextlib import ExitStack, contextmanager
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import CALL, UNKNOWN, Alias, Cast, Expr, Function, Of, Special, Type
+from synapse.facts.expressions import CALL, UNKNOWN, Cast, Expr, Function, Of, Special, Type
 from synapse.facts.file import EdgeKind
 from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.definitions import bind_generics, define
-from synapse.languages.declarative.scopes import Owner, Parameter, Routine, typed
+from synapse.languages.declarative.scopes import Owner, Parameter, Routine
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.forms import COMPANION, CONSTRUCTED, EXTENSION, PROPERTIES, SPREAD
 from synapse.languages.jvm.walker import JvmRoutine, JvmWalker
@@ -168,15 +168,6 @@ def declare_value(walker: JvmWalker, name: str, declared: Expr, value: Expr) -> 
         walker.bind(name, Special(walker.sought(name, walker.this)))
 
 
-def read_alias(walker: JvmWalker, construct: Construct) -> None:
-    """Another name for the `@type`."""
-    name = walker.word(construct)
-    with define(walker, construct, name, "type") as definition, walker.block():
-        generics = bind_generics(walker, construct)
-        alias = Alias(walker.declared_type(construct), definition.id, generics)
-    walker.declare_type(name, alias)
-
-
 def read_parameters(walker: JvmWalker, construct: Construct) -> None:
     """`@bind.list`. The arguments for one that is `implicit` are not written."""
     routine = walker.routine
@@ -197,7 +188,7 @@ def read_parameter(walker: JvmWalker, construct: Construct) -> None:
     if construct.has("field"):
         declare_value(walker, name, value, UNKNOWN)
     else:
-        walker.bind(name, typed(value, UNKNOWN))
+        walker.bind(name, value)
 
 
 def _introduce(walker: JvmWalker, construct: Construct, name: str, own: Type) -> None:
@@ -232,7 +223,6 @@ READERS: dict[str, Handler] = {
     **{f"definition.{kind}": read_type for kind in ("class", "interface", "trait", "enum")},
     "definition.function": read_function,
     "definition.property": read_property,
-    "definition.type": read_alias,
     "bind.list": read_parameters,
     "bind.parameter": read_parameter,
 }

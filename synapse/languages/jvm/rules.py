@@ -12,7 +12,7 @@ from synapse.languages.jvm.calls import UNDECIDED, Search
 from synapse.languages.jvm.forms import Callee, FunctionName, Property
 from synapse.languages.jvm.names import JvmNames, giving
 from synapse.languages.nominal.rules import NominalRules
-from synapse.model.ids import FUNCTION_KINDS, SymbolId, file_of, kind_of
+from synapse.model.ids import FUNCTION_KINDS, file_of, kind_of, qualified_name_of
 
 
 class JvmRules(NominalRules):
@@ -53,7 +53,7 @@ class JvmRules(NominalRules):
         return super().special(world, form, env)
 
     def are_twins(self, world: World, symbols: Sequence[str]) -> bool:
-        names = {SymbolId.parse(each).qualified_name for each in symbols}
+        names = {qualified_name_of(each) for each in symbols}
         return len(names) == 1 and len(set(map(file_of, symbols))) == len(symbols)
 
     def is_undecided(self, callee: Value) -> bool:

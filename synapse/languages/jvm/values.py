@@ -1,16 +1,15 @@
-"""How Kotlin and Scala read `@value.*` and `@type.*`, where the tier's own reading differs."""
+"""How Kotlin and Scala read `@value.*`, where the tier's own reading differs."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from synapse.facts.expressions import CALL, UNKNOWN, Call, Cast, Either, Expr, Function, Special
+from synapse.facts.expressions import CALL, UNKNOWN, Call, Cast, Either, Expr, Special
+from synapse.languages.builder import Argument
 from synapse.languages.declarative.bindings import last_value
 from synapse.languages.declarative.captures import Construct, Handler
-from synapse.languages.declarative.scopes import Argument
 from synapse.languages.jvm.forms import TRAILING, Callee
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.nominal import vocabulary as v
@@ -83,7 +82,7 @@ def call(walker: JvmWalker, construct: Construct, callee: Callee, at: int) -> Ex
 @contextmanager
 def as_test(walker: JvmWalker, title: Node | None, body: Node | None, start: int) -> Iterator[None]:
     """In a file of tests, a call with a title and a body is a function of that name."""
-    if title is None or body is None or not re.search(walker.dialect.test_files, walker.path):
+    if title is None or body is None or not walker.is_test:
         yield
         return
     name, span = " ".join(walker.text(title).strip('"').split()), (start, body.end_byte)
@@ -143,13 +142,6 @@ def read_literal(walker: JvmWalker, construct: Construct) -> Expr:
     return v.builtin(construct.settings["type"])
 
 
-def read_function_type(walker: JvmWalker, construct: Construct) -> Expr:
-    """A function that takes each `@argument`, and perhaps has a `@receiver`."""
-    params = tuple(map(walker.type, (*construct.all("receiver"), *construct.all("argument"))))
-    result = walker.declared_type(construct, "result")
-    return Function(params=params, returns=result, explicit_receiver=construct.has("receiver"))
-
-
 def _holds_callee(walker: JvmWalker, node: Node) -> bool:
     """Whether a name is a local's, where those hide functions."""
     return walker.values_hide_functions and walker.local(walker.text(node)) is not None
@@ -169,5 +161,4 @@ READERS: dict[str, Handler] = {
     "value.self": read_self,
     "value.super": read_super,
     "value.literal": read_literal,
-    "type.function": read_function_type,
 }

@@ -21,8 +21,9 @@ from synapse.facts.expressions import (
     Type,
 )
 from synapse.facts.file import EdgeKind
+from synapse.languages.builder import Argument
 from synapse.languages.declarative.captures import Construct, QuerySyntax
-from synapse.languages.declarative.scopes import Argument, Routine
+from synapse.languages.declarative.scopes import Routine
 from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.forms import (
@@ -58,6 +59,7 @@ class JvmWalker(QueryWalker):
         self.is_core_stub = self.is_stub and "/libraries/" not in path
         self.holder = Type(self.module)
         self.bases: tuple[Expr, ...] = ()  # of the innermost type
+        self.receivers: list[Expr] = []  # the implicit ones but `this`, the innermost last
         self.labelled: dict[str, Expr] = {}  # each `this` in sight, by the name that picks it
         self.types: dict[tuple[Type, str], Expr] = {}  # by their holders and names
 
@@ -153,6 +155,10 @@ class JvmWalker(QueryWalker):
         if self.holder.symbol == self.module:
             name = key.removeprefix(EXTENSION).removeprefix(v.FIELD)
             self.declare(holders_of(name), self.path if is_private else self.package, self.holder)
+
+    def introduce(self, construct: Construct, name: str, value: Expr, symbol: str = "") -> None:
+        """Of the tier's readers of definitions, only that of aliases is used."""
+        self.declare_type(name, value)
 
     def members(self, of: Type) -> list[tuple[str, Expr]]:
         """What a type has been given so far, each with its key."""

@@ -1,6 +1,6 @@
 """Kotlin: its syntax, read into the terms of `jvm`, so that it shares its names with Java.
 
-Start at `walker.py`. `grammar.py` mends what the grammar misreads, and `library.stub` describes
+Start at `query.scm`. `grammar.py` mends what the grammar misreads, and `library.stub` describes
 enough of the standard library to follow a value through its scope functions and collections.
 """
 

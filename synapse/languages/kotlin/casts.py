@@ -7,7 +7,7 @@ from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.scopes import typed
 from synapse.languages.jvm import values
 from synapse.languages.jvm.walker import JvmWalker
-from synapse.languages.nodes import parts
+from synapse.languages.nodes import has_token, parts
 from synapse.languages.nominal import vocabulary as v
 
 # Where a test says something of the code that follows. The argument is as in `require(a is B)`.
@@ -84,7 +84,7 @@ def read_member(walker: JvmWalker, construct: Construct) -> Expr:
 
 
 def _is_conjunction(node: Node) -> bool:
-    return any(child.type == "&&" for child in node.children)
+    return has_token(node, "&&")
 
 
 def _is_condition(node: Node) -> bool:

@@ -1,6 +1,7 @@
 """The constructs of Kotlin's own, and those that the grammar puts together wrongly."""
 
 import re
+from functools import partial
 
 from tree_sitter import Node
 
@@ -10,7 +11,6 @@ from synapse.facts.expressions import (
     Cast,
     Expr,
     Function,
-    Passed,
     Special,
     Step,
 )
@@ -112,11 +112,8 @@ def read_item(walker: JvmWalker, construct: Construct) -> None:
 
 def read_lambda(walker: JvmWalker, construct: Construct) -> Expr:
     """Its parameters and its receiver are what the function that it is passed to says."""
-    place, patterns = walker.places.get(construct.node.id), construct.all("pattern")
-
-    def passed(index: int) -> Expr:
-        return Passed(place.call, place.position, index) if place else UNKNOWN
-
+    patterns = construct.all("pattern")
+    passed = partial(walker.passed, construct.node)
     with (
         walker.running(Routine()),
         walker.receiving(passed(-1), Cast(passed(-1), walker.this), _label(walker, construct)),

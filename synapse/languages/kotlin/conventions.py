@@ -1,26 +1,17 @@
 """What queries need to know of Kotlin."""
 
-from typing import TYPE_CHECKING
-
-from synapse.languages.conventions import Conventions
+from synapse.languages.declarative.conventions import QueryConventions
 from synapse.model.records import Symbol
 
-if TYPE_CHECKING:
-    from synapse.languages.signatures import SignatureReader
 
-
-class KotlinConventions(Conventions):
+class KotlinConventions(QueryConventions):
     """A secondary constructor is named as its class, and an operator runs unnamed."""
 
+    signatures = "jvm.signatures:JvmSignatures"
     constructors_take_type_name = True
 
     def runs_unnamed(self, symbol: Symbol) -> bool:
         return "operator" in symbol.signature.partition("(")[0].split()
 
-    def signature_reader(self) -> "SignatureReader":
-        from synapse.languages.jvm.signatures import JvmSignatures
 
-        return JvmSignatures("kotlin")
-
-
-CONVENTIONS = {"kotlin": KotlinConventions()}
+CONVENTIONS = {"kotlin": KotlinConventions("kotlin")}

@@ -119,7 +119,7 @@
 
 (for_statement [(variable_declaration) (multi_variable_declaration)] @pattern . "in" . (_) @value) @scope.loop
 (catch_block (identifier) @name . ":" . (_) @type) @scope.code
-(if_expression condition: (_) @condition) @value.if
+(if_expression condition: (_)) @value.if
 (when_expression) @value.when
 (when_expression (when_subject) @subject)
 (is_expression left: (_) @value "!is"? @negated right: (_) @type) @value.test

@@ -13,6 +13,7 @@ from synapse.languages.java.dialect import JAVA
 from synapse.languages.jvm.forms import Callee
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.kotlin.grammar import SIGN
+from synapse.languages.nodes import has_token
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.walker import summary
 
@@ -84,7 +85,7 @@ class KotlinWalker(JvmWalker):
             self.hold("values", Function(returns=v.builtin(v.ARRAY, self.this)))
             self.hold("valueOf", Function(params=(UNKNOWN,), returns=self.this))
             self.hold(v.FIELD + "entries", v.builtin("List", self.this))
-        elif any(child.type == "fun" for child in construct.node.children):
+        elif has_token(construct.node, "fun"):
             self._add_conversion(own)
 
     def _add_conversion(self, own: Type) -> None:

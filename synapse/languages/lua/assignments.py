@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
 
 def read_assignment(walker: LuaWalker, construct: Construct) -> None:
-    """Each `@target` gets the `@value` in its place, or its part of the last one."""
+    """Each `@target` gets the `@value` in its place. One without a value gets nothing."""
     whole, targets, values = construct.node, construct.all("target"), construct.all("value")
     if whole.parent and whole.parent.type == "variable_declaration":
         whole = whole.parent

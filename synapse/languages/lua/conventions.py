@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from synapse.languages.conventions import Conventions, IndexedProject
+from synapse.languages.conventions import Conventions, IndexedProject, tests_in
 from synapse.model.records import Symbol
 
 _AROUND_TESTS = re.compile(r"(?:before|after)_each|(?:lazy_|strict_)?(?:set[uU]p|tear[dD]own)")
@@ -24,9 +24,7 @@ class LuaConventions(Conventions):
     def implicit_users(self, project: IndexedProject, symbol: Symbol) -> Iterable[Symbol]:
         if symbol.file not in project.test_files or not _AROUND_TESTS.fullmatch(symbol.name):
             return ()
-        group = symbol.qualified_name.removesuffix(symbol.name)
-        tests = (each for each in project.symbols_in(symbol.file) if "test" in each.tags)
-        return [test for test in tests if test.qualified_name.startswith(group)]
+        return tests_in(project, symbol.file, symbol.qualified_name.removesuffix(symbol.name))
 
 
 CONVENTIONS = {"lua": LuaConventions()}

@@ -12,7 +12,7 @@ from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.declarative.members import Members
 from synapse.languages.declarative.rules import QueryRules
 from synapse.languages.lua.walker import ENTRY, LIBRARIES, TYPE
-from synapse.languages.testing import folders_above
+from synapse.languages.paths import folders_above
 
 _LISTED = "lua:modules"  # the scope of those that a rockspec lists
 _LISTING = re.compile(r"""([\w.-]+)["']?\s*\]?\s*=\s*["']([^"']+\.lua)["']""")

@@ -3,12 +3,11 @@
 import re
 
 from synapse.facts import expressions as x
-from synapse.facts.expressions import UNKNOWN, Attr, Expr
-from synapse.facts.file import EdgeKind
-from synapse.languages.declarative import values
+from synapse.facts.expressions import UNKNOWN, Expr
+from synapse.languages.declarative import bindings, values
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.definitions import define
-from synapse.languages.declarative.dialect import ITEM, RESULT
+from synapse.languages.declarative.dialect import ITEM
 from synapse.languages.lua.assignments import Place, define_function
 from synapse.languages.lua.walker import ENTRY, LuaWalker
 
@@ -42,13 +41,11 @@ def read_entry(walker: LuaWalker, construct: Construct) -> Expr:
 
 def read_require(walker: LuaWalker, construct: Construct) -> Expr:
     """A module whose name is computed, as in `require(here .. ".cart")`, is sought nearby."""
-    path = construct.all("path")[0]
-    written = _MODULE.fullmatch(walker.text(path))
+    written = _MODULE.fullmatch(walker.text(construct.one("path")))
     if written is None:
         return UNKNOWN
-    module = x.Import(walker.path, "." + written[2].lstrip("./") if written[1] else written[2])
-    walker.link(EdgeKind.IMPORTS, module, path.start_byte)
-    return Attr(module, RESULT)
+    construct.settings["path"] = "." + written[2].lstrip("./") if written[1] else written[2]
+    return bindings.read_file_import(walker, construct)
 
 
 def read_return(walker: LuaWalker, construct: Construct) -> None:
@@ -72,7 +69,7 @@ def read_loop(walker: LuaWalker, construct: Construct) -> None:
 def read_busted(walker: LuaWalker, construct: Construct) -> Expr | None:
     """A group, a test or a set-up, by its title. Outside a test file, these are plain calls."""
     node, function = construct.node, construct.all("value")[0]
-    if not re.search(walker.dialect.test_files, walker.path):
+    if not walker.is_test:
         listed = function.parent.named_children if function.parent else []
         parts = {"callee": node.named_children[:1], "argument": listed}
         return read_call(walker, Construct("value.call", node, parts))

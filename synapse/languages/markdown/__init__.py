@@ -4,18 +4,6 @@ So documentation is part of the graph, and a change to a symbol can name the pro
 at `sections.py`, which reads a file; `links.py` follows what it found.
 """
 
-import tree_sitter_markdown
+from synapse.languages.lazy import languages_from
 
-from synapse.languages.grammar import Grammar
-from synapse.languages.markdown import sections
-from synapse.languages.markdown.links import MarkdownRules
-from synapse.languages.markdown.walker import MarkdownWalker
-from synapse.languages.walker import Syntax, TreeLanguage
-
-_GRAMMAR = Grammar(tree_sitter_markdown.language, recovers=False)
-
-LANGUAGES = {
-    "markdown": TreeLanguage(
-        "markdown", Syntax(_GRAMMAR, sections), MarkdownWalker, MarkdownRules()
-    )
-}
+__getattr__ = languages_from(f"{__name__}.reader")

@@ -16,10 +16,11 @@ from synapse.facts.expressions import (
     Passed,
     Special,
 )
+from synapse.languages.builder import Argument
 from synapse.languages.nodes import operand
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import Arithmetic, Common, LambdaParameter
-from synapse.languages.nominal.walker import Argument, NominalWalker
+from synapse.languages.nominal.walker import NominalWalker
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SHIFTS = frozenset({"<<", ">>", ">>>"})

@@ -1,4 +1,4 @@
-"""What the extractors of Java and C# leave for their rules to work out.
+"""What the extractors of C# and the JVM's languages leave for their rules to work out.
 
 A `context` is the place from which a name is looked up: see `vocabulary.py`.
 """

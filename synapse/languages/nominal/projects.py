@@ -14,6 +14,7 @@ from synapse.facts.expressions import OUTSIDE, Special, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.languages.nominal.forms import BuildFile
+from synapse.languages.paths import upward
 
 _FOLDERS: Final = "nominal:folder:"  # the build files in a folder, by language
 _NAMES: Final = "nominal:project:"  # the folders of the projects that have a name
@@ -38,7 +39,7 @@ def project_of(world: World, language: str, path: str) -> str | None:
     """The project that holds a file, if one does."""
 
     def compute() -> str | None:
-        holders = (f for f in _upward(folder) if any(b.names for b in _builds(world, language, f)))
+        holders = (f for f in upward(folder) if any(b.names for b in _builds(world, language, f)))
         return next(holders, None)
 
     folder = posixpath.dirname(path)
@@ -81,7 +82,7 @@ def _sight(world: World, language: str, project: str) -> Sight:
 
 def _applying(world: World, language: str, project: str) -> Iterator[BuildFile]:
     """The build files of a project, and those above it that speak for all below them."""
-    for folder in _upward(project):
+    for folder in upward(project):
         for build in _builds(world, language, folder):
             if folder == project or build.applies_below:
                 yield build
@@ -90,10 +91,3 @@ def _applying(world: World, language: str, project: str) -> Iterator[BuildFile]:
 def _builds(world: World, language: str, folder: str) -> list[BuildFile]:
     found = (form_of(d.value, BuildFile) for d in world.declared(_FOLDERS + folder, language))
     return [build for build in found if build]
-
-
-def _upward(folder: str) -> Iterator[str]:
-    yield folder
-    while folder.strip("/"):
-        folder = posixpath.dirname(folder)
-        yield folder

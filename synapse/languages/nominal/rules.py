@@ -1,4 +1,4 @@
-"""How Java and C# bind names and choose what a call runs."""
+"""How C# and the JVM's languages bind names and choose what a call runs."""
 
 from collections.abc import Callable
 from typing import Any

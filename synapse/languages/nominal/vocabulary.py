@@ -1,4 +1,4 @@
-"""The keys under which the extractors of Java and C# declare things, and their rules find them.
+"""The keys under which C# and the JVM's languages declare things, and their rules find them.
 
 - A top-level type `shop.Cart` is declared as `shop` in the scope `Dialect.types_named("Cart")`.
   So a lookup loads only the files that have a type of that name, never a whole package.

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -12,7 +12,6 @@ from synapse.facts.expressions import (
     UNKNOWN,
     Cast,
     Expr,
-    Local,
     Of,
     Special,
     Type,
@@ -20,6 +19,7 @@ from synapse.facts.expressions import (
     form_of,
 )
 from synapse.facts.file import PRELUDE
+from synapse.languages.builder import Argument
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import (
     InNamespace,
@@ -30,13 +30,6 @@ from synapse.languages.nominal.forms import (
     TypeName,
 )
 from synapse.languages.walker import Syntax, Walker
-
-
-class Argument(NamedTuple):
-    """The place of a lambda in a call, which is what gives types to its parameters."""
-
-    call: Local
-    position: int
 
 
 class NominalWalker(Walker):

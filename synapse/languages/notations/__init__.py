@@ -1,8 +1,8 @@
 """How each language is written, as far as telling one symbol from another needs to know.
 
 Lineage compares the texts of symbols, old ones from `memory.db` included, in a process that runs no
-grammar. So this is kept apart from the languages' own packages, which load theirs. A module here is
-named like a language, or like the package of a family of them, and provides a `NOTATION`.
+grammar. So this is kept apart from the languages' own packages, whose readers load theirs. A module
+here is named like a language, or like the package of a family, and provides a `NOTATION`.
 """
 
 from functools import cache

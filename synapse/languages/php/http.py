@@ -5,8 +5,8 @@ from tree_sitter import Node
 from synapse.languages.declarative.http import QueryHttp
 from synapse.languages.http import shapes as s
 from synapse.languages.http.reader import Reader
+from synapse.languages.nodes import parts
 from synapse.languages.php.laravel import LaravelRoutes
-from synapse.languages.signatures import items
 
 _WRITTEN_OUT = "string_content", "escape_sequence"
 
@@ -21,12 +21,12 @@ class PhpHttp(QueryHttp):
         if node.type in ("string", "encapsed_string"):
             return s.Text([text(n) if n.type in _WRITTEN_OUT else n for n in node.named_children])
         if node.type == "binary_expression" and text(node.child_by_field_name("operator")) == ".":
-            return s.Text(items(node))
+            return s.Text(parts(node))
         if node.type != "array_creation_expression":
             return None
-        elements = [parts for element in items(node) if (parts := items(element))]
-        if all(len(parts) == 1 for parts in elements):
-            return s.Items([parts[0] for parts in elements])
+        elements = [pieces for element in parts(node) if (pieces := parts(element))]
+        if all(len(pieces) == 1 for pieces in elements):
+            return s.Items([pieces[0] for pieces in elements])
         return s.Fields({text(p[0]).strip("'\""): p[-1] for p in elements if len(p) > 1})
 
     def untabled_routes(self, reader: Reader) -> None:

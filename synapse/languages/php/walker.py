@@ -8,10 +8,9 @@ from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Special
-from synapse.facts.file import EdgeKind
 from synapse.languages.declarative import bindings, values
 from synapse.languages.declarative.captures import Construct, Handler
-from synapse.languages.declarative.dialect import BASES, COMPANION, RESULT
+from synapse.languages.declarative.dialect import BASES, COMPANION
 from synapse.languages.declarative.forms import First, FullName, TypeName
 from synapse.languages.declarative.scopes import Owner, Routine, Variable
 from synapse.languages.declarative.walker import QueryWalker
@@ -143,9 +142,8 @@ def read_include(walker: PhpWalker, construct: Construct) -> Expr:
         start, spec = "." + "/.." * levels, spec[folder.end() :]
     if not (path := re.fullmatch(r"""["']([^"'$]+)["']""", spec)):
         return UNKNOWN
-    module = x.Import(walker.path, start + path[1])
-    walker.link(EdgeKind.IMPORTS, module, construct.node.start_byte)
-    return Attr(module, RESULT)
+    construct.settings["path"] = start + path[1]
+    return bindings.read_file_import(walker, construct)
 
 
 def read_pest_test(walker: PhpWalker, construct: Construct) -> None:

@@ -21,6 +21,7 @@ from synapse.facts.expressions import (
     Var,
     either,
 )
+from synapse.languages.nodes import parts
 from synapse.languages.python.annotations import annotation, declared_type
 from synapse.languages.python.attributes import class_attribute
 from synapse.languages.python.forms import Assigned
@@ -141,7 +142,7 @@ def _note_store(walker: PythonWalker, target: Node, value: Expr) -> None:
 
 def _unpack(walker: PythonWalker, pattern: Node, value: Expr, statement: Node | None) -> None:
     is_after_rest = False  # from `*rest` on, a part's index is not known
-    for index, part in enumerate(p for p in pattern.named_children if not p.is_extra):
+    for index, part in enumerate(parts(pattern)):
         item: Expr = UNKNOWN
         if value is not UNKNOWN and part.type in _SPLATS:
             item, is_after_rest = Step(value, ITERATE), True
@@ -258,7 +259,7 @@ def _bound(walker: PythonWalker, type_var: Node) -> Expr:
 
 
 def _export_more(walker: PythonWalker, names: Node | None) -> None:
-    items = [item for item in (names.named_children if names else ()) if not item.is_extra]
+    items = parts(names)
     strings = [walker.text(item).strip("'\"") for item in items if item.type == "string"]
     walker.exported = [*(walker.exported or ()), *strings]
     if len(strings) < len(items) or not strings:

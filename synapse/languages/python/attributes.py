@@ -28,6 +28,7 @@ from synapse.facts.expressions import (
 )
 from synapse.facts.language import World
 from synapse.facts.values import Class, Closure, Env, Instance, Value, options, several, unnamed
+from synapse.languages.nodes import parts
 from synapse.languages.python.forms import ClassAttribute, ClassNamed, Relation
 from synapse.languages.python.vocabulary import RELATIONS
 from synapse.languages.python.walker import PythonWalker
@@ -100,7 +101,7 @@ def _reverse(world: World, relation: Relation, target: Instance, name: str) -> V
 
 def _relate(walker: PythonWalker, arguments: Node, made: Call, slot: Local) -> None:
     """If the first argument is the name of a class, let the call see it, and declare a relation."""
-    given = [node for node in arguments.named_children if not node.is_extra]
+    given = parts(arguments)
     if not given or not (made.args or made.keywords):
         return
     first = given[0].child_by_field_name("value") if not made.args else given[0]

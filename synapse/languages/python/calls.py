@@ -21,6 +21,7 @@ from synapse.facts.expressions import (
     Super,
     TypeOf,
 )
+from synapse.languages.nodes import parts
 from synapse.languages.python.annotations import annotation
 from synapse.languages.python.forms import After
 from synapse.languages.python.standard import GLOBALS
@@ -143,8 +144,8 @@ def _call_over_items(walker: PythonWalker, callee: Expr, arguments: Node, result
 def _cast(walker: PythonWalker, function: Node, arguments: Node) -> Expr | None:
     """The value of `typing.cast(type, value)`, if the call is that."""
     root = walker.text(function).partition(".")[0]
-    parts = [part for part in arguments.named_children if not part.is_extra]
-    if len(parts) != 2 or not walker.imported.get(root, "").startswith("typing"):
+    given = parts(arguments)
+    if len(given) != 2 or not walker.imported.get(root, "").startswith("typing"):
         return None
-    declared, value = parts
+    declared, value = given
     return walker.slot(Cast(annotation(walker, declared), walker.visit(value)))

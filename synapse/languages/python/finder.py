@@ -8,7 +8,7 @@ from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Value, unnamed
 from synapse.languages.libraries import Libraries
-from synapse.languages.paths import join
+from synapse.languages.paths import join, upward
 from synapse.languages.python.forms import AddedRoots, ExportList, ImportRoots, Library, StarImport
 from synapse.languages.python.standard import STANDARD_MODULES
 from synapse.languages.python.vocabulary import (
@@ -146,19 +146,17 @@ def _leads_to_stub(name: str) -> bool:
 
 def _roots(world: World, folder: str, top: str, added: AddedRoots) -> Iterator[str]:
     """Where an absolute import is sought: the nearest folders first, then the whole project."""
-    upward = [folder]
-    while upward[-1]:
-        upward.append(posixpath.dirname(upward[-1]))
-    additions = [added, *(_added_roots(world, join(each, "conftest.py")) for each in upward)]
+    above = list(upward(folder))
+    additions = [added, *(_added_roots(world, join(each, "conftest.py")) for each in above)]
     yield from (root for addition in additions for root in addition.before)
-    for each in upward:
+    for each in above:
         if not each or _may_be_root(world, each, top):
             yield from (each, join(each, "src"))
         if each == folder:
             yield from (root for addition in additions for root in addition.after)
     configured = (form_of(each.value, ImportRoots) for each in world.declared(ROOTS, ON_PATH))
-    nearness = {home: place for place, home in enumerate(upward)}
-    for roots in sorted(filter(None, configured), key=lambda r: nearness.get(r.home, len(upward))):
+    nearness = {home: place for place, home in enumerate(above)}
+    for roots in sorted(filter(None, configured), key=lambda r: nearness.get(r.home, len(above))):
         yield from roots.folders
     homes = world.declared_in(PACKAGES + top)
     tops = [home for home in homes if not world.has_file(join(home, "__init__.py"))]

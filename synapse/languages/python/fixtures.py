@@ -11,7 +11,7 @@ from synapse.model.records import Symbol
 _CONFTEST = "conftest.py"
 _FIXTURE = re.compile(r"^\s*@[\w.]*fixture\b", re.MULTILINE)
 _HOOK = re.compile(r"pytest_|(setup|teardown)_?(module|function)", re.IGNORECASE)
-_GIVEN_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
+GIVEN_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 
 
 def fixture_users(project: IndexedProject, symbol: Symbol) -> Iterator[Symbol]:
@@ -26,7 +26,7 @@ def fixture_users(project: IndexedProject, symbol: Symbol) -> Iterator[Symbol]:
     if not (is_hook or _FIXTURE.search(decorators)):
         return
     runs_for_all = is_hook or "autouse" in decorators
-    given = _GIVEN_NAME.search(decorators)
+    given = GIVEN_NAME.search(decorators)
     name = given[1] if given else symbol.name
     parameter = re.compile(rf"[(,]\s*{re.escape(name)}\s*[,:)]")
     for path in _files_that_see(project, symbol.file):

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from synapse.facts.expressions import Expr, Import
 from synapse.languages.http import shapes as s
 from synapse.languages.http.places import ancestors
+from synapse.languages.nodes import parts
 from synapse.languages.python.walker import PythonWalker
 
 _SCOPES = frozenset({"function_definition", "lambda", "class_definition"})
@@ -35,15 +36,15 @@ class PythonHttp(s.HttpSyntax):
 
 def _string(walker: PythonWalker, node: Node) -> s.Shape:
     inner = node.named_children[1:-1]
-    return s.Text([_parts(p)[0] if p.type == "interpolation" else walker.text(p) for p in inner])
+    return s.Text([parts(p)[0] if p.type == "interpolation" else walker.text(p) for p in inner])
 
 
 def _concatenation(walker: PythonWalker, node: Node) -> s.Shape:
-    return s.Text(_parts(node))
+    return s.Text(parts(node))
 
 
 def _operation(walker: PythonWalker, node: Node) -> s.Shape | None:
-    left, right = _parts(node)
+    left, right = parts(node)
     operator = walker.text(node.child_by_field_name("operator"))
     if operator == "or":
         return s.Otherwise(left, right)
@@ -52,7 +53,7 @@ def _operation(walker: PythonWalker, node: Node) -> s.Shape | None:
     if operator != "%" or left.type != "string":
         return None
     literals = _PERCENT.split("".join(map(walker.text, left.named_children[1:-1])))
-    given = _parts(right) if right.type == "tuple" else [right]
+    given = parts(right) if right.type == "tuple" else [right]
     gaps = (given + [right] * len(literals))[: len(literals) - 1]
     return s.Text(list(chain.from_iterable(zip_longest(literals, gaps, fillvalue=""))))
 
@@ -62,21 +63,21 @@ def _word(walker: PythonWalker, node: Node) -> s.Shape:
 
 
 def _member(walker: PythonWalker, node: Node) -> s.Shape:
-    owner, name = _parts(node)
+    owner, name = parts(node)
     return s.Member(owner, name)
 
 
 def _same(walker: PythonWalker, node: Node) -> s.Shape | None:
-    inner = _parts(node)
+    inner = parts(node)
     return s.Same(inner[0]) if inner else None
 
 
 def _call(walker: PythonWalker, node: Node) -> s.Shape:
-    callee, listed = _parts(node)
+    callee, listed = parts(node)
     arguments, keywords = [], {}
-    for each in _parts(listed) if listed.type == "argument_list" else ():
+    for each in parts(listed) if listed.type == "argument_list" else ():
         if each.type == "keyword_argument":
-            name, value = _parts(each)
+            name, value = parts(each)
             keywords[walker.text(name)] = value
         elif each.type != "dictionary_splat":
             arguments.append(each)
@@ -93,11 +94,11 @@ def _decorated_name(call: Node) -> Node | None:
 
 
 def _items(walker: PythonWalker, node: Node) -> s.Shape:
-    return s.Items(_parts(node))
+    return s.Items(parts(node))
 
 
 def _dictionary(walker: PythonWalker, node: Node) -> s.Shape:
-    pairs = (_parts(each) for each in _parts(node) if each.type == "pair")
+    pairs = (parts(each) for each in parts(node) if each.type == "pair")
     return s.Fields({walker.text(key)[1:-1]: value for key, value in pairs if key.type == "string"})
 
 
@@ -108,7 +109,7 @@ def _function(walker: PythonWalker, node: Node) -> s.Shape:
 
 
 def _return(walker: PythonWalker, node: Node) -> s.Shape | None:
-    inner = _parts(node)
+    inner = parts(node)
     return s.Returned(inner[0]) if inner else None
 
 
@@ -125,7 +126,7 @@ def _loop(target: Node, listed: Node | None) -> s.Shape:
     whole = s.Binding(target, "variable", _scope_of(target), listed, each=True)
     if target.type == "identifier":
         return s.Bindings([whole])
-    names = enumerate(_parts(target))
+    names = enumerate(parts(target))
     return s.Bindings([whole._replace(name=name, member=str(place)) for place, name in names])
 
 
@@ -134,26 +135,26 @@ def _scope_of(target: Node) -> Node | None:
 
 
 def _augmented(walker: PythonWalker, node: Node) -> s.Shape | None:
-    target, added = _parts(node)
+    target, added = parts(node)
     if re.match(r"""f?["'][?&]""", walker.between(added.start_byte, added.start_byte + 3)):
         return None  # a query changes no route
     return _bound(walker, target, None, None)
 
 
 def _with_as(walker: PythonWalker, node: Node) -> s.Shape | None:
-    value, *_, alias = _parts(node)
-    targets = _parts(alias)
+    value, *_, alias = parts(node)
+    targets = parts(alias)
     return _bound(walker, targets[0], value, None) if targets else None
 
 
 def _bound(walker: PythonWalker, target: Node, value: Node | None, type: Node | None) -> s.Shape:
     if target.type == "attribute":
-        owner, name = _parts(target)
+        owner, name = parts(target)
         is_own = walker.text(owner) in ("self", "cls")
         return s.Bindings([s.Binding(name, "field", value=value, type=type)] if is_own else [])
     scope = _scope_of(target)
     if target.type != "identifier":
-        names = [name for name in _parts(target) if name.type == "identifier"]
+        names = [name for name in parts(target) if name.type == "identifier"]
         is_unpacking = target.type.endswith(("_pattern", "pattern_list"))
         return s.Bindings([s.Binding(name, "variable", scope) for name in names if is_unpacking])
     if scope and scope.type == "class_definition":
@@ -163,7 +164,7 @@ def _bound(walker: PythonWalker, target: Node, value: Node | None, type: Node | 
 
 def _parameters(walker: PythonWalker, node: Node) -> s.Shape:
     function, bindings = node.parent, []
-    listed = _parts(node)
+    listed = parts(node)
     if listed and walker.text(listed[0]) in ("self", "cls"):
         bindings.append(s.Binding(listed.pop(0), "receiver", function))
     for position, each in enumerate(listed):
@@ -173,10 +174,6 @@ def _parameters(walker: PythonWalker, node: Node) -> s.Shape:
             default = each.child_by_field_name("value")
             bindings.append(s.Binding(name, "parameter", function, default, declared, position))
     return s.Bindings(bindings)
-
-
-def _parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra]
 
 
 _SHAPES: dict[str, Callable[[PythonWalker, Node], s.Shape | None]] = {

@@ -13,12 +13,13 @@ from tree_sitter import Node
 from synapse.facts.expressions import OUTSIDE, Function, Import, Scope, Special, form_of
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Instance, Value, options, unnamed
+from synapse.languages.paths import folders_above
+from synapse.languages.python.fixtures import GIVEN_NAME
 from synapse.languages.python.forms import Fixture, Plugins
 from synapse.languages.python.vocabulary import BUILTINS, FIXTURE, PLUGINS
 from synapse.languages.python.walker import PythonWalker
 from synapse.model.ids import file_of
 
-_RENAMED = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 _STRING = re.compile(r"""["']([\w., ]+)["']""")
 _GENERATOR = f"{BUILTINS}:Iter"  # how the scopes of `Iterator` and `Iterable` start
 
@@ -27,7 +28,7 @@ def declare_fixture(
     walker: PythonWalker, name: str, function: Function, decorators: Sequence[Node]
 ) -> None:
     """Offer a function with `@fixture` to the tests that can see it."""
-    renamed = _RENAMED.search(
+    renamed = GIVEN_NAME.search(
         " ".join(map(walker.text, _arguments_of(walker, decorators, "fixture")))
     )
     scope = walker.frame.scope if walker.frame else walker.path
@@ -90,10 +91,8 @@ def _arguments_of(walker: PythonWalker, decorators: Sequence[Node], mark: str) -
 def _places(world: World, fixture: Fixture) -> Iterator[Value]:
     """The test's class, its module, each `conftest.py` upward, and then their plugins."""
     yield world.evaluate(fixture.owner)
-    files, folder = [fixture.origin], fixture.origin
-    while folder:
-        folder = posixpath.dirname(folder)
-        files.append(posixpath.join(folder, "conftest.py"))
+    conftests = (posixpath.join(each, "conftest.py") for each in folders_above(fixture.origin))
+    files = [fixture.origin, *conftests]
     yield from map(Scope, files)
     for file in files:
         for declaration in world.declared(file, PLUGINS):

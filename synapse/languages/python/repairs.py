@@ -21,14 +21,10 @@ blank_bare_stars = blank(
 blank_comments_after_decorators = blank(
     rb"^[ \t]+(?:@.*|\))\n((?:[ \t]*(?:#.*)?\n)++)(?=[ \t]+(?:@|def |async |class ))", re.MULTILINE
 )
-_CONTINUED_GENERIC = re.compile(
-    rb"(?:(?<=: )|(?<=-> ))\w+\[[^\[\]()\n]*\](?=[\[(]| (?:if|[-+*@&]) )"
+# In an annotation, nothing but `|` may follow `list[T]`. A name has no such limit.
+mask_continued_generics = blank(
+    rb"(?:(?<=: )|(?<=-> ))(\w+\[[^\[\]()\n]*\])(?=[\[(]| (?:if|[-+*@&]) )", filler=b"_"
 )
-
-
-def mask_continued_generics(source: bytes) -> bytes:
-    """In an annotation, nothing but `|` may follow `list[T]`. A name has no such limit."""
-    return _CONTINUED_GENERIC.sub(lambda match: b"_" * len(match[0]), source)
 
 
 def blank_type_parameter_defaults(source: bytes) -> bytes:

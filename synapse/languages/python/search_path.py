@@ -6,6 +6,7 @@ import re
 from tree_sitter import Node
 
 from synapse.facts.expressions import Special
+from synapse.languages.nodes import parts
 from synapse.languages.python.forms import AddedRoots
 from synapse.languages.python.vocabulary import ADDED_TO_PATH
 from synapse.languages.python.walker import PythonWalker
@@ -42,12 +43,12 @@ def declare_added_roots(walker: PythonWalker, root: Node) -> None:
 
 
 def _added(addition: Node) -> list[Node]:
-    added = _parts(addition)[-1]
-    if added.type == "argument_list" and _parts(added):
-        added = _parts(added)[-1]
+    added = parts(addition)[-1]
+    if added.type == "argument_list" and parts(added):
+        added = parts(added)[-1]
     elif added.type == "binary_operator":  # `[folder] + sys.path`
-        added = _parts(added)[0]
-    return _parts(added) if added.type in ("list", "tuple") else [added]
+        added = parts(added)[0]
+    return parts(added) if added.type in ("list", "tuple") else [added]
 
 
 class _Speller:
@@ -60,27 +61,27 @@ class _Speller:
         self._steps -= 1
         if self._steps < 0 or node.has_error:
             return None
-        parts, written = _parts(node), self._walker.text
+        inner, written = parts(node), self._walker.text
         match node.type:
             case "identifier":
                 return self._variable(node)
             case "string_content":
                 return written(node)
             case "string":
-                return self._joined(parts[1:-1], "")
+                return self._joined(inner[1:-1], "")
             case "parenthesized_expression" | "interpolation":
-                return self.text(parts[0])
+                return self.text(inner[0])
             case "binary_operator":
-                return self._joined(parts, "/" if written(node.child(1)) == "/" else "")
-            case "attribute" if written(parts[1]) == "parent":
-                return self._above(parts[0], 1)
+                return self._joined(inner, "/" if written(node.child(1)) == "/" else "")
+            case "attribute" if written(inner[1]) == "parent":
+                return self._above(inner[0], 1)
             case "attribute":
-                return _CONSTANTS.get(written(parts[1]))
-            case "subscript" if written(parts[0]).endswith(".parents"):
-                levels = written(parts[1])
-                return self._above(parts[0].child(0), int(levels) + 1) if levels.isdigit() else None
+                return _CONSTANTS.get(written(inner[1]))
+            case "subscript" if written(inner[0]).endswith(".parents"):
+                levels = written(inner[1])
+                return self._above(inner[0].child(0), int(levels) + 1) if levels.isdigit() else None
             case "call":
-                return self._result(parts[0], _parts(parts[1]))
+                return self._result(inner[0], parts(inner[1]))
         return None
 
     def _result(self, function: Node, arguments: list[Node]) -> str | None:
@@ -112,7 +113,3 @@ class _Speller:
     def _above(self, node: Node, levels: int) -> str | None:
         path = self.text(node)
         return path and posixpath.normpath(path + "/.." * min(levels, _MOST_DEPTH))
-
-
-def _parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra]

@@ -18,6 +18,7 @@ from synapse.facts.expressions import (
     either,
 )
 from synapse.facts.values import MOST_OPTIONS
+from synapse.languages.nodes import parts
 from synapse.languages.python.assignments import bind_loop_variable
 from synapse.languages.python.forms import Operator
 from synapse.languages.python.narrowing import narrowed, narrowed_attribute
@@ -125,7 +126,7 @@ on_comment = on_none
 
 def on_parenthesized_expression(walker: PythonWalker, node: Node) -> Expr:
     """The value inside. What is awaited stands for its result in the same way."""
-    values = [walker.visit(child) for child in node.named_children if not child.is_extra]
+    values = [walker.visit(child) for child in parts(node)]
     return values[0] if values else UNKNOWN
 
 
@@ -145,18 +146,17 @@ def on_boolean_operator(walker: PythonWalker, node: Node) -> Expr:
 
 def on_conditional_expression(walker: PythonWalker, node: Node) -> Expr:
     """`chosen if condition else other`."""
-    parts = [child for child in node.named_children if not child.is_extra]
-    if len(parts) != 3:
+    if len(inner := parts(node)) != 3:
         walker.children(node)
         return UNKNOWN
-    chosen, condition, other = parts
+    chosen, condition, other = inner
     walker.visit(condition)
     return _joined(walker, _visit_if(walker, condition, chosen), walker.visit(other))
 
 
 def on_tuple(walker: PythonWalker, node: Node) -> Expr:
     """A short tuple keeps the type of each item."""
-    children = [child for child in node.named_children if not child.is_extra]
+    children = parts(node)
     items = [_item(walker, child) for child in children]
     if any(map(walker.is_starred, children)):
         return builtin("tuple", either(*items[:_MOST_ITEMS]))

@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from synapse.languages.conventions import Conventions, IndexedProject
+from synapse.languages.conventions import IndexedProject, tests_in
+from synapse.languages.declarative.conventions import QueryConventions
 from synapse.model.records import Symbol
-
-if TYPE_CHECKING:
-    from synapse.languages.signatures import SignatureReader
 
 _UNNAMED = re.compile(r"\W+@?|to_\w+|each|hash|eql\?|inspect|coerce|call|method_missing")
 _HOOK = re.compile(r"(?:def )?(?:before|after|around|setup|teardown|let|subject)\b")
 
 
-class RubyConventions(Conventions):
+class RubyConventions(QueryConventions):
     """Operators and conversions run unnamed, and a test's hooks run for all of their group."""
 
+    signatures = "ruby.signatures:RubySignatures"
     constructor_names = ("initialize",)
     override_parameters = "at-least"
 
@@ -32,14 +30,7 @@ class RubyConventions(Conventions):
             yield from (each for each in members if each.qualified_name.startswith(start))
         if symbol.file in project.test_files and _HOOK.match(symbol.signature):
             group = symbol.qualified_name.removesuffix(symbol.name)
-            for each in project.symbols_in(symbol.file):
-                if "test" in each.tags and each.qualified_name.startswith(group):
-                    yield each
-
-    def signature_reader(self) -> "SignatureReader":
-        from synapse.languages.ruby.signatures import RubySignatures
-
-        return RubySignatures("ruby")
+            yield from tests_in(project, symbol.file, group)
 
 
-CONVENTIONS = {"ruby": RubyConventions()}
+CONVENTIONS = {"ruby": RubyConventions("ruby")}

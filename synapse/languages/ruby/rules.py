@@ -14,9 +14,9 @@ from synapse.languages.declarative.dialect import EACH
 from synapse.languages.declarative.forms import TypeName
 from synapse.languages.declarative.members import Members, last_name
 from synapse.languages.declarative.rules import QueryRules
+from synapse.languages.paths import folders_above
 from synapse.languages.ruby.dialect import KERNEL, OF_CLASSES, PREPENDED, RUBY, STANDARD, YIELDS
 from synapse.languages.ruby.forms import Constant
-from synapse.languages.testing import folders_above
 from synapse.model.ids import format_id, kind_of
 
 COLLECTIONS = {

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from synapse.facts import expressions as x
 from synapse.facts.expressions import Attr, Expr, Special
 from synapse.facts.untyped import ITSELF
+from synapse.languages.builder import summary_line
 from synapse.languages.declarative import bindings, definitions, values
 from synapse.languages.declarative.captures import Construct, QuerySyntax
 from synapse.languages.declarative.dialect import COMPANION, STATIC
@@ -45,7 +46,6 @@ class RubyWalker(QueryWalker):
         super().__init__(path, source, syntax)
         self.at = Place()
         self.results: dict[Expr, Expr] = {}  # of the methods that were called without arguments
-        self.is_test = bool(re.search(self.dialect.test_files, path))
         self._own_functions = {name.decode() for name in _TOP_LEVEL_METHOD.findall(source)}
         if _SCRIPT.search(source) or path.endswith("config.ru"):
             self.outline[0].tags = ("entry",)
@@ -162,8 +162,8 @@ def read_method(walker: RubyWalker, construct: Construct) -> Expr:
         walker.add_member(walker.owner, key + YIELDS, x.Function(returns=x.either(*inside.yielded)))
     walker.in_code = in_code
     if head := node.child_by_field_name("parameters") or node.child_by_field_name("name"):
-        signature = walker.between(node.start_byte, head.end_byte)[:1000]
-        walker.outline[place].signature = " ".join(signature.split())[:240]
+        signature = walker.between(node.start_byte, head.end_byte)
+        walker.outline[place].signature = summary_line(signature)
     return x.OUTSIDE
 
 

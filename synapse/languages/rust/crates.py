@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from synapse.facts.expressions import F, form_of
 from synapse.facts.language import World
+from synapse.languages.paths import folders_above
 from synapse.languages.rust import configuration as cargo
 from synapse.languages.rust.forms import Dependency, ModuleFile, Package, Workspace
 from synapse.languages.rust.vocabulary import ENTRY, MANIFESTS, PARENTS, beside, file_of_scope
@@ -116,9 +117,8 @@ def _workspace(world: World, manifest: str) -> str:
 
 
 def _manifests_above(world: World, path: str, having: str) -> Iterator[str]:
-    while path.strip("/"):
-        path = posixpath.dirname(path)
-        manifest = posixpath.join(path, "Cargo.toml")
+    for folder in folders_above(path):
+        manifest = posixpath.join(folder, "Cargo.toml")
         if world.declared(MANIFESTS + manifest, having):
             yield manifest
 

@@ -70,6 +70,3 @@ def on_expression_statement(walker: RustWalker, node: Node) -> Expr:
 
 def on_declaration_list(walker: RustWalker, node: Node) -> None:
     walker.statements(node.named_children)
-
-
-on_ERROR = on_declaration_list

@@ -4,10 +4,11 @@ That happens where a macro declares a module, and in builds that Cargo does not 
 """
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from synapse.facts.expressions import Scope, form_of
 from synapse.facts.language import World
+from synapse.languages.paths import folders_above
 from synapse.languages.rust import crates
 from synapse.languages.rust.forms import Foreign, Use
 from synapse.languages.rust.paths import imported
@@ -24,7 +25,7 @@ def likely_place(world: World, use: Use) -> str:
         return ""
     if first in ("crate", "self", "super") or not found:
         return _in_own_crate(world, use)
-    for folder in _folders_above(file_of_scope(use.scope)):
+    for folder in folders_above(file_of_scope(use.scope)):
         for name in first, first.replace("_", "-"):
             source = posixpath.join(folder, name, "src")
             if world.has_file(f"{source}/lib.rs"):
@@ -43,7 +44,7 @@ def _in_own_crate(world: World, use: Use) -> str:
     files = [file_of_scope(holder.key) for holder in holders if type(holder) is Scope] or [file]
     folders = [_folder_of_children(each) for each in files]
     if at and files == [file]:  # no `mod` is seen to lead here, so its crate's root is not known
-        folders += _folders_above(file)
+        folders += folders_above(file)
     return next(filter(None, (_module_below(world, f, use.segments[at:]) for f in folders)), "")
 
 
@@ -64,9 +65,3 @@ def _module_below(world: World, folder: str, segments: Sequence[str]) -> str:
 def _folder_of_children(file: str) -> str:
     folder, name = posixpath.split(file)
     return folder if name in ("lib.rs", "main.rs", "mod.rs") else file.removesuffix(".rs")
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while path.strip("/"):
-        path = posixpath.dirname(path)
-        yield path

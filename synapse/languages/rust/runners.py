@@ -9,15 +9,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from synapse.languages.conventions import IndexedProject
-from synapse.languages.testing import (
-    Runner,
-    Words,
-    batches,
-    command,
-    folders_above,
-    path_argument,
-    split_before,
-)
+from synapse.languages.paths import folders_above
+from synapse.languages.testing import Runner, Words, batches, command, lines_by, path_argument
 from synapse.model.changes import Command
 from synapse.model.records import Symbol
 
@@ -82,12 +75,7 @@ class CargoTest(Runner):
 
     @staticmethod
     def lines(arguments: Words, way_to_root: str) -> list[Words]:
-        option = "--manifest-path"
-        lines = split_before(arguments, option)
-        if not way_to_root:
-            return lines
-        placed = (line if line[0] == option else (option, _MANIFEST, *line) for line in lines)
-        return [(option, posixpath.join(way_to_root, line[1]), *line[2:]) for line in placed]
+        return lines_by("--manifest-path", _MANIFEST, arguments, way_to_root)
 
     def _by_package(self, tests: Sequence[Symbol]) -> dict[_Package, list[Symbol]]:
         packages: dict[_Package, list[Symbol]] = {}

@@ -15,11 +15,12 @@ from synapse.facts.expressions import (
     Passed,
     Step,
 )
+from synapse.languages.builder import Argument
 from synapse.languages.declarative.captures import Construct, Handler
-from synapse.languages.declarative.scopes import Argument, Routine, typed
+from synapse.languages.declarative.scopes import Routine, typed
 from synapse.languages.jvm import definitions, values
 from synapse.languages.jvm.forms import Callee
-from synapse.languages.nodes import child_of, parts
+from synapse.languages.nodes import child_of, has_token, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.scala.walker import ScalaWalker
 
@@ -115,7 +116,7 @@ def read_lambda(walker: ScalaWalker, construct: Construct) -> Expr:
     patterns = construct.all("pattern")
     with walker.running(Routine()), walker.statements(construct.node):
         for index, pattern in enumerate(patterns):
-            bind(walker, pattern, _passed(walker, construct, index))
+            bind(walker, pattern, walker.passed(construct.node, index))
         results = [walker.visit(each) for each in parts(construct.node)]
     result = results[-1] if results else UNKNOWN
     is_block = construct.node.type == "colon_argument" and not patterns
@@ -124,7 +125,7 @@ def read_lambda(walker: ScalaWalker, construct: Construct) -> Expr:
 
 def read_cases(walker: ScalaWalker, construct: Construct) -> Expr:
     """Cases without a `match` are a function."""
-    first, second = _passed(walker, construct, 0), _passed(walker, construct, 1)
+    first, second = walker.passed(construct.node, 0), walker.passed(construct.node, 1)
     pair = _tuple((Cast(Attr(first, "_1"), first), Cast(second, Attr(first, "_2"))))
     result = _cases(walker, construct.node, first, pair)
     return walker.slot(Function(returns=result, variadic=True))
@@ -142,7 +143,7 @@ def read_for(walker: ScalaWalker, construct: Construct) -> Expr:
     with walker.running(Routine()):
         for each in parts(child_of(construct.node, "enumerators")):
             pattern, value = parts(each)[0], walker.visit(parts(each)[-1])
-            if any(child.type == "<-" for child in each.children):
+            if has_token(each, "<-"):
                 calls.append((walker.reserve(), value, pattern.end_byte))
                 value = Cast(Passed(calls[-1][0], 0, 0), Step(value, v.ITERATE))
             if pattern.type != "guard":
@@ -208,11 +209,6 @@ def _title(node: Node | None) -> Node | None:
     """The string that a node is, or ends in, as `it should "add"` does."""
     node = node and (node.child_by_field_name("right") or node)
     return node if node and node.type == "string" else None
-
-
-def _passed(walker: ScalaWalker, construct: Construct, index: int) -> Expr:
-    place = walker.places.get(construct.node.id)
-    return Passed(place.call, place.position, index) if place else UNKNOWN
 
 
 def _tuple(items: tuple[Expr, ...]) -> Expr:

@@ -8,7 +8,7 @@ from synapse.languages.declarative.captures import Construct, Handler
 from synapse.languages.declarative.scopes import Routine
 from synapse.languages.jvm import definitions
 from synapse.languages.jvm.forms import EXTENSION
-from synapse.languages.nodes import parts
+from synapse.languages.nodes import has_token, parts
 from synapse.languages.nominal import vocabulary as v
 from synapse.languages.nominal.forms import InNamespace
 from synapse.languages.scala.walker import ScalaWalker
@@ -67,7 +67,7 @@ def read_extension(walker: ScalaWalker, construct: Construct) -> None:
     """Each function in it gets the receiver, and the type parameters."""
     lists = [each for each in parts(construct.node) if each.type == "parameters"]
     receiver = next(
-        (p for each in lists if not child_has(each, "using") for p in parts(each)), None
+        (p for each in lists if not has_token(each, "using") for p in parts(each)), None
     )
     for node in parts(construct.node):
         function = walker.construct(node, "definition.function")
@@ -99,10 +99,6 @@ def read_given(walker: ScalaWalker, construct: Construct) -> None:
 def read_case(walker: ScalaWalker, construct: Construct) -> None:
     """A case of an enumeration that takes no parameters."""
     walker.hold(v.FIELD + walker.word(construct), walker.this)
-
-
-def child_has(node: Node, token: str) -> bool:
-    return any(child.type == token for child in node.children)
 
 
 def _select(walker: ScalaWalker, path: list[str], selector: Node, outer: str) -> None:

@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Attr, Expr, Function, Of, Passed, Special, Type
+from synapse.languages.builder import Argument
 from synapse.languages.declarative.captures import Construct, QuerySyntax
-from synapse.languages.declarative.scopes import Argument, Routine
+from synapse.languages.declarative.scopes import Routine
 from synapse.languages.jvm.forms import COMPANION, Callee
 from synapse.languages.jvm.walker import JvmWalker
 from synapse.languages.nodes import parts

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from synapse.languages.conventions import Conventions, IndexedProject
+from synapse.languages.conventions import Conventions, IndexedProject, tests_in
 from synapse.model.records import Symbol
 
 _AROUND_TESTS = re.compile(r"(?:oneTime)?(?:set_?up|tear_?down)(?:_\w+)?", re.IGNORECASE)
@@ -19,7 +19,7 @@ class ShellConventions(Conventions):
         if _AROUND_TESTS.fullmatch(symbol.name):
             for path in project.test_files:
                 if path == symbol.file or symbol.file in project.imported_by(path):
-                    yield from (each for each in project.symbols_in(path) if "test" in each.tags)
+                    yield from tests_in(project, path)
 
 
 CONVENTIONS = {"shell": ShellConventions()}

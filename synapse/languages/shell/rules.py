@@ -22,9 +22,6 @@ class ShellRules(QueryRules):
     def is_foreign(self, world: World, origin: str, spec: str) -> bool:
         return spec.startswith("/")
 
-    def implies_import(self, origin: str, used: str) -> bool:
-        return False
-
     def special(self, world: World, form: AnyForm, env: Env | None) -> Value:
         if type(form) is not Word:
             return super().special(world, form, env)

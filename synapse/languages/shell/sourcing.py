@@ -11,7 +11,7 @@ from functools import partial
 
 from synapse.facts.expressions import Import
 from synapse.facts.language import World
-from synapse.languages.testing import folders_above
+from synapse.languages.paths import folders_above
 
 # How the scopes start that have the files, and the `source`s of them, each by a `key`.
 FILES, SOURCED = "shell:files:", "shell:sourced:"

@@ -1,7 +1,8 @@
 """Swift, as a query and a table for `declarative`.
 
 `reader.py` has the table and the grammar's repairs. `walker.py` and `patterns.py` read what the
-grammar leaves flat or nests wrongly, and `rules.py` knows modules, protocols and optionals.
+grammar leaves flat or nests wrongly, `rules.py` knows modules and optionals, and `members.py`
+protocols.
 """
 
 from synapse.languages.lazy import languages_from

@@ -1,26 +1,18 @@
 """What queries need to know of Swift."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from synapse.languages.conventions import Conventions, IndexedProject
+from synapse.languages.conventions import IndexedProject, tests_in
+from synapse.languages.declarative.conventions import QueryConventions
 from synapse.model.records import Symbol
-
-if TYPE_CHECKING:
-    from synapse.languages.signatures import SignatureReader
 
 _AROUND_TESTS = ("setUp", "setUpWithError", "tearDown", "tearDownWithError", "init", "deinit")
 
 
-class SwiftConventions(Conventions):
+class SwiftConventions(QueryConventions):
     """Operators and `deinit` run unnamed."""
 
     constructor_names = ("init",)
-
-    def signature_reader(self) -> "SignatureReader":
-        from synapse.languages.declarative.signatures import QuerySignatures
-
-        return QuerySignatures("swift")
 
     def runs_unnamed(self, symbol: Symbol) -> bool:
         return symbol.name in ("deinit", "callAsFunction") or not symbol.name.isidentifier()
@@ -30,11 +22,7 @@ class SwiftConventions(Conventions):
         if symbol.name not in _AROUND_TESTS:
             return
         for suite in project.types_having([symbol]).get(symbol.id, ()):
-            for each in project.symbols_in(suite.file):
-                if "test" in each.tags and each.qualified_name.startswith(
-                    suite.qualified_name + "."
-                ):
-                    yield each
+            yield from tests_in(project, suite.file, f"{suite.qualified_name}.")
 
 
-CONVENTIONS = {"swift": SwiftConventions()}
+CONVENTIONS = {"swift": SwiftConventions("swift")}

@@ -54,6 +54,7 @@
 (property_declaration) @bind.declaration
 (property_declaration value: (_) @value)
 (type_annotation (_) @type .)
+(lambda_function_type "->" . (_) @result)
 (parameter external_name: (_)? @label name: (simple_identifier) @name (_) @type .) @bind.parameter
 (parameter "..." @variadic)
 (subscript_declaration (parameter !external_name) @bind.parameter (#set! label "_"))

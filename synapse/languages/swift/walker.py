@@ -10,10 +10,12 @@ from tree_sitter import Node
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTER, STAR, UNKNOWN, Attr, Expr, Special, TypeOf
+from synapse.languages.builder import Argument
 from synapse.languages.declarative import bindings, definitions, values
 from synapse.languages.declarative.captures import Construct, Handler, QuerySyntax, enclosing
+from synapse.languages.declarative.dialect import EACH
 from synapse.languages.declarative.forms import First, TypeName
-from synapse.languages.declarative.scopes import Argument, Owner
+from synapse.languages.declarative.scopes import Owner
 from synapse.languages.declarative.walker import QueryWalker
 from synapse.languages.swift.forms import Constrained, Implied, Module, Spread, Wanted
 
@@ -45,7 +47,7 @@ class SwiftWalker(QueryWalker):
             if type(call := self.slots[place.call.index]) is x.Call:
                 self.fill(slot, Special(Wanted(call, place.position)))
 
-    def enter_package(self, package: str, *around: str) -> None:
+    def enter_package(self, package: str) -> None:
         self.context = self.unique_scope()
         self.wildcards = self.context + STAR
         for each in x.Scope(self.module), Special(Module(self.path)), x.Scope(self.wildcards):
@@ -108,7 +110,7 @@ class SwiftWalker(QueryWalker):
             return self._wanted[-1][0]
         match parent.type if parent else "":
             case "array_literal" if parent:
-                return x.Step(self.expected(parent), "each")
+                return x.Step(self.expected(parent), EACH)
             case "assignment" | "equality_expression" if before:
                 return self.visit(before)
             case "control_transfer_statement" | "statements":
@@ -164,10 +166,6 @@ def read_parameter(walker: SwiftWalker, construct: Construct) -> None:
 
 def read_lambda(walker: SwiftWalker, construct: Construct) -> Expr:
     """A closure. `self` is no local in it, though it may be captured."""
-    if head := construct.node.child_by_field_name("type"):
-        construct.parts["result"] = [b for a, b in pairwise(head.children) if a.type == "->"]
-        if not construct.parts["result"]:
-            del construct.parts["result"]
     slot = values.read_lambda(walker, construct)
     function = walker.held(slot)
     if (

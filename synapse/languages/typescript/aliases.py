@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from synapse.facts.expressions import Special
+from synapse.languages.nodes import parts
 from synapse.languages.paths import join
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import PathMapping
-from synapse.languages.typescript.nodes import CASTS, arguments, first_operand, operands
+from synapse.languages.typescript.nodes import CASTS, arguments, first_operand
 from synapse.languages.typescript.walker import ScriptWalker
 
 _BUNDLERS = "vite|vitest|svelte|nuxt|astro|webpack|rspack|rsbuild|rollup|vue|craco|babel"
@@ -63,7 +64,7 @@ class _Reader:
     def _entries(self, table: Node) -> Iterator[tuple[str, Node]]:
         """Of `{ name: path }`, or of `[{ find: name, replacement: path }]`."""
         yield from self._members(table).items()
-        for entry in map(self._members, operands(table) if table.type == "array" else ()):
+        for entry in map(self._members, parts(table) if table.type == "array" else ()):
             if (find := entry.get("find")) and (replacement := entry.get("replacement")):
                 prefix = _PREFIX_PATTERN.fullmatch(self.walker.text(find))
                 if prefix or find.type == "string":
@@ -73,7 +74,7 @@ class _Reader:
     def _members(self, literal: Node) -> dict[str, Node]:
         return {
             self.walker.key(key): value
-            for pair in (operands(literal) if literal.type == "object" else ())
+            for pair in (parts(literal) if literal.type == "object" else ())
             if (key := pair.child_by_field_name("key"))
             and (value := pair.child_by_field_name("value"))
         }
@@ -96,17 +97,17 @@ class _Reader:
         is_call = kind in ("call_expression", "new_expression")
         if not is_call and kind not in ("string", "template_string", "binary_expression"):
             return None
-        found = [self._path(each, depth) for each in (arguments if is_call else operands)(node)]
-        parts = [part for part in found if part is not None]
-        if len(parts) < len(found):
+        found = [self._path(each, depth) for each in (arguments if is_call else parts)(node)]
+        pieces = [part for part in found if part is not None]
+        if len(pieces) < len(found):
             return None
-        return self._result(node, parts) if is_call else "".join(parts)
+        return self._result(node, pieces) if is_call else "".join(pieces)
 
-    def _result(self, call: Node, parts: list[str]) -> str:
+    def _result(self, call: Node, pieces: list[str]) -> str:
         """Any other function, be it `resolve`, `join` or the file's own, is taken to join paths."""
         callee = self.walker.text(first_operand(call)).rpartition(".")[2]
-        if callee == "dirname" and parts:
-            return join(parts[0], "..") or "."
-        if callee == "URL" and len(parts) == 2:
-            return join(posixpath.dirname(parts[1]), parts[0]) or "."
-        return "/".join(parts)
+        if callee == "dirname" and pieces:
+            return join(pieces[0], "..") or "."
+        if callee == "URL" and len(pieces) == 2:
+            return join(posixpath.dirname(pieces[1]), pieces[0]) or "."
+        return "/".join(pieces)

@@ -20,8 +20,9 @@ from synapse.facts.expressions import (
 )
 from synapse.facts.file import EdgeKind
 from synapse.facts.values import MOST_OPTIONS
+from synapse.languages.nodes import parts
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.nodes import first_operand, operands
+from synapse.languages.typescript.nodes import first_operand
 from synapse.languages.typescript.scopes import Binding
 from synapse.languages.typescript.walker import ScriptWalker
 
@@ -34,7 +35,7 @@ def type_parameters(walker: ScriptWalker, node: Node) -> tuple[str, ...]:
     listed = node.child_by_field_name("type_parameters") if walker.is_typed else None
     if listed is None:
         return ()
-    parameters = {walker.text(p.child_by_field_name("name")): p for p in operands(listed)}
+    parameters = {walker.text(p.child_by_field_name("name")): p for p in parts(listed)}
     for name in parameters:
         walker.frame.names[n.TYPE + name] = Binding(Var(name))
     for name, parameter in parameters.items():
@@ -50,7 +51,7 @@ def type_parameters(walker: ScriptWalker, node: Node) -> tuple[str, ...]:
 def type_arguments(walker: ScriptWalker, node: Node) -> tuple[Expr, ...]:
     """The `<A, B>` of a call, a base or a type."""
     listed = node.child_by_field_name("type_arguments") if walker.is_typed else None
-    return tuple(map(walker.visit, operands(listed))) if listed else ()
+    return tuple(map(walker.visit, parts(listed))) if listed else ()
 
 
 def type_name(walker: ScriptWalker, node: Node | None) -> Expr:
@@ -130,7 +131,7 @@ def on_array_type(walker: ScriptWalker, node: Node) -> Expr:
 
 def on_tuple_type(walker: ScriptWalker, node: Node) -> Expr:
     """`[Cart, count: number]`."""
-    items = (item.child_by_field_name("type") or item for item in operands(node))
+    items = (item.child_by_field_name("type") or item for item in parts(node))
     return Tuple(tuple(map(walker.visit, items)))
 
 
@@ -138,9 +139,9 @@ def on_union_type(walker: ScriptWalker, node: Node) -> Expr:
     """`A | B` and `A & B`. Long ones nest to the left, so they are read in a loop."""
     sides: list[Node] = []
     kind, left = node.type, node
-    while left.type == kind and (parts := operands(left)):
-        left = parts[0]
-        sides += parts[1:]
+    while left.type == kind and (pieces := parts(left)):
+        left = pieces[0]
+        sides += pieces[1:]
     if left.type != kind:
         sides.append(left)
     known = dict.fromkeys(
@@ -156,8 +157,8 @@ on_intersection_type = on_union_type
 def on_conditional_type(walker: ScriptWalker, node: Node) -> Expr:
     """`A extends B ? C : D` may be `C` or `D`."""
     with walker.scope():
-        parts = [walker.visit(part) for part in operands(node)]
-    return either(*parts[2:])
+        pieces = [walker.visit(part) for part in parts(node)]
+    return either(*pieces[2:])
 
 
 def on_infer_type(walker: ScriptWalker, node: Node) -> None:
@@ -174,10 +175,10 @@ def on_mapped_type_clause(walker: ScriptWalker, node: Node) -> None:
 
 def on_lookup_type(walker: ScriptWalker, node: Node) -> Expr:
     """`Cart["total"]` and `Carts[number]`."""
-    parts = operands(node)
-    if len(parts) != 2:
+    pieces = parts(node)
+    if len(pieces) != 2:
         return UNKNOWN
-    holder, index = parts
+    holder, index = pieces
     base, text = walker.visit(holder), walker.text(index)
     walker.visit(index)
     return Attr(base, text[1:-1]) if text.startswith(("'", '"')) else Step(base, n.INDEX)

@@ -23,11 +23,10 @@ from synapse.languages.typescript.functions import function_value
 from synapse.languages.typescript.nodes import FUNCTIONS
 from synapse.languages.typescript.objects import read_object
 from synapse.languages.typescript.parameters import Argument, parameter_of
-from synapse.languages.typescript.walker import ScriptWalker
+from synapse.languages.typescript.walker import TAKE_A_TYPE, ScriptWalker
 
 # The callees that are asked what `this` is in their options. To ask all would cost too much.
 _TAKES_OPTIONS = re.compile(rb"define[A-Z]|(?:extend|component|createApp|Vue)\b")
-_TAKE_A_TYPE = frozenset({"object", "array", "ternary_expression", "parenthesized_expression"})
 
 
 def read_call(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> Expr:
@@ -50,7 +49,7 @@ def read_call(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> Expr:
             reserved = reserved or walker.reserve()
             expected, this = parameter_of(callee, len(args)), Step(reserved, n.THIS)
             args.append(read_object(walker, argument, expected, this=this))
-        elif kind in _TAKE_A_TYPE:
+        elif kind in TAKE_A_TYPE:
             args.append(walker.value(argument, parameter_of(callee, len(args))))
         elif kind != "comment":
             args.append(walker.visit(argument))

@@ -6,11 +6,12 @@ from functools import partial
 from tree_sitter import Node
 
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Cast, Expr, Function, Name, either
+from synapse.languages.nodes import has_token
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.classes import read_class
 from synapse.languages.typescript.functions import define_function, read_function
-from synapse.languages.typescript.nodes import FUNCTIONS, assignment_chain, has_token
+from synapse.languages.typescript.nodes import FUNCTIONS, assignment_chain
 from synapse.languages.typescript.objects import read_object, unwrapped
 from synapse.languages.typescript.patterns import destructure
 from synapse.languages.typescript.prototypes import owner_at

@@ -3,12 +3,13 @@
 from tree_sitter import Node
 
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Call, Cast, Expr, Special, Step
-from synapse.languages.typescript import frameworks, prototypes
+from synapse.languages.nodes import parts
 from synapse.languages.typescript import names as n
+from synapse.languages.typescript import prototypes, tauri
 from synapse.languages.typescript.annotations import type_arguments
 from synapse.languages.typescript.arguments import read_call
 from synapse.languages.typescript.forms import Required
-from synapse.languages.typescript.nodes import first_operand, is_constant_text, operands
+from synapse.languages.typescript.nodes import first_operand, is_constant_text
 from synapse.languages.typescript.parameters import parameter_of
 from synapse.languages.typescript.registry import register_by_call
 from synapse.languages.typescript.values import last_operand, read_callee
@@ -48,11 +49,11 @@ def on_jsx_opening_element(walker: ScriptWalker, node: Node) -> None:
     type_arguments(walker, node)
     props = parameter_of(callee, 0)
     for attribute in node.children_by_field_name("attribute"):
-        parts = operands(attribute)
+        pieces = parts(attribute)
         if attribute.type != "jsx_attribute":
             walker.children(attribute)
-        elif len(parts) == 2:
-            key, value = parts
+        elif len(pieces) == 2:
+            key, value = pieces
             if value.type == "jsx_expression":
                 expected = Attr(props, walker.text(key)) if is_component else UNKNOWN
                 walker.value(first_operand(value), expected)
@@ -68,7 +69,7 @@ on_jsx_self_closing_element = on_jsx_opening_element
 def _invoke(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> Expr:
     """`read_call`, with the calls that mean more than they say."""
     if walker.uses_tauri:
-        frameworks.link_tauri_command(walker, node, callee, at)
+        tauri.link_command(walker, node, callee, at)
     name = callee.name if type(callee) is Attr else ""
     if name == "assign" and (mixed := prototypes.read_mixin(walker, node)):
         return mixed

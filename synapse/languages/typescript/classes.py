@@ -17,11 +17,12 @@ from synapse.facts.expressions import (
 )
 from synapse.facts.file import EdgeKind
 from synapse.languages.builder import OpenDefinition
+from synapse.languages.nodes import child_of, parts
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import type_arguments, type_name, type_parameters
 from synapse.languages.typescript.forms import Augmentation
 from synapse.languages.typescript.members import read_members
-from synapse.languages.typescript.nodes import first_operand, operands
+from synapse.languages.typescript.nodes import first_operand
 from synapse.languages.typescript.scopes import Binding, Owner
 from synapse.languages.typescript.values import read_callee
 from synapse.languages.typescript.walker import ScriptWalker
@@ -73,8 +74,8 @@ def on_interface_declaration(walker: ScriptWalker, node: Node) -> None:
         binding = _type_binding(walker, node)
         with walker.scope():
             generics = type_parameters(walker, node)
-            clause = next((c for c in node.named_children if c.type == "extends_type_clause"), None)
-            bases = [_base(walker, EdgeKind.EXTENDS, base) for base in operands(clause)]
+            clause = child_of(node, "extends_type_clause")
+            bases = [_base(walker, EdgeKind.EXTENDS, base) for base in parts(clause)]
             own = _merge(walker, binding, definition.id, bases, generics, is_class=False)
             owner = Owner(Var(SELF, own))
             read_members(walker, body, owner, owner, own if bases else None)
@@ -102,7 +103,7 @@ def on_enum_declaration(walker: ScriptWalker, node: Node) -> None:
     body = node.child_by_field_name("body")
     with _define_type(walker, node, "enum", body) as definition:
         as_type = _type_binding(walker, node)
-        for member in operands(body):
+        for member in parts(body):
             walker.visit(member.child_by_field_name("value"))
     if not as_type.symbol:
         _merge(walker, as_type, definition.id, [OUTSIDE], (), is_class=True)
@@ -180,13 +181,13 @@ def _merge(
 
 def _heritage(walker: ScriptWalker, node: Node, is_symbol: bool) -> tuple[Expr, list[Expr]]:
     """The class that is extended, and instances of it and of the interfaces."""
-    heritage = next((c for c in node.named_children if c.type == "class_heritage"), None)
+    heritage = child_of(node, "class_heritage")
     base: Expr = UNKNOWN
     bases: list[Expr] = []
-    for clause in operands(heritage):
+    for clause in parts(heritage):
         if clause.type == "implements_clause":
             kind = EdgeKind.IMPLEMENTS if is_symbol else None
-            bases += (_base(walker, kind, each) for each in operands(clause))
+            bases += (_base(walker, kind, each) for each in parts(clause))
             continue
         base, at = read_callee(walker, first_operand(clause) if walker.is_typed else clause)
         args = type_arguments(walker, clause)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Expr, Local, Special, Step, either
+from synapse.languages.nodes import has_token, parts
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import Discriminated, Narrowed
 from synapse.languages.typescript.hoisting import hoist, read_block
 from synapse.languages.typescript.literals import spellings
-from synapse.languages.typescript.nodes import first_operand, has_token, operands
+from synapse.languages.typescript.nodes import first_operand
 from synapse.languages.typescript.patterns import destructure
 from synapse.languages.typescript.scopes import Binding
 from synapse.languages.typescript.walker import ScriptWalker
@@ -58,7 +59,7 @@ def on_switch_statement(walker: ScriptWalker, node: Node) -> None:
     """The cases share their names, but what one narrows, the next does not know."""
     subject = first_operand(node.child_by_field_name("value"))
     field = _discriminant(walker, subject, walker.visit(subject))
-    cases = operands(node.child_by_field_name("body"))
+    cases = parts(node.child_by_field_name("body"))
     with walker.scope():
         for case in cases:
             hoist(walker, case.named_children)
@@ -219,7 +220,7 @@ def _known_in_cases(walker: ScriptWalker, field: _Field | None, cases: list[Node
             known.append(field.knowing(tuple(chain(*labels)), holds=False))
         else:
             known.append({})
-        if _leaves(next(reversed(operands(case)), None)):
+        if _leaves(next(reversed(parts(case)), None)):
             reaching = []
     return known
 
@@ -262,5 +263,5 @@ def _assume(walker: ScriptWalker, known: Known) -> None:
 def _leaves(statement: Node | None) -> bool:
     """Whether control never runs off the end of `statement`."""
     if statement is not None and statement.type == "statement_block":
-        statement = next(reversed(operands(statement)), None)
+        statement = next(reversed(parts(statement)), None)
     return statement is not None and statement.type in _JUMPS

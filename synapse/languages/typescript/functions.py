@@ -15,19 +15,14 @@ from synapse.facts.expressions import (
     Step,
     either,
 )
-from synapse.languages.builder import OpenDefinition
+from synapse.languages.builder import OpenDefinition, summary_line
+from synapse.languages.nodes import has_token
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import type_parameters
 from synapse.languages.typescript.forms import Record
 from synapse.languages.typescript.hoisting import read_block
-from synapse.languages.typescript.nodes import (
-    FUNCTIONS,
-    arguments,
-    first_operand,
-    has_token,
-    imported_by,
-)
+from synapse.languages.typescript.nodes import FUNCTIONS, arguments, first_operand, imported_by
 from synapse.languages.typescript.parameters import Argument, Context, read_parameters
 from synapse.languages.typescript.scopes import Binding, Overloads, Owner, Results, WrappedHandler
 from synapse.languages.typescript.walker import ScriptWalker
@@ -186,7 +181,7 @@ def _add_overload(
     if "@deprecated" not in walker.comment_above(span[0]):
         definition.tags = tuple(tag for tag in definition.tags if tag != "deprecated")
     if implementation:
-        definition.signature = " ".join(implementation.split())[:240]
+        definition.signature = summary_line(implementation)
         definition.name_start = at
     return opened
 

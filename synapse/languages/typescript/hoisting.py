@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from synapse.languages.nodes import has_token
 from synapse.languages.typescript import names as n
-from synapse.languages.typescript.nodes import FUNCTIONS, arguments, bound_names, has_token
+from synapse.languages.typescript.nodes import FUNCTIONS, arguments, bound_names
 from synapse.languages.typescript.walker import ScriptWalker
 
 _VALUES = frozenset(

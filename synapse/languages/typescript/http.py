@@ -7,6 +7,7 @@ from tree_sitter import Node
 from synapse.facts.expressions import Attr, Expr, Import, Special, form_of
 from synapse.languages.http import shapes as s
 from synapse.languages.http.places import ancestors
+from synapse.languages.nodes import has_token, parts
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import Required
 from synapse.languages.typescript.nodes import (
@@ -15,9 +16,7 @@ from synapse.languages.typescript.nodes import (
     arguments,
     bound_names,
     first_operand,
-    has_token,
     is_constant_text,
-    operands,
 )
 from synapse.languages.typescript.walker import ScriptWalker
 from synapse.languages.walker import summary
@@ -78,23 +77,19 @@ def _exports(walker: ScriptWalker, statement: Node) -> Iterator[tuple[str, Node]
     elif declared and declared.type == "function_declaration":
         yield walker.text(declared.child_by_field_name("name")), declared
     else:
-        for each in operands(declared or first_operand(statement)):
+        for each in parts(declared or first_operand(statement)):
             name, alias = each.child_by_field_name("name"), each.child_by_field_name("alias")
             for word in bound_names(name):
                 yield walker.text(alias or word), each.child_by_field_name("value") or word
 
 
 def _string(walker: ScriptWalker, node: Node) -> s.Shape:
-    pieces = (
-        first_operand(p) if p.type == "template_substitution" else None for p in operands(node)
-    )
-    return s.Text(
-        [inner or walker.text(p) for inner, p in zip(pieces, operands(node), strict=True)]
-    )
+    pieces = (first_operand(p) if p.type == "template_substitution" else None for p in parts(node))
+    return s.Text([inner or walker.text(p) for inner, p in zip(pieces, parts(node), strict=True)])
 
 
 def _operation(walker: ScriptWalker, node: Node) -> s.Shape | None:
-    left, right = operands(node)
+    left, right = parts(node)
     operator = walker.text(node.child_by_field_name("operator"))
     if operator in ("??", "||"):
         return s.Otherwise(left, right)
@@ -106,7 +101,7 @@ def _word(walker: ScriptWalker, node: Node) -> s.Shape:
 
 
 def _member(walker: ScriptWalker, node: Node) -> s.Shape:
-    owner, *_, name = operands(node)
+    owner, *_, name = parts(node)
     return s.Member(owner, name)
 
 
@@ -142,11 +137,11 @@ def _decorated_name(decorator: Node | None) -> Node | None:
 def _object(walker: ScriptWalker, node: Node) -> s.Shape:
     fields: dict[str, Node] = {}
     rest, overruled = None, frozenset[str]()
-    for each in operands(node):
+    for each in parts(node):
         if each.type == "spread_element":
             rest, overruled = first_operand(each), frozenset(fields)
         elif each.type == "pair":
-            key, value = operands(each)
+            key, value = parts(each)
             fields[walker.key(key)] = value
         else:
             fields[walker.key(each.child_by_field_name("name") or each)] = each
@@ -173,7 +168,7 @@ def _return(walker: ScriptWalker, node: Node) -> s.Shape | None:
 def _declarator(walker: ScriptWalker, node: Node) -> s.Shape:
     scope = next((above for above in ancestors(node) if above.type in _BLOCKS), None)
     value, declared = node.child_by_field_name("value"), node.child_by_field_name("type")
-    whole = s.Binding(operands(node)[0], "variable", scope, value, declared)
+    whole = s.Binding(parts(node)[0], "variable", scope, value, declared)
     return s.Bindings(_unpacked(walker, whole))
 
 
@@ -190,7 +185,7 @@ def _looped_over(walker: ScriptWalker, parameter: s.Binding) -> s.Binding:
     callee = listed and listed.prev_named_sibling
     if parameter.position or not callee or callee.type != "member_expression":
         return parameter
-    owner, *_, name = operands(callee)
+    owner, *_, name = parts(callee)
     if walker.text(name) != "forEach":
         return parameter
     return parameter._replace(role="variable", value=owner, each=True)
@@ -201,7 +196,7 @@ def _unpacked(walker: ScriptWalker, whole: s.Binding) -> list[s.Binding]:
     if whole.name.type == "identifier":
         return [whole]
     bindings = []
-    for part in operands(whole.name):
+    for part in parts(whole.name):
         key = part.child_by_field_name("key") or part.child_by_field_name("left") or part
         for name in bound_names(part):
             if whole.name.type != "object_pattern" or part not in (name, name.parent):
@@ -214,7 +209,7 @@ def _unpacked(walker: ScriptWalker, whole: s.Binding) -> list[s.Binding]:
 
 
 def _assignment(walker: ScriptWalker, node: Node) -> s.Shape | None:
-    target, value = operands(node)
+    target, value = parts(node)
     if node.type == "augmented_assignment_expression":
         is_query = walker.source.startswith((b"?", b"&"), value.start_byte + 1)
         is_name = target.type == "identifier"
@@ -225,7 +220,7 @@ def _assignment(walker: ScriptWalker, node: Node) -> s.Shape | None:
         return None
     if walker.text(target) == "module.exports":
         return s.Returned(value)
-    owner, *_, name = operands(target)
+    owner, *_, name = parts(target)
     if walker.text(owner) in n.COMMONJS_EXPORTS:
         return s.Bindings([s.Binding(name, "export", value=value)])
     return s.Bindings([s.Binding(name, "field", value=value)]) if owner.type == "this" else None
@@ -233,7 +228,7 @@ def _assignment(walker: ScriptWalker, node: Node) -> s.Shape | None:
 
 def _parameters(walker: ScriptWalker, node: Node) -> s.Shape:
     bindings = []
-    for position, each in enumerate(operands(node)):
+    for position, each in enumerate(parts(node)):
         name = each.child_by_field_name("pattern") or each.child_by_field_name("left") or each
         default = each.child_by_field_name("value") or each.child_by_field_name("right")
         declared = each.child_by_field_name("type")
@@ -260,7 +255,7 @@ _SHAPES: dict[str, Callable[[ScriptWalker, Node], s.Shape | None]] = {
     **dict.fromkeys(("member_expression", "nested_type_identifier"), _member),
     **dict.fromkeys(_WRAPPERS, _same),
     **dict.fromkeys(("call_expression", "new_expression"), _call),
-    "array": lambda walker, node: s.Items(operands(node)),
+    "array": lambda walker, node: s.Items(parts(node)),
     "object": _object,
     **dict.fromkeys(_FUNCTIONS, _function),
     **dict.fromkeys(("return_statement", "export_statement"), _return),

@@ -6,7 +6,7 @@ from synapse.facts.expressions import Type
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
 from synapse.facts.values import Instance, Value
-from synapse.model.ids import SymbolId
+from synapse.model.ids import qualified_name_of
 
 
 def descends(world: World, instance: Instance, base: Instance) -> bool:
@@ -34,4 +34,4 @@ def type_argument(value: Value) -> Value:
 
 @cache
 def _name_of(symbol: str) -> str:
-    return SymbolId.parse(symbol).qualified_name
+    return qualified_name_of(symbol)

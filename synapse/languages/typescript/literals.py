@@ -4,7 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from synapse.languages.typescript.nodes import CASTS, first_operand, operands
+from synapse.languages.nodes import parts
+from synapse.languages.typescript.nodes import CASTS, first_operand
 from synapse.languages.typescript.walker import ScriptWalker
 
 _ENUM_MEMBER = re.compile(r"(?:[\w$]+\.)*[A-Z][\w$]*(\.[\w$]+)")
@@ -18,7 +19,7 @@ def spellings(walker: ScriptWalker, node: Node | None) -> tuple[str, ...]:
     for each in pending:
         kind = each.type if each else ""
         if kind == "union_type":
-            pending += operands(each)
+            pending += parts(each)
         elif kind in _AROUND_A_LITERAL:
             pending.append(first_operand(each))
         elif kind == "string":

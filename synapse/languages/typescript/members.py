@@ -5,12 +5,13 @@ from tree_sitter import Node
 
 from synapse.facts.expressions import CALL, UNKNOWN, Attr, Expr, Function, Scope, Special, TypeOf
 from synapse.facts.file import EdgeKind
+from synapse.languages.nodes import has_token, parts
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import Literals
 from synapse.languages.typescript.functions import define_function, read_function
 from synapse.languages.typescript.literals import spellings
-from synapse.languages.typescript.nodes import FUNCTIONS, has_token, operands
+from synapse.languages.typescript.nodes import FUNCTIONS
 from synapse.languages.typescript.providers import read_decorator
 from synapse.languages.typescript.scopes import Owner
 from synapse.languages.typescript.walker import ScriptWalker
@@ -32,7 +33,7 @@ def read_members(
     `heir` is an instance of the type, if that has bases whose methods it may override.
     """
     decorators: list[Node] = []
-    for node in operands(body):
+    for node in parts(body):
         kind = node.type
         if kind == "decorator":
             decorators.append(node)
@@ -52,7 +53,7 @@ def read_members(
         elif kind == "call_signature" or kind == "construct_signature":
             owner.add(CALL, read_function(walker, node))
         elif kind == "index_signature":
-            types = [walker.visit(part) for part in operands(node) if part != key]
+            types = [walker.visit(part) for part in parts(node) if part != key]
             owner.add(n.INDEX, types[-1] if types else UNKNOWN)
         else:
             walker.visit(node)

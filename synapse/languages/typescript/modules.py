@@ -21,6 +21,8 @@ from synapse.facts.expressions import (
     either,
 )
 from synapse.facts.file import PRELUDE, EdgeKind
+from synapse.languages.builder import summary_line
+from synapse.languages.nodes import has_token, parts
 from synapse.languages.paths import join
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
@@ -29,7 +31,7 @@ from synapse.languages.typescript.classes import read_class
 from synapse.languages.typescript.forms import AllExports, Defined, Required
 from synapse.languages.typescript.functions import define_function
 from synapse.languages.typescript.hoisting import read_block
-from synapse.languages.typescript.nodes import FUNCTIONS, first_operand, has_token, operands
+from synapse.languages.typescript.nodes import FUNCTIONS, first_operand
 from synapse.languages.typescript.objects import read_object, unwrapped
 from synapse.languages.typescript.prototypes import declare_added_members
 from synapse.languages.typescript.registry import component_members, register_exports
@@ -69,10 +71,10 @@ def on_import_statement(walker: ScriptWalker, node: Node) -> None:
 
 def on_import_alias(walker: ScriptWalker, node: Node) -> None:
     """`import Cart = shop.Cart`."""
-    parts = [walker.text(part) for part in operands(node)]
-    if len(parts) != 2:
+    pieces = [walker.text(part) for part in parts(node)]
+    if len(pieces) != 2:
         return
-    alias, target = parts
+    alias, target = pieces
     *path, last = target.split(".")
     if path:
         _bind_import(walker, alias, walker.dotted(path), last)
@@ -175,13 +177,13 @@ def _import(walker: ScriptWalker, node: Node) -> None:
             walker.frame.names[name].expr = Special(Required(module))
         return
     module = walker.imported(source)
-    for part in operands(clause) if clause and clause.type == "import_clause" else ():
+    for part in parts(clause) if clause and clause.type == "import_clause" else ():
         if part.type == "identifier":
             _bind_import(walker, walker.text(part), module, "default")
         elif part.type == "namespace_import":
             _bind_import(walker, walker.text(first_operand(part)), module)
         else:
-            for specifier in operands(part):
+            for specifier in parts(part):
                 name = walker.key(specifier.child_by_field_name("name"))
                 alias = walker.text(specifier.child_by_field_name("alias"))
                 _bind_import(walker, alias or name, module, name or "default")
@@ -207,7 +209,7 @@ def _export_declaration(walker: ScriptWalker, node: Node, declaration: Node) -> 
 
 def _export_clause(walker: ScriptWalker, clause: Node, module: Expr | None) -> None:
     """`export { a as b }`, maybe from another module."""
-    for specifier in operands(clause):
+    for specifier in parts(clause):
         written = specifier.child_by_field_name("name")
         name, at = walker.key(written), (written or specifier).start_byte
         alias = walker.key(specifier.child_by_field_name("alias")) or name
@@ -322,7 +324,7 @@ def _describe(walker: ScriptWalker) -> None:
         module.tags += ("entry",)
     if opening := _OPENING_COMMENT.match(walker.between(0, 2000)):
         text = summary(re.sub(r"(?m)^\s*\*", "", opening[1]))
-        module.doc = "" if text.startswith("@") else " ".join(text.split())[:240]
+        module.doc = "" if text.startswith("@") else summary_line(text)
     for definition in walker.outline:
         if definition.id in walker.exported_symbols:
             definition.tags += ("exported",)

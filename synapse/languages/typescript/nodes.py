@@ -5,18 +5,10 @@ from typing import Final
 
 from tree_sitter import Node
 
+from synapse.languages.nodes import parts
+
 FUNCTIONS: Final = frozenset({"arrow_function", "function_expression", "generator_function"})
 CASTS: Final = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
-
-
-def has_token(node: Node, token: str) -> bool:
-    """Whether a keyword or a mark is among the children."""
-    return any(child.type == token for child in node.children)
-
-
-def operands(node: Node | None) -> list[Node]:
-    """The named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 def first_operand(node: Node | None) -> Node | None:
@@ -30,7 +22,7 @@ def first_operand(node: Node | None) -> Node | None:
 
 def arguments(call: Node) -> list[Node]:
     """The arguments of a call or a construction."""
-    return operands(call.child_by_field_name("arguments"))
+    return parts(call.child_by_field_name("arguments"))
 
 
 def is_constant_text(node: Node) -> bool:

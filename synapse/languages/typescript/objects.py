@@ -18,9 +18,10 @@ from synapse.facts.expressions import (
     Type,
     either,
 )
+from synapse.languages.nodes import has_token, parts
 from synapse.languages.typescript.forms import HandedOut, Record
 from synapse.languages.typescript.functions import define_function
-from synapse.languages.typescript.nodes import CASTS, FUNCTIONS, first_operand, has_token, operands
+from synapse.languages.typescript.nodes import CASTS, FUNCTIONS, first_operand
 from synapse.languages.typescript.providers import note_provider
 from synapse.languages.typescript.scopes import Owner
 from synapse.languages.typescript.walker import ScriptWalker
@@ -46,7 +47,7 @@ def read_object(
     `this`, if it turns out to be known, is that of its methods and of those of nested literals.
     """
     literal = _Literal(walker, expected, into or Owner(UNKNOWN, name), into is None, this)
-    for part in operands(node):
+    for part in parts(node):
         literal.read(part)
     if "provide" in literal.owner.members:
         note_provider(walker, node, literal.owner)
@@ -61,9 +62,9 @@ def read_object(
 def unwrapped(walker: ScriptWalker, node: Node) -> tuple[Node, list[Node]]:
     """A function, class or object inside casts or `Object.freeze`, and the casts' types."""
     inner, types = node, []
-    while inner.type in CASTS and (parts := operands(inner)):
-        inner = parts[0]
-        types += parts[1:]
+    while inner.type in CASTS and (pieces := parts(inner)):
+        inner = pieces[0]
+        types += pieces[1:]
     is_frozen = walker.source.startswith(b"Object.freeze({", inner.start_byte)
     if is_frozen and walker.text(inner.child_by_field_name("function")) == "Object.freeze":
         inner = first_operand(inner.child_by_field_name("arguments")) or inner

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Expr, Given, Local, Of, Passed, Special, Var, either
+from synapse.languages.nodes import parts
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import Parameter
-from synapse.languages.typescript.nodes import operands
 from synapse.languages.typescript.patterns import defaulted, destructure
 from synapse.languages.typescript.providers import read_decorator
 from synapse.languages.typescript.walker import ScriptWalker
@@ -56,7 +56,7 @@ def read_parameters(
     types: list[Expr] = []
     optional, variadic = 0, False
     has_body = not function.type.endswith(("_type", "_signature"))
-    for parameter in [single] if single else operands(listed):
+    for parameter in [single] if single else parts(listed):
         pattern, declared, default = _parts(walker, parameter)
         if pattern.type == "this":
             walker.this = walker.this if declared is UNKNOWN else declared

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Cast, Expr, Item
-from synapse.languages.typescript.nodes import first_operand, operands
+from synapse.languages.nodes import parts
+from synapse.languages.typescript.nodes import first_operand
 from synapse.languages.typescript.walker import ScriptWalker
 
 Bind = Callable[[Node, Expr], None]
@@ -40,7 +41,7 @@ def defaulted(walker: ScriptWalker, value: Expr, default: Node | None) -> Expr:
 
 
 def _take_members(walker: ScriptWalker, pattern: Node, value: Expr, bind: Bind) -> None:
-    for part in operands(pattern):
+    for part in parts(pattern):
         key = part.child_by_field_name("key") or part.child_by_field_name("left") or part
         if key.type == "computed_property_name":
             walker.visit(key)

@@ -7,9 +7,10 @@ of libraries to say: those whose result is a `$Injected`.
 from tree_sitter import Node
 
 from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Special, Step, either
+from synapse.languages.nodes import parts
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.forms import Injected, Provider
-from synapse.languages.typescript.nodes import arguments, first_operand, operands
+from synapse.languages.typescript.nodes import arguments, first_operand
 from synapse.languages.typescript.scopes import Owner
 from synapse.languages.typescript.walker import ScriptWalker
 
@@ -28,7 +29,7 @@ def note_provider(walker: ScriptWalker, literal: Node, owner: Owner) -> None:
         Step(Call(factory), n.AWAIT) if factory else UNKNOWN,
         given.get("useValue", UNKNOWN),
     )
-    for pair in operands(literal):
+    for pair in parts(literal):
         key, token = pair.child_by_field_name("key"), pair.child_by_field_name("value")
         if key and token and walker.key(key) == "provide" and token.type in _TOKENS:
             spelling = _spelling(walker, token)

@@ -4,21 +4,11 @@ The walker takes its texts from the file as it is, so a name may be masked witho
 """
 
 import re
+from functools import partial
 
-from synapse.languages.grammar import Repair, blank
+from synapse.languages.grammar import blank
 
-
-def _mask(pattern: bytes) -> Repair:
-    """A repair that turns group 1 of each match into a plain name."""
-    compiled = re.compile(pattern)
-
-    def masked(match: re.Match[bytes]) -> bytes:
-        start, end = (offset - match.start() for offset in match.span(1))
-        return match[0][:start] + b"_" * (end - start) + match[0][end:]
-
-    return lambda source: compiled.sub(masked, source)
-
-
+_mask = partial(blank, filler=b"_")  # turns group 1 of each match into a plain name
 _GAP = rb"(?:\s|//[^\n]*+|(?>/\*(?s:.*?)\*/))"
 _IMPORT = rb"""(import\(["'][^"'\n]*["']\))"""
 _ANGLED = rb"<(?:=>|[^<>`]|<(?:=>|[^<>`]|<[^<>`]*+>)*+>)*+>"

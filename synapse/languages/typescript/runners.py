@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
-from synapse.languages.testing import Runner, Words, batches, command, folders_above, path_argument
+from synapse.languages.paths import folders_above
+from synapse.languages.testing import Runner, Words, batches, command, path_argument
 from synapse.model.changes import Command
 from synapse.model.records import Symbol
 

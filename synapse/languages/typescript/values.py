@@ -19,9 +19,10 @@ from synapse.facts.expressions import (
     Var,
     either,
 )
+from synapse.languages.nodes import parts
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.annotations import type_arguments
-from synapse.languages.typescript.nodes import first_operand, imported_by, operands
+from synapse.languages.typescript.nodes import first_operand, imported_by
 from synapse.languages.typescript.walker import ScriptWalker
 
 _OPERATIONS = frozenset({"binary_expression", "unary_expression", "await_expression"})
@@ -119,7 +120,7 @@ def on_parenthesized_expression(walker: ScriptWalker, node: Node) -> Expr:
 def on_sequence_expression(walker: ScriptWalker, node: Node) -> Expr:
     """`a, b` has the value of its last operand."""
     value: Expr = UNKNOWN
-    for child in operands(node):
+    for child in parts(node):
         value = walker.visit(child)
     return value
 
@@ -148,8 +149,8 @@ def on_await_expression(walker: ScriptWalker, node: Node) -> Expr:
 
 def on_as_expression(walker: ScriptWalker, node: Node) -> Expr:
     """`value as Cart`."""
-    parts = operands(node)
-    declared = walker.visit(parts[1]) if len(parts) > 1 else UNKNOWN
+    pieces = parts(node)
+    declared = walker.visit(pieces[1]) if len(pieces) > 1 else UNKNOWN
     value = walker.value(first_operand(node), declared)
     return value if declared is UNKNOWN else Cast(declared, value)
 
@@ -162,10 +163,10 @@ def on_satisfies_expression(walker: ScriptWalker, node: Node) -> Expr:
 
 def on_type_assertion(walker: ScriptWalker, node: Node) -> Expr:
     """`<Cart>value`."""
-    parts = operands(node)
-    if len(parts) != 2:
+    pieces = parts(node)
+    if len(pieces) != 2:
         return UNKNOWN
-    brackets, value = parts
+    brackets, value = pieces
     declared = walker.visit(first_operand(brackets))
     return Cast(declared, walker.value(value, declared))
 
@@ -176,7 +177,7 @@ def on_array(walker: ScriptWalker, node: Node) -> Expr:
     each = expected if expected is UNKNOWN else Step(expected, n.ITERATE)
     items: list[Expr] = []
     spread = False
-    for child in operands(node):
+    for child in parts(node):
         if child.type == "spread_element":
             spread = True
             items.append(Step(walker.visit(first_operand(child)), n.ITERATE))

@@ -8,12 +8,13 @@ from tree_sitter import Node
 from synapse.facts.expressions import UNKNOWN, Cast, Expr, either
 from synapse.facts.untyped import FROM_OUTSIDE
 from synapse.languages.builder import OpenDefinition
+from synapse.languages.nodes import parts
 from synapse.languages.typescript import jsdoc
 from synapse.languages.typescript import names as n
 from synapse.languages.typescript.assignments import assign
 from synapse.languages.typescript.classes import read_class
 from synapse.languages.typescript.functions import define_function
-from synapse.languages.typescript.nodes import FUNCTIONS, assignment_chain, bound_names, operands
+from synapse.languages.typescript.nodes import FUNCTIONS, assignment_chain, bound_names
 from synapse.languages.typescript.objects import read_object, unwrapped
 from synapse.languages.typescript.patterns import destructure
 from synapse.languages.typescript.prototypes import owner_at
@@ -42,7 +43,7 @@ def on_lexical_declaration(walker: ScriptWalker, node: Node) -> None:
     start = walker.take_start(node)
     frame = walker.function_frame() if node.type == "variable_declaration" else walker.frame
     kind = "constant" if walker.source.startswith(b"const", node.start_byte) else "variable"
-    declarators = operands(node)
+    declarators = parts(node)
     for declarator in declarators:
         pattern = declarator.child_by_field_name("name")
         if pattern is None:

@@ -41,7 +41,7 @@ from synapse.languages.typescript.untyped import UNTYPED
 from synapse.languages.walker import Syntax, Walker, summary
 
 # The expressions whose handlers call `take_expected`.
-_TAKE_A_TYPE = FUNCTIONS | {"object", "array", "ternary_expression", "parenthesized_expression"}
+TAKE_A_TYPE = FUNCTIONS | {"object", "array", "ternary_expression", "parenthesized_expression"}
 _DECLARATION_FILE = re.compile(r"\.d\.[cm]?ts$")
 _MOST_VALUES = 24  # that one name may collect from overloads and assignments
 
@@ -110,7 +110,7 @@ class ScriptWalker(Walker):
 
     def value(self, node: Node | None, expected: Expr) -> Expr:
         """`visit`, where the code around says what type is expected."""
-        if node is not None and expected is not UNKNOWN and node.type in _TAKE_A_TYPE:
+        if node is not None and expected is not UNKNOWN and node.type in TAKE_A_TYPE:
             self._expected = expected
         return self.visit(node)
 

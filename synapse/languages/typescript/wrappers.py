@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from synapse.facts.expressions import Attr, Import, form_of
+from synapse.languages.nodes import has_token
 from synapse.languages.typescript.forms import Required
-from synapse.languages.typescript.nodes import CASTS, FUNCTIONS, arguments, first_operand, has_token
+from synapse.languages.typescript.nodes import CASTS, FUNCTIONS, arguments, first_operand
 from synapse.languages.typescript.walker import ScriptWalker
 
 # Callees by the words in their names.

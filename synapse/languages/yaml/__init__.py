@@ -4,6 +4,6 @@ That is enough to pin a note on a job or a service, while deeper keys would crow
 Keys refer to nothing, so there are no rules. Start at `keys.py`.
 """
 
-from synapse.languages.yaml.keys import Yaml
+from synapse.languages.lazy import languages_from
 
-LANGUAGES = {"yaml": Yaml()}
+__getattr__ = languages_from(f"{__name__}.keys")

@@ -1,16 +1,16 @@
 """The keys of a YAML file. Most of its tree is never entered, so it needs no walker."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import tree_sitter_yaml
 from msgspec import Struct
 from tree_sitter import Node
 
 from synapse.facts.expressions import Special
-from synapse.facts.file import Declaration, Facts
-from synapse.facts.language import Rules
+from synapse.facts.file import Facts
 from synapse.languages.builder import Builder
 from synapse.languages.grammar import Grammar, blank
+from synapse.languages.outline import Outline
 from synapse.languages.yaml.forms import Listed
 from synapse.languages.yaml.pieces import Piece, pieces
 from synapse.model.settings import Limits
@@ -28,29 +28,23 @@ _AROUND_ITEMS = frozenset(
 _SCALARS = frozenset({"plain_scalar", "single_quote_scalar", "double_quote_scalar"})
 
 
-class Yaml:
-    """The `Language`."""
+def extract(path: str, source: bytes, limits: Limits) -> Facts:
+    """A symbol for each key of each document."""
+    keys: dict[int, _Key] = {}
+    unparsed = []
+    for piece in pieces(source):
+        root, lost = _GRAMMAR.parse(piece.text, limits.nesting)
+        _gather(keys, piece, root, _LEVELS)
+        unparsed += [piece.in_source(*span) for span in lost]
+    builder = Builder(path, source)
+    _define(builder, keys)
+    for key in keys.values():
+        if key.listed:  # a setting, perhaps
+            builder.declare(path, key.name, Special(Listed(tuple(key.listed))))
+    return builder.finish(unparsed)
 
-    rules = Rules()
 
-    def extract(self, path: str, source: bytes, limits: Limits) -> Facts:
-        """A symbol for each key of each document."""
-        keys: dict[int, _Key] = {}
-        unparsed = []
-        for piece in pieces(source):
-            root, lost = _GRAMMAR.parse(piece.text, limits.nesting)
-            _gather(keys, piece, root, _LEVELS)
-            unparsed += [piece.in_source(*span) for span in lost]
-        builder = Builder(path, source)
-        _define(builder, keys)
-        for key in keys.values():
-            if key.listed:  # a setting, perhaps
-                builder.declare(path, key.name, Special(Listed(tuple(key.listed))))
-        return builder.finish(unparsed)
-
-    def prelude(self) -> Sequence[Declaration]:
-        """There is no standard library."""
-        return ()
+LANGUAGES = {"yaml": Outline(extract)}
 
 
 class _Key(Struct):

@@ -117,17 +117,12 @@ def check_size(content: bytes) -> None:
 def write(root: str, name: str, content: bytes | None) -> None:
     """Replace a file at once, or delete it if there is no `content`."""
     path = os.path.join(shared_folder(root), name)
-    unfinished = os.path.join(shared_folder(root), f".{name}.{os.urandom(4).hex()}")
     try:
         if content is None:
             os.unlink(path)
-            return
-        with open(unfinished, "xb") as file:
-            file.write(content)
-        files.replace(unfinished, path)
+        else:
+            files.write_whole(path, content)
     except OSError as error:
-        with suppress(OSError):
-            os.unlink(unfinished)
         raise StorageError(f"cannot write {path}: {error.strerror}") from error
 
 

@@ -86,7 +86,8 @@ class Versions:
             batch = dict(wanted)  # one version of each path
             wanted -= set(batch.items())
             jobs = [
-                Extract(p, self.language(p), contents[b], self._limits) for p, b in batch.items()
+                Extract(p, self.language(p), contents[b], self._limits, outline_only=True)
+                for p, b in batch.items()
             ]
             jobs = with_loans(self._workers, self._live.catalog, jobs)
             with closing(self._workers.extract(jobs)) as results:

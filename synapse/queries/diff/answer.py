@@ -25,7 +25,7 @@ _DATA = "its keys are compared, but the code that reads them is not known"
 def changes(
     snapshot: Snapshot, workers: Workers, base: Base, is_copy: Callable[[str, Container[str]], bool]
 ) -> Changes:
-    """The index against `base`, without the commits, the runes and the partners.
+    """The index against `base`. `project/changes.py` adds what git, memory and the docs say.
 
     `is_copy` tells lineage whether a new symbol's original still lives outside the given ids.
     """

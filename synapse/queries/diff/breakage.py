@@ -5,8 +5,8 @@ from typing import NamedTuple
 from synapse.model.changes import Broken
 from synapse.queries.diff.difference import Difference
 from synapse.queries.diff.gone import losses
+from synapse.queries.diff.routes import lost_routes
 from synapse.queries.diff.signatures import misfits
-from synapse.queries.requests import lost_routes
 from synapse.scan.workers import Workers
 from synapse.store.snapshot import Snapshot
 

@@ -1,11 +1,12 @@
 """Whether arguments fit a signature, and whether an edit to one can matter to a caller.
 
-Each function gives the reason as a phrase for the user, or the empty string if there is none.
+A reason is a phrase for the user, or the empty string if there is none.
 """
 
 from typing import NamedTuple
 
 from synapse.facts.signatures import Arguments, Parameter, Signature
+from synapse.model.phrases import count
 
 
 class Verdict(NamedTuple):
@@ -21,7 +22,9 @@ def misfit(signature: Signature, given: Arguments) -> str:
     if signature.packs_keywords and given.keywords:
         given = Arguments(given.count + 1, spread=given.spread)
     if given.count > len(positional) and not signature.more_by_position:
-        return f"it is given {_arguments(given.count)}, and takes {len(positional) or 'none'}"
+        return (
+            f"it is given {count(given.count, 'argument')}, and takes {len(positional) or 'none'}"
+        )
     filled = positional[: given.count]
     for keyword in given.keywords:
         named = [each for each in signature.parameters if each.by_name and each.name == keyword]
@@ -35,7 +38,7 @@ def misfit(signature: Signature, given: Arguments) -> str:
     missing = [p for p in left if not (p.optional or (p.by_name and p.name in given.keywords))]
     if missing and all(each.name for each in missing):
         return f"it is not given {', '.join(each.name for each in missing)}"
-    return f"it needs {_arguments(len(missing))} more" if missing else ""
+    return f"it needs {count(len(missing), 'argument')} more" if missing else ""
 
 
 def doubt(old: Signature, new: Signature, given: Arguments | None) -> str:
@@ -95,7 +98,3 @@ def _positional(signature: Signature) -> list[Parameter]:
 def _within(narrow: str, wide: str) -> bool:
     """Whether each side of one union is a side of the other."""
     return set(narrow.strip("|").split("|")) <= set(wide.split("|"))
-
-
-def _arguments(count: int) -> str:
-    return "1 argument" if count == 1 else f"{count} arguments"

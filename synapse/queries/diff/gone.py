@@ -16,7 +16,7 @@ from synapse.facts.file import Body, EdgeKind, Facts, Link, Resolution
 from synapse.facts.packed import Packed, pack, unpack_declarations, unpack_numbers
 from synapse.facts.untyped import HANDED
 from synapse.model.changes import Broken
-from synapse.model.ids import SymbolId, file_of, module_id
+from synapse.model.ids import file_of, module_id, qualified_name_of
 from synapse.model.records import INFERRED, Symbol
 from synapse.scan.resolution import Context
 from synapse.scan.workers import Workers
@@ -99,7 +99,7 @@ class _Revival:
                 link
                 for link in then.links
                 if link.target in self.gone
-                or SymbolId.parse(link.target).qualified_name.rpartition(".")[2] in self.names
+                or qualified_name_of(link.target).rpartition(".")[2] in self.names
             ]:
                 self.compare(path, suspects)
 

@@ -9,7 +9,7 @@ from synapse.facts.file import EdgeKind, Resolution
 from synapse.facts.signatures import Signature
 from synapse.languages.conventions import Conventions, conventions
 from synapse.model.changes import Broken
-from synapse.model.ids import SymbolId
+from synapse.model.ids import SymbolId, qualified_name_of
 from synapse.model.records import Symbol
 from synapse.queries.diff.callables import Callable, Signatures
 from synapse.queries.diff.fit import Verdict, changed_meaning, fullest_call, least_call, misfit
@@ -87,7 +87,7 @@ def _left_behind(
     reader: Signatures, override: Symbol, old_base: str, habits: Conventions
 ) -> Iterator[Broken]:
     """An override that kept its name while the base method got another, and now overrides none."""
-    if SymbolId.parse(old_base).qualified_name.endswith(f".{override.name}"):
+    if qualified_name_of(old_base).endswith(f".{override.name}"):
         became = reader.diff.became[old_base]
         yield Broken(**_row(override, old_base, became, not habits.implements_unsaid))
 

@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from synapse.model.errors import InvalidInputError, StorageError
 from synapse.system import programs
+from synapse.system.files import write_whole
 from synapse.system.git.command import ask, git
 from synapse.system.git.hook_scripts import (
     HOOKS,
@@ -203,11 +204,4 @@ def _script(path: Path) -> bytes | None:
 
 def _write(path: Path, text: bytes) -> None:
     """By a rename, since a shell that is running the hook reads on in the file."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("xb") as file:
-            file.write(text)
-        draft.chmod(path.stat().st_mode if path.exists() else 0o755)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, text, path.stat().st_mode if path.exists() else 0o755)

@@ -1,4 +1,4 @@
-"""Where a repository keeps things, read without starting git."""
+"""Where a repository keeps things, read without starting git but for a branch with no file."""
 
 import os
 import re

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from synapse.system.git import files
+from synapse.system.git.ancestry import commit_named
 from synapse.system.git.command import ask
 from synapse.system.git.layout import find_repository, repository_at
 
@@ -40,7 +41,7 @@ def _store(own: str, name: str, commit: str) -> str | None:
     modules = os.path.join(own, "modules")
     store = os.path.normpath(os.path.join(modules, name))
     if _is_below(store, modules) and os.path.isfile(os.path.join(store, "HEAD")):
-        return store if ask(store, "rev-parse", "--verify", "-q", f"{commit}^{{commit}}") else None
+        return store if commit_named(store, commit) else None
     return None
 
 

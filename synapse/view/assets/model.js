@@ -28,10 +28,10 @@ function bearerOf(rune) {
   return rune.status === "orphaned" ? undefined : symbolsById.get(rune.symbol);
 }
 
-/** The symbols at the other end of the calls among `edges`. */
 /** The confidence of a call that was inferred from how a value without a type is used. */
 const INFERRED = 0.5;
 
+/** The symbols at the other end of the calls among `edges`. */
 function calling(edges) {
   return edges.filter((edge) => edge.kind === "CALLS").map((edge) => edge.node);
 }

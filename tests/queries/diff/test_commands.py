@@ -1,50 +1,13 @@
 """The selected tests, run by the real runners. Each test that runs leaves its name in a file."""
 
-import os
 import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
-
-import pytest
 
 from synapse.languages.testing import batches
-from tests.platforms import symlink
-
-
-@pytest.fixture
-def ran(project, tmp_path, monkeypatch):
-    """Gives the names of the tests that ran since it was last asked."""
-    log = tmp_path / "ran"
-    monkeypatch.setenv("RAN", str(log))
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-
-    def names():
-        found = sorted(log.read_text().split()) if log.exists() else []
-        log.unlink(missing_ok=True)
-        return found
-
-    return names
-
-
-def need(program):
-    if not (shutil.which(program) or os.environ.get("CI")):
-        pytest.skip(f"{program} is not installed")
-
-
-def edit(project, sources):
-    """Commit the sources, then edit each `41` in them."""
-    project.write(sources)
-    project.commit()
-    paths = project.git("ls-files").splitlines()
-    project.save({path: project.read(path).replace("41", "42") for path in paths})
-    return project.index.changes(partners=False)
-
-
-def run(project):
-    return project.cli("changes", "--run", "--no-partners")
+from tests.platforms import need, symlink
+from tests.queries.diff.running import edit, run
 
 
 def pipe(project, runner, *start, folder="."):
@@ -107,7 +70,7 @@ def test_pytest(project, ran):
     assert ran() == ["alias", "configured", "suite"]
 
 
-def test_a_run_fails_with_a_test_or_without_a_runner(project, ran, monkeypatch):
+def test_a_run_fails_with_a_test_or_without_a_runner(project, ran):
     edit(project, {"test_a.py": "def test_a(): assert 41 % 2\n"})
     assert run(project).status == 1
     project.commit()

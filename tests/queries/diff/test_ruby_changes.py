@@ -1,6 +1,7 @@
 """`changes` in Ruby: the real runners run the selected tests, and calls are judged as Ruby does."""
 
-from tests.queries.diff.test_commands import edit, need, ran, run  # noqa: F401
+from tests.platforms import need
+from tests.queries.diff.running import edit, run
 
 PROJECT = """
 --- lib/work.rb
@@ -42,7 +43,7 @@ end
 """
 
 
-def test_minitest_and_rspec(project, ran):  # noqa: F811
+def test_minitest_and_rspec(project, ran):
     need("rspec")
     edit(project, PROJECT)
     run(project)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.queries.diff.test_commands import edit, need, ran, run  # noqa: F401
+from tests.platforms import need
+from tests.queries.diff.running import edit, run
 
 BUSTED = """
 --- rock/src/work.lua
@@ -48,8 +49,8 @@ setup() {
 @pytest.mark.parametrize(
     ("runner", "sources"), [("busted", BUSTED), ("bats", BATS)], ids=["busted", "bats"]
 )
-def test_only_the_files_of_the_selected_tests_run(project, ran, runner, sources):  # noqa: F811
+def test_only_the_files_of_the_selected_tests_run(project, ran, runner, sources):
     need(runner)
     edit(project, sources)
-    run(project)
+    assert run(project).status == 0
     assert ran() == ["direct", "set-up"]

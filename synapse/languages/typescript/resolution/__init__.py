@@ -2,6 +2,6 @@
 
 All of it reads the project through `World`, so an edit of a configuration file resolves again just
 the files that asked about it. Start at `specifiers.py`. It tries the aliases of `projects.py`, then
-the workspace of `packages.py`. `files.py` adds endings, and `settings.py` reads what
+the workspace of `workspaces.py`. `files.py` adds endings, and `settings.py` reads what
 `configuration.py` and `aliases.py` have declared.
 """

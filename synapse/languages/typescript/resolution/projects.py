@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from synapse.facts.language import World
-from synapse.languages.paths import join
+from synapse.languages.paths import join, upward
 from synapse.languages.typescript.resolution.settings import (
     Words,
     first,
     mapped,
     matches,
     settings,
-    upward,
     words,
 )
 from synapse.languages.typescript.resolution.workspaces import find_manifest, split

@@ -1,12 +1,11 @@
 """Reading declared settings, and the arithmetic of paths in a project."""
 
-import posixpath
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from synapse.facts.expressions import form_of
 from synapse.facts.language import World
-from synapse.languages.paths import join
+from synapse.languages.paths import join, upward
 from synapse.languages.typescript.forms import PathMapping, Setting
 
 Words = tuple[str, ...]
@@ -68,14 +67,6 @@ def matches(glob: str, path: str) -> bool:
         if not reached:
             return False
     return len(names) in reached
-
-
-def upward(folder: str) -> Iterator[str]:
-    """A folder, and those above it up to the root."""
-    while folder.strip("/"):
-        yield folder
-        folder = posixpath.dirname(folder)
-    yield ""
 
 
 def first(paths: Iterable[str]) -> str:

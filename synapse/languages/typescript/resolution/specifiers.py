@@ -9,7 +9,7 @@ from synapse.facts.expressions import OUTSIDE, Scope
 from synapse.facts.language import World
 from synapse.facts.values import Value, several
 from synapse.languages.libraries import Libraries
-from synapse.languages.paths import join
+from synapse.languages.paths import join, upward
 from synapse.languages.typescript.names import ALIASES
 from synapse.languages.typescript.resolution.files import Files
 from synapse.languages.typescript.resolution.projects import Project, projects_of
@@ -19,7 +19,6 @@ from synapse.languages.typescript.resolution.settings import (
     first,
     manifests,
     mapped,
-    upward,
     words,
 )
 from synapse.languages.typescript.resolution.workspaces import find_manifest, split

@@ -5,7 +5,7 @@ import re
 
 from synapse.facts.expressions import form_of
 from synapse.facts.language import World
-from synapse.languages.paths import join
+from synapse.languages.paths import join, upward
 from synapse.languages.typescript.names import PACKAGES
 from synapse.languages.typescript.resolution.settings import (
     Words,
@@ -13,7 +13,6 @@ from synapse.languages.typescript.resolution.settings import (
     manifests,
     matches,
     settings,
-    upward,
     words,
 )
 from synapse.languages.yaml.forms import Listed

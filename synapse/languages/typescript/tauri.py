@@ -5,31 +5,26 @@ import re
 from tree_sitter import Node
 
 from synapse.facts import expressions as x
-from synapse.facts.expressions import UNKNOWN, Attr, Call, Expr, Local, Name, form_of
+from synapse.facts.expressions import UNKNOWN, Attr, Expr, Local, Name, form_of
 from synapse.facts.file import EdgeKind
 from synapse.languages.typescript.forms import Required
-from synapse.languages.typescript.nodes import arguments, is_constant_text, operands
+from synapse.languages.typescript.nodes import arguments, is_constant_text
 from synapse.languages.typescript.walker import ScriptWalker
 
 _INVOKE = re.compile(r"@tauri-apps/api(?:/[\w/-]+)?(?:\.(?:default|core|tauri))*\.invoke")
 _LONGEST_CHAIN = 200
 
 
-def link_tauri_command(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> None:
+def link_command(walker: ScriptWalker, node: Node, callee: Expr, at: int) -> None:
     """If the call is Tauri's `invoke("name")`, tie it to the Rust command of that name."""
     if _INVOKE.fullmatch(_origin(walker, callee)):
-        for name in _texts(walker, arguments(node)[:1]):
+        for given in filter(is_constant_text, arguments(node)[:1]):
+            name = walker.text(given)[1:-1]
             walker.link(EdgeKind.INVOKES_COMMAND, Name(f"tauri:command:{name}", name), at)
 
 
-def _texts(walker: ScriptWalker, nodes: list[Node]) -> list[str]:
-    """The constant strings among `nodes` and the arrays in them."""
-    flat = (item for node in nodes for item in (operands(node) if node.type == "array" else [node]))
-    return [walker.text(node)[1:-1] for node in flat if is_constant_text(node)]
-
-
 def _origin(walker: ScriptWalker, expr: Expr) -> str:
-    """How a value derives from an import, as in `express.Router()`, by this file alone."""
+    """How a value derives from an import, by this file alone: `@tauri-apps/api/core.invoke`."""
     steps = ""
     for _ in range(_LONGEST_CHAIN):
         if type(expr) is x.Import:
@@ -37,8 +32,6 @@ def _origin(walker: ScriptWalker, expr: Expr) -> str:
         if type(expr) is Attr and expr.base is not walker.this:
             steps = f".{expr.name}{steps}"
             expr = expr.base
-        elif type(expr) is Call:
-            expr, steps = expr.callee, "()" + steps
         elif (expr := _stands_for(walker, expr)) is UNKNOWN:
             break
     return ""

@@ -1,6 +1,7 @@
 """What `changes` and `callers` say of PHP. The selected tests are run by the real PHPUnit."""
 
-from tests.queries.diff.test_commands import edit, need, ran, run  # noqa: F401
+from tests.platforms import need
+from tests.queries.diff.running import edit, run
 
 SHOP = r"""
     --- shop/phpunit.xml
@@ -39,7 +40,7 @@ SHOP = r"""
     """
 
 
-def test_phpunit_runs_the_selected_tests(project, ran):  # noqa: F811
+def test_phpunit_runs_the_selected_tests(project, ran):
     need("phpunit")
     (command,) = edit(project, SHOP).commands
     assert command.cwd == "shop"
