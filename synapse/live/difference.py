@@ -11,6 +11,7 @@ from synapse.lineage.matching import match
 from synapse.model.changes import Renamed
 from synapse.model.live import Update
 from synapse.model.records import Symbol
+from synapse.store.catalog import revisions
 from synapse.store.catalog.reader import Catalog
 from synapse.store.delta import is_shift
 
@@ -34,7 +35,8 @@ def difference(
     before: Catalog | None, after: Catalog, is_copy: Callable[[str, Container[str]], bool]
 ) -> Update:
     """`is_copy` tells whether a new id repeats a symbol that is not among the given ones."""
-    known, current = _contents(before) if before else {}, _contents(after)
+    touched = revisions.files_between(before, after) if before else None
+    known, current = _contents(before, touched) if before else {}, _contents(after, touched)
     paths = sorted(p for p in known.keys() | current.keys() if known.get(p) != current.get(p))
     old = [stored(before, path) for path in paths] if before else []
     new = [stored(after, path) for path in paths]
@@ -75,9 +77,11 @@ def heirs(
     return Heirs(became, {a for a, b in became.items() if not same_code(before[a], after[b])})
 
 
-def _contents(catalog: Catalog) -> dict[str, tuple[str, str]]:
-    digests = catalog.digests()
-    return {path: (file.language, digests[path]) for path, file in catalog.files().items()}
+def _contents(catalog: Catalog, paths: set[str] | None) -> dict[str, tuple[str, str]]:
+    """What tells the versions of a file apart: for these files, or for all."""
+    digests = catalog.digests(paths)
+    files = catalog.files(paths or ()) if digests else {}
+    return {path: (files[path].language, digest) for path, digest in digests.items()}
 
 
 def _symbols(versions: Iterable[Version]) -> dict[str, Symbol]:

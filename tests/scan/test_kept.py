@@ -8,6 +8,7 @@ from synapse import CancelledError, Edge, Index
 from synapse.model.settings import Limits
 from synapse.scan.extraction import Extract, extract
 from synapse.scan.resolution import Context, Resolver
+from synapse.store.catalog import revisions
 from synapse.store.snapshot import newest
 from synapse.system.paths import db_folder
 
@@ -56,8 +57,9 @@ def test_an_edit_elsewhere_costs_nothing_that_was_worked_out(project, kept):
     assert before and all(after.project.remembered[key] is before[key] for key in before)
 
 
-@pytest.mark.parametrize("later_saves", [0, 3, 20])
-def test_a_change_is_seen_however_many_saves_ago_it_was(project, kept, later_saves):
+@pytest.mark.parametrize("later_saves", [0, 3, 6])
+def test_a_change_is_seen_however_many_saves_ago_it_was(project, kept, later_saves, monkeypatch):
+    monkeypatch.setattr(revisions, "_MOST_REVISIONS", 5)
     project.save(passing("Fan"))
     for number in range(later_saves):
         project.write({"other.py": f"def idle{number}(): ...\n"})

@@ -36,6 +36,8 @@ def after_publish(store: Store, workers: Workers, before: Snapshot | None, after
     A project without a store gets one as soon as a symbol loses its id, so that the former id can
     still lead to it.
     """
+    if before:
+        LiveGraph(after).follow(LiveGraph(before))
     if store.exists():
         opened = store.reading()
     elif before and _ids_went(LiveGraph(before), LiveGraph(after)):

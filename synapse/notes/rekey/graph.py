@@ -9,6 +9,7 @@ from synapse.lineage.fingerprint import Anchor, Fingerprint, fingerprints
 from synapse.memory.seen import SeenFile, pack_ids
 from synapse.model.ids import file_of
 from synapse.model.records import Diagnostic
+from synapse.store.catalog import revisions
 from synapse.store.catalog.reader import Catalog
 from synapse.store.snapshot import Snapshot
 
@@ -41,6 +42,14 @@ class LiveGraph:
     def digests(self) -> dict[str, str]:
         """The digest of each file."""
         return self.snapshot.cached("digests", self.catalog.digests)
+
+    def follow(self, earlier: "LiveGraph") -> None:
+        """Have `digests` from those of an earlier generation, where few files differ."""
+        if touched := revisions.files_between(earlier.catalog, self.catalog):
+            digests = earlier.digests().copy()
+            for path in touched:
+                digests.pop(path, None)
+            self.snapshot.cached("digests", lambda: digests | self.catalog.digests(touched))
 
     def language(self, path: str) -> str:
         """That of a file; empty if it is not indexed."""

@@ -55,7 +55,7 @@ class Draft:
         self._numbers: dict[str, int] = {}  # of ids
         self._gone: dict[int, str] = {}
         self._changed = {lookups.ANY_CHANGE}
-        self._redeclared: set[str] = set()  # the files whose declarations changed
+        self._touched: set[str] = set()  # the files that were put
         self._bodies: set[str] = set()  # the files whose sites changed
         self._ungrouped: set[int] = set()  # the files whose group lacks their lookups
         self._before: dict[_Key, float | None] = {}  # the confidence that a touched edge had
@@ -63,6 +63,8 @@ class Draft:
     def put(self, file: Packed, stamp: str) -> dict[int, Symbol]:
         """Store a file's facts. Gives the symbols that are new, by their numbers."""
         path, db = file.path, self._db
+        if not self._first:
+            self._touched.add(path)
         known = None if self._first else self._file(path)
         diagnostics = msgpack.encode(file.diagnostics) if file.diagnostics else None
         ((number,),) = db.execute(
@@ -111,10 +113,9 @@ class Draft:
     def invalidated(self) -> list[str]:
         """The files to resolve, in path order, once all are put."""
         self._db.execute(schema.SYMBOL_INDEXES)
-        paths, has_changed = set(self._bodies), len(self._changed) > 1
-        if has_changed or self._first:
-            revisions.record(self._db, revisions.Change(self._changed, self._redeclared))
-        if has_changed:
+        revisions.record(self._db, revisions.Change(self._changed, self._touched))
+        paths = set(self._bodies)
+        if len(self._changed) > 1:
             paths.update(dependents.files_looking_up(self.catalog, self._changed))
         # Lookups cover these too, but no edge may outlive its symbol, whatever a language does.
         paths.update(self.catalog.files_linking(self._gone) if self._gone else ())
@@ -220,7 +221,6 @@ class Draft:
         if not self._first:
             after = comparable_declarations(file.declarations)
             self._changed.update(lookups.changed_declarations(before, after))
-            self._redeclared.add(file.path)
         old, new = {scope_key(d.scope) for d in before}, set(map(scope_key, file.scopes))
         delete = "DELETE FROM scopes WHERE key = ? AND file = ?"
         self._db.executemany(delete, [(key, number) for key in old - new])

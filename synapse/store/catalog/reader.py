@@ -90,9 +90,12 @@ class Catalog:
         query = "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1"
         return [path for ending in endings for (path,) in self.rows(query, ending)]
 
-    def digests(self) -> dict[str, str]:
-        """For each file, a text that changes with its bytes and with what it borrows."""
-        return dict(self.rows("SELECT path, digest || loan FROM files"))
+    def digests(self, paths: Iterable[str] | None = None) -> dict[str, str]:
+        """For each file or each of these, a text that changes with its bytes and its loan."""
+        query = "SELECT path, digest || loan FROM files"
+        if paths is None:
+            return dict(self.rows(query))
+        return dict(self.rows(f"{query} WHERE path {AMONG}", array(paths)))
 
     def loan(self, path: str) -> str:
         """The digest of what an indexed file borrowed."""

@@ -1,4 +1,4 @@
-"""The latest changes to what files declare, so that a worker can keep what else it worked out.
+"""What the latest updates changed, so that whoever knew an earlier state need not look at all.
 
 Each is named by a random token. A count would not do, since a draft that a worker has read may be
 thrown away, and another then gets its number.
@@ -13,12 +13,12 @@ from msgspec import msgpack
 from synapse.facts.lookups import Lookup
 from synapse.store.catalog.reader import Catalog
 
-_MOST_REVISIONS = 16
-_MOST_LOOKUPS = 2000  # after a larger change there is little to keep
+_MOST_REVISIONS = 100
+_LARGEST = 2000  # lookups and files; after a larger change there is little to keep
 
 
 class Change(NamedTuple):
-    """The lookups that answer differently, and the files whose declarations are others."""
+    """The lookups that answer differently, and the files that came, went or were read anew."""
 
     lookups: set[Lookup]
     files: set[str]
@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
 def record(db: Connection, change: Change) -> None:
     """Begin a new revision."""
-    if len(change.lookups) > _MOST_LOOKUPS:
+    if len(change.lookups) + len(change.files) > _LARGEST:
         db.execute("DELETE FROM revisions")
         change = Change(set(), set())
     row = os.urandom(8), msgpack.encode(change)
@@ -51,3 +51,9 @@ def since(catalog: Catalog, token: bytes) -> Change | None:
         total.lookups.update(change.lookups)
         total.files.update(change.files)
     return total
+
+
+def files_between(earlier: Catalog, later: Catalog) -> set[str] | None:
+    """The files in which two catalogs may differ; `None` if that can be any."""
+    change = since(later, latest(earlier))
+    return change.files if change else None
