@@ -81,7 +81,9 @@ class Edit:
             each.id: each
             for file in self._base.values()
             if file and rows
-            for each in fingerprints(file.outline, unpack_source(file.source), wanted)
+            for each in fingerprints(
+                file.outline, unpack_source(file.source), wanted, file.language
+            )
         }
         facts = []
         for row, rune in zip(rows, described(page, rows), strict=True):
@@ -108,6 +110,8 @@ def _text_before(touch: Touch, indexed: str, now: str) -> str | None:
 def _broken(row: Broken) -> Fact:
     if row.reason == "signature":
         why = f"no longer fits {row.target}: {row.detail}"
+    elif row.edge == "REQUESTS":
+        why = f"requests {row.target}; no route serves that URL now"
     elif row.became:
         why = f"uses {row.target}, which is now {row.became}"
     else:

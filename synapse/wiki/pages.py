@@ -10,6 +10,7 @@ from synapse.facts.file import Role
 from synapse.model.ids import file_of
 from synapse.model.knowledge import Decision
 from synapse.model.notes import Rune
+from synapse.model.phrases import short_name
 from synapse.model.records import Symbol
 from synapse.store.catalog.reader import Catalog
 from synapse.wiki.leading import entry_points, leading_symbols
@@ -144,7 +145,7 @@ class Pages:
         )
 
     def _rune(self, rune: Rune) -> str:
-        name = rune.symbol.split(":")[1] or file_of(rune.symbol)
+        name = short_name(rune.symbol)
         doubt = " (written for an earlier version)" if rune.status == "stale" else ""
         return f"{self._source(code(name), file_of(rune.symbol))}{doubt}: {text(rune.text)}"
 

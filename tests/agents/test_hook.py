@@ -154,6 +154,20 @@ def test_an_edit_tells_the_runes_that_it_made_stale_or_orphaned(shop):
     assert "Set by law" in edit(shop, "shop/tax.py", "1.2\n", "1.2  # unread\n")
 
 
+def test_a_moved_url_is_not_told_as_a_route_that_is_gone(project):
+    routes = 'from flask import Flask\napp = Flask("a")\n@app.get("/api/items")\ndef items(): ...\n'
+    project.save({"app.py": routes, "web.js": 'function load() { fetch("/api/items"); }\n'})
+    assert "no route serves that URL now" in edit(project, "app.py", "/api/items", "/api/things")
+
+
+def test_a_rune_ages_in_a_formatted_script_without_an_extension(project):
+    project.save({"tool": "#!/usr/bin/env python3\ndef run():\n    return 'a', 1\n"})
+    project.index.runes.add("run", "Gives a pair.")
+    project.save({"tool": project.read("tool").replace("'a', 1", '"a", 1  # both')})
+    said(project, "Read", "tool")
+    assert "Gives a pair" in edit(project, "tool", '"a", 1', '"a", 2')
+
+
 def test_a_failed_edit_and_a_doubled_event_add_nothing(shop):
     common, _, after = SHAPES["codex"]
     failed = {"cwd": str(shop.root), "tool_response": "apply_patch verification failed: no"}

@@ -298,3 +298,18 @@ def test_every_platform_twin_is_kept():
         | {"src/loop.c": '#include "clock.h"\nint run(void) { return now(); }'}
     )
     assert graph.targets("src/loop.c:run:function") == {f"{path}:now:function" for path in twins}
+
+
+@pytest.mark.parametrize(
+    ("head", "is_deprecated"),
+    [
+        ("[[deprecated]] int d(void)", True),
+        ("__attribute__((deprecated)) int cat(void)", True),
+        ("int f(int allow_deprecated)", False),
+        ("int is_deprecated(void)", False),
+    ],
+)
+def test_deprecated_is_said_outside_the_name_and_the_parameters(head, is_deprecated):
+    graph = derive({"a.cpp": f"{head} {{ return 1; }}"})
+    (function,) = (each for each in graph.symbols.values() if each.kind == "function")
+    assert ("deprecated" in function.tags) == is_deprecated

@@ -281,3 +281,13 @@ def test_what_a_formatter_changes():
     assert tokens("f'a'; --[==[ ]] ]==] g{1} -- more") == tidy
     assert tokens("f [[a  b]]") != tokens("f [[a b]]")
     assert tokens("f(a)") != tokens("f(a, b)")
+
+
+@pytest.mark.parametrize(
+    "load", ['dofile("./lib/u.lua")', 'dofile("../app/lib/u.lua")', 'require("./lib/u")']
+)
+def test_a_path_may_start_with_dots(load):
+    graph = derive({"app/main.lua": load, "app/lib/u.lua": "return {}"})
+    assert graph.pairs("IMPORTS") == {
+        ("app/main.lua:<module>:module", "app/lib/u.lua:<module>:module")
+    }

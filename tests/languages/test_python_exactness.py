@@ -126,3 +126,34 @@ def test_a_name_is_found_behind_many_star_imports_as_python_finds_it():
         "deep.py:passed_on:function",
     }
     assert not graph.unbound
+
+
+@pytest.mark.parametrize("jump", ["return", "continue", "break"])
+def test_any_jump_narrows_what_follows(jump):
+    graph = derive(f"""
+        --- a.py
+        class A:
+            def go(self): ...
+        class B:
+            def go(self): ...
+        def run(items: list[A | B]):
+            for item in items:
+                if not isinstance(item, A):
+                    {jump}
+                item.go()
+    """)
+    assert graph.targets("a.py:run:function") == {"a.py:A.go:method"}
+
+
+def test_keywords_are_passed_beside_a_lambda_over_items():
+    graph = derive("""
+        --- a.py
+        class A:
+            def go(self): ...
+        class B:
+            def go(self): ...
+        def filter(items, key=None, thing=None):
+            thing.go()
+        filter([], key=lambda item: item, thing=A())
+    """)
+    assert graph.targets("a.py:filter:function") == {"a.py:A.go:method"}

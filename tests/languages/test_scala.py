@@ -129,3 +129,11 @@ def test_definitions_have_signatures_docs_and_tags():
         "CartSpec.is empty": ("function", "test"),
     }
     assert names(graph, "CartSpec.scala:CartSpec.add up:function") == {"count"}
+
+
+@pytest.mark.parametrize("annotation", ["@ParameterizedTest", "@org.junit.Test", "@Theory"])
+@pytest.mark.parametrize(("path", "word"), [("A.scala", "def"), ("A.kt", "fun")])
+def test_the_annotations_of_junit_tag_a_test_as_in_java(annotation, path, word):
+    file = f"src/test/{path}"
+    graph = derive({file: f"class A {{\n  {annotation} {word} adds() = 1\n}}\n"})
+    assert "test" in graph.symbols[f"{file}:A.adds:method"].tags

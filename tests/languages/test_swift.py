@@ -214,3 +214,20 @@ def test_a_file_sees_its_module_and_those_that_it_imports():
 def test_what_the_grammar_rejects_is_repaired(code):
     graph = derive({"a.swift": f"{code}\nfunc after() {{}}\n"})
     assert not graph.diagnostics and "a.swift:after:function" in graph.symbols
+
+
+def test_a_declaration_may_define_several_names():
+    graph = derive("""
+        --- a.swift
+        class A { func f() {} }
+        class B { func f() {} }
+        let a = A(), b: B = B()
+        var c = B(), d = A()
+        struct S { static let e = A(), g = B() }
+        func one() { a.f(); d.f(); S.e.f() }
+        func two() { b.f(); c.f(); S.g.f() }
+    """)
+    assert graph.targets("a.swift:one:function") == {"a.swift:A.f:method"}
+    assert graph.targets("a.swift:two:function") == {"a.swift:B.f:method"}
+    assert {"a.swift:b:constant", "a.swift:d:variable", "a.swift:S.g:constant"} < {*graph.symbols}
+    assert not graph.unbound

@@ -289,11 +289,13 @@ def test_unbound_calls_are_offered_only_where_they_could_be_of_the_symbol(indexe
 
 
 def test_an_impact_loads_no_grammar(indexed):
+    project = indexed(CHAIN)
+    project.save({"a.c": "int f() {}", "a.md": "# A", "a.yaml": "a: 1", "a.toml": "a = 1"})
     script = (
         "import sys, synapse; synapse.Index.open('.').impact('price');"
         "print([name for name in sys.modules if name.startswith('tree_sitter')])"
     )
     done = subprocess.run(
-        [sys.executable, "-c", script], cwd=indexed(CHAIN).root, capture_output=True, text=True
+        [sys.executable, "-c", script], cwd=project.root, capture_output=True, text=True
     )
     assert done.stdout == "[]\n"

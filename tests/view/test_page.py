@@ -282,7 +282,7 @@ def test_no_git_and_no_runes(visit, project):
     project.save({"a.py": "def f(): pass\n", "empty.py": ""})
     page = visit(project, "#colour=heat", viewport={"width": 400, "height": 700})
     expect(page.locator("#legend")).to_contain_text("no git history")
-    expect(part(page, "Runes")).to_contain_text("None yet")
+    expect(part(page, "Runes")).to_contain_text("None yet. synapse rune add leaves one.")
     assert page.evaluate("document.documentElement.scrollWidth") == 400
 
 

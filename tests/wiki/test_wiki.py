@@ -51,6 +51,12 @@ def test_the_pages_cite_their_sources_and_notes_stay_text(shop):
     assert not re.search(r"#L\d", overview + cart + web)
 
 
+def test_a_rune_on_a_file_is_labelled_with_the_file(shop):
+    shop.index.runes.add("shop/cart.py:<module>:module", "Old.")
+    shop.index.wiki("docs/wiki")
+    assert "[`shop/cart.py`](../../shop/cart.py): Old." in shop.read("docs/wiki/shop.md")
+
+
 def test_only_what_the_pages_say_outdates_them(shop):
     shop.index.memory.share()
     shop.index.wiki("wiki")

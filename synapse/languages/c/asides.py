@@ -81,7 +81,7 @@ def open_symbol(
         at,
         signature=head,
         doc=summary(comment_above(expanded.source, first)),
-        tags=("deprecated",) if "deprecated" in head.replace(name, "").lower() else (),
+        tags=("deprecated",) if _is_deprecated(head, name) else (),
         qualifier=qualifier,
         member=member,
     ) as definition:
@@ -174,3 +174,11 @@ def _count_arguments(walker: CWalker, opening: int, end: int) -> int:
         elif (depth := depth - 1) == 0:
             return commas + 1 if walker.plain[opening + 1 : match.start()].strip() else 0
     return commas + 1
+
+
+def _is_deprecated(head: str, name: str) -> bool:
+    """An attribute or a macro says so, outside the name and its parameters."""
+    if "deprecated" not in head.lower():
+        return False
+    named = rf"(?<!\w){re.escape(name)}(?!\w)\s*(?:\([^()]*\))?"
+    return "deprecated" in re.sub(named, "", head).lower()

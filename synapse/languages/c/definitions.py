@@ -282,5 +282,5 @@ def _publish_type(
         return
     members = "" if owner else walker.members
     publish(walker, name, kind, value, symbol=symbol, members=members, qualifier=owner)
-    if members and kind == c.RECORD and walker.path.endswith(".c"):  # C does not nest tags
+    if members and kind == c.RECORD and c.is_c(walker.path):  # C does not nest tags
         publish(walker, name, kind, value, symbol=symbol)

@@ -157,7 +157,7 @@ def _matching(declaration: Entry, seen: Sequence[Entry], definitions: list[Entry
     if declaration.kind != c.FUNCTION:
         return found
     wanted = declaration.signature
-    if same := [e for e in found if e.signature == wanted or e.path.endswith(".c")]:
+    if same := [e for e in found if e.signature == wanted or c.is_c(e.path)]:
         return same
     taken = {entry.signature for entry in seen if entry.declared_only}
     found = [e for e in found if e.signature not in taken and arity(e.signature) == arity(wanted)]

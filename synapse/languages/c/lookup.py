@@ -184,7 +184,7 @@ def _elsewhere(world: World, namespace: str, mode: str, path: str, name: str) ->
             return values(world, path, shared, entries, None)
     if mode == c.TAG:
         kind = c.RECORD
-    elif mode == c.CALLEE and path.endswith(".c"):
+    elif mode == c.CALLEE and c.is_c(path):
         kind = c.FUNCTION
     else:
         return None

@@ -107,7 +107,7 @@ def misread_arguments(walker: CWalker, function: Node, statement: Node) -> tuple
     """The arguments of `T x(a, b())`, which the grammar takes for a prototype."""
     listed = function.child_by_field_name("parameters")
     parameters = listed.named_children if listed else []
-    if not parameters or walker.path.endswith(".c") or walker.text(statement).startswith("extern"):
+    if not parameters or c.is_c(walker.path) or walker.text(statement).startswith("extern"):
         return None
     given = [_misread(walker, parameter) for parameter in parameters]
     return None if None in given else tuple(value for value in given if value)

@@ -97,6 +97,11 @@ def macro_function(macro: Macro) -> Function:
     return Function(macro.symbol, variadic=True)
 
 
+def is_c(path: str) -> bool:
+    """Whether the file is surely no C++. A header may be either."""
+    return path.lower().endswith(".c")
+
+
 def is_header(path: str) -> bool:
     """Whether the file is there to be included."""
     return not path.lower().endswith((".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".ino"))

@@ -75,7 +75,7 @@ def tags_to_build(path: str, preamble: str, system: str, cpu: str) -> tuple[str,
     if builds & port & _DEFAULT:
         return ()
     conditions = " ".join(condition for _, condition in _CONSTRAINT.findall(preamble))
-    asked = set(re.findall(r"(?<![!\w.])[\w.]+", conditions)) - _PLATFORMS.keys()
+    asked = _asked_for(conditions) - _PLATFORMS.keys()
     tags = sorted(tag for tag in asked if not _term([tag]) & _DEFAULT)
     return tuple(tags) if builds & port and tags and "ignore" not in tags else None
 
@@ -121,6 +121,23 @@ def _builds_at(world: World, path: str) -> int:
 
 def _bits(builds: str) -> int:
     return int(builds, 16) if builds else _ALL
+
+
+def _asked_for(conditions: str) -> set[str]:
+    """The tags that stand under no `!`, or under an even number."""
+    asked, groups, is_negated = set(), [False], False
+    for token in re.findall(r"[\w.]+|[!()]", conditions):
+        if token == "!":
+            is_negated = not is_negated
+            continue
+        if token == "(":
+            groups.append(is_negated)
+        elif token == ")":
+            groups = groups[:-1] or [False]
+        elif not is_negated:
+            asked.add(token)
+        is_negated = groups[-1]
+    return asked
 
 
 def _any_of(tokens: list[str]) -> int:

@@ -4,6 +4,9 @@ from typing import Final
 
 from synapse.languages.nominal.vocabulary import ITERATE, Dialect
 
+_TESTS = "Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"
+ANNOTATION_TAGS: Final = dict.fromkeys(_TESTS, "test") | {"Deprecated": "deprecated"}
+
 JAVA: Final = Dialect(
     name="java",
     core=("java", "lang"),

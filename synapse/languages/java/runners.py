@@ -62,7 +62,10 @@ class Maven(BuildTool):
                 within = posixpath.relpath(module, top or ".")
                 options += "-pl", within, "-am", "-Dsurefire.failIfNoSpecifiedTests=false"
             for batch in batches(classes):
-                chosen = (f"{each}#{'+'.join(names)}".rstrip("#") for each, names in batch.items())
+                chosen = (
+                    f"{each}#{'+'.join(names)}" if names and all(names) else each
+                    for each, names in batch.items()
+                )
                 yield command(top, *options, f"-Dtest={','.join(chosen)}")
 
     def _reactor(self, module: str) -> str:
@@ -84,7 +87,8 @@ class Gradle(BuildTool):
     def commands(self, tests: Sequence[Symbol]) -> Iterator[Command]:
         tasks: dict[tuple[str, str], dict[str, tuple[()]]] = {}
         for file, owner, name in self.classes(tests):
-            module = re.split(r"(?:^|/)src/", file)[0] if "src/" in file else self.module_of(file)
+            folder, *below = re.split(r"(?:^|/)src/", file)
+            module = folder if below else self.module_of(file)
             source_set = _SOURCE_SET.search(file)
             key = module or "", source_set[1] if source_set else "test"
             tasks.setdefault(key, {})[f"--tests={owner}.{name}".rstrip(".")] = ()

@@ -13,7 +13,7 @@ from synapse.facts.expressions import (
     Special,
     Type,
 )
-from synapse.languages.java.dialect import JAVA
+from synapse.languages.java.dialect import ANNOTATION_TAGS, JAVA
 from synapse.languages.java.types import dotted, read_type
 from synapse.languages.nodes import child_of, operand
 from synapse.languages.nominal import vocabulary as v
@@ -23,8 +23,6 @@ from synapse.languages.nominal.forms import (
 )
 from synapse.languages.nominal.walker import NominalWalker
 from synapse.languages.walker import Syntax
-
-_TESTS = "Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"
 
 
 class WrittenMethod(NamedTuple):
@@ -49,7 +47,7 @@ class JavaWalker(NominalWalker):
     """Reads a Java file with the handlers of the modules beside this one."""
 
     dialect = JAVA
-    annotation_tags = dict.fromkeys(_TESTS, "test") | {"Deprecated": "deprecated"}
+    annotation_tags = ANNOTATION_TAGS
     target_typed = frozenset({"lambda_expression"})
 
     def __init__(self, path: str, source: bytes, syntax: Syntax) -> None:

@@ -1,5 +1,6 @@
 """The declarative tier's walker, made to declare and seek names where Java's are."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -25,7 +26,7 @@ from synapse.languages.builder import Argument
 from synapse.languages.declarative.captures import Construct, QuerySyntax
 from synapse.languages.declarative.scopes import Routine
 from synapse.languages.declarative.walker import QueryWalker
-from synapse.languages.java.dialect import JAVA
+from synapse.languages.java.dialect import ANNOTATION_TAGS, JAVA
 from synapse.languages.jvm.forms import (
     EXTENSION,
     IMPORTED,
@@ -38,6 +39,8 @@ from synapse.languages.jvm.forms import (
 )
 from synapse.languages.nominal import forms
 from synapse.languages.nominal import vocabulary as v
+
+_TAGS = ANNOTATION_TAGS | {"deprecated": "deprecated"}  # as Scala writes it
 
 
 @dataclass
@@ -69,6 +72,10 @@ class JvmWalker(QueryWalker):
         """What Java calls the type that has the file's top-level members."""
         return PurePosixPath(self.path).stem + "$package"
 
+    def is_entry(self, construct: Construct, name: str, kind: str) -> bool:
+        """Whether a program starts at a definition."""
+        return False
+
     def add_generated(self, construct: Construct, own: Type, routine: Routine) -> None:
         """Declare what the compiler adds to the open type, or for it."""
 
@@ -93,6 +100,17 @@ class JvmWalker(QueryWalker):
             return self.visit(node)
         taker = self.slot(Call(Function(params=(declared,)), (UNKNOWN,)))
         return self.argument(node, Argument(taker, 0))[1]
+
+    def annotations(self, construct: Construct) -> set[str]:
+        """The last name of each."""
+        written = (self.text(each) for each in construct.all("annotation"))
+        return {re.split(r"[@.:]", text.partition("(")[0])[-1] for text in written}
+
+    def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
+        names = self.annotations(construct)
+        said = dict.fromkeys(tag for each, tag in _TAGS.items() if each in names)
+        entry = ["entry"] if self.is_entry(construct, name, kind) else []
+        return [*said, *entry, *super().tags(construct, name, kind)]
 
     # Names.
 

@@ -18,7 +18,6 @@ from synapse.languages.nominal import vocabulary as v
 from synapse.languages.walker import summary
 
 _FILE_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"\)')
-_TESTS = {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"}
 _PRIMITIVES = "Boolean", "Byte", "Short", "Char", "Int", "Long", "Float", "Double"
 
 
@@ -62,15 +61,8 @@ class KotlinWalker(JvmWalker):
             return self.reference(Attr(receiver, name), at)
         return super().use(name, receiver, at)
 
-    def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
-        written = (self.text(each) for each in construct.all("annotation"))
-        annotations = {re.split(r"[@.:]", text.partition("(")[0])[-1] for text in written}
-        tags = ["test"] if annotations & _TESTS else []
-        if "Deprecated" in annotations:
-            tags.append("deprecated")
-        if name == "main" and (kind == "function" or "JvmStatic" in annotations):
-            tags.append("entry")
-        return tags + super().tags(construct, name, kind)
+    def is_entry(self, construct: Construct, name: str, kind: str) -> bool:
+        return name == "main" and (kind == "function" or "JvmStatic" in self.annotations(construct))
 
     def doc(self, construct: Construct) -> str:
         first = construct.one("annotation")

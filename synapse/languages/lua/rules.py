@@ -47,8 +47,9 @@ class LuaRules(QueryRules):
     def paths(self, world: World, origin: str, spec: str) -> Sequence[str]:
         above = list(folders_above(origin))
         if spec.endswith(".lua"):
-            return [posixpath.join(folder, spec.lstrip(".") or spec) for folder in above]
-        stem = spec.lstrip(".").replace(".", "/")
+            path = spec if spec.startswith(("./", "../")) else spec.lstrip(".")
+            return [posixpath.join(folder, path) for folder in above]
+        stem = spec.lstrip("./").replace(".", "/")
         if spec.startswith("."):
             roots = [origin.removesuffix(".lua"), *above]
         else:

@@ -16,6 +16,7 @@ from synapse.languages.http.places import ancestors
 from synapse.languages.http.reader import Reader
 from synapse.languages.http.routes import Found
 from synapse.languages.http.texts import joined
+from synapse.languages.inflection import singular
 from synapse.model.ids import module_id
 from synapse.routing import forms as f
 from synapse.routing.forms import Term
@@ -230,6 +231,4 @@ def _within(namespace: str, name: str) -> str:
 
 def _parameter(resource: str) -> str:
     """`{category}` for `categories`."""
-    plural = resource.rpartition("/")[2].replace("-", "_")
-    singular = re.sub(r"(?<=ss|ch|sh|us)es$|(?<=x)es$|(?<!s)s$", "", re.sub("ies$", "y", plural))
-    return f"{{{singular}}}"
+    return "{" + singular(resource.rpartition("/")[2].replace("-", "_")) + "}"

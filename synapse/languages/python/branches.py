@@ -11,6 +11,8 @@ from synapse.languages.python.narrowing import narrow, narrowed
 from synapse.languages.python.walker import Names, PythonWalker
 
 _JUMPS = frozenset({"return_statement", "raise_statement"})
+# What is bound before one of these lasts, but the next statement is not reached.
+_ALL_JUMPS = _JUMPS | {"continue_statement", "break_statement"}
 
 
 class _Branch(Struct, frozen=True):
@@ -33,7 +35,7 @@ def on_if_statement(walker: PythonWalker, node: Node) -> None:
     if walker.frame is None and walker.text(node.child(1)).startswith("__name__"):
         walker.outline[0].tags += ("entry",)
     _visit_branches(walker, branches, exhaustive=has_else)
-    if denied and walker.frame and all(_leaves(branch.block) for branch in branches):
+    if denied and walker.frame and all(_leaves(branch.block, _ALL_JUMPS) for branch in branches):
         walker.frame.names |= denied
 
 
@@ -145,11 +147,11 @@ def _join(walker: PythonWalker, joined: Names, names: Names) -> None:
             joined[name] = merged if merged is UNKNOWN else walker.slot(merged)
 
 
-def _leaves(block: Node | None) -> bool:
+def _leaves(block: Node | None, jumps: frozenset[str] = _JUMPS) -> bool:
     """Whether control never runs off the end of `block`."""
     if block is None or not block.named_child_count:
         return False
-    return block.named_child(block.named_child_count - 1).type in _JUMPS
+    return block.named_child(block.named_child_count - 1).type in jumps
 
 
 def _widened(names: Names, by_condition: Names, before: Names) -> Names:

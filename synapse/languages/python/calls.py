@@ -138,7 +138,8 @@ def _call_over_items(walker: PythonWalker, callee: Expr, arguments: Node, result
     function = on_lambda(walker, lambdas[0], lambda _: item)
     args = tuple(values.get(node, function) for node in positional)
     keywords = tuple(values.get(n, function) for n in given if n.type == "keyword_argument")
-    return Call(callee, args, keywords)
+    names = tuple(walker.text(n.child(0)) for n in given if n.type == "keyword_argument")
+    return Call(callee, args, keywords, names=names)
 
 
 def _cast(walker: PythonWalker, function: Node, arguments: Node) -> Expr | None:

@@ -2,10 +2,11 @@
 
 import configparser
 import posixpath
-import tomllib
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
+
+import tomli
 
 from synapse.languages.conventions import IndexedProject
 
@@ -64,9 +65,9 @@ def collection_in(project: IndexedProject, folder: str) -> Collection | None:
 def _options(name: str, text: str, keys: tuple[str, ...]) -> dict[str, Any] | None:
     """A file that is named for pytest counts even if it is empty, or malformed."""
     found: Any = None
-    with suppress(tomllib.TOMLDecodeError, configparser.Error):
+    with suppress(tomli.TOMLDecodeError, configparser.Error):
         if name.endswith(".toml"):
-            found = tomllib.loads(text)
+            found = tomli.loads(text)
         else:
             parser = configparser.ConfigParser(interpolation=None, strict=False)
             parser.read_string(text)

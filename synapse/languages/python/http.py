@@ -164,7 +164,7 @@ def _bound(walker: PythonWalker, target: Node, value: Node | None, type: Node | 
 
 def _parameters(walker: PythonWalker, node: Node) -> s.Shape:
     function, bindings = node.parent, []
-    listed = parts(node)
+    listed = [each for each in parts(node) if each.type != "positional_separator"]
     if listed and walker.text(listed[0]) in ("self", "cls"):
         bindings.append(s.Binding(listed.pop(0), "receiver", function))
     for position, each in enumerate(listed):

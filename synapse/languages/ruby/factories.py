@@ -10,9 +10,10 @@ from synapse.facts.expressions import OUTSIDE, UNKNOWN, Expr, Special
 from synapse.facts.untyped import ITSELF
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.forms import First
+from synapse.languages.inflection import singular
 from synapse.languages.ruby.dialect import collection
 from synapse.languages.ruby.macros import Macro, options
-from synapse.languages.ruby.rails import camelize, singular
+from synapse.languages.ruby.rails import camelize
 from synapse.languages.ruby.walker import RubyWalker
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTSIDE, UNKNOWN, Attr, Expr
 from synapse.languages.declarative.captures import Construct
+from synapse.languages.inflection import singular
 from synapse.languages.ruby.dialect import collection
 from synapse.languages.ruby.macros import (
     Macro,
@@ -17,7 +18,6 @@ from synapse.languages.ruby.macros import (
 )
 from synapse.languages.ruby.walker import RubyWalker
 
-_PLURALS = (r"ies$", "y"), (r"(ss|sh|ch|x|tus|ias)es$", r"\1"), (r"people$", "person")
 _EVENTS = "action validation save create update destroy commit initialize perform"
 _CALLBACKS = [
     f"{when}_{what}"
@@ -32,21 +32,6 @@ def camelize(name: str) -> list[str]:
         "".join(word[:1].upper() + word[1:] for word in part.split("_"))
         for part in re.split(r"/|::", name)
     ]
-
-
-def singular(name: str) -> str:
-    """By the common rules of English."""
-    for ending, replacement in _PLURALS:
-        if re.search(ending, name):
-            return re.sub(ending, replacement, name)
-    return name if name.endswith(("ss", "us")) else name.removesuffix("s")
-
-
-def plural(name: str) -> str:
-    """The reverse of `singular`. A plural stays as it is."""
-    if name.endswith(("ss", "us", "sh", "ch", "x")):
-        return f"{name}es"
-    return re.sub(r"(?<=[^aeiou])y$", "ie", name.removesuffix("s")) + "s"
 
 
 def _association(walker: RubyWalker, call: Construct) -> Expr | None:

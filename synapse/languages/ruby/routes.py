@@ -11,9 +11,10 @@ from synapse.facts import expressions as x
 from synapse.facts.file import EdgeKind
 from synapse.facts.untyped import ITSELF
 from synapse.languages.declarative.captures import Construct
+from synapse.languages.inflection import plural, singular
 from synapse.languages.ruby.dialect import controller_scope
 from synapse.languages.ruby.macros import names, options
-from synapse.languages.ruby.rails import camelize, plural, singular
+from synapse.languages.ruby.rails import camelize
 from synapse.languages.ruby.walker import RubyWalker
 from synapse.routing import forms as f
 

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -160,8 +159,10 @@ class CargoTest(Runner):
         return package
 
     def _read_manifest(self, folder: str) -> dict[str, Any]:
-        with suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(self.project.text(posixpath.join(folder, _MANIFEST)))
+        import tomli  # as in `configuration.py`
+
+        with suppress(tomli.TOMLDecodeError):
+            return tomli.loads(self.project.text(posixpath.join(folder, _MANIFEST)))
         return {}
 
 

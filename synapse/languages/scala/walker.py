@@ -51,19 +51,10 @@ class ScalaWalker(JvmWalker):
         self.hold(v.FIELD + name, own)
         self.objects.append((self.holder, self.package, name, own))
 
-    def tags(self, construct: Construct, name: str, kind: str) -> list[str]:
-        annotations = {
-            self.text(each).lstrip("@").partition("(")[0] for each in construct.all("annotation")
-        }
-        tags = ["test"] if "Test" in annotations else []
-        if "deprecated" in annotations:
-            tags.append("deprecated")
-        is_application = construct.has("singleton") and any(
-            self.text(each) == "App" for each in construct.all("base")
-        )
-        if "main" in annotations or is_application or (name, kind) == ("main", "method"):
-            tags.append("entry")
-        return tags + super().tags(construct, name, kind)
+    def is_entry(self, construct: Construct, name: str, kind: str) -> bool:
+        if construct.has("singleton") and "App" in map(self.text, construct.all("base")):
+            return True
+        return "main" in self.annotations(construct) or (name, kind) == ("main", "method")
 
     def add_generated(self, construct: Construct, own: Type, routine: Routine) -> None:
         if construct.has("singleton"):

@@ -29,6 +29,25 @@ def read_declaration(walker: QueryWalker, construct: Construct) -> None:
             _bind(walker, pattern, value, binds=True)
 
 
+def read_variables(walker: QueryWalker, construct: Construct) -> None:
+    """Those that are symbols. Of several in one declaration, each has its name as its text."""
+    clauses = list(_clauses(construct.node.children))
+    if len(clauses) == 1:
+        read_variable(walker, construct)
+        return
+    for clause in clauses:
+        name = next((each for each in clause if each.type == "pattern"), None)
+        if name and walker.text(name).isidentifier():
+            start, end = name.start_byte, clause[-1].end_byte
+            own = {
+                part: [node for node in construct.all(part) if start <= node.start_byte < end]
+                for part in ("type", "value")
+            }
+            parts = {**construct.parts, **own, "name": [name]}
+            given = {part: nodes for part, nodes in parts.items() if nodes}
+            read_variable(walker, Construct(construct.kind, name, given))
+
+
 def _from_environment(walker: QueryWalker, declaration: Node) -> Expr:
     """SwiftUI's `@Environment(Cart.self) var cart` has its type in the attribute."""
     found = _ENVIRONMENT.search(walker.source, *declaration.byte_range)
@@ -153,5 +172,7 @@ READERS: dict[str, Handler] = {
     "bind.declaration": read_declaration,
     "bind.conditions": read_conditions,
     "bind.match": read_match,
+    "definition.constant": read_variables,
+    "definition.variable": read_variables,
     "definition.cases": read_cases,
 }

@@ -21,7 +21,11 @@ from synapse.languages.typescript.nodes import (
 from synapse.languages.typescript.walker import ScriptWalker
 from synapse.languages.walker import summary
 
-_FUNCTIONS = FUNCTIONS | {"function_declaration", "method_definition"}
+_FUNCTIONS = FUNCTIONS | {
+    "function_declaration",
+    "generator_function_declaration",
+    "method_definition",
+}
 _BLOCKS = frozenset({"statement_block", "program", "for_statement"})
 _WRAPPERS = CASTS | {"await_expression", "non_null_expression", "type_annotation", "generic_type"}
 

@@ -3,7 +3,7 @@
 from synapse.memory.legacy.database import ForeignStore
 from synapse.memory.legacy.heat import HeatCache
 from synapse.memory.legacy.records import Records
-from synapse.memory.rows import Deletion, Row
+from synapse.memory.rows import DecisionRow, Deletion, Row
 from synapse.memory.store import Store
 from synapse.memory.transfer import receive
 from synapse.model.errors import InvalidInputError
@@ -42,5 +42,5 @@ def adopt(
         rows += records.heat(cache)
     with store.writing() as memory:
         counts = receive(memory.db, rows).tables
-    del counts[Deletion.table]  # other programs keep none
+    del counts[Deletion.table], counts[DecisionRow.table]  # other programs keep none
     return Adoption(tuple(keys.values()), counts, dict(records.skipped))

@@ -134,8 +134,8 @@ function section(title, items, rowOf, { mark, none, doubt } = {}) {
   if (!items.length && !none && !doubt) return null;
   const more = element("button.more");
   const head = element("h2", {}, mark && element(`i.mark.${mark}`), title, element("span", {}, numeral(items.length)));
-  const remark = [!items.length && none, doubt].filter(Boolean).join(" ");
-  const made = element("section", { ariaLabel: title }, head, remark && element("p.muted", {}, remark), more);
+  const remark = [!items.length && none, doubt].filter(Boolean).flatMap((part) => [part, " "].flat()).slice(0, -1);
+  const made = element("section", { ariaLabel: title }, head, remark.length && element("p.muted", {}, remark), more);
   let shown = 0;
   const reveal = (number) => {
     const rows = items.slice(shown, shown + number).map(rowOf);

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.fixture import derive
 from tests.languages.http.reading import requests, served
 
@@ -82,3 +84,12 @@ def test_routes_and_requests():
         "WebTest.testShow": "Posts.show",
         "WebTest.testUsers": "Users.list",
     }
+
+
+@pytest.mark.parametrize(
+    ("resource", "parameter"),
+    [("houses", "house"), ("buses", "bus"), ("people", "person"), ("line-items", "line_item")],
+)
+def test_the_parameter_of_a_resource_is_its_singular(resource, parameter):
+    graph = derive({"routes/web.php": f"<?php Route::resource('{resource}', Things::class);"})
+    assert f"routes/web.php:GET /{resource}/{{{parameter}}}:route" in graph.symbols

@@ -200,3 +200,17 @@ def test_django_and_its_rest_framework():
         "T.test_lend": "BookViewSet.lend_out",
         "T.test_recent": "BookViewSet.recent",
     }
+
+
+def test_the_slash_among_parameters_takes_no_argument():
+    graph = derive("""
+        --- a.py
+        import requests
+        from flask import Flask
+        app = Flask(__name__)
+        @app.get("/api/users")
+        def users(): ...
+        def get(tries, /, url): requests.get(url)
+        def load(): get(1, "/api/users")
+    """)
+    assert graph.targets("a.py:load:function", "REQUESTS") == {"a.py:GET /api/users:route"}

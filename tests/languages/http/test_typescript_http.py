@@ -238,3 +238,16 @@ def test_clients_and_their_wrappers():
         "foreign": "(foreign)",
         "tie": "(tie)",
     }
+
+
+def test_a_generator_keeps_its_results_to_itself():
+    graph = derive("""
+        --- a.ts
+        import express from "express";
+        const app = express();
+        app.get("/api/users", () => {});
+        app.get("/api/other", () => {});
+        function url() { return "/api/users"; function* inner() { return "/api/other"; } }
+        function load() { fetch(url()); }
+    """)
+    assert graph.targets("a.ts:load:function", "REQUESTS") == {"a.ts:GET /api/users:route"}

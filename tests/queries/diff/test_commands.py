@@ -101,7 +101,7 @@ def test_go(project, ran, monkeypatch):
         "api/go.mod": "module api\n",
         "api/p/lib.go": GO_LIBRARY,
         "api/p/plain_test.go": go_test("Plain") + "func TestApart(t *testing.T) { t.Fail() }\n",
-        "api/p/slow_test.go": go_test("Tagged", "//go:build slow && !race\n\n"),
+        "api/p/slow_test.go": go_test("Tagged", "//go:build slow && !race && !(a || (b && c))\n\n"),
         "api/tool/go.mod": "module nested\n",
         "api/tool/lib.go": GO_LIBRARY,
         "api/tool/lib_test.go": go_test("Nested"),
@@ -248,6 +248,23 @@ def test_the_commands_of_build_tools(project):
         ("app/lib", "../gradlew integrationTest --tests=q.ATest.adds"),
         ("site", "python manage.py test shop.tests -ktest_a"),
     ]
+
+
+def test_a_manifest_of_cargo_may_be_toml_1_1(project):
+    manifest = '[package]\nname = "a"\n[dependencies]\nb = {\n  version = "1",\n}\n'
+    sources = {"Cargo.toml": manifest, "src/lib.rs": "#[test]\nfn adds() { let _ = 41; }\n"}
+    assert [each.argv[:2] for each in edit(project, sources).commands] == [("cargo", "test")]
+
+
+def test_gradle_starts_in_a_folder_where_src_only_ends_a_name(project):
+    sources = {"build.gradle": "", "testsrc/p/ATest.java": JAVA_TEST}
+    assert [each.cwd for each in edit(project, sources).commands] == ["."]
+
+
+def test_maven_runs_a_whole_class_for_a_test_without_a_name(project):
+    spec = 'class A : FunSpec({\n  test("adds") { 41 }\n}) {\n  @Test fun grows() = 41\n}\n'
+    sources = {"pom.xml": "<project/>", "src/test/kotlin/A.kt": spec}
+    assert [each.argv[-1] for each in edit(project, sources).commands] == ["-Dtest=A"]
 
 
 def test_no_line_overflows_and_nothing_is_dropped():

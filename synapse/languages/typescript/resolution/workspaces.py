@@ -62,7 +62,7 @@ def is_dependency(world: World, folder: str, spec: str) -> bool:
     name, _ = split(spec)
     needs = (words(world, manifest, f"needs {name}") for manifest in manifests(world, folder))
     if version := next(filter(None, needs), None):
-        return not version[0].startswith(("workspace:", "file:", "link:"))
+        return not version[0].startswith(("workspace:", "file:", "link:", "portal:"))
     return spec.startswith(("node:", "fs/")) or spec.replace("_", "").isalnum()
 
 
