@@ -7,24 +7,10 @@ from synapse.lineage import likeness, scoring
 from synapse.lineage.fingerprint import fingerprints, same_code
 from synapse.lineage.matching import match, trace, trace_each
 from synapse.model.settings import Limits
+from tests.lineage.bodies import MEAN, PARSE, A, B, function
 
-PARSE = """\
-    fields = text.split(',')
-    pairs = [f.split('=') for f in fields]
-    return dict(pairs)
-"""
-MEAN = """\
-    total = 0
-    for value in text:
-        total += value * 2
-    return total / len(text)
-"""
 DOC = '    """Split one line of settings into its keys and values, without checking either."""\n'
 TINY = "    def __init__(self):\n        pass\n"
-
-
-def function(name, body, indent=""):
-    return "".join(indent + line for line in f"def {name}(text):\n{body}".splitlines(True))
 
 
 def taken(files):
@@ -49,7 +35,6 @@ def changes(old, new, **options):
     return {short(a): b and short(b) for a, b in fates.items() if a != b}
 
 
-A, B = function("a", PARSE), function("b", MEAN)
 METHOD_A, METHOD_B = function("a", PARSE, "    "), function("b", MEAN, "    ")
 CASES = {
     "an edit": (A, A + "    print(text)\n", {}),

@@ -1,6 +1,6 @@
 """A small project with two functions that are nothing alike."""
 
-from tests.lineage.test_matching import MEAN, PARSE, function
+from tests.lineage.bodies import MEAN, PARSE, function
 
 
 def module(parse="a", mean="b"):

@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from synapse.lineage.fingerprint import Anchor, fingerprints
 from synapse.memory import bindings, seen, tables
-from tests.lineage.test_matching import MEAN, PARSE, function
+from tests.lineage.bodies import PARSE, A, B, function
 from tests.notes.shop import module, places, worktree
 
-A, B = function("a", PARSE), function("b", MEAN)
 STUB = "def {}(doc):\n    raise NotImplementedError\n"
 
 

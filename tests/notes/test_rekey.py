@@ -9,10 +9,8 @@ from synapse import Index, SymbolLookupError
 from synapse.memory import steps
 from synapse.notes.rekey import files as rekey_files
 from synapse.notes.runes import runes_on
-from tests.lineage.test_matching import MEAN, PARSE, function
+from tests.lineage.bodies import MEAN, PARSE, A, B, function
 from tests.notes.shop import module, places
-
-A, B = function("a", PARSE), function("b", MEAN)
 
 
 def lose_nothing(project):

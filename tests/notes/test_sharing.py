@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from synapse import Index, InvalidInputError, StorageError
 from synapse.lineage.fingerprint import Anchor, decode_anchor
-from tests.lineage.test_matching import MEAN, PARSE, function
+from tests.lineage.bodies import MEAN, PARSE, function
 from tests.notes.shop import cloned, file_of, module, places, worktree
 from tests.platforms import symlink
 

@@ -11,10 +11,31 @@ from synapse.languages.declarative.bindings import assign
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.definitions import define
 from synapse.languages.declarative.dialect import ITEM
-from synapse.languages.lua.assignments import Place, described, key_name, put, store, variable
+from synapse.languages.declarative.scopes import typed
+from synapse.languages.lua.places import Place, define_function, described, key_name, put, variable
 from synapse.languages.lua.walker import LuaWalker
 
 _MOST_ITEMS = 4  # of a list, that tell what it holds
+
+
+def store(walker: LuaWalker, place: Place, node: Node | None) -> None:
+    """Read a value into a place, and make the symbol that it deserves."""
+    declared = walker.annotated(place.whole, "type")
+    if node is None or node.type == "nil":
+        if place.is_new_local or declared is not UNKNOWN:
+            put(walker, place, None if declared is UNKNOWN else declared)
+    elif place.name == ITEM:
+        put(walker, place, walker.visit(node))
+    elif node.type == "function_definition":
+        define_function(walker, place, node)
+    elif _makes_table(walker, place, node):
+        _define_table(walker, place, node)
+    elif _is_alias(walker, node):
+        put(walker, place, typed(declared, walker.visit(node)))
+    else:
+        with variable(walker, place) as definition:
+            value = typed(declared, walker.visit(node))
+        put(walker, place, value, definition.id if definition else "")
 
 
 def read_table(walker: LuaWalker, construct: Construct, qualifier: str = "") -> Expr:
@@ -24,7 +45,7 @@ def read_table(walker: LuaWalker, construct: Construct, qualifier: str = "") -> 
     return Of(table)
 
 
-def makes_table(walker: LuaWalker, place: Place, node: Node) -> bool:
+def _makes_table(walker: LuaWalker, place: Place, node: Node) -> bool:
     """Whether a value is a new table: one that is written out, or a class that a call makes."""
     if _constructor(walker, node):
         is_instance = walker.in_code and walker.construct(node, "value.metatable")
@@ -32,8 +53,8 @@ def makes_table(walker: LuaWalker, place: Place, node: Node) -> bool:
     return place.spelling in walker.classes and bool(walker.construct(node, "value.call"))
 
 
-def define_table(walker: LuaWalker, place: Place, node: Node) -> None:
-    """A table, as `makes_table` has told. The functions in it are named after it."""
+def _define_table(walker: LuaWalker, place: Place, node: Node) -> None:
+    """A table, as `_makes_table` has told. The functions in it are named after it."""
     is_class = place.spelling in walker.classes
     with _open(walker, place, is_class) as definition:
         symbol = definition.id if definition else ""
@@ -138,3 +159,10 @@ def _class_arguments(walker: LuaWalker, node: Node) -> list[Expr]:
     is_method = method is not None and method.node.type == "method_index_expression"
     given = [*(method.all("receiver") if method and is_method else ()), *call.all("argument")]
     return [walker.visit(each) for each in given if not walker.construct(each, "value.literal")]
+
+
+def _is_alias(walker: LuaWalker, node: Node) -> bool:
+    """Whether a value is only another name for something, as what is imported is."""
+    while node.type == "dot_index_expression":
+        node = node.named_children[0]
+    return node.type == "identifier" or bool(walker.construct(node, "import.file"))

@@ -8,7 +8,7 @@ from synapse.languages.declarative import bindings, values
 from synapse.languages.declarative.captures import Construct
 from synapse.languages.declarative.definitions import define
 from synapse.languages.declarative.dialect import ITEM
-from synapse.languages.lua.assignments import Place, define_function
+from synapse.languages.lua.places import Place, define_function
 from synapse.languages.lua.walker import ENTRY, LuaWalker
 
 # A whole string, or the last one after something that is computed.
