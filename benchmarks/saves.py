@@ -42,8 +42,9 @@ def measure(name: str, step: str, whole: Path, alone: Path, saves: int, pause: f
 
     with Index.open(whole) as large:
         with Index.open(alone) as small:
-            large.reindex()
-            small.reindex()
+            for index in large, small:
+                index.reindex()
+                index.runes.add(CORPORA[name][1], "A save has runes to follow.", author="benchmark")
             start, others = written(), 0.0
             for number in range(saves):
                 time.sleep(pause)

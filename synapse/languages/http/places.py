@@ -12,9 +12,11 @@ from synapse.facts.file import Definition, EdgeKind
 from synapse.languages.http import shapes as s
 from synapse.model.ids import FUNCTION_KINDS, TYPE_KINDS
 
-_WORD = re.compile(rb"[\w$\x80-\xff]+")
+_LETTER = rb"[\w$\x80-\xff]"
+_WORD = re.compile(_LETTER + b"+")
 _LETTERS = frozenset(filter(_WORD.match, (bytes([byte]) for byte in range(256))))
 _LEVELS_ABOVE_A_NAME = 3
+_LONGEST_SHORT_WORD = 2  # such as `r`, which stands inside thousands of others
 _MOST_SEARCHES = 100  # for single words, after which an index of all of them is cheaper
 
 
@@ -242,7 +244,10 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def _search(source: bytes, word: bytes) -> list[int]:
-    """Where a whole word stands. A pattern for it would take longer to compile than to run."""
+    """Where a whole word stands. A pattern is slow to compile, and pays only for a short word."""
+    if 0 < len(word) <= _LONGEST_SHORT_WORD:
+        whole = rb"%b(?!%b)(?<!%b%b)" % (re.escape(word), _LETTER, _LETTER, re.escape(word))
+        return [match.start() for match in re.finditer(whole, source)]
     found, at = [], source.find(word) if word else -1
     while at >= 0:
         end = at + len(word)
