@@ -28,6 +28,10 @@ def main() -> None:
             shutil.copytree(whole / package, alone / package)
             for manifest in whole.glob("go.mod"):
                 shutil.copy(manifest, alone)
+            for root in whole, alone:
+                with Index.open(root) as index:  # so that no worker of a first index is counted
+                    index.reindex()
+                    index.runes.add(CORPORA[name][1], "A save has a rune to follow.", author="a")
             for step in "shift", "edit":
                 measure(name, step, whole, alone, args.saves, args.pause)
 
@@ -42,9 +46,6 @@ def measure(name: str, step: str, whole: Path, alone: Path, saves: int, pause: f
 
     with Index.open(whole) as large:
         with Index.open(alone) as small:
-            for index in large, small:
-                index.reindex()
-                index.runes.add(CORPORA[name][1], "A save has runes to follow.", author="benchmark")
             start, others = written(), 0.0
             for number in range(saves):
                 time.sleep(pause)
