@@ -1,7 +1,11 @@
 """Words for edges, broken uses and numbers, so that a terminal and an editor say the same."""
 
-from synapse.model.changes import Broken
+from typing import TYPE_CHECKING
+
 from synapse.model.ids import SymbolId
+
+if TYPE_CHECKING:
+    from synapse.model.changes import Broken
 
 _VERBS = {
     "DATA_FLOWS": "feeds",
@@ -17,7 +21,7 @@ def verb(edge: str | None) -> str:
     return _VERBS.get(edge, edge.lower().replace("_", " ")) if edge else ""
 
 
-def breakage(site: Broken) -> str:
+def breakage(site: "Broken") -> str:
     """What a broken use does, and why that no longer works."""
     if site.reason == "signature":
         return f"{verb(site.edge)} {short_name(site.target)}: {site.detail}"
