@@ -8,7 +8,7 @@ from synapse.citations.past import Past, Sequel, UnjudgedError
 from synapse.citations.reading import Citation
 from synapse.languages.citing import TEST_PATH, last_name, meanings
 from synapse.model.errors import InvalidInputError
-from synapse.model.ids import file_of, module_id, qualified_name_of
+from synapse.model.ids import file_of, last_name_of, module_id
 from synapse.model.knowledge import DocsCheck, OutdatedCitation
 from synapse.scan.run import Run
 from synapse.store.catalog.reader import Catalog
@@ -50,7 +50,7 @@ def outdated_by(
     catalog, findings = snapshot.catalog, list[OutdatedCitation]()
     named: dict[str, list[str]] = {}
     for former in fates:
-        named.setdefault(qualified_name_of(former).rpartition(".")[2], []).append(former)
+        named.setdefault(last_name_of(former), []).append(former)
     for path, citation in current_citations(catalog, is_record) if fates else ():
         found = [module_id(each) for each in citation.paths if module_id(each) in fates]
         found = found or meanings(citation.name, named.get(last_name(citation.name), ()))

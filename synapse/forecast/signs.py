@@ -9,7 +9,7 @@ from synapse.facts.file import Definition, EdgeKind
 from synapse.forecast.habits import Habits, shares, strongest
 from synapse.forecast.likeness import Likeness
 from synapse.forecast.texts import Text, Texts, file_words, is_of_tests, name_words, stems
-from synapse.model.ids import file_of, kind_of, module_id, qualified_name_of
+from synapse.model.ids import file_of, kind_of, last_name_of, module_id
 from synapse.model.records import Symbol
 from synapse.store.catalog.reader import Catalog
 
@@ -168,4 +168,4 @@ def _words(symbol_id: str) -> frozenset[str]:
     """Those of its own name; for a module, of its file's."""
     if kind_of(symbol_id) == "module":
         return file_words(file_of(symbol_id))
-    return name_words(qualified_name_of(symbol_id).rpartition(".")[2])
+    return name_words(last_name_of(symbol_id))

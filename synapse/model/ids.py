@@ -78,6 +78,11 @@ def qualified_name_of(symbol_id: str) -> str:
     return _unescape(symbol_id.split(":")[1])
 
 
+def last_name_of(symbol_id: str) -> str:
+    """What follows the last dot of the qualified name in a well-formed id."""
+    return qualified_name_of(symbol_id).rpartition(".")[2]
+
+
 def file_of(symbol_id: str) -> str:
     """The file part of a well-formed id."""
     return _unescape(symbol_id.partition(":")[0])

@@ -21,7 +21,7 @@ from synapse.facts.values import Class, Closure, Env, Instance, Several, Value, 
 from synapse.languages.c import forms
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.qualifiers import bare, unqualified
-from synapse.model.ids import qualified_name_of
+from synapse.model.ids import last_name_of
 
 _PARAMETER = "c:parameter:"  # + its name: the scope of a type that stands for any
 
@@ -31,7 +31,7 @@ def class_name(instance: Instance | Class) -> str:
     if instance.type.scope.startswith(c.SPECIALISED):
         return instance.type.scope.removeprefix(c.SPECIALISED)
     symbol = instance.type.symbol
-    return symbol and qualified_name_of(symbol).rpartition(".")[2]
+    return symbol and last_name_of(symbol)
 
 
 def identity(value: Value) -> Hashable:

@@ -11,7 +11,6 @@ from synapse.facts.file import Facts
 from synapse.languages.c import vocabulary as c
 from synapse.languages.c.forms import CForm
 from synapse.languages.c.parsing import CPP, Parsed
-from synapse.languages.c.vocabulary import is_c
 from synapse.languages.walker import Syntax, Walker
 
 
@@ -37,7 +36,7 @@ class CWalker(Walker):
 
     def __init__(self, path: str, parsed: Parsed, syntax: Syntax) -> None:
         super().__init__(path, parsed.expanded.text, syntax)
-        self.is_cpp = not is_c(path)
+        self.is_cpp = not c.is_c(path)
         self.has_constructors = parsed.grammar is CPP
         self.expanded = parsed.expanded
         self.plain = parsed.plain

@@ -1,7 +1,6 @@
 """What a type has: its own members, those that are added from elsewhere, and inherited ones."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from synapse.facts import expressions as x
 from synapse.facts.expressions import OUTSIDE, SELF, Function, form_of
@@ -10,7 +9,7 @@ from synapse.facts.values import Class, Closure, Instance, Named, Value, options
 from synapse.languages.declarative.dialect import BASES, COMPANION, STATIC, Dialect
 from synapse.languages.declarative.forms import Added, Overridden, TypeName
 from synapse.languages.declarative.overloads import labels
-from synapse.model.ids import kind_of, qualified_name_of
+from synapse.model.ids import kind_of, last_name_of
 
 _MOST_ANCESTORS = 64
 
@@ -132,12 +131,7 @@ class Members:
 
 def last_name(of: x.Type) -> str:
     """The name of a type, without those around it."""
-    return _last_name(of.symbol) if of.symbol else ""
-
-
-@lru_cache(maxsize=4096)
-def _last_name(symbol: str) -> str:
-    return qualified_name_of(symbol).rpartition(".")[2]
+    return last_name_of(of.symbol) if of.symbol else ""
 
 
 def _written(param: x.Expr) -> str:

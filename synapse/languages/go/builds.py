@@ -6,14 +6,14 @@ used port first, and then one for each port with every other tag reversed.
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 from synapse.facts.expressions import Function, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Value
-from synapse.languages.go.forms import ImportSpec, Method, Package
+from synapse.languages.go.forms import Method, Package
 from synapse.languages.go.vocabulary import FILE, OWN
 from synapse.model.ids import file_of
 
@@ -173,10 +173,3 @@ def _platforms() -> dict[str, int]:
 
 
 _PLATFORMS = _platforms()
-
-
-def imports_of(world: World, path: str, name: str) -> Iterator[ImportSpec]:
-    """What a file imports under a name."""
-    for declaration in world.declared(FILE + path, name):
-        if spec := form_of(declaration.value, ImportSpec):
-            yield spec

@@ -6,9 +6,10 @@ from synapse.facts.expressions import OUTSIDE, Attr, Expr, Import, Of, Type, for
 from synapse.facts.file import PRELUDE, Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Env, Instance, Items, Value, options, several
-from synapse.languages.go.builds import imports_of, narrow
+from synapse.languages.go.builds import narrow
 from synapse.languages.go.embeddable import standard_methods
 from synapse.languages.go.forms import Method, StandardMethods
+from synapse.languages.go.packages import imports_of
 from synapse.languages.go.vocabulary import KEY
 from synapse.model.ids import kind_of
 

@@ -1,19 +1,20 @@
 """The names of a package, as one file sees them."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from synapse.facts.expressions import OUTSIDE, Function
+from synapse.facts.expressions import OUTSIDE, Function, form_of
 from synapse.facts.file import Declaration
 from synapse.facts.language import World
 from synapse.facts.values import Closure, Named, Value, several
-from synapse.languages.go.builds import imports_of, narrow, package_of
-from synapse.languages.go.forms import Package, StandardPackage
+from synapse.languages.go.builds import narrow, package_of
+from synapse.languages.go.forms import ImportSpec, Package, StandardPackage
 from synapse.languages.go.modules import find_package, likely_folder
 from synapse.languages.go.vocabulary import (
     DOT,
+    FILE,
     LIBRARY_SCOPE,
     OWN,
     PREDECLARED,
@@ -71,6 +72,13 @@ def _variable(world: World, declaration: Declaration) -> Value:
     if type(held) is Closure:  # any code may put another function there
         held = Closure(replace(held.function, symbol=""), held.env)
     return Named(declaration.symbol, held)
+
+
+def imports_of(world: World, path: str, name: str) -> Iterator[ImportSpec]:
+    """What a file imports under a name."""
+    for declaration in world.declared(FILE + path, name):
+        if spec := form_of(declaration.value, ImportSpec):
+            yield spec
 
 
 def _from_imports(world: World, own: Package, name: str) -> Value:

@@ -137,8 +137,9 @@ def _call_over_items(walker: PythonWalker, callee: Expr, arguments: Node, result
     item = Step(sources[0], ITERATE) if len(sources) == 1 else UNKNOWN
     function = on_lambda(walker, lambdas[0], lambda _: item)
     args = tuple(values.get(node, function) for node in positional)
-    keywords = tuple(values.get(n, function) for n in given if n.type == "keyword_argument")
-    names = tuple(walker.text(n.child(0)) for n in given if n.type == "keyword_argument")
+    named = [node for node in given if node.type == "keyword_argument"]
+    keywords = tuple(values.get(node, function) for node in named)
+    names = tuple(walker.text(node.child(0)) for node in named)
     return Call(callee, args, keywords, names=names)
 
 

@@ -1,7 +1,5 @@
 """Questions about the types of values, which several of the rules ask."""
 
-from functools import cache
-
 from synapse.facts.expressions import Type
 from synapse.facts.file import PRELUDE
 from synapse.facts.language import World
@@ -24,14 +22,9 @@ def is_standard(value: Value, name: str) -> bool:
     """Whether `value` is an instance of the stubs' type `name`."""
     if type(value) is not Instance or not is_library(value.type) or not value.type.symbol:
         return False
-    return _name_of(value.type.symbol) == name
+    return qualified_name_of(value.type.symbol) == name
 
 
 def type_argument(value: Value) -> Value:
     """The `T` of a `Promise<T>`."""
     return value.args[0] if type(value) is Instance and value.args else None
-
-
-@cache
-def _name_of(symbol: str) -> str:
-    return qualified_name_of(symbol)

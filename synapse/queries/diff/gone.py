@@ -16,7 +16,7 @@ from synapse.facts.file import Body, EdgeKind, Facts, Link, Resolution
 from synapse.facts.packed import Packed, pack, unpack_declarations, unpack_numbers
 from synapse.facts.untyped import HANDED
 from synapse.model.changes import Broken
-from synapse.model.ids import file_of, module_id, qualified_name_of
+from synapse.model.ids import file_of, last_name_of, module_id
 from synapse.model.records import INFERRED, Symbol
 from synapse.scan.resolution import Context
 from synapse.scan.workers import Workers
@@ -98,8 +98,7 @@ class _Revival:
             if suspects := [
                 link
                 for link in then.links
-                if link.target in self.gone
-                or qualified_name_of(link.target).rpartition(".")[2] in self.names
+                if link.target in self.gone or last_name_of(link.target) in self.names
             ]:
                 self.compare(path, suspects)
 

@@ -7,7 +7,7 @@ from synapse.facts.expressions import Attr, Function, Of
 from synapse.facts.file import PRELUDE
 from synapse.facts.untyped import ITSELF, Untyped
 from synapse.facts.values import Instance, Value
-from synapse.model.ids import SymbolId, file_of, format_id, kind_of, qualified_name_of
+from synapse.model.ids import SymbolId, file_of, format_id, kind_of, last_name_of
 from synapse.resolve.evaluator import Evaluator
 
 _MOST_HEIRS = 400
@@ -108,7 +108,7 @@ class Families:
     def named_heirs(self, base: str) -> list[str]:
         """The names of the classes that extend one of this name."""
         heirs = self._world.declared_in(self.untyped.heirs(base))
-        return [qualified_name_of(heir).rpartition(".")[2] for heir in heirs]
+        return [last_name_of(heir) for heir in heirs]
 
     def some_heir_has(self, symbol: str, name: str) -> bool:
         """Whether an heir declares `name`, or has it from another of its bases."""
@@ -153,7 +153,7 @@ class Families:
         found: dict[str, Kin] = {}
         pending, root = [symbol], self.of(symbol)
         for base in pending:
-            name = qualified_name_of(base).rpartition(".")[2]
+            name = last_name_of(base)
             for heir in self._world.declared_in(self.untyped.heirs(name)):
                 kin = None if heir in found or heir == symbol else self.of(heir)
                 if root and kin and root.lineage[0] in kin.lineage and len(found) < _MOST_HEIRS:
